@@ -110,7 +110,7 @@ class Diagnostics(YardTest):
             self.assertEqual(self.underlined(), expected)
 
     def test_the_map_may_be_a_package(self):
-        bsp = (ROOT / "fuzz/seeds/bsp/yard.bsp").read_bytes()
+        bsp = (ROOT / "tests/fuzz/seeds/bsp/yard.bsp").read_bytes()
         self.write("yard.pk3", package({"maps/yard.bsp": bsp}))
         self.open_with("alertentity nothing_at_all")
         self.assertIn("nothing_at_all", self.underlined())

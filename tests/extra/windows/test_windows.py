@@ -51,7 +51,7 @@ class Windows(CliTest):
     def test_reads_a_package(self):
         with zipfile.ZipFile(self.folder / "brücke 桥.pk3", "w", zipfile.ZIP_DEFLATED) as package:
             package.writestr("maps/yard.script", SCRIPT)
-            package.write(ROOT / "fuzz/seeds/bsp/yard.bsp", "maps/yard.bsp")
+            package.write(ROOT / "tests/fuzz/seeds/bsp/yard.bsp", "maps/yard.bsp")
         result = self.etscript("run", on_drive(self.folder / "brücke 桥.pk3"), "--json")
         self.assertEqual(result.record("announce")["text"], "Die Brücke")
 

@@ -1,4 +1,4 @@
-"""Prints the benchmark's tables, in Markdown. Start it with bench/run."""
+"""Prints the benchmark's tables, in Markdown. Start it with tests/bench/run."""
 
 import argparse
 import os
@@ -40,7 +40,7 @@ def print_table(rows: Table) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="bench/run")
+    parser = argparse.ArgumentParser(prog="tests/bench/run")
     parser.add_argument("part", nargs="?", choices=PARTS, help="all, unless one is named")
     parser.add_argument(
         "arguments",
@@ -66,7 +66,7 @@ def main() -> None:
                 else:
                     print_table(WITH_OWN_INPUTS[part](etscript, meter))
         except Failure as failure:
-            sys.exit(f"bench/run: {failure}")
+            sys.exit(f"tests/bench/run: {failure}")
 
 
 if __name__ == "__main__":

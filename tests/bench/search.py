@@ -21,7 +21,7 @@ def row(name: str, states: int, answer_ms: float, search_ms: float, megabytes: f
 
 
 def table(etscript: str, meter: Meter) -> Table:
-    shutil.copy(ROOT / "bench" / "dual_objective.pml", meter.folder)
+    shutil.copy(ROOT / "tests/bench/dual_objective.pml", meter.folder)
     subject = ROOT / "maps" / "dual_objective"
     verify = [etscript, "verify", f"{subject}.script", f"{subject}.rules", "--json"]
     verdict = json.loads(meter.output(verify).splitlines()[-1])

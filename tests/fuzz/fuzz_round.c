@@ -2,7 +2,7 @@
  * entities, the classes are guessed. By the input's size, either the script is checked, graphed and
  * briefly searched; or the log's story is told and recorded, and then whatever is possible is
  * played, on a traced and an untraced VM that must agree. */
-#include "fuzz/target.h"
+#include "tests/fuzz/target.h"
 #include "tools/formats/map_file.h"
 #include "tools/replay/timeline.h"
 #include "tools/report/graph.h"

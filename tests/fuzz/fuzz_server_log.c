@@ -1,6 +1,6 @@
 /* A server's log: its last round is imported for a small map, and must give an event log that can
  * be read again. */
-#include "fuzz/target.h"
+#include "tests/fuzz/target.h"
 #include "tools/formats/map_file.h"
 #include "tools/import/import.h"
 #include "tools/import/server_log.h"

@@ -1,5 +1,5 @@
 /* A .cfg, a .config and a .campaign: the same bytes as each, resolved for a map. */
-#include "fuzz/target.h"
+#include "tests/fuzz/target.h"
 #include "tools/server/overrides.h"
 #include "tools/server/server_config.h"
 

@@ -1,6 +1,6 @@
 /* A compiled map, read both ways: by seeking in a file, and in pieces as from a package. */
-#include "fuzz/map_result.h"
-#include "fuzz/target.h"
+#include "tests/fuzz/map_result.h"
+#include "tests/fuzz/target.h"
 #include "tools/formats/bsp.h"
 
 enum { PIECE_BYTES = 50 };

@@ -1,5 +1,5 @@
 /* Takes libFuzzer's place in the ordinary tests: gives a target each file in a folder. */
-#include "fuzz/target.h"
+#include "tests/fuzz/target.h"
 #include "tools/base/file.h"
 #include "tools/base/terminal.h"
 

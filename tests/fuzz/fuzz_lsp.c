@@ -1,7 +1,7 @@
 /* What an editor sends to the language server. Nearly any change to a message spoils its length or
  * its JSON, so by its first byte an input is a raw stream, a message a line, or a script to ask
  * about. */
-#include "fuzz/target.h"
+#include "tests/fuzz/target.h"
 #include "tools/editor/server.h"
 
 #include <assert.h>
@@ -11,7 +11,7 @@
 #define URI "untitled:fuzz"
 
 /* With a map named, no URI in the input leads to a file. */
-static char map_path[] = "fuzz/seeds/entity_text/yard.ent";
+static char map_path[] = "tests/fuzz/seeds/entity_text/yard.ent";
 static const editor_options options = {.setup.map = map_path};
 
 static void send(language_server *server, json_t *message) {

@@ -1,6 +1,6 @@
 /* A package: its list of maps, and the first one's script, entities and objective texts. */
-#include "fuzz/map_result.h"
-#include "fuzz/target.h"
+#include "tests/fuzz/map_result.h"
+#include "tests/fuzz/target.h"
 #include "tools/formats/objective_texts.h"
 
 static void read_map(pk3_file *pk3, const char *map) {

@@ -12,7 +12,7 @@ foreach(source ${targets})
         target_link_options(${target} PRIVATE -fsanitize=fuzzer)
     else()
         target_link_libraries(${target} PRIVATE run_seeds)
-        add_test(NAME fuzz/${name} COMMAND ${target} fuzz/seeds/${name}
+        add_test(NAME fuzz/${name} COMMAND ${target} tests/fuzz/seeds/${name}
                  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     endif()
 endforeach()

@@ -1,6 +1,6 @@
 /* Radiant's .map source. */
-#include "fuzz/map_result.h"
-#include "fuzz/target.h"
+#include "tests/fuzz/map_result.h"
+#include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     map_file file;

@@ -1,5 +1,5 @@
 /* A mod's declared actions. What is accepted must also be safe to compile with. */
-#include "fuzz/target.h"
+#include "tests/fuzz/target.h"
 #include "tools/formats/mod_actions.h"
 
 #include <assert.h>

@@ -1,6 +1,6 @@
 /* Rules files: parsed, and then held against a few plays on a small script without a map. */
-#include "fuzz/fixed_script.h"
-#include "fuzz/target.h"
+#include "tests/fuzz/fixed_script.h"
+#include "tests/fuzz/target.h"
 #include "tools/rules/wording.h"
 
 #include <assert.h>

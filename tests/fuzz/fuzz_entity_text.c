@@ -1,6 +1,6 @@
 /* Entity text, as in a .ent file. */
-#include "fuzz/map_result.h"
-#include "fuzz/target.h"
+#include "tests/fuzz/map_result.h"
+#include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     map_file file;

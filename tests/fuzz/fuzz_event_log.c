@@ -1,6 +1,6 @@
 /* Event logs: parsed, and then replayed on a small script without a map. */
-#include "fuzz/fixed_script.h"
-#include "fuzz/target.h"
+#include "tests/fuzz/fixed_script.h"
+#include "tests/fuzz/target.h"
 #include "tools/replay/replay.h"
 
 #include <assert.h>

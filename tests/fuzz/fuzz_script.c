@@ -1,7 +1,7 @@
 /* Script text: compiles it, checks it and plays it. Its size picks the dialect, and whether there
  * is a map. */
 #include "etscript.h"
-#include "fuzz/target.h"
+#include "tests/fuzz/target.h"
 #include "tools/base/memory.h"
 
 #include <assert.h>
