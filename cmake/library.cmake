@@ -1,5 +1,5 @@
-# libetscript: the compiler (lang/) and the virtual machine (vm/).
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lang/*.c vm/*.c)
+# libetscript: the compiler (lang/), the virtual machine (vm/) and what reasons about both (analysis/).
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lang/*.c vm/*.c analysis/*.c)
 
 find_package(FLEX 2.6 REQUIRED)
 find_package(BISON 3.6 REQUIRED)

@@ -125,7 +125,8 @@ typedef struct {
     const char *help;
     const char *options; /* keywords that may follow the parameters, as help shows them, or NULL */
     ets_blocking blocking;
-    unsigned dialects; /* a host's own action is in all */
+    unsigned dialects;             /* a host's own action is in all */
+    const char *example, *remarks; /* for help; either may be NULL */
 } ets_action;
 
 /* How a handler's parameters select among the events of its name. */
@@ -141,6 +142,8 @@ typedef struct {
     const char *sent_with; /* the parameters that the game sends, separated by spaces, or NULL */
     const char *help;
     unsigned dialects;
+    const char *example, *remarks;
+    bool is_never_sent; /* by a multiplayer server */
 } ets_event;
 
 /* The game's actions and events, of every dialect. NULL past the last. */
@@ -202,7 +205,7 @@ typedef struct {
     const ets_argument *arguments;
     int argument_count;
     int handler;
-    int callee; /* the handler that this line triggers in the block it names, or ETS_NONE */
+    int callee; /* the handler that it triggers in the block it names, hidden or not; or ETS_NONE */
     ets_span span, name_span;
 } ets_statement;
 
@@ -285,10 +288,6 @@ const ets_event *ets_script_find_event(const ets_script *script, const char *nam
 int ets_script_find_handler(const ets_script *script, int block, const ets_event *event,
                             const char *parameters);
 
-/* Writes a statement's instruction as one line of text, cut to fit `size`. Returns its address.
- * Each handler's last statement is followed by an `end` instruction at the next address. */
-int ets_script_disassemble(const ets_script *script, int statement, char *buffer, size_t size);
-
 /* ---- Maps ----------------------------------------------------------------------------------- */
 
 typedef struct {
@@ -321,15 +320,8 @@ typedef enum {
     ETS_ROLE_OBJECTIVE,     /* trigger_objective_info */
     ETS_ROLE_SPAWN_POINT,   /* team_WOLF_objective */
     ETS_ROLE_SPAWN_PAD,     /* team_CTF_redspawn, team_CTF_bluespawn */
+    ETS_ROLE_COUNT,
 } ets_role;
-
-/* Without a map, classes are guessed from each block's handlers. This corrects a guess. */
-typedef struct {
-    const char *scriptname;
-    ets_role role;  /* one of NONE to SWITCH */
-    ets_team team;  /* who destroys, builds, steals or delivers here; ETS_NO_TEAM keeps the guess */
-    int deliveries; /* how many a goal takes; 0 keeps the guess */
-} ets_class_hint;
 
 /* ---- Running -------------------------------------------------------------------------------- */
 
@@ -427,8 +419,8 @@ typedef struct {
     const ets_map *map;
     const ets_pair *cvars; /* set in order before the load */
     size_t cvar_count;
-    const ets_class_hint *hints;
-    size_t hint_count;
+    /* Without a map: NULL, or what ets_guess_classes takes each block for. Only plays notice. */
+    const struct ets_guess *guesses;
     uint64_t seed;
     bool zero_draws; /* every draw is 0 */
 
@@ -684,21 +676,6 @@ typedef struct {
 ets_status ets_check(const ets_vm_config *config, ets_findings **findings);
 void ets_findings_free(ets_findings *findings);
 
-/* What the code of a diagnostic or a fault means. */
-typedef struct {
-    const char *name;
-    ets_severity severity; /* as a rule */
-    const char *summary;   /* one line */
-    const char *explanation;
-    const char *example;     /* a script that draws it, or NULL */
-    const char *example_map; /* the entities, after worldspawn, that the example needs; or NULL */
-    ets_dialect example_dialect;
-} ets_code_help;
-
-/* NULL past the last, and for a name that is no code. */
-const ets_code_help *ets_code_at(size_t index);
-const ets_code_help *ets_find_code(const char *name);
-
 /* ---- Snapshots ------------------------------------------------------------------------------ */
 
 /* A round's whole state is one block without pointers, and equal states are equal bytes. It may be
@@ -706,75 +683,6 @@ const ets_code_help *ets_find_code(const char *name);
 size_t ets_vm_snapshot_size(const ets_vm *vm);
 void ets_vm_save(const ets_vm *vm, void *snapshot);
 void ets_vm_restore(ets_vm *vm, const void *snapshot);
-
-/* The state where it lies, less the zeros that pad a snapshot. Its first `*size` bytes, or a copy
- * of them, may be restored like a snapshot. It changes as the round goes on. */
-const void *ets_vm_state(const ets_vm *vm, size_t *size);
-
-/* ---- Searching ------------------------------------------------------------------------------ */
-
-/* Has time be up from `ms` on, or ETS_NEVER, until a script changes the time limit. */
-void ets_vm_set_time_up(ets_vm *vm, int32_t ms);
-
-/* Shows what a handler is on its way to: stops the clock and every handler, timer and fuse, and has
- * `entity` go on from the line after `statement`, which must be of its block. */
-void ets_vm_go_on_alone(ets_vm *vm, int entity, int statement);
-
-/* The part of a round that can bear on how it ends, on a fatal error, or on whatever else is kept
- * in it. States with the same key go the same way in that part, whatever the players do. */
-typedef struct ets_slice ets_slice;
-
-/* `vm` has run its start-up frames. The slice suits any VM of the same script, map and settings.
- * Fails with ETS_NO_MEMORY, or ETS_TOO_LARGE if the script's triggers have millions of targets. */
-ets_status ets_slice_new(const ets_vm *vm, ets_slice **slice);
-void ets_slice_free(ets_slice *slice);
-
-void ets_slice_keep_statement(ets_slice *slice, int statement);
-void ets_slice_keep_handler(ets_slice *slice, int handler);
-/* Either some bits of an accum, or its value as far as `highest`, past which all are alike. */
-void ets_slice_keep_bits(ets_slice *slice, int entity, int index, uint32_t bits);
-void ets_slice_keep_accum(ets_slice *slice, int entity, int index, int32_t highest);
-/* `verbs` has a bit for each play on it that is wanted even if no kept handler hears of it. */
-void ets_slice_keep_entity(ets_slice *slice, int entity, uint32_t verbs);
-/* Keeps the objectives' status, the default spawns, the respawn times and the time limit. */
-void ets_slice_keep_settings(ets_slice *slice);
-void ets_slice_keep_everything(ets_slice *slice);
-
-/* Adds all that the kept things depend on. Call it once, before the next five functions; after that
- * any number of threads may share the slice. */
-void ets_slice_close(ets_slice *slice, const ets_vm *vm);
-
-/* A bit for each verb that matters on an entity. */
-uint32_t ets_slice_verbs(const ets_slice *slice, int entity);
-bool ets_slice_has_handler(const ets_slice *slice, int handler);
-bool ets_slice_has_draw(const ets_slice *slice, const ets_draw *draw);
-
-/* A key has no absolute times, and does not tell apart those that are further off than this. */
-enum { ETS_FAR_MS = 35000 };
-
-typedef struct {
-    size_t length;
-    int32_t next; /* the first frame in which time alone changes the slice, or ETS_NEVER */
-    int32_t far;  /* the same for what is further off than ETS_FAR_MS */
-} ets_outlook;
-
-/* Writes a state's key, of at most ets_slice_key_size words. */
-size_t ets_slice_key_size(const ets_slice *slice);
-ets_outlook ets_slice_key(const ets_slice *slice, const ets_vm *vm, int32_t *key);
-
-/* Bits that say where the lines after a statement may lead. */
-enum {
-    ETS_LEADS_TO_WINNER = 1 << 0, /* to a wm_setwinner */
-    ETS_LEADS_TO_END = 1 << 1,    /* to a wm_endround */
-    ETS_LEADS_NEARBY = 1 << 2,    /* to either, in its own handler or one that it triggers */
-    ETS_LEADS_AROUND = 1 << 3,    /* back to its own handler */
-    ETS_IS_TRAVEL = 1 << 4,       /* the statement itself is one leg of a vehicle's way */
-};
-
-unsigned ets_slice_leads(const ets_slice *slice, int statement);
-
-/* Whether any line of the script triggers a handler, or the game sends its event by itself. */
-bool ets_slice_is_sent(const ets_slice *slice, int handler);
 
 #ifdef __cplusplus
 }

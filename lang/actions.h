@@ -23,6 +23,7 @@ typedef void ets_refiner(ets_line *line);
 struct ets_action_row {
     ets_action action; /* first, so that a pointer to it is a pointer to the row */
     ets_opcode op;
+    uint32_t effect; /* the part that it writes, where it comes to ETS_OP_EFFECT; or 0 */
     ets_refiner *refine;
 };
 

@@ -3,17 +3,6 @@
 
 #include <string.h>
 
-bool ets_grow_list(ets_arena *arena, void *address_of_items, int count, int *capacity,
-                   size_t size) {
-    void *items = NULL;
-    memcpy(&items, address_of_items, sizeof items);
-    items = ets_arena_grow(arena, items, count, capacity, size);
-    if (items) {
-        memcpy(address_of_items, &items, sizeof items);
-    }
-    return items != NULL;
-}
-
 static void index_lines(ets_script *script) {
     const char *text = script->tree.text;
     ETS_LIST(uint32_t) starts = {0};

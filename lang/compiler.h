@@ -13,20 +13,6 @@
 #include "lang/tokens.h"
 #include "vm/format/program.h"
 
-/* A list in an arena. */
-#define ETS_LIST(type)       \
-    struct {                 \
-        type *items;         \
-        int count, capacity; \
-    }
-
-/* Makes room for one more item. False when memory has run out, with the list as it was. */
-#define ETS_MAKE_ROOM(arena, list)     \
-    ((list).count < (list).capacity || \
-     ets_grow_list(arena, &(list).items, (list).count, &(list).capacity, sizeof *(list).items))
-
-bool ets_grow_list(ets_arena *arena, void *address_of_items, int count, int *capacity, size_t size);
-
 enum { ETS_ACTION_BUCKETS = 256 };
 
 typedef struct ets_action_row ets_action_row;

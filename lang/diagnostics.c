@@ -6,6 +6,15 @@
 /* A file that is no script at all would otherwise draw a message for each word. */
 enum { MOST_DIAGNOSTICS = 1000 };
 
+static const struct {
+    const char *name;
+    ets_severity severity;
+} codes[] = {
+#define CODE(id, name, severity, ...) {name, ETS_##severity},
+#include "lang/errors.def"
+#undef CODE
+};
+
 bool ets_is_flooded(const ets_compiler *compiler) {
     return compiler->diagnostics.count > MOST_DIAGNOSTICS;
 }
@@ -23,8 +32,8 @@ int ets_report(ets_compiler *compiler, ets_code code, ets_when when, int block, 
     va_list arguments;
     va_start(arguments, format);
     compiler->diagnostics.items[index] = (ets_diagnostic){
-        .code = ets_code_at(code)->name,
-        .severity = ets_code_at(code)->severity,
+        .code = codes[code].name,
+        .severity = codes[code].severity,
         .when = when,
         .block = block,
         .span = span,

@@ -1,4 +1,5 @@
-/* Diagnostics have stable codes that users see. The table of them is in lang/codes/:
+/* Diagnostics have stable codes that users see. errors.def has a row for each of the compiler's
+ * and the VM's, and the checker adds its own:
  *
  *   CODE(ID, name, usual severity, summary, explanation, example, its map, its dialect)
  *
@@ -12,14 +13,13 @@
 #define ETS_NO_LOAD "the map does not load"
 #define ETS_STOPS "the server stops when this line runs"
 
-typedef enum {
+typedef int ets_code;
+enum {
 #define CODE(id, ...) ETS_CODE_##id,
-#include "lang/codes/errors.def"
-#include "lang/codes/warnings.def"
+#include "lang/errors.def"
 #undef CODE
-} ets_code;
-
-bool ets_has_code(const ets_diagnostic *diagnostic, ets_code code);
+    ETS_ERROR_CODE_COUNT
+};
 
 /* The message with a remark, or "did you mean", put in between the fault and its consequence. */
 const char *ets_with_aside(ets_arena *arena, const char *message, const char *aside);

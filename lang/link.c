@@ -59,14 +59,16 @@ static int32_t *table_by_symbol(const ets_compiler *compiler, ets_arena *arena) 
     return table;
 }
 
-static void name_blocks(ets_compiler *compiler, int32_t *block_named) {
+static void name_blocks(ets_compiler *compiler, int32_t *block_named, int32_t *block_written) {
     for (int index = 0; index < compiler->blocks.count; index++) {
         ets_block *block = &compiler->blocks.items[index];
-        int32_t *first = &block_named[ets_intern(compiler, block->name)];
-        if (*first != ETS_NONE) {
+        ets_symbol name = ets_intern(compiler, block->name);
+        if (block_named[name] != ETS_NONE) {
             block->standing = ETS_BLOCK_DUPLICATE;
         } else if (block->standing == ETS_BLOCK_FOUND) {
-            *first = index;
+            block_named[name] = block_written[name] = index;
+        } else if (block_written[name] == ETS_NONE) {
+            block_written[name] = index;
         }
     }
 }
@@ -83,7 +85,7 @@ static void resolve_trigger(ets_compiler *compiler, ets_instruction *instruction
     const ets_script *script = compiler->script;
     int block = instruction->op == ETS_OP_TRIGGER_SELF
                     ? compiler->handlers.items[instruction->handler].block
-                    : ets_block_named(script, instruction->operands[ETS_NAME_OPERAND].integer);
+                    : script->block_written[instruction->operands[ETS_NAME_OPERAND].integer];
     /* A block past the game's limit never loads, and searching it could take long. */
     if (block == ETS_NONE || compiler->blocks.items[block].handler_count > 1000) {
         return;
@@ -91,7 +93,10 @@ static void resolve_trigger(ets_compiler *compiler, ets_instruction *instruction
     int callee =
         ets_select_trigger(script, block, instruction->operands[ETS_TRIGGER_OPERAND].integer);
     compiler->statements.items[instruction->statement].callee = callee;
-    instruction->link = callee == ETS_NONE ? ETS_NONE : script->entry_points[callee].address;
+    if (callee != ETS_NONE && (instruction->op == ETS_OP_TRIGGER_SELF ||
+                               compiler->blocks.items[block].standing == ETS_BLOCK_FOUND)) {
+        instruction->link = script->entry_points[callee].address;
+    }
 }
 
 static bool is_next_rung(const ets_instruction *at, const ets_instruction *next) {
@@ -106,12 +111,10 @@ static void choose_routes(ets_instruction *code, int length) {
     unsigned rungs = 0;
     for (int address = length - 1; address >= 0; address--) {
         ets_instruction *at = &code[address];
-        bool has_cell =
-            at->op >= ETS_OP_SET && at->op <= ETS_OP_TRIGGER_IF_EQUAL && at->op != ETS_OP_ABORT;
         rungs = is_next_rung(at, at + 1) && rungs < ETS_LONGEST_LADDER ? rungs + 1 : 1;
         at->route =
-            (uint8_t)(at->op < ETS_FIRST_CALLED_OP ? ETS_ROUTE(at->op, has_cell ? at->scope : 0)
-                                                   : ETS_ROUTE_TO_FUNCTION);
+            (uint8_t)(ets_is_inline(at) ? ETS_ROUTE(at->op, ets_has_cell(at) ? at->scope : 0)
+                                        : ETS_ROUTE_TO_FUNCTION);
         if (ets_is_trigger(at) && at->link == ETS_NONE) {
             at->route = ETS_ROUTE_TO_SEARCH;
         } else if (rungs >= SHORTEST_LADDER) {
@@ -148,12 +151,14 @@ void ets_link(ets_compiler *compiler) {
     list_outer_names(compiler);
 
     int32_t *block_named = table_by_symbol(compiler, compiler->arena);
+    int32_t *block_written = table_by_symbol(compiler, compiler->arena);
     int32_t *cvar_numbers = table_by_symbol(compiler, &compiler->scratch);
-    if (!block_named || !cvar_numbers) {
+    if (!block_named || !block_written || !cvar_numbers) {
         return;
     }
     script->block_named = block_named;
-    name_blocks(compiler, block_named);
+    script->block_written = block_written;
+    name_blocks(compiler, block_named, block_written);
     for (size_t i = 0; i < ETS_COUNT_OF(known_cvars); i++) {
         number_cvar(compiler, cvar_numbers, ets_intern(compiler, known_cvars[i]));
     }
@@ -161,7 +166,7 @@ void ets_link(ets_compiler *compiler) {
         if (at->scope == ETS_CVAR) {
             at->operands[0].integer = number_cvar(compiler, cvar_numbers, at->operands[0].integer);
         }
-        if (at->op >= ETS_OP_TRIGGER_IF_EQUAL && at->op <= ETS_OP_TRIGGER_SELF) {
+        if (ets_is_trigger(at) && at->op != ETS_OP_TRIGGER_GLOBAL) {
             resolve_trigger(compiler, at);
         }
     }

@@ -76,7 +76,7 @@ static void trace(ets_vm *vm, const ets_actor *self, const ets_instruction *at,
     if (at->op == ETS_OP_EFFECT) {
         ets_notify_at(vm, ETS_NOTICE_EFFECT, self, at);
     }
-    bool writes = at->op >= ETS_OP_SET && at->op <= ETS_OP_CLEAR_BIT;
+    bool writes = ets_is_inline(at) && ets_writes(at, ETS_CELL);
     *write = (traced_write){writes ? at : NULL, writes ? *ets_cell(vm, self, at) : 0};
 }
 

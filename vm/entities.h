@@ -64,7 +64,9 @@ static inline ets_team ets_team_in_flags(int32_t spawnflags, int32_t axis, int32
 
 /* The parameter of an event that says who caused it. ET 2.60 never says. */
 static inline ets_symbol ets_team_word(const ets_vm *vm, ets_team team) {
-    return team != ETS_NO_TEAM && ets_is_legacy(vm) ? ETS_WORD_AXIS + team : ETS_NO_SYMBOL;
+    return team != ETS_NO_TEAM && ets_is_legacy(vm)
+               ? ets_by_team(team, ETS_WORD_AXIS, ETS_WORD_ALLIES)
+               : ETS_NO_SYMBOL;
 }
 
 static inline bool ets_is_usable(const ets_actor *actor) {

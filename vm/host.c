@@ -2,10 +2,7 @@
 #include "vm/entities.h"
 #include "vm/interpreter.h"
 #include "vm/notices.h"
-#include "vm/schedule.h"
 #include "vm/spawn.h"
-
-#include <string.h>
 
 int ets_vm_send(ets_vm *vm, int entity, const ets_event *event, const char *parameters) {
     if (!event || vm->state->phase != ETS_RUNNING) {
@@ -65,23 +62,6 @@ void ets_vm_remove(ets_vm *vm, int entity) {
     ets_actor *actor = ets_live_actor(vm, entity);
     if (actor) {
         ets_free_actor(vm, actor);
-    }
-}
-
-void ets_vm_go_on_alone(ets_vm *vm, int entity, int statement) {
-    ets_state *state = vm->state;
-    for (ets_actor *actor = vm->actors; actor < vm->actors + state->actor_count; actor++) {
-        actor->address = ETS_NONE;
-        actor->started = actor->timer_at = 0;
-        actor->job = ETS_JOB_NONE;
-    }
-    memset(state->items, 0, sizeof state->items);
-    state->item_count = 0;
-    ets_vm_set_time_up(vm, ETS_NEVER);
-    ets_reorder(vm);
-    ets_actor *actor = ets_live_actor(vm, entity);
-    if (actor && statement >= 0 && statement < vm->script->tree.statement_count) {
-        ets_run_from(vm, actor, ets_instruction_of(vm->script, statement) + 1);
     }
 }
 

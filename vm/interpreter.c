@@ -25,10 +25,10 @@ enum {
     WORK_REGAINED_A_SPAWN = 1000,
 };
 
-static ets_outcome (*const called_ops[])(const ets_act *) = {
-#define OP(id, name, operands) ets_do_##name,
-    ETS_CALLED_OPCODES(OP)
-#undef OP
+static ets_outcome (*const called_ops[ETS_OPCODE_COUNT])(const ets_act *) = {
+#define INLINE_OP(...)
+#define OP(id, name, ...) [ETS_OP_##id] = ets_do_##name,
+#include "vm/format/opcodes.def"
 };
 
 void ets_begin_step(ets_vm *vm) {
@@ -123,7 +123,7 @@ static progress perform(ets_vm *vm, ets_actor *self, const ets_instruction *at, 
     frame[-1].standing &= ~ETS_PLAIN; /* the action may leave a move in the background */
     *frame = (ets_frame){.at = at, .self = self};
     ets_act act = {vm, self, at, started};
-    ets_outcome outcome = called_ops[at->op - ETS_FIRST_CALLED_OP](&act);
+    ets_outcome outcome = called_ops[at->op](&act);
     vm->top = frame;
     if (ets_has_faulted(vm)) {
         return ets_pardon(vm) && !(frame->standing & ETS_DEAD) ? GO_ON : STOPPED;

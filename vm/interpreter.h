@@ -14,9 +14,9 @@ typedef struct {
     int32_t started; /* the time of its first try */
 } ets_act;
 
-#define OP(id, name, operands) ets_outcome ets_do_##name(const ets_act *act);
-ETS_CALLED_OPCODES(OP)
-#undef OP
+#define INLINE_OP(...)
+#define OP(id, name, ...) ets_outcome ets_do_##name(const ets_act *act);
+#include "vm/format/opcodes.def"
 
 static inline int32_t ets_integer_operand(const ets_act *act, int index) {
     return act->at->operands[index].integer;

@@ -2,7 +2,6 @@
 #include "vm/machine.h"
 
 #include "vm/classes.h"
-#include "vm/guess/guess.h"
 #include "vm/notices.h"
 #include "vm/round.h"
 #include "vm/schedule.h"
@@ -107,7 +106,7 @@ static ets_status define_entities(ets_vm *vm) {
         vm->capacity = vm->capacity < ETS_GAME_SLOTS ? vm->capacity : ETS_GAME_SLOTS;
     } else if (vm->config.spawn_blocks) {
         define_blocks(vm);
-        ets_guess_classes(vm);
+        vm->guesses = vm->config.guesses;
     }
     vm->definitions[vm->definition_count++] =
         (ets_definition){.class_id = ETS_CLASS_INERT, .statement = ETS_NONE};
@@ -146,8 +145,7 @@ static void take_memory(ets_vm *vm) {
     vm->frames_end = vm->frames + vm->config.max_depth;
 }
 
-/* The part of the state that is not all zero. */
-static size_t used_size(const ets_vm *vm, const void *state) {
+size_t ets_used_size(const ets_vm *vm, const void *state) {
     int32_t actor_count = 0;
     memcpy(&actor_count, (const char *)state + offsetof(ets_state, actor_count),
            sizeof actor_count);
@@ -155,7 +153,7 @@ static size_t used_size(const ets_vm *vm, const void *state) {
 }
 
 static void clear_round(ets_vm *vm) {
-    memset(vm->state, 0, used_size(vm, vm->state));
+    memset(vm->state, 0, ets_used_size(vm, vm->state));
     if (vm->script_made_curves) {
         memset(vm->spline_lengths, 0, 2 * (size_t)vm->definition_count * sizeof(float));
     }
@@ -228,14 +226,9 @@ void ets_vm_save(const ets_vm *vm, void *snapshot) {
     memcpy(snapshot, vm->state, vm->state_size);
 }
 
-const void *ets_vm_state(const ets_vm *vm, size_t *size) {
-    *size = used_size(vm, vm->state);
-    return vm->state;
-}
-
 void ets_vm_restore(ets_vm *vm, const void *snapshot) {
-    size_t before = used_size(vm, vm->state);
-    size_t after = used_size(vm, snapshot);
+    size_t before = ets_used_size(vm, vm->state);
+    size_t after = ets_used_size(vm, snapshot);
     memcpy(vm->state, snapshot, after);
     memset((char *)vm->state + after, 0, before > after ? before - after : 0);
     vm->work = vm->config.max_work;

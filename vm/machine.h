@@ -3,7 +3,6 @@
 #define VM_MACHINE_H
 
 #include "vm/definitions.h"
-#include "vm/format/inspect.h"
 #include "vm/state.h"
 
 enum {
@@ -30,19 +29,6 @@ typedef struct {
     unsigned standing;
 } ets_frame;
 
-/* What a block's handlers suggest about its entity. */
-typedef struct {
-    ets_role role;
-    ets_team actor; /* who destroys, builds, steals or delivers */
-    bool actor_is_certain;
-    bool outlasts;   /* its destruction, to judge by the handlers that it has for other things */
-    uint32_t events; /* a bit for each that it has a handler for */
-    int handler;     /* the one that tells most about it, or ETS_NONE */
-    int partner;     /* a block: its goal, its repair or vehicle, its other half; or ETS_NONE */
-    int32_t stages, health;
-    int32_t copies; /* of an object; for a goal, the deliveries that it is known to take */
-} ets_guess;
-
 struct ets_vm {
     ets_arena arena; /* holds all the rest, and this struct too */
     ets_vm_config config;
@@ -67,7 +53,7 @@ struct ets_vm {
     int32_t frame_ms;
     int gametype;
     bool adjusts_waits;
-    ets_guess *guesses; /* by block; NULL with a map */
+    const struct ets_guess *guesses; /* by block; NULL with a map */
 
     /* Worked out from the state: whose turn comes when. Indexed by place in the order of turns. */
     uint16_t *order, *place_of;
@@ -88,7 +74,9 @@ struct ets_vm {
     bool in_frame;
     uint32_t argument_reads; /* goes up when a handler starts that reads arguments */
 
-    ets_fault_listener *on_fault; /* the checker's, or NULL */
+    /* If set, a fault does not stop the round: it goes here, with the configuration's `user`, and
+     * the action, spawn or turn that it arose in is given up. */
+    void (*on_fault)(void *user, const ets_fault *fault);
     ets_fault fault;
     char fault_text[400];
     ets_chain_link chain[ETS_LONGEST_CHAIN];
@@ -165,6 +153,9 @@ static inline bool ets_has_map(const ets_vm *vm) {
 static inline int32_t ets_later(int32_t time, int64_t ms) {
     return time + ms > ETS_MAX_TIME ? ETS_NEVER : time + ms < 0 ? -1 : (int32_t)(time + ms);
 }
+
+/* machine.c: how much of a state, or of a snapshot, is not all zero. */
+size_t ets_used_size(const ets_vm *vm, const void *state);
 
 /* cvars.c */
 void ets_read_cvars(ets_vm *vm);

@@ -13,7 +13,7 @@ void ets_vm_listen(ets_vm *vm, uint32_t notices) {
 ets_notice ets_notice_at(const ets_vm *vm, ets_notice_kind kind, const ets_actor *actor,
                          const ets_instruction *at) {
     /* An action that is being carried out has a frame of its own. */
-    bool framed = at && at == ets_current_instruction(vm) && at->op >= ETS_FIRST_CALLED_OP;
+    bool framed = at && at == ets_current_instruction(vm) && !ets_is_inline(at);
     return (ets_notice){
         .kind = kind,
         .ms = vm->state->now,
@@ -122,4 +122,18 @@ void ets_forget_fault(ets_vm *vm) {
 
 const ets_fault *ets_vm_fault(const ets_vm *vm) {
     return ets_has_faulted(vm) ? &vm->fault : NULL;
+}
+
+bool ets_pardon(ets_vm *vm) {
+    if (!vm->on_fault || !ets_has_faulted(vm)) {
+        return false;
+    }
+    /* A chain without end is given up whole, or each of its links would start it again. */
+    bool endless = vm->work < 0 || vm->fault.depth > ETS_LONGEST_CHAIN;
+    if (endless && (vm->top > vm->frames || vm->nesting > 0)) {
+        return false;
+    }
+    vm->state->phase = ETS_RUNNING;
+    vm->on_fault(vm->config.user, &vm->fault);
+    return true;
 }

@@ -57,8 +57,8 @@ void ets_stop(ets_vm *vm, const char *code, const ets_definition *culprit, const
     ETS_PRINTF(4, 5);
 void ets_stop_at_diagnostic(ets_vm *vm, int diagnostic, const ets_actor *actor);
 
-/* inspect.c: for the checker's sake, hands a fault over and lets the round go on. False if there is
- * none, or it stands. */
+/* Hands a fault to the VM's `on_fault`, and lets the round go on. False if there is no fault, or it
+ * stands. */
 bool ets_pardon(ets_vm *vm);
 
 /* A snapshot holds that a round has faulted, but not why. */

@@ -41,7 +41,8 @@ static void *place_of(ets_actor *actor, ets_key_field field) {
 }
 
 static size_t size_of(const ets_key *key) {
-    return key->type >= ETS_VECTOR_KEY ? sizeof(ets_value) : sizeof(int32_t);
+    return key->type == ETS_VECTOR_KEY || key->type == ETS_YAW_KEY ? sizeof(ets_value)
+                                                                   : sizeof(int32_t);
 }
 
 void ets_write_keys(ets_vm *vm, ets_actor *actor, const ets_definition *keys, bool findable) {
@@ -141,7 +142,7 @@ static bool matches(const ets_vm *vm, ets_actor *actor, const ets_field *wanted)
         field = field ? field : last_of(ets_keys_of(vm, actor), wanted->key);
         value = field ? field->value : value;
     }
-    if (wanted->key->type <= ETS_INTEGER_KEY) {
+    if (wanted->key->type == ETS_TEXT_KEY || wanted->key->type == ETS_INTEGER_KEY) {
         return value.integer == wanted->value.integer && wanted->key->field != ETS_KEY_LIGHT;
     }
     const float *vector = wanted->value.vector;

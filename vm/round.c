@@ -240,11 +240,6 @@ ets_outcome ets_do_set_autospawn(const ets_act *act) {
     return ETS_DONE;
 }
 
-void ets_vm_set_time_up(ets_vm *vm, int32_t ms) {
-    ets_reread_timelimit(vm);
-    vm->state->time_is_up_at = ms;
-}
-
 void ets_vm_wipe_out(ets_vm *vm, ets_team team) {
     ets_state *state = vm->state;
     if (vm->gametype == ETS_GAMETYPE_LAST_MAN_STANDING && team != ETS_NO_TEAM &&

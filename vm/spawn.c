@@ -2,7 +2,7 @@
 #include "vm/spawn.h"
 
 #include "vm/entities.h"
-#include "vm/guess/guess.h"
+#include "vm/guesses.h"
 #include "vm/interpreter.h"
 #include "vm/notices.h"
 #include "vm/schedule.h"

@@ -31,6 +31,7 @@ class Layers(unittest.TestCase):
         self.assert_sees_only("vm/format")
         self.assert_sees_only("vm")
         self.assert_sees_only("lang", "vm/format/", "grammar.h")
+        self.assert_sees_only("analysis", "etscript_analysis.h", "lang/", "vm/")
 
     def test_the_examples(self):
         for game in ("arena", "common", "critters", "door", "stealth"):
@@ -41,7 +42,7 @@ class Layers(unittest.TestCase):
         self.assertEqual(folders, set(TOOL_LAYERS))
         for place, layer in enumerate(TOOL_LAYERS):
             below = [f"tools/{lower}/" for lower in TOOL_LAYERS[:place]]
-            self.assert_sees_only(f"tools/{layer}", *below)
+            self.assert_sees_only(f"tools/{layer}", "etscript_analysis.h", *below)
 
 
 if __name__ == "__main__":

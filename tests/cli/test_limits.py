@@ -146,7 +146,7 @@ class Scripts(LimitTest):
     def test_links(self):
         script = MANAGER + numbered(block("b$", handler("trigger x", "trigger global x")), 2100)
         self.expect("200000 links", "graph a.script", script)
-        self.expect("4,000,000 links", "verify a.script")
+        self.expect("8,000,000 links", "verify a.script")
 
 
 class EventLogs(LimitTest):

@@ -19,8 +19,10 @@ static inline ets_vm_config config_for_fixed_script(const char *text, const roun
     config.script = script;
     config.cvars = setup->cvars.items;
     config.cvar_count = setup->cvars.count;
-    config.hints = setup->hints.items;
-    config.hint_count = setup->hints.count;
+    static ets_guess *guesses;
+    ets_guesses_free(guesses);
+    ets_guess_classes(script, setup->hints.items, setup->hints.count, &guesses);
+    config.guesses = guesses;
     return config;
 }
 

@@ -130,8 +130,11 @@ static void use(ets_script *script, const ets_map *map, const event_log *log, si
     config->map = map;
     config->cvars = log->setup.cvars.items;
     config->cvar_count = log->setup.cvars.count;
-    config->hints = log->setup.hints.items;
-    config->hint_count = log->setup.hints.count;
+    ets_guess *guesses = NULL;
+    if (!map) {
+        ets_guess_classes(script, log->setup.hints.items, log->setup.hints.count, &guesses);
+    }
+    config->guesses = guesses;
     config->max_depth = 30; /* so that endless chains are met quickly */
     config->max_work = 200;
     if (size % 3 == 0) {
@@ -140,6 +143,7 @@ static void use(ets_script *script, const ets_map *map, const event_log *log, si
     } else {
         tell_story(&opened, log, size % 3 == 1);
     }
+    ets_guesses_free(guesses);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

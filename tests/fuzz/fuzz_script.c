@@ -1,6 +1,6 @@
 /* Script text: compiles it, checks it and plays it. Its size picks the dialect, and whether there
  * is a map. */
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tests/fuzz/target.h"
 #include "tools/base/memory.h"
 

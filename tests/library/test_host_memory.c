@@ -1,5 +1,6 @@
 /* The host's allocator: any allocation may fail, nothing leaks, and a round in play takes none. */
 #include "busy_colony.h"
+#include "etscript_analysis.h"
 
 #include <stdio.h>
 #include <stdlib.h>

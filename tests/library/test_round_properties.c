@@ -1,4 +1,5 @@
 /* What must hold of every round, tried on made-up ones. ETS_SEEDS=N tries more of them. */
+#include "etscript_analysis.h"
 #include "random_round.h"
 #include "small_host.h"
 

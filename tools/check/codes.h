@@ -2,7 +2,7 @@
 #ifndef TOOLS_CHECK_CODES_H
 #define TOOLS_CHECK_CODES_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 
 /* NULL past the last. */
 const ets_code_help *code_at(size_t index);

@@ -10,29 +10,6 @@
 
 enum { TERMINAL_WIDTH = 79, MARKDOWN_WIDTH = 100 };
 
-typedef struct {
-    const char *name, *example, *remarks;
-} note;
-
-#define NOTE(name, example, remarks) {name, example, remarks},
-static const note action_notes[] = {
-#include "tools/check/action_notes.def"
-    {NULL},
-};
-static const note event_notes[] = {
-#include "tools/check/event_notes.def"
-    {NULL},
-};
-#undef NOTE
-
-/* All NULL for a name that has none, such as a mod's action. */
-static const note *note_on(const note *notes, const char *name) {
-    while (notes->name && strcmp(notes->name, name) != 0) {
-        notes++;
-    }
-    return notes;
-}
-
 static void add_title(page *out, const char *name, const char *kind) {
     text_printf(&out->text, out->markdown ? "## %s\n\n" : "%s (%s)\n\n", name, kind);
 }
@@ -157,24 +134,22 @@ static void add_dialects(page *out, unsigned dialects) {
 }
 
 void describe_action(page *out, const ets_action *action) {
-    const note *extra = note_on(action_notes, action->name);
     add_title(out, action->name, "action");
     add_usage(out, action);
     add_paragraph(out, action->help);
-    add_paragraph(out, extra->remarks);
+    add_paragraph(out, action->remarks);
     add_demands(out, action);
     add_dialects(out, action->dialects);
-    if (extra->example && strcmp(extra->example, action->name) != 0) {
+    if (action->example && strcmp(action->example, action->name) != 0) {
         add_paragraph(out, "For example:");
-        add_listing(out, extra->example);
+        add_listing(out, action->example);
     }
 }
 
 void describe_event(page *out, const ets_event *event) {
-    const note *extra = note_on(event_notes, event->name);
     add_title(out, event->name, "event");
     add_paragraph(out, event->help);
-    add_paragraph(out, extra->remarks);
+    add_paragraph(out, event->remarks);
     if (event->match == ETS_MATCH_TEXT && event->sent_with) {
         char *text = format_text("It comes with one of: %s. A handler takes the one that it names, "
                                  "or all if it names none.",
@@ -184,7 +159,7 @@ void describe_event(page *out, const ets_event *event) {
     }
     add_dialects(out, event->dialects);
     char *example = format_text("%s\n{\n    wm_announce \"It has happened.\"\n}",
-                                extra->example ? extra->example : event->name);
+                                event->example ? event->example : event->name);
     add_paragraph(out, "For example:");
     add_listing(out, example);
     free(example);

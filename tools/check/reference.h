@@ -3,7 +3,7 @@
 #ifndef TOOLS_CHECK_REFERENCE_H
 #define TOOLS_CHECK_REFERENCE_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/text.h"
 
 typedef struct {

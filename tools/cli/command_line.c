@@ -1,5 +1,5 @@
 /* Parses the command line, in which options may stand anywhere, and runs the command. */
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/terminal.h"
 #include "tools/cli/cli.h"
 

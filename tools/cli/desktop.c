@@ -1,6 +1,6 @@
 #include "tools/cli/desktop.h"
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/file.h"
 #include "tools/base/terminal.h"
 

@@ -158,15 +158,15 @@ static void print_preamble(const subject *opened) {
  * or a timer of the map would send it. Returns how many there are. */
 static int print_outside_triggers(const ets_script *script, const ets_vm *vm, bool json) {
     const ets_tree *tree = ets_script_tree(script);
-    ets_slice *slice = NULL;
-    if (ets_slice_new(vm, &slice) != ETS_OK) {
+    ets_flow *flow = NULL;
+    if (ets_flow_new(vm, &flow) != ETS_OK) {
         return 0;
     }
     int count = 0;
     for (int i = 0; i < tree->handler_count; i++) {
         const ets_handler *handler = &tree->handlers[i];
         const char *name = tree->blocks[handler->block].name;
-        if (!handler->event || ets_slice_is_sent(slice, i) || handler->statement_count == 0 ||
+        if (!handler->event || ets_flow_senders(flow, i) || handler->statement_count == 0 ||
             ets_vm_find(vm, name) == ETS_NONE ||
             ets_script_find_handler(script, ets_script_find_block(script, name), handler->event,
                                     handler->parameters) != i) {
@@ -190,7 +190,7 @@ static int print_outside_triggers(const ets_script *script, const ets_vm *vm, bo
         }
         count++;
     }
-    ets_slice_free(slice);
+    ets_flow_free(flow);
     return count;
 }
 

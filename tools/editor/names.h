@@ -3,7 +3,7 @@
 #ifndef TOOLS_EDITOR_NAMES_H
 #define TOOLS_EDITOR_NAMES_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/memory.h"
 
 /* A place where a script declares or uses a name. */

@@ -2,7 +2,7 @@
 #ifndef TOOLS_EDITOR_PLACE_H
 #define TOOLS_EDITOR_PLACE_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 
 typedef enum {
     AT_NOTHING, /* a blank, a brace or a comment */

@@ -3,7 +3,7 @@
 #ifndef TOOLS_EDITOR_SOURCE_H
 #define TOOLS_EDITOR_SOURCE_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/json.h"
 #include "tools/base/memory.h"
 

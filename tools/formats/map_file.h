@@ -6,7 +6,7 @@
 #ifndef TOOLS_FORMATS_MAP_FILE_H
 #define TOOLS_FORMATS_MAP_FILE_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/file.h"
 #include "tools/formats/pk3.h"
 

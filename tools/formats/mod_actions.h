@@ -3,7 +3,7 @@
 #ifndef TOOLS_FORMATS_MOD_ACTIONS_H
 #define TOOLS_FORMATS_MOD_ACTIONS_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/file.h"
 
 #define MAX_MOD_ACTIONS_BYTES MEGABYTES(1)

@@ -3,7 +3,7 @@
 #ifndef TOOLS_FORMATS_OBJECTIVE_TEXTS_H
 #define TOOLS_FORMATS_OBJECTIVE_TEXTS_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/formats/pk3.h"
 
 /* Indexed by team. Each text is one line, or NULL. Empty when zeroed. */

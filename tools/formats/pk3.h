@@ -5,7 +5,7 @@
 #ifndef TOOLS_FORMATS_PK3_H
 #define TOOLS_FORMATS_PK3_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/file.h"
 
 /* No entry that unpacks to more is read, even a piece at a time. */

@@ -3,7 +3,7 @@
 #ifndef TOOLS_IMPORT_LOG_LINE_H
 #define TOOLS_IMPORT_LOG_LINE_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 
 enum { MAX_LINE_BYTES = 2048, MAX_PLAYERS = 64 };
 

@@ -2,7 +2,7 @@
 #ifndef TOOLS_MATCH_MATCH_SCORE_H
 #define TOOLS_MATCH_MATCH_SCORE_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 
 /* The two contestants are the Axis and the Allies, by ets_team; but in stopwatch, where the players
  * change sides, 0 are those who attack first. */

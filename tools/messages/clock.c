@@ -1,7 +1,7 @@
 /* Reads and writes times. */
 #include "tools/messages/clock.h"
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 
 #include <stdio.h>
 

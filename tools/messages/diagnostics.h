@@ -2,7 +2,7 @@
 #ifndef TOOLS_MESSAGES_DIAGNOSTICS_H
 #define TOOLS_MESSAGES_DIAGNOSTICS_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/json.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef TOOLS_MESSAGES_WORDS_H
 #define TOOLS_MESSAGES_WORDS_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/text.h"
 
 /* "axis", "allies", or "draw" for no team. */

@@ -7,7 +7,7 @@
 #ifndef TOOLS_REPLAY_CONDITION_H
 #define TOOLS_REPLAY_CONDITION_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/memory.h"
 #include "tools/base/text.h"
 

@@ -3,7 +3,7 @@
 #ifndef TOOLS_REPLAY_DISCARDS_H
 #define TOOLS_REPLAY_DISCARDS_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/text.h"
 
 typedef enum {

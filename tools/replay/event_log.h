@@ -3,7 +3,7 @@
 #ifndef TOOLS_REPLAY_EVENT_LOG_H
 #define TOOLS_REPLAY_EVENT_LOG_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/messages/diagnostics.h"
 #include "tools/replay/condition.h"
 #include "tools/replay/setup.h"

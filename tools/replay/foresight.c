@@ -12,7 +12,7 @@ static const prospect nothing_ahead = {.winner_statement = ETS_NONE, .end_statem
 struct foresight {
     ets_vm *copy;
     const ets_tree *tree;
-    const ets_slice *slice;
+    const ets_flow *flow;
     prospect seen;
     uint32_t most_outcomes; /* of any `accum random` on the way */
 };
@@ -31,7 +31,7 @@ static void on_foreseen(void *user, const ets_notice *notice) {
     foresight *self = user;
     prospect *seen = &self->seen;
     if (notice->kind == ETS_NOTICE_BLOCKED) {
-        unsigned leads = self->slice ? ets_slice_leads(self->slice, notice->statement) : 0;
+        unsigned leads = self->flow ? ets_flow_leads(self->flow, notice->statement) : 0;
         seen->turns_away |= (leads & (ETS_LEADS_AROUND | ETS_IS_TRAVEL)) != 0;
         return;
     }
@@ -47,10 +47,10 @@ static void on_foreseen(void *user, const ets_notice *notice) {
     seen->depth = is_first ? notice->depth : seen->depth;
 }
 
-foresight *foresight_new(const ets_vm_config *config, const ets_slice *slice) {
+foresight *foresight_new(const ets_vm_config *config, const ets_flow *flow) {
     foresight *self = allocate(1, sizeof *self);
     self->tree = ets_script_tree(config->script);
-    self->slice = slice;
+    self->flow = flow;
     ets_vm_config own = *config;
     own.user = self;
     own.zero_draws = true;

@@ -3,7 +3,7 @@
 #ifndef TOOLS_REPLAY_FORESIGHT_H
 #define TOOLS_REPLAY_FORESIGHT_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 
 /* What a handler would go on to do. */
 typedef struct {
@@ -18,8 +18,8 @@ typedef struct {
 
 typedef struct foresight foresight;
 
-/* A VM has been made from `config` before. Without a `slice`, no handler `turns_away`. */
-foresight *foresight_new(const ets_vm_config *config, const ets_slice *slice);
+/* A VM has been made from `config` before. Without a `flow`, no handler `turns_away`. */
+foresight *foresight_new(const ets_vm_config *config, const ets_flow *flow);
 void foresight_free(foresight *self);
 
 /* A copy of a round to play with, until the next call. Each `accum random` in it draws `luck`, and

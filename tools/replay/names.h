@@ -2,7 +2,7 @@
 #ifndef TOOLS_REPLAY_NAMES_H
 #define TOOLS_REPLAY_NAMES_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/text.h"
 
 /* The first entity of a script name, live or else removed; or ETS_NONE. */

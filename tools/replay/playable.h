@@ -2,7 +2,7 @@
 #ifndef TOOLS_REPLAY_PLAYABLE_H
 #define TOOLS_REPLAY_PLAYABLE_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/memory.h"
 
 /* By now entities have set themselves up, and `spawn` handlers have hidden some. */

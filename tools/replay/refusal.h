@@ -2,7 +2,7 @@
 #ifndef TOOLS_REPLAY_REFUSAL_H
 #define TOOLS_REPLAY_REFUSAL_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/text.h"
 
 /* Adds a clause such as "`gold` is hidden until line 212 runs (in `bank_door death`)". */

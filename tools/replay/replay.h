@@ -2,7 +2,7 @@
 #ifndef TOOLS_REPLAY_REPLAY_H
 #define TOOLS_REPLAY_REPLAY_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/replay/event_log.h"
 
 /* How long a replay waits for a condition, or for a round that the clock cannot end. */

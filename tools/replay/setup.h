@@ -2,7 +2,7 @@
 #ifndef TOOLS_REPLAY_SETUP_H
 #define TOOLS_REPLAY_SETUP_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/file.h"
 #include "tools/cli/cli.h"
 

@@ -66,7 +66,7 @@ exit_status subject_complain(const subject *opened, ets_status status) {
     const char *file = opened->map_file ? opened->map_file : opened->script_file;
     if (status == ETS_TOO_LARGE) {
         return complain("%s: too large; the limits are 60,000 entities and, for a search, "
-                        "4,000,000 links between lines",
+                        "8,000,000 links between lines",
                         file);
     }
     return complain("%s: %s", file, ets_status_text(status));

@@ -3,7 +3,7 @@
 #ifndef TOOLS_REPLAY_SUBJECT_H
 #define TOOLS_REPLAY_SUBJECT_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/cli/cli.h"
 #include "tools/replay/event_log.h"
 #include "tools/replay/setup.h"

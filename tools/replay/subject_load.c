@@ -18,6 +18,7 @@ struct subject_files {
     map_file map;
     objective_texts texts;
     mod_actions mod;
+    ets_guess *guesses;
 };
 
 /* A name that the user gave must be there; one taken from the script's is only a preference. */
@@ -286,6 +287,14 @@ static bool check_hints(const subject *self, char **error) {
     return true;
 }
 
+static bool guess_classes(subject *self, char **error) {
+    ets_status status = self->files->map.name
+                            ? ETS_OK
+                            : ets_guess_classes(self->script, self->setup.hints.items,
+                                                self->setup.hints.count, &self->files->guesses);
+    return status == ETS_OK || fail(error, "%s: %s", self->script_file, ets_status_text(status));
+}
+
 /* A server has hundreds of cvars, so only a near miss of one that counts is taken for a typo. */
 static void note_misspelt_cvars(subject *self) {
     for (size_t i = 0; i < self->setup.cvars.count; i++) {
@@ -320,8 +329,7 @@ static void configure(subject *self) {
     config->map = self->map_file ? &self->files->map.map : NULL;
     config->cvars = self->cvars.items;
     config->cvar_count = self->cvars.count;
-    config->hints = setup->hints.items;
-    config->hint_count = setup->hints.count;
+    config->guesses = self->files->guesses;
     config->seed = setup->has_random && !setup->zero_draws ? setup->seed : 1;
     config->zero_draws = setup->zero_draws;
 }
@@ -333,7 +341,7 @@ bool subject_load_on(subject *opened, const game_server *server, const round_set
     setup_override(&opened->setup, setup);
     bool usable = find_name(opened, error) && gather_cvars(opened, error) &&
                   compile_script(opened, error) && read_map(opened, error) &&
-                  check_hints(opened, error);
+                  check_hints(opened, error) && guess_classes(opened, error);
     if (opened->files->package) {
         pk3_close(opened->files->package);
     }
@@ -367,6 +375,7 @@ void subject_close(subject *opened) {
         map_file_free(&opened->files->map);
         objective_texts_free(&opened->files->texts);
         mod_actions_free(&opened->files->mod);
+        ets_guesses_free(opened->files->guesses);
     }
     if (opened->script) {
         ets_script_free(opened->script);

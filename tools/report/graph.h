@@ -3,7 +3,7 @@
 #ifndef TOOLS_REPORT_GRAPH_H
 #define TOOLS_REPORT_GRAPH_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/memory.h"
 #include "tools/base/text.h"
 

@@ -3,7 +3,7 @@
 #ifndef TOOLS_REPORT_LANES_H
 #define TOOLS_REPORT_LANES_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/json.h"
 
 #define LANE_NOTICES                                                             \

@@ -7,7 +7,7 @@ enum { PLAYERS_ARRIVE_MS = 1000 };
 bool charter_is_deciding(const charter *self, int statement) {
     const ets_tree *tree = ets_script_tree(self->config.script);
     const ets_statement *line = &tree->statements[statement];
-    unsigned leads = ets_slice_leads(self->slice, statement);
+    unsigned leads = ets_flow_leads(self->flow, statement);
     return (leads & (ETS_LEADS_TO_WINNER | ETS_LEADS_AROUND | ETS_IS_TRAVEL)) ==
                ETS_LEADS_TO_WINNER &&
            line->action && line->action->blocking != ETS_NEVER_BLOCKS &&
@@ -61,7 +61,8 @@ charter_result charter_open(charter *opened, const ets_vm_config *config, rulebo
     }
     ets_vm_advance(vm, PLAYERS_ARRIVE_MS - 1 + ets_vm_round(vm).frame_ms);
     opened->first_play_ms = ets_vm_phase(vm) == ETS_RUNNING ? ets_vm_clock(vm) : PLAYERS_ARRIVE_MS;
-    *status = ets_slice_new(vm, &opened->slice);
+    *status = ets_flow_new(vm, &opened->flow);
+    *status = *status == ETS_OK ? ets_slice_new(vm, &opened->slice) : *status;
     if (*status != ETS_OK) {
         return CHARTER_NO_VM;
     }
@@ -77,6 +78,7 @@ charter_result charter_open(charter *opened, const ets_vm_config *config, rulebo
 
 void charter_close(charter *opened) {
     ets_slice_free(opened->slice);
+    ets_flow_free(opened->flow);
     ets_vm_free(opened->ready);
     free(opened->deciders.items);
     *opened = (charter){0};

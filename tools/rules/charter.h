@@ -7,6 +7,7 @@
 typedef struct {
     ets_vm_config config;
     const rulebook *book;
+    ets_flow *flow;
     ets_slice *slice;
     ets_vm *ready;         /* a round in which the map has started and nobody has played */
     int32_t first_play_ms; /* its clock, on the grid of regular frames */

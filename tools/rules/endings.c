@@ -58,7 +58,7 @@ static void watch_discard(referee *self, const ets_notice *notice) {
     unsigned wanted =
         notice->was_waiting ? ETS_LEADS_TO_WINNER | ETS_LEADS_TO_END : ETS_LEADS_NEARBY;
     if (notice->statement == ETS_NONE || ets_vm_phase(self->vm) != ETS_RUNNING ||
-        !(ets_slice_leads(self->shared->slice, notice->statement) & wanted)) {
+        !(ets_flow_leads(self->shared->flow, notice->statement) & wanted)) {
         return;
     }
     prospect lost =

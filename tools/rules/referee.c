@@ -74,7 +74,7 @@ referee *referee_new(const charter *shared, const referee_hooks *hooks) {
     if (ets_vm_new(&config, &self->vm) != ETS_OK) { /* the charter has made one like it */
         out_of_memory();
     }
-    self->seer = foresight_new(&shared->config, shared->slice);
+    self->seer = foresight_new(&shared->config, shared->flow);
     return self;
 }
 

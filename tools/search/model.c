@@ -34,7 +34,7 @@ static void add_unsent_triggers(model *self, int entity, const ets_entity *facts
     for (int handler = block->first_handler; handler < block->first_handler + block->handler_count;
          handler++) {
         const ets_handler *header = &tree->handlers[handler];
-        if (header->event && !ets_slice_is_sent(self->shared->slice, handler) &&
+        if (header->event && !ets_flow_senders(self->shared->flow, handler) &&
             ets_script_find_handler(script, facts->block, header->event, header->parameters) ==
                 handler) {
             add_event(self, entity, handler);

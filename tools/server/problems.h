@@ -3,7 +3,7 @@
 #ifndef TOOLS_SERVER_PROBLEMS_H
 #define TOOLS_SERVER_PROBLEMS_H
 
-#include "etscript.h"
+#include "etscript_analysis.h"
 #include "tools/base/file.h"
 #include "tools/messages/diagnostics.h"
 

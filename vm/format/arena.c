@@ -103,3 +103,14 @@ void ets_arena_free(ets_arena *arena) {
         chunk = next;
     }
 }
+
+bool ets_grow_list(ets_arena *arena, void *address_of_items, int count, int *capacity,
+                   size_t size) {
+    void *items = NULL;
+    memcpy(&items, address_of_items, sizeof items);
+    items = ets_arena_grow(arena, items, count, capacity, size);
+    if (items) {
+        memcpy(address_of_items, &items, sizeof items);
+    }
+    return items != NULL;
+}

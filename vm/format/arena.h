@@ -46,4 +46,18 @@ void *ets_arena_grow(ets_arena *arena, void *items, int count, int *capacity, si
 /* The arena may itself lie in the memory that it frees. */
 void ets_arena_free(ets_arena *arena);
 
+/* A list in an arena. */
+#define ETS_LIST(type)       \
+    struct {                 \
+        type *items;         \
+        int count, capacity; \
+    }
+
+/* Makes room for one more item. False when memory has run out, with the list as it was. */
+#define ETS_MAKE_ROOM(arena, list)     \
+    ((list).count < (list).capacity || \
+     ets_grow_list(arena, &(list).items, (list).count, &(list).capacity, sizeof *(list).items))
+
+bool ets_grow_list(ets_arena *arena, void *address_of_items, int count, int *capacity, size_t size);
+
 #endif

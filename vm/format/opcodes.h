@@ -1,94 +1,104 @@
-/* The instruction set. A row gives the opcode, its name in a listing, and its operands:
- *
- *   c  a cell: an accum, a global accum or a cvar     n  a name        i  an integer
- *   m  a bit, as a mask                               r  a real        t  a team
- *   -  unused
- *
- * The interpreter runs the first group itself. Each of the second has a function ets_do_NAME, which
- * may block and may start handlers.
- *
- * Related rows stand together, and are tested as a range. A row of a new kind goes at the end. */
+/* The instruction set, and what each instruction may do. The rows are in opcodes.def. The compiler,
+ * the flow graph, the lints and the slice go by these columns, not by lists of their own. */
 #ifndef VM_FORMAT_OPCODES_H
 #define VM_FORMAT_OPCODES_H
 
-#define ETS_INLINE_OPCODES(OP)                                             \
-    OP(END, end, "")                                                       \
-    OP(NOTHING, nothing, "")                                               \
-    OP(EFFECT, effect, "") /* only looks or sounds; the host may listen */ \
-    OP(SET, set, "ci")                                                     \
-    OP(ADD, add, "ci")                                                     \
-    OP(SET_BIT, set_bit, "cm")                                             \
-    OP(CLEAR_BIT, clear_bit, "cm")                                         \
-    OP(ABORT, abort, "")                                                   \
-    OP(ABORT_IF_LESS, abort_if_less, "ci")                                 \
-    OP(ABORT_IF_GREATER, abort_if_greater, "ci")                           \
-    OP(ABORT_IF_EQUAL, abort_if_equal, "ci")                               \
-    OP(ABORT_IF_UNEQUAL, abort_if_unequal, "ci")                           \
-    OP(ABORT_IF_BIT, abort_if_bit, "cm")                                   \
-    OP(ABORT_IF_NO_BIT, abort_if_no_bit, "cm")                             \
-    OP(TRIGGER_IF_EQUAL, trigger_if_equal, "cinn")                         \
-    OP(TRIGGER, trigger, "--nn")                                           \
-    OP(TRIGGER_SELF, trigger_self, "---n")                                 \
-    OP(TRIGGER_GLOBAL, trigger_global, "---n")
+#include "etscript.h"
 
-#define ETS_CALLED_OPCODES(OP)                                                           \
-    OP(TRAP, trap, "") /* the line stops the server */                                   \
-    OP(HOST, host, "")                                                                   \
-    OP(RANDOM, random, "ci")                                                             \
-    OP(COUNT_DYNAMITE, count_dynamite, "cn")                                             \
-    OP(BUMP_CVAR, bump_cvar, "c")                                                        \
-    OP(WAIT, wait, "i")                                                                  \
-    OP(WAIT_RANDOM, wait_random, "ii")                                                   \
-    OP(WAIT_WHILE_EQUAL, wait_while_equal, "ci")                                         \
-    OP(PAUSE, pause, "i") /* until exactly that many ms have passed */                   \
-    OP(PRINT, print, "i") /* if the debug level is at least that */                      \
-    OP(PRINT_CELL, print_cell, "c")                                                      \
-    OP(ANNOUNCE, announce, "")                                                           \
-    OP(SET_WINNER, set_winner, "t")                                                      \
-    OP(END_ROUND, end_round, "")                                                         \
-    OP(SET_TIMELIMIT, set_timelimit, "ri") /* the text as a real and as an integer */    \
-    OP(SET_RESPAWN, set_respawn, "ti")                                                   \
-    OP(SET_DEFENDER, set_defender, "t")                                                  \
-    OP(SET_OBJECTIVE_COUNT, set_objective_count, "i")                                    \
-    OP(SET_OBJECTIVE, set_objective, "iti")                                              \
-    OP(SET_MAIN_OBJECTIVE, set_main_objective, "n") /* without the team that it needs */ \
-    OP(SET_AUTOSPAWN, set_autospawn, "nt")                                               \
-    OP(ALLOW_GUNS, allow_guns, "ii") /* 0 to mount or 1 to leave; whether allowed */     \
-    OP(ALERT, alert, "n")                                                                \
-    OP(SET_STATE, set_state, "ni")                                                       \
-    OP(KILL, kill, "n")                                                                  \
-    OP(CONSTRUCT, construct, "n")                                                        \
-    OP(SET_DAMAGEABLE, set_damageable, "ni")                                             \
-    OP(NEED_ENTITY, need_entity, "n") /* effects that are fatal without their subject */ \
-    OP(NEED_MOVER, need_mover, "n")                                                      \
-    OP(NEED_BRUSH_MODEL, need_brush_model, "n")                                          \
-    OP(REMOVE, remove, "")                                                               \
-    OP(SET_KEYS, set_keys, "i") /* these three number the script's bodies of pairs */    \
-    OP(CREATE, create, "i")                                                              \
-    OP(DELETE, delete, "i")                                                              \
-    OP(SET_CLASS, set_class, "i")                                                        \
-    OP(SET_CHARGE, set_charge, "r")                                                      \
-    OP(SET_HEALTH, set_health, "i")                                                      \
-    OP(SET_WEAPON_CLASS, set_weapon_class, "i")                                          \
-    OP(SET_DURATION, set_duration, "i")                                                  \
-    OP(GO_TO_MARKER, go_to_marker, "nrn")   /* marker, speed, relative to */             \
-    OP(FOLLOW_SPLINE, follow_spline, "inr") /* direction or its cell, spline, speed */   \
-    OP(FOLLOW_PATH, follow_path, "inr")                                                  \
-    OP(FINISH_MOVE, finish_move, "") /* a move without arguments */                      \
-    OP(PAUSE_FOR_MOVE, pause_for_move, "")                                               \
-    OP(TURN, turn, "---i")                                                               \
-    OP(SPIN, spin, "")                                                                   \
-    OP(STOP_TURNING, stop_turning, "")                                                   \
-    OP(HALT, halt, "")                                                                   \
-    OP(ABORT_MOVE, abort_move, "")                                                       \
-    OP(SET_POSITION, set_position, "n")                                                  \
-    OP(SET_SPEED, set_speed, "iii")                                                      \
-    OP(ATTACH, attach, "n")
+/* The parts of a round that an instruction may read or write. */
+enum {
+    ETS_NO_PART = 1 << 0,  /* says that it writes none, which an empty column does not */
+    ETS_CELL = 1 << 1,     /* the accum or cvar of its first operand */
+    ETS_NAMED = 1 << 2,    /* the entities, markers or splines that it names */
+    ETS_OWN_LIFE = 1 << 3, /* its entity's health, and what it takes to build or destroy */
+    ETS_OWN_KEYS = 1 << 4, /* its entity's keys, and whether it exists */
+    ETS_OWN_MOVE = 1 << 5,
+    ETS_OWN_TURN = 1 << 6,
+    ETS_OWN_PARENT = 1 << 7,
+    ETS_ANY_ENTITY = 1 << 8,
+    ETS_DYNAMITE_COUNT = 1 << 9,
+    ETS_GUNS = 1 << 10, /* whether players may take and leave them */
+    ETS_WINNER = 1 << 11,
+    ETS_ENDING = 1 << 12,
+    ETS_TIMELIMIT = 1 << 13,
+    ETS_SETTINGS =
+        1 << 14,           /* respawn times, default spawns, the defender, the objectives' status */
+    ETS_LOOKS = 1 << 15,   /* sights and sounds */
+    ETS_WORDS = 1 << 16,   /* messages, voice lines and the console */
+    ETS_OUTSIDE = 1 << 17, /* what bears on play but is not in the VM, such as charge times */
+    ETS_EVERY_PART = (1 << 18) - 1,
+};
+
+/* How an instruction may start handlers. */
+typedef enum {
+    ETS_STARTS_NOTHING,
+    ETS_STARTS_NAMED, /* a trigger in the entities of a script name */
+    ETS_STARTS_OWN,
+    ETS_STARTS_EVERYWHERE,
+    ETS_STARTS_BY_USE, /* these three act on the entities of a targetname */
+    ETS_STARTS_BY_KILL,
+    ETS_STARTS_BY_CONSTRUCT,
+    ETS_STARTS_BY_NEW_CLASS, /* its own entity may spawn again */
+    ETS_STARTS_BY_CREATING,
+    ETS_STARTS_ANYTHING,
+} ets_starting;
 
 typedef enum {
-#define OP(id, name, operands) ETS_OP_##id,
-    ETS_INLINE_OPCODES(OP) ETS_CALLED_OPCODES(OP)
-#undef OP
+    ETS_NEVER_WAITS,
+    ETS_RARELY_WAITS, /* only as the map starts, or on a line that is at fault */
+    ETS_MAY_WAIT,
+    ETS_WAITS_IF_ASKED, /* for certain with ETS_MOVE_WAITS, and otherwise it may */
+    ETS_WAITS_FOR_MS,   /* for certain if its first operand is above 0 */
+    ETS_WAITS_PAST_MS,  /* or is 0 */
+    ETS_ALWAYS_WAITS,
+    ETS_WAITS_AS_DECLARED, /* by the host */
+} ets_waiting;
+
+/* Bits of ets_opcode_row.traits. */
+enum {
+    ETS_TESTS = 1 << 0, /* its cell decides what it does */
+    ETS_ADDS = 1 << 1,  /* to its cell */
+    ETS_ABORTS = 1 << 2,
+    ETS_HAS_BODY = 1 << 3, /* keys and values in braces, which its first operand numbers */
+    ETS_SETS_OFF = 1 << 4, /* for a marker or along a spline */
+    ETS_AWAITS_MOVE = 1 << 5,
+    ETS_NEEDS_NAMED = 1 << 6, /* the server stops if the map lacks what it names */
+    ETS_MAY_STOP = 1 << 7,    /* the server, for some other reason */
+    ETS_SKIPPED_IN_SUDDEN_DEATH = 1 << 8,
+};
+
+typedef struct {
+    const char *name;
+    /* A letter for each: c a cell, m a bit as a mask, n a name, i an integer, r a real, t a team,
+     * - unused. */
+    const char *operands;
+    uint32_t reads, writes;
+    ets_starting starts;
+    ets_waiting waits;
+    unsigned traits;
+} ets_opcode_row;
+
+typedef enum {
+#define INLINE_OP(id, ...) ETS_OP_##id,
+#define OP(id, ...) ETS_OP_##id,
+#include "vm/format/opcodes.def"
+    ETS_OPCODE_COUNT
 } ets_opcode;
+
+enum {
+    ETS_INLINE_OPCODE_COUNT = 0
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a term of a sum. */
+#define INLINE_OP(...) +1
+#define OP(...)
+#include "vm/format/opcodes.def"
+};
+
+extern const ets_opcode_row ets_opcodes[ETS_OPCODE_COUNT];
+extern const ets_opcode_row ets_any_opcode;
+
+/* A row that does not say what it writes is taken to do everything. That costs time, not truth. */
+static inline const ets_opcode_row *ets_effects_in(const ets_opcode_row *row) {
+    return row->writes ? row : &ets_any_opcode;
+}
 
 #endif

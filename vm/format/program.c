@@ -4,10 +4,9 @@
 #include <string.h>
 
 const ets_event ets_events[ETS_EVENT_COUNT] = {
-#define EVENT(id, name, match, sent_with, dialects, help) \
-    {name, ETS_MATCH_##match, sent_with, help, ETS_IN_##dialects},
-    ETS_EVENTS(EVENT)
-#undef EVENT
+#define EVENT(id, name, match, sent_with, dialects, help, ...) \
+    {name, ETS_MATCH_##match, sent_with, help, ETS_IN_##dialects, __VA_ARGS__},
+#include "vm/format/events.def"
 };
 
 const ets_event *ets_event_at(size_t index) {

@@ -57,8 +57,7 @@ enum {
 #define ETS_ROUTE(op, scope) ((op)*ETS_SCOPE_COUNT + (scope))
 
 enum {
-    ETS_FIRST_CALLED_OP = ETS_OP_TRIGGER_GLOBAL + 1,
-    ETS_ROUTE_TO_FUNCTION = ETS_ROUTE(ETS_FIRST_CALLED_OP, 0),
+    ETS_ROUTE_TO_FUNCTION = ETS_ROUTE(ETS_INLINE_OPCODE_COUNT, 0),
     ETS_ROUTE_TO_SEARCH, /* a trigger whose handlers the compiler could not name */
     ETS_ROUTE_TO_LADDER,
     ETS_ROUTE_COUNT,
@@ -85,22 +84,66 @@ typedef struct {
     int32_t handler;
 } ets_instruction;
 
+static inline const ets_opcode_row *ets_effects_of(const ets_instruction *at) {
+    return ets_effects_in(&ets_opcodes[at->op]);
+}
+
+static inline bool ets_has_trait(const ets_instruction *at, unsigned traits) {
+    return (ets_effects_of(at)->traits & traits) != 0;
+}
+
+static inline bool ets_writes(const ets_instruction *at, uint32_t parts) {
+    return (ets_effects_of(at)->writes & parts) != 0;
+}
+
+/* The parts that it reads, by its row and by its options. */
+uint32_t ets_reads(const ets_instruction *at);
+
+/* What the instruction itself does, leaving aside sudden death and the handlers that it starts. */
+ets_blocking ets_blocking_of(const ets_script *script, const ets_instruction *at);
+
+static inline bool ets_is_inline(const ets_instruction *at) {
+    return at->op < ETS_INLINE_OPCODE_COUNT;
+}
+
+static inline bool ets_has_cell(const ets_instruction *at) {
+    return *ets_opcodes[at->op].operands == 'c';
+}
+
+/* The bits of its cell that it works on. */
+static inline uint32_t ets_bits_of(const ets_instruction *at) {
+    return ets_has_cell(at) && ets_opcodes[at->op].operands[1] == 'm'
+               ? (uint32_t)at->operands[1].integer
+               : UINT32_MAX;
+}
+
 static inline bool ets_is_trigger(const ets_instruction *at) {
-    return at->op >= ETS_OP_TRIGGER_IF_EQUAL && at->op <= ETS_OP_TRIGGER_GLOBAL;
+    ets_starting starts = ets_opcodes[at->op].starts;
+    return starts == ETS_STARTS_NAMED || starts == ETS_STARTS_OWN ||
+           starts == ETS_STARTS_EVERYWHERE;
 }
 
 static inline bool ets_may_abort(const ets_instruction *at) {
-    return at->op >= ETS_OP_ABORT && at->op <= ETS_OP_ABORT_IF_NO_BIT;
+    return ets_has_trait(at, ETS_ABORTS);
 }
 
-/* set, create and delete, which have keys and values in braces. */
 static inline bool ets_has_body(const ets_instruction *at) {
-    return at->op >= ETS_OP_SET_KEYS && at->op <= ETS_OP_DELETE;
+    return ets_opcodes[at->op].traits & ETS_HAS_BODY;
 }
 
-/* It sets off for a marker or along a spline. */
 static inline bool ets_starts_move(const ets_instruction *at) {
-    return at->op >= ETS_OP_GO_TO_MARKER && at->op <= ETS_OP_FOLLOW_PATH;
+    return ets_opcodes[at->op].traits & ETS_SETS_OFF;
+}
+
+static inline bool ets_awaits_move(const ets_instruction *at) {
+    return at->op == ETS_OP_TRAP ? at->flags & ETS_TRAP_IS_MOVE
+                                 : ets_has_trait(at, ETS_AWAITS_MOVE);
+}
+
+/* Whether an argument is the name of something that the map should have. */
+static inline bool ets_names_map_part(ets_argument_kind kind) {
+    return kind == ETS_ARG_TARGET_NAME || kind == ETS_ARG_MARKER || kind == ETS_ARG_SPLINE ||
+           kind == ETS_ARG_PARENT || kind == ETS_ARG_SPAWN_POINT;
 }
 
 /* What the VM needs of a handler's header. */
@@ -130,7 +173,8 @@ struct ets_script {
     int code_length;
     const ets_entry_point *entry_points; /* one for each handler */
     const int32_t *block_named;          /* by symbol: the block that is found, or ETS_NONE */
-    const ets_symbol *cvars;             /* their names */
+    const int32_t *block_written; /* the same, or else one of that name that the game cannot find */
+    const ets_symbol *cvars;      /* their names */
     int cvar_count;
     int body_count; /* of set, create and delete */
 
@@ -148,6 +192,10 @@ struct ets_script {
 static inline int ets_block_named(const ets_script *script, ets_symbol name) {
     return name > ETS_NO_SYMBOL && name < script->symbols.count ? script->block_named[name]
                                                                 : ETS_NONE;
+}
+
+static inline const ets_instruction *ets_first_of(const ets_script *script, int handler) {
+    return &script->code[script->entry_points[handler].address];
 }
 
 static inline const ets_instruction *ets_instruction_of(const ets_script *script, int statement) {

@@ -88,7 +88,7 @@ static bool resize(ets_symbols *symbols, int capacity, ets_arena *arena) {
 }
 
 void ets_symbols_begin(ets_symbols *symbols, const ets_symbols *base, ets_arena *arena) {
-#define WORD(id, text) text,
+#define WORD(id, text, receiver) text,
     static const char *const known_words[] = {ETS_KNOWN_WORDS(WORD)};
 #undef WORD
     *symbols = base ? *base : (ets_symbols){.count = 1, .capacity = 256};
@@ -119,4 +119,11 @@ ets_symbol ets_symbols_find(const ets_symbols *symbols, const char *text) {
     }
     ets_symbol symbol = *bucket_of(symbols, text, hash_of(text));
     return symbol ? symbol : ETS_NONE;
+}
+
+ets_receiver ets_receiver_of(ets_symbol word) {
+#define WORD(id, text, receiver) [ETS_WORD_##id] = ETS_FOR_##receiver,
+    static const uint8_t receivers[ETS_WORD_COUNT] = {ETS_KNOWN_WORDS(WORD)};
+#undef WORD
+    return word > ETS_NO_SYMBOL && word < ETS_WORD_COUNT ? receivers[word] : ETS_FOR_NOBODY;
 }

@@ -4,41 +4,49 @@
 
 #include "vm/format/arena.h"
 
-/* The words that the game itself sends or looks for have the same number in every script. */
-#define ETS_KNOWN_WORDS(WORD)                            \
-    WORD(GAME_MANAGER, "game_manager")                   \
-    WORD(TIMELIMIT_HIT, "timelimit_hit")                 \
-    WORD(AXIS, "axis")                                   \
-    WORD(ALLIES, "allies")                               \
-    WORD(FINAL, "final")                                 \
-    WORD(STAGE1, "stage1")                               \
-    WORD(STAGE2, "stage2")                               \
-    WORD(STAGE3, "stage3")                               \
-    WORD(MOUNT, "mount")                                 \
-    WORD(UNMOUNT, "unmount")                             \
-    WORD(STOLEN, "stolen")                               \
-    WORD(DROPPED, "dropped")                             \
-    WORD(RETURNED, "returned")                           \
-    WORD(CAPTURED, "captured")                           \
-    WORD(AXIS_CAPTURE, "axis_capture")                   \
-    WORD(ALLIED_CAPTURE, "allied_capture")               \
-    WORD(AXIS_OBJECT_STOLEN, "axis_object_stolen")       \
-    WORD(ALLIED_OBJECT_STOLEN, "allied_object_stolen")   \
-    WORD(AXIS_OBJECT_DROPPED, "axis_object_dropped")     \
-    WORD(ALLIED_OBJECT_DROPPED, "allied_object_dropped") \
-    WORD(AXIS_OBJECT_RETURNED, "axis_object_returned")   \
-    WORD(ALLIED_OBJECT_RETURNED, "allied_object_returned")
+typedef int32_t ets_symbol;
 
-/* Pairs stand in team order, so ETS_WORD_AXIS_CAPTURE + team is that team's word. */
+/* Whom the game itself sends a word to, as `trigger WORD`. */
+typedef enum { ETS_FOR_NOBODY, ETS_FOR_MANAGER, ETS_FOR_OBJECT, ETS_FOR_CHECKPOINT } ets_receiver;
+
+/* The words that the game itself sends or looks for have the same number in every script. */
+#define ETS_KNOWN_WORDS(WORD)                                     \
+    WORD(GAME_MANAGER, "game_manager", NOBODY)                    \
+    WORD(AXIS, "axis", NOBODY)                                    \
+    WORD(ALLIES, "allies", NOBODY)                                \
+    WORD(FINAL, "final", NOBODY)                                  \
+    WORD(STAGE1, "stage1", NOBODY)                                \
+    WORD(STAGE2, "stage2", NOBODY)                                \
+    WORD(STAGE3, "stage3", NOBODY)                                \
+    WORD(MOUNT, "mount", NOBODY)                                  \
+    WORD(UNMOUNT, "unmount", NOBODY)                              \
+    WORD(STOLEN, "stolen", OBJECT)                                \
+    WORD(DROPPED, "dropped", OBJECT)                              \
+    WORD(RETURNED, "returned", OBJECT)                            \
+    WORD(CAPTURED, "captured", OBJECT)                            \
+    WORD(AXIS_CAPTURE, "axis_capture", CHECKPOINT)                \
+    WORD(ALLIED_CAPTURE, "allied_capture", CHECKPOINT)            \
+    WORD(TIMELIMIT_HIT, "timelimit_hit", MANAGER)                 \
+    WORD(AXIS_OBJECT_STOLEN, "axis_object_stolen", MANAGER)       \
+    WORD(ALLIED_OBJECT_STOLEN, "allied_object_stolen", MANAGER)   \
+    WORD(AXIS_OBJECT_DROPPED, "axis_object_dropped", MANAGER)     \
+    WORD(ALLIED_OBJECT_DROPPED, "allied_object_dropped", MANAGER) \
+    WORD(AXIS_OBJECT_RETURNED, "axis_object_returned", MANAGER)   \
+    WORD(ALLIED_OBJECT_RETURNED, "allied_object_returned", MANAGER)
+
 enum {
     ETS_NO_SYMBOL, /* the empty text */
-#define WORD(id, text) ETS_WORD_##id,
+#define WORD(id, text, receiver) ETS_WORD_##id,
     ETS_KNOWN_WORDS(WORD)
 #undef WORD
         ETS_WORD_COUNT
 };
 
-typedef int32_t ets_symbol;
+ets_receiver ets_receiver_of(ets_symbol word);
+
+static inline ets_symbol ets_by_team(int team, ets_symbol for_axis, ets_symbol for_allies) {
+    return team == ETS_AXIS ? for_axis : for_allies;
+}
 
 typedef struct {
     const char *text;

@@ -3,8 +3,10 @@
 #include "vm/entities.h"
 #include "vm/interpreter.h"
 #include "vm/life/damage.h"
+#include "vm/life/dynamite.h"
 #include "vm/life/objective.h"
 #include "vm/notices.h"
+#include "vm/plays/plays.h"
 #include "vm/round.h"
 #include "vm/schedule.h"
 
@@ -101,10 +103,11 @@ static void use(ets_vm *vm, ets_actor *actor, ets_use how) {
 }
 
 static void send_for_stage(ets_vm *vm, ets_actor *actor, ets_event_id event) {
+    static const ets_symbol words[MOST_NAMED_STAGES] = {ETS_WORD_STAGE1, ETS_WORD_STAGE2,
+                                                        ETS_WORD_STAGE3};
     if (actor->stage > 0) {
-        ets_send(vm, actor, event,
-                 actor->stage == actor->stage_count ? ETS_WORD_FINAL
-                                                    : ETS_WORD_STAGE1 + actor->stage - 1);
+        bool is_named = actor->stage != actor->stage_count && actor->stage <= MOST_NAMED_STAGES;
+        ets_send(vm, actor, event, is_named ? words[actor->stage - 1] : ETS_WORD_FINAL);
     }
 }
 
@@ -125,9 +128,6 @@ static void decay(ets_vm *vm, ets_actor *actor) {
     ets_clear_timer(vm, actor);
 }
 
-const ets_life_cycle ets_constructible_life = {ETS_ROLE_CONSTRUCTIBLE, set_up, finish_set_up, decay,
-                                               use};
-
 /* The game looks at unfinished work a tick after each look, so its looks drift with the frames. */
 static int32_t time_to_decay(const ets_vm *vm) {
     int32_t now = vm->state->now;
@@ -146,25 +146,8 @@ static void complete(ets_vm *vm, ets_actor *actor) {
     send_for_stage(vm, actor, ETS_EVENT_BUILT);
 }
 
-void ets_start_stage(ets_vm *vm, ets_actor *actor) {
-    bool is_first = actor->stage++ == 0;
-    if (is_first) {
-        toggle(actor);
-    }
-    actor->stage = actor->stage_count == 1 ? 1 : actor->stage;
-    ets_mark(actor, ETS_BUILDING, true);
-    ets_set_state(vm, actor, ETS_STATE_UNDER_CONSTRUCTION);
-    send_for_stage(vm, actor, ETS_EVENT_BUILDSTART);
-    ets_set_timer(vm, actor, ETS_JOB_THINK, time_to_decay(vm));
-    if (actor->work_ms <= STROKE_MS) {
-        ets_finish_stage(vm, actor);
-    } else {
-        actor->ready_at = ets_later(vm->state->now, PAUSE_MS);
-        ets_check_round(vm);
-    }
-}
-
-void ets_finish_stage(ets_vm *vm, ets_actor *actor) {
+/* All of an engineer's strokes on a stage but the first. */
+static void finish_stage(ets_vm *vm, ets_actor *actor) {
     if (actor->work_ms > 2 * STROKE_MS) {
         actor->ready_at = ets_later(vm->state->now, PAUSE_MS);
     }
@@ -178,6 +161,24 @@ void ets_finish_stage(ets_vm *vm, ets_actor *actor) {
     ets_actor *vehicle = ets_has(actor, ETS_GUESSED) ? ets_live_actor_at(vm, actor->partner) : NULL;
     if (vehicle && ets_role_of(vehicle) == ETS_ROLE_MOVER) {
         ets_use_actor(vm, vehicle, (ets_use){ETS_NOBODY, ETS_NOBODY});
+    }
+}
+
+static void start_stage(ets_vm *vm, ets_actor *actor) {
+    bool is_first = actor->stage++ == 0;
+    if (is_first) {
+        toggle(actor);
+    }
+    actor->stage = actor->stage_count == 1 ? 1 : actor->stage;
+    ets_mark(actor, ETS_BUILDING, true);
+    ets_set_state(vm, actor, ETS_STATE_UNDER_CONSTRUCTION);
+    send_for_stage(vm, actor, ETS_EVENT_BUILDSTART);
+    ets_set_timer(vm, actor, ETS_JOB_THINK, time_to_decay(vm));
+    if (actor->work_ms <= STROKE_MS) {
+        finish_stage(vm, actor);
+    } else {
+        actor->ready_at = ets_later(vm->state->now, PAUSE_MS);
+        ets_check_round(vm);
     }
 }
 
@@ -225,3 +226,76 @@ void ets_construct(ets_vm *vm, ets_actor *actor) {
         complete(vm, actor);
     }
 }
+
+static ets_refusal unless_site_is_free(const ets_attempt *attempt) {
+    const ets_vm *vm = attempt->vm;
+    const ets_actor *actor = attempt->actor;
+    const ets_actor *trigger = ets_trigger_for(vm, actor);
+    const ets_actor *other = ets_live_actor_at(vm, actor->partner);
+    const ets_actor *bound = ets_bound_to(vm, trigger);
+    if (!bound || (bound->slot != actor->slot && bound != other)) {
+        return ets_refuse(trigger, "is bound to another entity of the same name");
+    }
+    return ets_unless(!other || ets_role_of(other) != ETS_ROLE_CONSTRUCTIBLE || other->stage == 0,
+                      actor, "cannot be built while the other team's stands in its place");
+}
+
+static ets_refusal to_build(const ets_attempt *attempt) {
+    const ets_actor *actor = attempt->actor;
+    bool is_under_way = ets_has(actor, ETS_BUILDING);
+    if (actor->stage == actor->stage_count && !is_under_way) {
+        return ets_refuse(actor, "is built already");
+    }
+    if (is_under_way && attempt->verb == ETS_START) {
+        return ets_refuse(actor, "has been started already");
+    }
+    if (!ets_has(actor, ETS_READY)) { /* hidden before its set-up, which is still to run */
+        return (ets_refusal){"was hidden before the game had set it up", ets_number_of(actor),
+                             true};
+    }
+    ets_refusal refusal = ets_unless_trigger_is_open(attempt);
+    refusal = refusal.reason ? refusal : unless_site_is_free(attempt);
+    if (refusal.reason) {
+        return refusal;
+    }
+    if (!is_under_way && attempt->vm->state->now < actor->ready_at) {
+        return ets_refuse(actor, "needs half a second's pause after the last work on it");
+    }
+    return ets_unless(actor->work_ms <= 0 ||
+                          actor->build_charge * ETS_TICK_MS <= (float)actor->work_ms,
+                      actor, "takes more than a full charge bar for one stroke");
+}
+
+static void build(ets_vm *vm, ets_actor *actor, const ets_play *play) {
+    if (!ets_has(actor, ETS_BUILDING)) {
+        start_stage(vm, actor);
+    }
+    if (play->verb == ETS_BUILD && ets_has(actor, ETS_BUILDING) && ets_trigger_for(vm, actor)) {
+        finish_stage(vm, actor);
+    }
+}
+
+static const ets_play_rule building = {ets_against_enemy, to_build, build};
+
+#define WORK (ETS_VERB(START) | ETS_VERB(BUILD))
+
+/* clang-format off */
+const ets_life_cycle ets_constructible_life = {
+    ETS_ROLE_CONSTRUCTIBLE, set_up, finish_set_up, decay, use,
+    .plays = {ETS_DEMOLITION_PLAYS, [ETS_START] = &building, [ETS_BUILD] = &building},
+    .reactions = ETS_REACTIONS(
+        {WORK, ETS_GETS(BUILDSTART)},
+        {WORK | ETS_ON(CONSTRUCT), ETS_GETS(BUILT)},
+        {WORK, ETS_PASSES(ITS_GUESSED_PARTNER, USE)},
+        {WORK, ETS_SETS(TIMER)},
+        {ETS_ON(TIMER), ETS_GETS(DECAYED)},
+        {ETS_ON(TIMER), ETS_GETS(FAILED)},
+        {ETS_HITS | ETS_ON(KILL), ETS_GETS(DEATH)},
+        {ETS_HITS | ETS_ON(KILL), ETS_GETS(DESTROYED)},
+        {ETS_HITS, ETS_GETS(PAIN)},
+        {ETS_VERB(PLANT), ETS_GETS(DYNAMITED)},
+        {ETS_VERB(PLANT), ETS_SETS(FUSE)},
+        {ETS_VERB(DEFUSE), ETS_GETS(DEFUSED)},
+        {WORK | ETS_HITS | ETS_ON(KILL) | ETS_VERB(DEFUSE), ETS_TESTS_CLOCK}),
+};
+/* clang-format on */

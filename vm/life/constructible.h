@@ -6,14 +6,6 @@
 
 enum { ETS_STARTS_BUILT = 1, ETS_IS_INDESTRUCTIBLE = 2 };
 
-static inline bool ets_is_finished(const ets_actor *actor) {
-    return actor->stage == actor->stage_count && !ets_has(actor, ETS_BUILDING);
-}
-
-/* An engineer's first stroke on a stage, and all the rest. */
-void ets_start_stage(ets_vm *vm, ets_actor *actor);
-void ets_finish_stage(ets_vm *vm, ets_actor *actor);
-
 /* It loses a step to a team's damage, or to `kill`, for which a team may get the credit. */
 void ets_knock_down(ets_vm *vm, ets_actor *actor);
 void ets_kill_constructible(ets_vm *vm, ets_actor *actor, ets_team team);

@@ -5,6 +5,7 @@
 #include "vm/life/constructible.h"
 #include "vm/life/explosive.h"
 #include "vm/life/mover.h"
+#include "vm/plays/plays.h"
 
 #include <stdio.h>
 
@@ -33,7 +34,7 @@ static bool weapon_hurts(const ets_actor *actor, ets_weapon weapon, ets_team tea
     }
 }
 
-ets_weapon ets_first_weapon_against(const ets_actor *actor, ets_team team) {
+static ets_weapon first_weapon_against(const ets_actor *actor, ets_team team) {
     ets_weapon weapon = ETS_BULLET;
     while (weapon != ETS_NO_WEAPON && !weapon_hurts(actor, weapon, team)) {
         weapon++;
@@ -122,3 +123,46 @@ ets_outcome ets_do_set_duration(const ets_act *act) {
     act->self->work_ms = ets_integer_operand(act, 0);
     return ETS_DONE;
 }
+
+static const char *against_damage(const ets_attempt *attempt) {
+    const ets_actor *actor = attempt->actor;
+    bool is_mover = ets_role_of(actor) == ETS_ROLE_MOVER;
+    if (is_mover ? actor->full_health == 0
+                 : ets_role_of(actor) == ETS_ROLE_CONSTRUCTIBLE &&
+                       (actor->spawnflags & ETS_IS_INDESTRUCTIBLE)) {
+        /* A script can still expose it, with setdamagable. */
+        return ets_has(actor, ETS_DAMAGEABLE) ? NULL : "cannot be damaged";
+    }
+    if (first_weapon_against(actor, attempt->team) != ETS_NO_WEAPON) {
+        return NULL;
+    }
+    return first_weapon_against(actor, ets_enemy_of(attempt->team)) != ETS_NO_WEAPON
+               ? ets_against_owner(attempt)
+               : "falls only to dynamite: use `plant` or `destroy`";
+}
+
+static ets_refusal to_damage(const ets_attempt *attempt) {
+    const ets_actor *actor = attempt->actor;
+    ets_role role = ets_role_of(actor);
+    if (role == ETS_ROLE_MOVER ? actor->health <= 0 && !ets_mover_can_die(actor)
+                               : role == ETS_ROLE_EXPLOSIVE && ets_has(actor, ETS_DESTROYED)) {
+        return ets_refuse(actor, "is destroyed already");
+    }
+    if (ets_has(actor, ETS_BUILDING) && actor->state == ETS_STATE_UNDER_CONSTRUCTION) {
+        return ets_refuse(actor, "cannot be damaged while it is being built");
+    }
+    ets_refusal refusal = ets_unless_standing(actor);
+    refusal = refusal.reason ? refusal : ets_unless_open(actor);
+    return refusal.reason
+               ? refusal
+               : ets_unless(ets_has(actor, ETS_DAMAGEABLE), actor, "cannot be damaged now");
+}
+
+static void damage(ets_vm *vm, ets_actor *actor, const ets_play *play) {
+    int32_t amount = play->verb == ETS_DAMAGE ? play->amount
+                     : actor->health > 1      ? actor->health
+                                              : 1;
+    ets_hit(vm, actor, first_weapon_against(actor, play->team), play->team, amount);
+}
+
+const ets_play_rule ets_hitting = {against_damage, to_damage, damage};

@@ -2,7 +2,7 @@
 #ifndef VM_LIFE_DAMAGE_H
 #define VM_LIFE_DAMAGE_H
 
-#include "vm/machine.h"
+#include "vm/classes.h"
 
 /* The first four are also the highest weapon class that each can hurt. */
 typedef enum {
@@ -14,7 +14,8 @@ typedef enum {
     ETS_NO_WEAPON,
 } ets_weapon;
 
-ets_weapon ets_first_weapon_against(const ets_actor *actor, ets_team team);
+/* The plays `damage` and, where no dynamite is needed, `destroy`. */
+extern const ets_play_rule ets_hitting;
 
 static inline bool ets_is_exposed(const ets_actor *actor) {
     return ets_has(actor, ETS_DAMAGEABLE) && actor->state == ETS_STATE_DEFAULT;
@@ -25,5 +26,8 @@ void ets_hit(ets_vm *vm, ets_actor *actor, ets_weapon weapon, ets_team team, int
 
 /* Reads the constructible_* keys, which explosives have too. */
 void ets_read_strength(ets_actor *actor, const ets_definition *keys);
+
+/* The causes that hit an entity. */
+#define ETS_HITS (ETS_VERB(DESTROY) | ETS_VERB(DAMAGE) | ETS_ON(FUSE))
 
 #endif

@@ -74,4 +74,10 @@ static void use(ets_vm *vm, ets_actor *actor, ets_use how) {
     }
 }
 
-const ets_life_cycle ets_door_life = {.set_up = set_up, .think = think, .use = use};
+const ets_life_cycle ets_door_life = {
+    .set_up = set_up,
+    .think = think,
+    .use = use,
+    .reactions = ETS_REACTIONS({ETS_ON(USE), ETS_SETS(TIMER)},
+                               {ETS_ON(USE) | ETS_ON(TIMER), ETS_USES_TARGETS}),
+};

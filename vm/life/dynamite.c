@@ -21,7 +21,8 @@ static ets_item *arm(ets_vm *vm, const ets_actor *objective, ets_team team) {
                             });
 }
 
-void ets_plant(ets_vm *vm, ets_actor *objective, ets_team team) {
+void ets_plant(ets_vm *vm, ets_actor *objective, const ets_play *play) {
+    ets_team team = play->team;
     ets_item *charge = arm(vm, objective, team);
     ets_actor *announcer = charge->trigger ? ets_actor_at(vm, charge->trigger) : objective;
     ets_send(vm, announcer, ETS_EVENT_DYNAMITED, ets_team_word(vm, team));
@@ -33,7 +34,8 @@ static void linger(const ets_vm *vm, ets_item *charge, int32_t ms) {
     charge->due = ets_later(vm->state->now, ms);
 }
 
-void ets_defuse(ets_vm *vm, ets_actor *objective, ets_team team) {
+void ets_defuse(ets_vm *vm, ets_actor *objective, const ets_play *play) {
+    ets_team team = play->team;
     ets_item *charge = ets_find_item(vm, objective, ETS_ARMED);
     linger(vm, charge, ETS_TICK_MS);
     ets_actor *told = NULL;
@@ -104,8 +106,8 @@ void ets_detonate(ets_vm *vm, ets_item *charge) {
     blast(vm, charge, BLAST_DAMAGE);
 }
 
-void ets_blow_up(ets_vm *vm, ets_actor *objective, ets_team team) {
-    ets_item *charge = arm(vm, objective, team);
+void ets_blow_up(ets_vm *vm, ets_actor *objective, const ets_play *play) {
+    ets_item *charge = arm(vm, objective, play->team);
     charge->counted = charge->trigger != 0;
     blast(vm, charge, objective->health > BLAST_DAMAGE ? objective->health : BLAST_DAMAGE);
 }

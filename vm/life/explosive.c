@@ -3,6 +3,7 @@
 #include "vm/entities.h"
 #include "vm/interpreter.h"
 #include "vm/life/damage.h"
+#include "vm/life/dynamite.h"
 #include "vm/round.h"
 
 enum { STARTS_HIDDEN = 1 };
@@ -51,4 +52,23 @@ static void use(ets_vm *vm, ets_actor *actor, ets_use how) {
     explode(vm, actor, how.other, actor->weapon_class == 0);
 }
 
-const ets_life_cycle ets_explosive_life = {ETS_ROLE_EXPLOSIVE, set_up, .use = use};
+/* clang-format off */
+const ets_life_cycle ets_explosive_life = {
+    ETS_ROLE_EXPLOSIVE, set_up, .use = use,
+    .plays = {ETS_DEMOLITION_PLAYS},
+    .reactions = ETS_REACTIONS(
+        {ETS_ON(USE), ETS_GETS(DEATH)},
+        {ETS_ON(USE), ETS_PASSES(ITS_TRIGGERS, LOSS)},
+        {ETS_ON(USE) | ETS_HITS, ETS_USES_TARGETS},
+        {ETS_ON(USE) | ETS_HITS | ETS_VERB(DEFUSE), ETS_TESTS_CLOCK},
+        {ETS_HITS, ETS_GETS(PAIN)},
+        {ETS_HITS, ETS_SENDS(ITSELF_IF_GUESSED, DEATH, ANY_WORD)},
+        {ETS_VERB(PLANT), ETS_SETS(FUSE)},
+        {ETS_VERB(PLANT), ETS_PASSES(ITS_TRIGGERS, ARMING)},
+        {ETS_VERB(DEFUSE), ETS_PASSES(ITS_TRIGGERS, DISARMING)},
+        {ETS_VERB(DESTROY) | ETS_ON(FUSE), ETS_PASSES(ITS_TRIGGERS, BLAST)},
+        {ETS_ON(ARMING), ETS_GETS(DYNAMITED)},
+        {ETS_ON(DISARMING), ETS_GETS(DEFUSED)},
+        {ETS_ON(BLAST), ETS_SENDS(ITSELF, DESTROYED, NO_SYMBOL)}),
+};
+/* clang-format on */

@@ -5,6 +5,7 @@
 #include "vm/life/damage.h"
 #include "vm/life/items.h"
 #include "vm/motion.h"
+#include "vm/plays/plays.h"
 #include "vm/schedule.h"
 
 enum { OF_ALLIES = 32, OF_AXIS = 64, KILL_DAMAGE = 99999 };
@@ -51,7 +52,13 @@ static void use(ets_vm *vm, ets_actor *actor, ets_use how) {
     }
 }
 
-const ets_life_cycle ets_mover_life = {ETS_ROLE_MOVER, set_up, appear, .use = use};
+static void unmount(ets_vm *vm, ets_actor *actor) {
+    ets_holder *gunner = ets_find_holder(vm, actor, ETS_NO_TEAM);
+    if (gunner) {
+        ets_remove_holder(vm, gunner);
+        ets_send(vm, actor, ETS_EVENT_MG42, ETS_WORD_UNMOUNT);
+    }
+}
 
 void ets_destroy_mover(ets_vm *vm, ets_actor *actor) {
     if (!ets_mover_can_die(actor)) {
@@ -62,7 +69,7 @@ void ets_destroy_mover(ets_vm *vm, ets_actor *actor) {
     if (!(actor->spawnflags & ETS_MOVER_IS_REPAIRABLE)) {
         ets_free_actor(vm, actor);
     }
-    ets_unmount(vm, actor);
+    unmount(vm, actor);
     ets_mark(actor, ETS_SPENT, ets_has(actor, ETS_LIVE));
     /* Without a map the script's own `kill` cannot make the repair possible again. */
     ets_actor *repair = ets_has(actor, ETS_GUESSED) ? ets_live_actor_at(vm, actor->partner) : NULL;
@@ -75,20 +82,61 @@ void ets_kill_mover(ets_vm *vm, ets_actor *actor, ets_team team) {
     ets_hit(vm, actor, ets_is_legacy(vm) ? ETS_GRENADE : ETS_BULLET, team, KILL_DAMAGE);
 }
 
-void ets_mount(ets_vm *vm, ets_actor *actor, ets_team team) {
-    ets_add_holder(vm, (ets_holder){actor->slot, (int8_t)team, true});
-    ets_send(vm, actor, ETS_EVENT_MG42, ETS_WORD_MOUNT);
-}
-
-void ets_unmount(ets_vm *vm, ets_actor *actor) {
-    ets_holder *gunner = ets_find_holder(vm, actor, ETS_NO_TEAM);
-    if (gunner) {
-        ets_remove_holder(vm, gunner);
-        ets_send(vm, actor, ETS_EVENT_MG42, ETS_WORD_UNMOUNT);
-    }
-}
-
 ets_outcome ets_do_allow_guns(const ets_act *act) {
     act->vm->state->guns_locked[ets_integer_operand(act, 0)] = !ets_integer_operand(act, 1);
     return ETS_DONE;
 }
+
+static const char *against_gun(const ets_attempt *attempt) {
+    enum { GUN = ETS_MOVER_HAS_GUN | ETS_MOVER_IS_SOLID };
+    return (attempt->actor->spawnflags & GUN) == GUN ? NULL : "has no gun";
+}
+
+static ets_refusal to_mount(const ets_attempt *attempt) {
+    const ets_actor *actor = attempt->actor;
+    const char *reason = actor->health <= 0                                 ? "is broken"
+                         : ets_find_holder(attempt->vm, actor, ETS_NO_TEAM) ? "has a gunner"
+                         : attempt->vm->state->guns_locked[0] ? "is locked, by allowtankenter"
+                                                              : NULL;
+    if (reason || !ets_is_open(actor)) {
+        return ets_is_open(actor) ? ets_refuse(actor, reason) : ets_unless_open(actor);
+    }
+    return ets_unless_player_is_free(attempt);
+}
+
+static ets_refusal to_unmount(const ets_attempt *attempt) {
+    if (!ets_find_holder(attempt->vm, attempt->actor, attempt->team)) {
+        return ets_refuse(attempt->actor, "has no gunner of this team");
+    }
+    return ets_unless(!attempt->vm->state->guns_locked[1], attempt->actor,
+                      "is locked, by allowtankexit");
+}
+
+static void change_gunner(ets_vm *vm, ets_actor *actor, const ets_play *play) {
+    if (play->verb == ETS_UNMOUNT) {
+        unmount(vm, actor);
+    } else {
+        ets_add_holder(vm, (ets_holder){actor->slot, (int8_t)play->team, true});
+        ets_send(vm, actor, ETS_EVENT_MG42, ETS_WORD_MOUNT);
+    }
+}
+
+static const ets_play_rule mounting = {against_gun, to_mount, change_gunner};
+static const ets_play_rule unmounting = {against_gun, to_unmount, change_gunner};
+
+#define HITS (ETS_HITS | ETS_ON(KILL))
+
+/* clang-format off */
+const ets_life_cycle ets_mover_life = {
+    ETS_ROLE_MOVER, set_up, appear, .use = use,
+    .plays = {[ETS_DESTROY] = &ets_hitting, [ETS_DAMAGE] = &ets_hitting,
+              [ETS_MOUNT] = &mounting, [ETS_UNMOUNT] = &unmounting},
+    .reactions = ETS_REACTIONS(
+        {ETS_ON(USE), ETS_GETS(REBIRTH)},
+        {HITS, ETS_GETS(DEATH)},
+        {HITS, ETS_GETS(PAIN)},
+        {HITS, ETS_PASSES(ITS_GUESSED_PARTNER, KILL)},
+        {HITS | ETS_VERB(UNMOUNT), ETS_SENDS(ITSELF, MG42, WORD_UNMOUNT)},
+        {ETS_VERB(MOUNT), ETS_SENDS(ITSELF, MG42, WORD_MOUNT)}),
+};
+/* clang-format on */

@@ -23,7 +23,4 @@ void ets_destroy_mover(ets_vm *vm, ets_actor *actor);
 /* `team` is that of the player who gets the credit, or none. */
 void ets_kill_mover(ets_vm *vm, ets_actor *actor, ets_team team);
 
-void ets_mount(ets_vm *vm, ets_actor *actor, ets_team team);
-void ets_unmount(ets_vm *vm, ets_actor *actor);
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "vm/entities.h"
 #include "vm/notices.h"
+#include "vm/plays/plays.h"
 #include "vm/schedule.h"
 
 enum { OVERRIDES_NAME = 4 };
@@ -77,7 +78,17 @@ static void bind(ets_vm *vm, ets_actor *trigger) {
     }
 }
 
-const ets_life_cycle ets_objective_life = {ETS_ROLE_OBJECTIVE, set_up, bind};
+/* clang-format off */
+const ets_life_cycle ets_objective_life = {
+    ETS_ROLE_OBJECTIVE, set_up, bind,
+    .reactions = ETS_REACTIONS(
+        {ETS_ON(ARMING), ETS_GETS(DYNAMITED)},
+        {ETS_ON(DISARMING), ETS_SENDS(ITS_TARGETS, DEFUSED, ANY_WORD)},
+        {ETS_ON(BLAST), ETS_USES_TARGETS},
+        {ETS_ON(BLAST), ETS_SENDS(ITSELF, DESTROYED, NO_SYMBOL)},
+        {ETS_ON(LOSS), ETS_GETS(DEATH)}),
+};
+/* clang-format on */
 
 ets_actor *ets_next_trigger_for(const ets_vm *vm, const ets_actor *actor,
                                 const ets_actor *visited) {
@@ -104,4 +115,13 @@ ets_actor *ets_trigger_for(const ets_vm *vm, const ets_actor *actor) {
 
 ets_actor *ets_bound_to(const ets_vm *vm, const ets_actor *trigger) {
     return ets_live_actor_at(vm, ets_has(trigger, ETS_GUESSED) ? trigger->slot : trigger->partner);
+}
+
+ets_refusal ets_unless_trigger_is_open(const ets_attempt *attempt) {
+    if (ets_trigger_for(attempt->vm, attempt->actor)) {
+        return ETS_ALLOWED;
+    }
+    const ets_actor *trigger = ets_next_trigger_for(attempt->vm, attempt->actor, NULL);
+    return trigger ? ets_unless_open(trigger)
+                   : ets_refuse(attempt->actor, "has no trigger_objective_info");
 }

@@ -2,7 +2,7 @@
 #ifndef VM_LIFE_OBJECTIVE_H
 #define VM_LIFE_OBJECTIVE_H
 
-#include "vm/machine.h"
+#include "vm/classes.h"
 
 enum {
     ETS_OBJECTIVE_OF_AXIS = 1,
@@ -27,5 +27,8 @@ void ets_add_icon(ets_vm *vm, const ets_actor *trigger);
 
 /* The entity that a trigger is bound to, or NULL. */
 ets_actor *ets_bound_to(const ets_vm *vm, const ets_actor *trigger);
+
+/* Refuses a play unless players can be in one of its entity's triggers. */
+ets_refusal ets_unless_trigger_is_open(const ets_attempt *attempt);
 
 #endif

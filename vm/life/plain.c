@@ -9,8 +9,8 @@ static void ignore_use(ets_vm *vm, ets_actor *actor, ets_use use) {
     (void)use;
 }
 
-const ets_life_cycle ets_inert_life = {0};
-const ets_life_cycle ets_quiet_life = {.use = ignore_use};
+const ets_life_cycle ets_inert_life = {.reactions = ETS_NO_REACTIONS};
+const ets_life_cycle ets_quiet_life = {.use = ignore_use, .reactions = ETS_NO_REACTIONS};
 
 static void set_up_brief(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     (void)keys;
@@ -20,7 +20,7 @@ static void set_up_brief(ets_vm *vm, ets_actor *actor, const ets_definition *key
     ets_set_timer(vm, actor, ETS_JOB_FREE, ets_class_of(actor)->delay);
 }
 
-const ets_life_cycle ets_brief_life = {.set_up = set_up_brief};
+const ets_life_cycle ets_brief_life = {.set_up = set_up_brief, .reactions = ETS_NO_REACTIONS};
 
 static void set_up_later(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     (void)keys;
@@ -33,8 +33,10 @@ static void become_usable(ets_vm *vm, ets_actor *actor) {
     ets_mark(actor, ETS_UNUSABLE, false);
 }
 
-const ets_life_cycle ets_late_life = {
-    .set_up = set_up_later, .finish_set_up = become_usable, .use = ignore_use};
+const ets_life_cycle ets_late_life = {.set_up = set_up_later,
+                                      .finish_set_up = become_usable,
+                                      .use = ignore_use,
+                                      .reactions = ETS_NO_REACTIONS};
 
 static void take_aim(ets_vm *vm, ets_actor *actor) {
     unsigned traits = ets_class_of(actor)->traits;
@@ -47,8 +49,10 @@ static void take_aim(ets_vm *vm, ets_actor *actor) {
     }
 }
 
-const ets_life_cycle ets_aimed_life = {
-    .set_up = set_up_later, .finish_set_up = take_aim, .use = ignore_use};
+const ets_life_cycle ets_aimed_life = {.set_up = set_up_later,
+                                       .finish_set_up = take_aim,
+                                       .use = ignore_use,
+                                       .reactions = ETS_NO_REACTIONS};
 
 /* A script_model_med can be used if it starts hidden, a misc_spawner if it has an item. */
 static void set_up_optional(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
@@ -58,7 +62,8 @@ static void set_up_optional(ets_vm *vm, ets_actor *actor, const ets_definition *
              is_model ? !(actor->spawnflags & 1) : !ets_text_of(keys, ETS_KEY_SPAWNITEM));
 }
 
-const ets_life_cycle ets_optional_life = {.set_up = set_up_optional, .use = ignore_use};
+const ets_life_cycle ets_optional_life = {
+    .set_up = set_up_optional, .use = ignore_use, .reactions = ETS_NO_REACTIONS};
 
 static void set_up_static(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     enum { STARTS_ABSENT = 1 };
@@ -73,7 +78,8 @@ static void toggle_presence(ets_vm *vm, ets_actor *actor, ets_use use) {
     actor->bits ^= ETS_LINKED;
 }
 
-const ets_life_cycle ets_static_life = {.set_up = set_up_static, .use = toggle_presence};
+const ets_life_cycle ets_static_life = {
+    .set_up = set_up_static, .use = toggle_presence, .reactions = ETS_NO_REACTIONS};
 
 static void set_up_manager(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     if (vm->state->manager) {
@@ -84,7 +90,7 @@ static void set_up_manager(ets_vm *vm, ets_actor *actor, const ets_definition *k
     ets_set_scriptname(vm, actor, ETS_WORD_GAME_MANAGER);
 }
 
-const ets_life_cycle ets_manager_life = {.set_up = set_up_manager};
+const ets_life_cycle ets_manager_life = {.set_up = set_up_manager, .reactions = ETS_NO_REACTIONS};
 
 static void set_up_mg42(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     (void)keys;
@@ -112,4 +118,5 @@ static void replace_by_parts(ets_vm *vm, ets_actor *actor) {
     ets_free_actor(vm, actor);
 }
 
-const ets_life_cycle ets_mg42_life = {.set_up = set_up_mg42, .finish_set_up = replace_by_parts};
+const ets_life_cycle ets_mg42_life = {
+    .set_up = set_up_mg42, .finish_set_up = replace_by_parts, .reactions = ETS_NO_REACTIONS};

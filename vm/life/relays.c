@@ -4,6 +4,8 @@
 #include "vm/interpreter.h"
 #include "vm/schedule.h"
 
+static const ets_reaction passing[] = {{ETS_ON(USE), ETS_USES_TARGETS}, {0}};
+
 static void pass_on_user(ets_vm *vm, ets_actor *actor, ets_use use) {
     ets_use_targets(vm, actor, use.other);
 }
@@ -12,8 +14,8 @@ static void pass_on_activator(ets_vm *vm, ets_actor *actor, ets_use use) {
     ets_use_targets(vm, actor, use.activator);
 }
 
-const ets_life_cycle ets_passing_life = {.use = pass_on_user};
-const ets_life_cycle ets_explosion_life = {.use = pass_on_activator};
+const ets_life_cycle ets_passing_life = {.use = pass_on_user, .reactions = passing};
+const ets_life_cycle ets_explosion_life = {.use = pass_on_activator, .reactions = passing};
 
 static void use_script_trigger(ets_vm *vm, ets_actor *actor, ets_use use) {
     if (actor->target) {
@@ -22,7 +24,11 @@ static void use_script_trigger(ets_vm *vm, ets_actor *actor, ets_use use) {
     pass_on_user(vm, actor, use);
 }
 
-const ets_life_cycle ets_script_trigger_life = {.use = use_script_trigger};
+const ets_life_cycle ets_script_trigger_life = {
+    .use = use_script_trigger,
+    .reactions = ETS_REACTIONS({ETS_ON(USE), ETS_SENDS(ITSELF, TRIGGER, WORD_OF_TARGET)},
+                               {ETS_ON(USE), ETS_USES_TARGETS}),
+};
 
 static void use_random_target(ets_vm *vm, const ets_actor *actor, ets_user activator) {
     enum { MOST_CHOICES = 32 };
@@ -55,7 +61,7 @@ static void use_relay(ets_vm *vm, ets_actor *actor, ets_use use) {
     }
 }
 
-const ets_life_cycle ets_relay_life = {.use = use_relay};
+const ets_life_cycle ets_relay_life = {.use = use_relay, .reactions = passing};
 
 static void wind_up(ets_vm *vm, ets_actor *actor) {
     ets_set_timer(vm, actor, ETS_JOB_THINK, ets_draw_delay(vm, actor, actor->wait, actor->random));
@@ -79,7 +85,11 @@ static void end_delay(ets_vm *vm, ets_actor *actor) {
 }
 
 const ets_life_cycle ets_delay_life = {
-    .set_up = set_up_delay, .think = end_delay, .use = use_delay};
+    .set_up = set_up_delay,
+    .think = end_delay,
+    .use = use_delay,
+    .reactions = ETS_REACTIONS({ETS_ON(USE), ETS_SETS(TIMER)}, {ETS_ON(TIMER), ETS_USES_TARGETS}),
+};
 
 static void set_up_timer(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     enum { STARTS_ON = 1 };
@@ -105,7 +115,13 @@ static void use_timer(ets_vm *vm, ets_actor *actor, ets_use use) {
     (running ? ets_clear_timer : tick)(vm, actor);
 }
 
-const ets_life_cycle ets_timer_life = {.set_up = set_up_timer, .think = tick, .use = use_timer};
+const ets_life_cycle ets_timer_life = {
+    .set_up = set_up_timer,
+    .think = tick,
+    .use = use_timer,
+    .reactions = ETS_REACTIONS({ETS_ON(USE) | ETS_ON(SPAWN), ETS_SETS(TIMER)},
+                               {ETS_ON(USE) | ETS_ON(TIMER), ETS_USES_TARGETS}),
+};
 
 static void use_counter(ets_vm *vm, ets_actor *actor, ets_use use) {
     if (actor->count > 0 && --actor->count == 0) {
@@ -113,13 +129,14 @@ static void use_counter(ets_vm *vm, ets_actor *actor, ets_use use) {
     }
 }
 
-const ets_life_cycle ets_counter_life = {.use = use_counter};
+const ets_life_cycle ets_counter_life = {.use = use_counter, .reactions = passing};
 
 static void use_killer(ets_vm *vm, ets_actor *actor, ets_use use) {
     ets_kill_named(vm, actor->target, use.activator, NULL);
 }
 
-const ets_life_cycle ets_killer_life = {.use = use_killer};
+const ets_life_cycle ets_killer_life = {
+    .use = use_killer, .reactions = ETS_REACTIONS({ETS_ON(USE), ETS_PASSES(ITS_TARGETS, KILL)})};
 
 static void set_up_always(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     (void)keys;
@@ -131,4 +148,8 @@ static void fire_once(ets_vm *vm, ets_actor *actor) {
     ets_free_actor(vm, actor);
 }
 
-const ets_life_cycle ets_always_life = {.set_up = set_up_always, .think = fire_once};
+const ets_life_cycle ets_always_life = {
+    .set_up = set_up_always,
+    .think = fire_once,
+    .reactions = ETS_REACTIONS({ETS_ON(SPAWN), ETS_SETS(TIMER)}, {ETS_ON(TIMER), ETS_USES_TARGETS}),
+};

@@ -3,6 +3,7 @@
 #include "vm/entities.h"
 #include "vm/interpreter.h"
 #include "vm/notices.h"
+#include "vm/plays/plays.h"
 #include "vm/round.h"
 #include "vm/schedule.h"
 
@@ -18,7 +19,7 @@ static void switch_pads(ets_vm *vm, const ets_actor *checkpoint, ets_team team) 
     }
 }
 
-void ets_capture(ets_vm *vm, ets_actor *checkpoint, ets_team team) {
+static void capture(ets_vm *vm, ets_actor *checkpoint, ets_team team) {
     bool switches_pads = checkpoint->spawnflags & ETS_CHECKPOINT_SWITCHES_PADS;
     bool is_silent = switches_pads && checkpoint->team == ETS_NO_TEAM &&
                      (checkpoint->spawnflags & CHECKPOINT_AXIS_ONLY << ets_enemy_of(team));
@@ -29,7 +30,8 @@ void ets_capture(ets_vm *vm, ets_actor *checkpoint, ets_team team) {
     if (switches_pads) {
         ets_check_round(vm);
     }
-    ets_send(vm, checkpoint, ETS_EVENT_TRIGGER, ETS_WORD_AXIS_CAPTURE + team);
+    ets_send(vm, checkpoint, ETS_EVENT_TRIGGER,
+             ets_by_team(team, ETS_WORD_AXIS_CAPTURE, ETS_WORD_ALLIED_CAPTURE));
     ets_mark(checkpoint, ETS_SPENT, ets_has(checkpoint, ETS_LIVE));
     ets_set_timer(vm, checkpoint, ETS_JOB_THINK, CAPTURE_REST_MS);
     if (switches_pads) {
@@ -51,12 +53,44 @@ static void end_rest(ets_vm *vm, ets_actor *actor) {
 static void use_checkpoint(ets_vm *vm, ets_actor *actor, ets_use use) {
     ets_team team = ets_team_of_user(use.activator);
     if (team != ETS_NO_TEAM && team != actor->team && !ets_has(actor, ETS_SPENT)) {
-        ets_capture(vm, actor, team);
+        capture(vm, actor, team);
     }
 }
 
-const ets_life_cycle ets_checkpoint_life = {ETS_ROLE_CHECKPOINT, set_up_checkpoint,
-                                            .think = end_rest, .use = use_checkpoint};
+static const char *against_capture(const ets_attempt *attempt) {
+    enum { HOW_CAPTURED = ETS_CHECKPOINT_NEEDS_USE | ETS_CHECKPOINT_SWITCHES_PADS };
+    return (attempt->actor->spawnflags & HOW_CAPTURED) == ETS_CHECKPOINT_NEEDS_USE
+               ? "is captured through a switch, not by touch"
+               : NULL;
+}
+
+static ets_refusal to_capture(const ets_attempt *attempt) {
+    const ets_actor *actor = attempt->actor;
+    if (actor->team == attempt->team) {
+        return ets_refuse(actor, "is held by this team already");
+    }
+    return ets_is_open(actor) ? ets_unless(!ets_has(actor, ETS_SPENT), actor,
+                                           "changed hands less than a second ago")
+                              : ets_unless_open(actor);
+}
+
+static void touch(ets_vm *vm, ets_actor *actor, const ets_play *play) {
+    capture(vm, actor, play->team);
+}
+
+#define TAKING (ETS_VERB(CAPTURE) | ETS_ON(USE))
+
+/* clang-format off */
+const ets_life_cycle ets_checkpoint_life = {
+    ETS_ROLE_CHECKPOINT, set_up_checkpoint, .think = end_rest, .use = use_checkpoint,
+    .plays = {[ETS_CAPTURE] = &(const ets_play_rule){against_capture, to_capture, touch}},
+    .reactions = ETS_REACTIONS(
+        {TAKING, ETS_SENDS(ITSELF, TRIGGER, WORD_AXIS_CAPTURE)},
+        {TAKING, ETS_SENDS(ITSELF, TRIGGER, WORD_ALLIED_CAPTURE)},
+        {TAKING, ETS_PASSES(ITS_TARGETS, CHANGE)},
+        {TAKING, ETS_TESTS_CLOCK}),
+};
+/* clang-format on */
 
 static void read_owner(ets_actor *point) {
     enum { OF_AXIS = 1, OF_ALLIES = 2 };
@@ -89,7 +123,8 @@ static void swap_owner(ets_vm *vm, ets_actor *actor, ets_use use) {
 }
 
 const ets_life_cycle ets_spawn_point_life = {ETS_ROLE_SPAWN_POINT, set_up_spawn_point,
-                                             register_spawn_point, .use = swap_owner};
+                                             register_spawn_point, .use = swap_owner,
+                                             .reactions = ETS_NO_REACTIONS};
 
 static void set_up_pad(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     (void)vm;
@@ -103,4 +138,5 @@ static void toggle_pad(ets_vm *vm, ets_actor *actor, ets_use use) {
     actor->spawnflags ^= ETS_PAD_IS_ACTIVE;
 }
 
-const ets_life_cycle ets_pad_life = {ETS_ROLE_SPAWN_PAD, set_up_pad, .use = toggle_pad};
+const ets_life_cycle ets_pad_life = {ETS_ROLE_SPAWN_PAD, set_up_pad, .use = toggle_pad,
+                                     .reactions = ETS_NO_REACTIONS};

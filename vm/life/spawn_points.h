@@ -8,6 +8,4 @@
 enum { ETS_CHECKPOINT_SWITCHES_PADS = 1, ETS_CHECKPOINT_NEEDS_USE = 2 };
 enum { ETS_PAD_IS_ACTIVE = 2 };
 
-void ets_capture(ets_vm *vm, ets_actor *checkpoint, ets_team team);
-
 #endif

@@ -3,14 +3,45 @@
 #include "vm/entities.h"
 #include "vm/format/numbers.h"
 #include "vm/interpreter.h"
+#include "vm/life/items.h"
+#include "vm/plays/plays.h"
 #include "vm/schedule.h"
 
-void ets_send_activate(ets_vm *vm, ets_actor *actor, ets_team team) {
+/* `team` is that of the player behind it, or none. */
+static void send_activate(ets_vm *vm, ets_actor *actor, ets_team team) {
     /* In ET 2.60 a switch says who pressed it, but an area does not. */
     bool names_team = team != ETS_NO_TEAM && ets_role_of(actor) == ETS_ROLE_SWITCH;
     ets_send(vm, actor, ETS_EVENT_ACTIVATE,
-             names_team ? (ets_symbol)(ETS_WORD_AXIS + team) : ets_team_word(vm, team));
+             names_team ? ets_by_team(team, ETS_WORD_AXIS, ETS_WORD_ALLIES)
+                        : ets_team_word(vm, team));
 }
+
+static ets_refusal at_any_time(const ets_attempt *attempt) {
+    (void)attempt;
+    return ETS_ALLOWED;
+}
+
+static void only_activate(ets_vm *vm, ets_actor *actor, const ets_play *play) {
+    send_activate(vm, actor, play->team);
+}
+
+static const char *against_other_teams(const ets_attempt *attempt) {
+    return attempt->verb == ETS_ENTER || ets_allows_team(attempt->vm, attempt->actor, attempt->team)
+               ? NULL
+               : "is not for this team";
+}
+
+const ets_play_rule ets_guessed_activation = {against_other_teams, at_any_time, only_activate};
+
+static void use_as_player(ets_vm *vm, ets_actor *actor, const ets_play *play) {
+    ets_user player = ets_player_user(play->team);
+    ets_life_of(actor)->use(vm, actor, (ets_use){player, player});
+}
+
+#define ACTIVATION (ETS_VERB(ENTER) | ETS_VERB(USE) | ETS_ON(USE))
+
+static const ets_reaction activation[] = {
+    {ACTIVATION, ETS_GETS(ACTIVATE)}, {ACTIVATION, ETS_USES_TARGETS}, {0}};
 
 static void set_up_area(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     (void)vm;
@@ -27,7 +58,7 @@ static void use_area(ets_vm *vm, ets_actor *actor, ets_use use) {
         ets_value_of(ets_keys_of(vm, actor), ETS_KEY_NUMPLAYERS).integer > 1) {
         return;
     }
-    ets_send_activate(vm, actor, ets_team_of_user(use.activator));
+    send_activate(vm, actor, ets_team_of_user(use.activator));
     if (actor->job != ETS_JOB_NONE || !ets_has(actor, ETS_LIVE)) {
         return;
     }
@@ -41,7 +72,41 @@ static void use_area(ets_vm *vm, ets_actor *actor, ets_use use) {
     }
 }
 
-const ets_life_cycle ets_area_life = {ETS_ROLE_AREA, set_up_area, .use = use_area};
+static const char *against_entering(const ets_attempt *attempt) {
+    enum { MOST_PLAYERS = 64 };
+    int32_t flags = attempt->actor->spawnflags;
+    int32_t classes = flags & ETS_AREA_CLASSES;
+    ets_team only = ets_team_in_flags(flags, ETS_AREA_FOR_AXIS, ETS_AREA_FOR_ALLIES);
+    if (only != ETS_NO_TEAM && only != attempt->team) {
+        return only == ETS_AXIS ? "notices only the Axis" : "notices only the Allies";
+    }
+    const ets_definition *keys = ets_keys_of(attempt->vm, attempt->actor);
+    bool is_impossible = (classes & (classes - 1)) ||
+                         (flags & ETS_AREA_HUMANS_AND_BOTS) == ETS_AREA_HUMANS_AND_BOTS ||
+                         ets_value_of(keys, ETS_KEY_NUMPLAYERS).integer > MOST_PLAYERS;
+    return is_impossible ? "asks for a kind or number of players that cannot be" : NULL;
+}
+
+static ets_refusal to_enter(const ets_attempt *attempt) {
+    const ets_actor *actor = attempt->actor;
+    if (!ets_is_open(actor)) {
+        return ets_unless_open(actor);
+    }
+    if (ets_has(actor, ETS_SPENT)) {
+        return ets_refuse(actor, "works only once");
+    }
+    return ets_unless(!(actor->spawnflags & ETS_AREA_FOR_CARRIERS) ||
+                          ets_find_holder(attempt->vm, NULL, attempt->team),
+                      actor, "notices only a player who carries an object");
+}
+
+const ets_life_cycle ets_area_life = {
+    ETS_ROLE_AREA,
+    set_up_area,
+    .use = use_area,
+    .plays = {[ETS_ENTER] = &(const ets_play_rule){against_entering, to_enter, use_as_player}},
+    .reactions = activation,
+};
 
 static void use_switch(ets_vm *vm, ets_actor *actor, ets_use use) {
     enum { FIRES_ON_GOING_ON = 2 };
@@ -60,8 +125,24 @@ static void use_switch(ets_vm *vm, ets_actor *actor, ets_use use) {
             return;
         }
     }
-    ets_send_activate(vm, actor, ets_team_of_user(use.other));
+    send_activate(vm, actor, ets_team_of_user(use.other));
     ets_use_targets(vm, actor, use.other);
 }
 
-const ets_life_cycle ets_switch_life = {ETS_ROLE_SWITCH, .use = use_switch};
+static ets_refusal to_press(const ets_attempt *attempt) {
+    const ets_actor *actor = attempt->actor;
+    if (!ets_is_open(actor)) {
+        return ets_unless_open(actor);
+    }
+    return actor->spawnflags & ETS_SWITCH_IS_OFF
+               ? ets_refuse(actor, "is switched off")
+               : ets_unless(attempt->vm->state->now > actor->ready_at, actor,
+                            "ignores a press so soon after the last");
+}
+
+const ets_life_cycle ets_switch_life = {
+    ETS_ROLE_SWITCH,
+    .use = use_switch,
+    .plays = {[ETS_USE] = &(const ets_play_rule){against_other_teams, to_press, use_as_player}},
+    .reactions = activation,
+};

@@ -15,7 +15,4 @@ enum {
 
 enum { ETS_SWITCH_IS_OFF = 1 };
 
-/* `team` is that of the player behind it, or none. */
-void ets_send_activate(ets_vm *vm, ets_actor *actor, ets_team team);
-
 #endif

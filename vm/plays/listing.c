@@ -1,6 +1,7 @@
 /* The plays that are possible now. */
+#include "vm/guesses.h"
+#include "vm/life/dynamite.h"
 #include "vm/life/items.h"
-#include "vm/life/object.h"
 #include "vm/plays/plays.h"
 
 typedef struct {
@@ -47,34 +48,24 @@ static void offer_goals(listing *list, const ets_actor *object, ets_play play) {
 
 /* A guessed entity accepts more than is likely: either team, and both ways to activate it. */
 static bool is_likely(const ets_vm *vm, const ets_actor *actor, const ets_play *play) {
-    const ets_guess *guess = &vm->guesses[actor->block];
-    switch (play->verb) {
-    case ETS_ENTER:
-    case ETS_USE: {
-        ets_message message = {&ets_events[ETS_EVENT_ACTIVATE], ETS_WORD_AXIS + play->team, 0, 0};
+    if (play->verb == ETS_ENTER || play->verb == ETS_USE) {
+        ets_message message = {&ets_events[ETS_EVENT_ACTIVATE],
+                               ets_by_team(play->team, ETS_WORD_AXIS, ETS_WORD_ALLIES), 0, 0};
         int handler = ets_select_handler(vm->script, actor->block, &message);
         return (play->verb == ETS_USE) == (ets_role_of(actor) == ETS_ROLE_SWITCH) &&
                handler != ETS_NONE &&
-               (vm->script->entry_points[handler].parameters || play->team == guess->actor);
+               (vm->script->entry_points[handler].parameters ||
+                play->team == vm->guesses[actor->block].actor);
     }
-    case ETS_CAPTURE:
-    case ETS_DEFUSE:
-    case ETS_MOUNT:
-    case ETS_UNMOUNT:
-        return true;
-    case ETS_START:
-    case ETS_BUILD:
-    case ETS_RETURN:
-        return play->team == actor->team;
-    default:
-        return play->team != actor->team &&
-               (play->verb != ETS_PLANT || ets_takes_dynamite(vm, actor));
-    }
+    ets_side side = ets_side_of(play->verb);
+    return side == ETS_BY_ANYONE || ((play->team == actor->team) == (side == ETS_BY_OWNER) &&
+                                     (play->verb != ETS_PLANT || ets_takes_dynamite(vm, actor)));
 }
 
 static void offer_all(listing *list, const ets_actor *actor, uint32_t verbs) {
-    for (ets_verb verb = 0; verbs >> verb; verb++) {
-        for (ets_team team = ETS_AXIS; team <= ETS_ALLIES && (verbs >> verb & 1); team++) {
+    for (verbs &= ETS_VERB_BIT(ETS_VERB_COUNT) - 1; verbs; verbs &= verbs - 1) {
+        ets_verb verb = (ets_verb)__builtin_ctz(verbs);
+        for (ets_team team = ETS_AXIS; team <= ETS_ALLIES && ets_rule_for(actor, verb); team++) {
             ets_play play = {team, verb, ets_number_of(actor), 0, ETS_NONE};
             if (ets_has(actor, ETS_GUESSED) && !is_likely(list->vm, actor, &play)) {
                 continue;
@@ -95,7 +86,7 @@ size_t ets_vm_plays_on(const ets_vm *vm, int entity, uint32_t verbs, ets_play *p
     listing list = {vm, plays, capacity, 0};
     const ets_actor *actor = ets_live_actor(vm, entity);
     if (actor) {
-        offer_all(&list, actor, verbs & ets_verbs_for(actor));
+        offer_all(&list, actor, verbs);
     }
     return list.count;
 }
@@ -105,7 +96,7 @@ size_t ets_vm_plays(const ets_vm *vm, ets_play *plays, size_t capacity) {
     const ets_actor *end = vm->actors + vm->state->actor_count;
     for (const ets_actor *actor = vm->actors; actor < end; actor++) {
         if (ets_role_of(actor) != ETS_ROLE_NONE && ets_has(actor, ETS_LIVE)) {
-            offer_all(&list, actor, ets_verbs_for(actor));
+            offer_all(&list, actor, UINT32_MAX);
         }
     }
     return list.count;

@@ -15,7 +15,8 @@ static ets_symbol name_of(const ets_vm *vm, const ets_actor *actor, int way) {
 }
 
 static bool suits(const ets_actor *actor, int verb) {
-    return verb == AS_GOAL ? ets_role_of(actor) == ETS_ROLE_GOAL : ets_verbs_for(actor) >> verb & 1;
+    return verb == AS_GOAL ? ets_role_of(actor) == ETS_ROLE_GOAL
+                           : ets_rule_for(actor, (ets_verb)verb) != NULL;
 }
 
 static int find(const ets_vm *vm, int verb, ets_symbol name) {

@@ -1,32 +1,38 @@
 #include "vm/plays/plays.h"
 
 #include "vm/interpreter.h"
-#include "vm/life/constructible.h"
-#include "vm/life/damage.h"
-#include "vm/life/dynamite.h"
-#include "vm/life/mover.h"
-#include "vm/life/object.h"
-#include "vm/life/objective.h"
-#include "vm/life/spawn_points.h"
-#include "vm/life/switches.h"
 
 enum { MOST_DAMAGE = 1000000 };
 
+static const struct {
+    const char *name;
+    ets_side side;
+} verbs[ETS_VERB_COUNT] = {
+    [ETS_PLANT] = {"plant", ETS_BY_ENEMY},     [ETS_DEFUSE] = {"defuse", ETS_BY_ANYONE},
+    [ETS_DESTROY] = {"destroy", ETS_BY_ENEMY}, [ETS_DAMAGE] = {"damage", ETS_BY_ENEMY},
+    [ETS_START] = {"start", ETS_BY_OWNER},     [ETS_BUILD] = {"build", ETS_BY_OWNER},
+    [ETS_STEAL] = {"steal", ETS_BY_ENEMY},     [ETS_DROP] = {"drop", ETS_BY_ENEMY},
+    [ETS_PICKUP] = {"pickup", ETS_BY_ENEMY},   [ETS_RETURN] = {"return", ETS_BY_OWNER},
+    [ETS_SECURE] = {"secure", ETS_BY_ENEMY},   [ETS_CAPTURE] = {"capture", ETS_BY_ANYONE},
+    [ETS_ENTER] = {"enter", ETS_BY_ANYONE},    [ETS_USE] = {"use", ETS_BY_ANYONE},
+    [ETS_MOUNT] = {"mount", ETS_BY_ANYONE},    [ETS_UNMOUNT] = {"unmount", ETS_BY_ANYONE},
+};
+
 const char *ets_verb_name(ets_verb verb) {
-    static const char *const names[ETS_VERB_COUNT] = {
-        "plant",  "defuse", "destroy", "damage",  "start", "build", "steal", "drop",
-        "pickup", "return", "secure",  "capture", "enter", "use",   "mount", "unmount",
-    };
-    return names[verb];
+    return verbs[verb].name;
 }
 
-/* Without a map, the first play that only one side can make settles whose an entity is. */
+ets_side ets_side_of(ets_verb verb) {
+    return verbs[verb].side;
+}
+
+/* Without a map, the first play that only one side can make settles whose an entity is. Either
+ * team may hit a vehicle. */
 static void settle_side(ets_actor *actor, const ets_play *play) {
-    bool is_owner = play->verb == ETS_START || play->verb == ETS_BUILD || play->verb == ETS_RETURN;
-    ets_role role = ets_role_of(actor);
-    if (ets_has(actor, ETS_SIDE_IS_GUESS) && play->verb != ETS_DEFUSE && play->verb < ETS_CAPTURE &&
-        role < ETS_ROLE_GOAL) {
-        actor->team = (int8_t)(is_owner ? play->team : ets_enemy_of(play->team));
+    ets_side side = verbs[play->verb].side;
+    if (ets_has(actor, ETS_SIDE_IS_GUESS) && side != ETS_BY_ANYONE &&
+        ets_role_of(actor) != ETS_ROLE_MOVER) {
+        actor->team = (int8_t)(side == ETS_BY_OWNER ? play->team : ets_enemy_of(play->team));
         ets_mark(actor, ETS_SIDE_IS_GUESS, false);
     }
 }
@@ -40,6 +46,10 @@ static ets_refusal judge(const ets_vm *vm, const ets_play *play, bool for_now) {
     if (!actor) {
         return ets_refuse(NULL, "there is no such entity");
     }
+    const ets_play_rule *rule = ets_rule_for(actor, play->verb);
+    if (!rule) {
+        return ets_refuse(actor, "is not of a class that takes this play");
+    }
     ets_actor settled;
     if (ets_has(actor, ETS_SIDE_IS_GUESS)) {
         settled = *actor;
@@ -47,8 +57,8 @@ static ets_refusal judge(const ets_vm *vm, const ets_play *play, bool for_now) {
         actor = &settled;
     }
     ets_attempt attempt = {vm, actor, play->team, play->verb, play->goal};
-    ets_refusal refusal = ets_misfit_of(&attempt);
-    return refusal.reason || !for_now ? refusal : ets_obstacle_to(&attempt);
+    const char *misfit = rule->misfit ? rule->misfit(&attempt) : NULL;
+    return misfit || !for_now ? ets_refuse(actor, misfit) : rule->obstacle(&attempt);
 }
 
 bool ets_vm_play_fits(const ets_vm *vm, const ets_play *play) {
@@ -71,85 +81,6 @@ bool ets_vm_can_play(const ets_vm *vm, const ets_play *play, ets_refusal *refusa
     return !found.reason;
 }
 
-static void hit(ets_vm *vm, ets_actor *actor, ets_team team, int32_t damage) {
-    ets_hit(vm, actor, ets_first_weapon_against(actor, team), team, damage);
-}
-
-static void destroy(ets_vm *vm, ets_actor *actor, ets_team team) {
-    if (ets_takes_dynamite(vm, actor)) {
-        ets_blow_up(vm, actor, team);
-    } else {
-        hit(vm, actor, team, actor->health > 1 ? actor->health : 1);
-    }
-}
-
-static void build(ets_vm *vm, ets_actor *actor) {
-    if (!ets_has(actor, ETS_BUILDING)) {
-        ets_start_stage(vm, actor);
-    }
-    if (ets_has(actor, ETS_BUILDING) && ets_trigger_for(vm, actor)) {
-        ets_finish_stage(vm, actor);
-    }
-}
-
-static void activate(ets_vm *vm, ets_actor *actor, ets_team team) {
-    if (ets_has(actor, ETS_ACTIVATES)) {
-        ets_send_activate(vm, actor, team);
-    } else {
-        ets_life_of(actor)->use(vm, actor, (ets_use){ets_player_user(team), ets_player_user(team)});
-    }
-}
-
-static void make(ets_vm *vm, ets_actor *actor, const ets_play *play) {
-    switch (play->verb) {
-    case ETS_PLANT:
-        ets_plant(vm, actor, play->team);
-        break;
-    case ETS_DEFUSE:
-        ets_defuse(vm, actor, play->team);
-        break;
-    case ETS_DESTROY:
-        destroy(vm, actor, play->team);
-        break;
-    case ETS_DAMAGE:
-        hit(vm, actor, play->team, play->amount);
-        break;
-    case ETS_START:
-        ets_start_stage(vm, actor);
-        break;
-    case ETS_BUILD:
-        build(vm, actor);
-        break;
-    case ETS_STEAL:
-        ets_steal(vm, actor);
-        break;
-    case ETS_DROP:
-        ets_drop(vm, actor);
-        break;
-    case ETS_PICKUP:
-        ets_pick_up(vm, actor);
-        break;
-    case ETS_RETURN:
-        ets_return(vm, actor);
-        break;
-    case ETS_SECURE:
-        ets_secure(vm, actor,
-                   ets_goal_of(&(ets_attempt){vm, actor, play->team, play->verb, play->goal}));
-        break;
-    case ETS_CAPTURE:
-        ets_capture(vm, actor, play->team);
-        break;
-    case ETS_MOUNT:
-        ets_mount(vm, actor, play->team);
-        break;
-    case ETS_UNMOUNT:
-        ets_unmount(vm, actor);
-        break;
-    default:
-        activate(vm, actor, play->team);
-    }
-}
-
 bool ets_vm_play(ets_vm *vm, const ets_play *play, ets_refusal *refusal) {
     if (!ets_vm_can_play(vm, play, refusal)) {
         return false;
@@ -157,6 +88,6 @@ bool ets_vm_play(ets_vm *vm, const ets_play *play, ets_refusal *refusal) {
     ets_actor *actor = &vm->actors[play->entity];
     settle_side(actor, play);
     ets_begin_step(vm);
-    make(vm, actor, play);
+    ets_rule_for(actor, play->verb)->make(vm, actor, play);
     return true;
 }

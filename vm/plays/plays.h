@@ -1,34 +1,40 @@
-/* What players do. A play is first held against what never changes (misfits.c), then against the
- * state of the round (obstacles.c), and only then made (plays.c). */
+/* What players do. Each class's life cycle has a rule for each play that it takes. */
 #ifndef VM_PLAYS_PLAYS_H
 #define VM_PLAYS_PLAYS_H
 
 #include "vm/entities.h"
 
-/* A play with its entity looked up. */
-typedef struct {
-    const ets_vm *vm;
-    const ets_actor *actor;
-    ets_team team;
-    ets_verb verb;
-    int goal;
-} ets_attempt;
+/* Who makes a play on an entity that belongs to a team. */
+typedef enum { ETS_BY_ENEMY, ETS_BY_OWNER, ETS_BY_ANYONE } ets_side;
 
-/* Both have no `reason` if nothing speaks against the play. */
-ets_refusal ets_misfit_of(const ets_attempt *attempt);
-ets_refusal ets_obstacle_to(const ets_attempt *attempt);
+ets_side ets_side_of(ets_verb verb);
+
+/* life/switches.c: without a map, `enter` and `use` only send `activate`. */
+extern const ets_play_rule ets_guessed_activation;
+
+/* NULL if the entity does not take the verb. */
+static inline const ets_play_rule *ets_rule_for(const ets_actor *actor, ets_verb verb) {
+    return ets_has(actor, ETS_ACTIVATES) && (verb == ETS_ENTER || verb == ETS_USE)
+               ? &ets_guessed_activation
+               : ets_life_of(actor)->plays[verb];
+}
+
+#define ETS_ALLOWED ((ets_refusal){NULL, ETS_NONE, false})
 
 static inline ets_refusal ets_refuse(const ets_actor *actor, const char *reason) {
     return (ets_refusal){reason, ets_number_of(actor), false};
 }
 
-/* The verbs that apply to an entity's class, as bits. */
-uint32_t ets_verbs_for(const ets_actor *actor);
+static inline ets_refusal ets_unless(bool holds, const ets_actor *actor, const char *reason) {
+    return holds ? ETS_ALLOWED : ets_refuse(actor, reason);
+}
 
-/* Whether `destroy` means a charge of dynamite here, not a hit. */
-bool ets_takes_dynamite(const ets_vm *vm, const ets_actor *actor);
-
-/* The goal that a `secure` goes to, or NULL. */
-ets_actor *ets_goal_of(const ets_attempt *attempt);
+/* refusals.c. The first two are misfits: of a play on the team's own entity, and on the enemy's. */
+const char *ets_against_owner(const ets_attempt *attempt);
+const char *ets_against_enemy(const ets_attempt *attempt);
+ets_refusal ets_unless_open(const ets_actor *actor);
+ets_refusal ets_unless_standing(const ets_actor *actor);
+ets_refusal ets_unless_room_for_item(const ets_attempt *attempt);
+ets_refusal ets_unless_player_is_free(const ets_attempt *attempt);
 
 #endif

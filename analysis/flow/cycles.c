@@ -1,0 +1,81 @@
+/* Tarjan's strongly connected components, with a stack of its own in place of recursion. */
+#include "analysis/flow/flow.h"
+
+typedef struct {
+    int node;
+    ets_edges edges;
+} visit;
+
+typedef struct {
+    const ets_flow *flow;
+    ets_cycles found;   /* a number of 0 is not known yet */
+    int *rank, *lowest; /* by node; a rank of 0 is unvisited */
+    visit *path;
+    int depth, open, visited, finished;
+} search;
+
+static void enter(search *self, int node) {
+    self->rank[node] = self->lowest[node] = ++self->visited;
+    self->flow->queue[self->open++] = node;
+    self->path[self->depth++] = (visit){node, ets_edges_of_node(self->flow, node)};
+}
+
+static void lower(search *self, int node, int to) {
+    self->lowest[node] = to < self->lowest[node] ? to : self->lowest[node];
+}
+
+static void leave(search *self) {
+    int node = self->path[--self->depth].node;
+    while (self->lowest[node] == self->rank[node] && !self->found.of_node[node]) {
+        int member = self->flow->queue[--self->open];
+        self->found.of_node[member] = self->rank[node];
+        self->found.order[self->finished++] = member;
+    }
+    if (self->depth > 0) {
+        lower(self, self->path[self->depth - 1].node, self->lowest[node]);
+    }
+}
+
+ets_cycles ets_find_cycles(ets_flow *flow, unsigned when, bool passes_entities) {
+    int count = passes_entities ? flow->nodes.count : ets_load_node(flow);
+    size_t room = (size_t)flow->nodes.count;
+    search self = {
+        .flow = flow,
+        .found = {ets_arena_zeroed(&flow->arena, room, sizeof(int)),
+                  ets_arena_take(&flow->arena, room, sizeof(int))},
+        .rank = ets_arena_zeroed(&flow->arena, room, sizeof(int)),
+        .lowest = ets_arena_take(&flow->arena, room, sizeof(int)),
+        .path = ets_arena_take(&flow->arena, room, sizeof(visit)),
+    };
+    if (flow->arena.failed) {
+        return (ets_cycles){NULL, NULL};
+    }
+    for (int root = 0; root < count; root++) {
+        if (!self.rank[root]) {
+            enter(&self, root);
+        }
+        while (self.depth > 0) {
+            visit *top = &self.path[self.depth - 1];
+            const ets_edge *edge = top->edges.at < top->edges.end ? top->edges.at++ : NULL;
+            if (!edge) {
+                leave(&self);
+            } else if (!(edge->when & when) || edge->to >= count) {
+                continue;
+            } else if (!self.rank[edge->to]) {
+                enter(&self, edge->to);
+            } else if (!self.found.of_node[edge->to]) {
+                lower(&self, top->node, self.rank[edge->to]);
+            }
+        }
+    }
+    return self.found;
+}
+
+bool ets_stays_in_cycle(ets_edges edges, unsigned when, const ets_cycles *cycles, int node) {
+    for (; edges.at < edges.end; edges.at++) {
+        if ((edges.at->when & when) && cycles->of_node[edges.at->to] == cycles->of_node[node]) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,181 @@
+/* Accums and cvars. */
+#include "analysis/lint/lint.h"
+
+enum { GLOBAL_ACCUMS_IN_ET260 = 8 };
+
+static bool writes(const ets_instruction *instruction) {
+    return (instruction->op >= ETS_OP_SET && instruction->op <= ETS_OP_CLEAR_BIT) ||
+           instruction->op == ETS_OP_RANDOM || instruction->op == ETS_OP_COUNT_DYNAMITE;
+}
+
+static bool tests(const ets_instruction *instruction) {
+    return (instruction->op >= ETS_OP_ABORT_IF_LESS &&
+            instruction->op <= ETS_OP_TRIGGER_IF_EQUAL) ||
+           instruction->op == ETS_OP_WAIT_WHILE_EQUAL;
+}
+
+static uint64_t bit_of_cell(const ets_instruction *instruction) {
+    int index = instruction->scope == ETS_CVAR ? 0 : (int)instruction->operands[0].integer;
+    return UINT64_C(1) << (instruction->scope * ETS_ACCUM_COUNT + index);
+}
+
+bool ets_tests_stay_the_same(const ets_checker *checker, int first, int last) {
+    uint64_t written = 0;
+    uint64_t tested = 0;
+    for (int at = first; at <= last; at++) {
+        const ets_instruction *instruction = ets_code_of(checker, at);
+        if (writes(instruction) || instruction->op == ETS_OP_BUMP_CVAR) {
+            written |= bit_of_cell(instruction);
+        } else if (tests(instruction)) {
+            tested |= bit_of_cell(instruction);
+        }
+    }
+    return (written & tested) == 0;
+}
+
+/* Whether a test does anything to a cell that holds 0. */
+static bool acts_on_zero(const ets_instruction *instruction) {
+    int32_t value = instruction->operands[1].integer;
+    switch (instruction->op) {
+    case ETS_OP_ABORT_IF_LESS:
+        return value > 0;
+    case ETS_OP_ABORT_IF_GREATER:
+        return value < 0;
+    case ETS_OP_ABORT_IF_UNEQUAL:
+        return value != 0;
+    case ETS_OP_ABORT_IF_BIT:
+        return false;
+    case ETS_OP_ABORT_IF_NO_BIT:
+        return true;
+    default:
+        return value == 0;
+    }
+}
+
+/* A bit for each accum of the scope that these statements write. A line that is at fault already
+ * may have been meant to. */
+static unsigned written_by(const ets_checker *checker, int first, int end, ets_scope scope) {
+    unsigned written = 0;
+    for (int i = first; i < end; i++) {
+        const ets_instruction *instruction = ets_code_of(checker, i);
+        uint32_t index = (uint32_t)instruction->operands[0].integer;
+        if (instruction->op == ETS_OP_HOST || !checker->tree->statements[i].action) {
+            return ~0U;
+        }
+        if ((instruction->op == ETS_OP_TRAP ||
+             (writes(instruction) && instruction->scope == scope)) &&
+            index < ETS_ACCUM_COUNT) {
+            written |= 1U << index;
+        }
+    }
+    return written;
+}
+
+static void flag_never_written(ets_checker *checker, int statement, unsigned written_globally) {
+    const ets_instruction *instruction = ets_code_of(checker, statement);
+    int index = (int)instruction->operands[0].integer;
+    const char *block = checker->tree->blocks[ets_block_of(checker, statement)].name;
+    bool own = instruction->scope == ETS_OWN_ACCUM;
+    const char *cell =
+        own ? ets_arena_format(&checker->scratch, "block '%.60s' never writes its accum %d", block,
+                               index)
+            : ets_arena_format(&checker->scratch, "nothing writes globalaccum %d", index);
+    const char *verb = instruction->op == ETS_OP_TRIGGER_IF_EQUAL   ? "triggers"
+                       : instruction->op == ETS_OP_WAIT_WHILE_EQUAL ? "waits"
+                                                                    : "aborts";
+    ets_draft *draft = ets_flag_line(
+        checker, ETS_CODE_ACCUM_NEVER_WRITTEN, statement, ETS_NONE,
+        "%s, so it is always 0 and this line %s %s%s", cell,
+        acts_on_zero(instruction) ? "always" : "never", verb,
+        own && (written_globally >> index & 1U) ? "; was it meant to be globalaccum?" : "");
+    draft->cause = cell;
+}
+
+static bool is_server_cvar(const char *name) {
+    static const char *const prefixes[] = {"g_",     "sv_",    "com_",     "fs_",  "net_",
+                                           "pmove_", "match_", "team_max", "vote_"};
+    for (size_t i = 0; i < ETS_COUNT_OF(prefixes); i++) {
+        if (ets_name_begins(name, prefixes[i])) {
+            return true;
+        }
+    }
+    return ets_word_index("timelimit gamestate mapname nextmap developer dedicated rconpassword",
+                          name) != ETS_NONE;
+}
+
+static void check_cvar(ets_checker *checker, int statement) {
+    const ets_instruction *instruction = ets_code_of(checker, statement);
+    const ets_argument *arguments = checker->tree->statements[statement].arguments;
+    int32_t amount = instruction->operands[1].integer;
+    if (instruction->op == ETS_OP_NOTHING) {
+        ets_flag_line(checker, ETS_CODE_CVAR_NO_EFFECT, statement, 1,
+                      "'cvar ... %s' does nothing: the game works out the new value, and never "
+                      "stores it",
+                      arguments[1].text)
+            ->cause = "";
+    } else if (instruction->op == ETS_OP_BUMP_CVAR && is_server_cvar(arguments[0].text)) {
+        const char *by = ets_arena_format(&checker->scratch, ", and by 1, not %d", (int)amount);
+        ets_draft *draft = ets_flag_line(checker, ETS_CODE_WRITES_SERVER_CVAR, statement, ETS_NONE,
+                                         "this changes the server's own setting '%.60s'%s",
+                                         arguments[0].text, amount == 1 ? "" : by);
+        bool is_time_bonus = amount == 1 && instruction->operands[0].integer == ETS_CVAR_TIMELIMIT;
+        ets_set_severity(draft, is_time_bonus ? ETS_NOTE : ETS_WARNING);
+    } else if (instruction->op == ETS_OP_BUMP_CVAR && amount != 1) {
+        ets_flag_line(checker, ETS_CODE_CVAR_NO_EFFECT, statement, 2,
+                      "'cvar ... inc' always adds 1, not %d", (int)amount);
+    }
+}
+
+static void check_bounds(ets_checker *checker, int statement) {
+    const ets_instruction *instruction = ets_code_of(checker, statement);
+    const ets_statement *line = &checker->tree->statements[statement];
+    ets_opcode op = instruction->op;
+    if (op == ETS_OP_SET_BIT || op == ETS_OP_CLEAR_BIT || op == ETS_OP_ABORT_IF_BIT ||
+        op == ETS_OP_ABORT_IF_NO_BIT) {
+        uint32_t bit = (uint32_t)ets_integer_of(line->arguments[2].text);
+        if (bit > 31) {
+            ets_flag_line(checker, ETS_CODE_BIT_OUT_OF_RANGE, statement, 2,
+                          "an accum has the bits 0 to 31; most servers take %.20s for bit %d",
+                          line->arguments[2].text, (int)(bit % 32));
+        }
+    }
+    if (checker->tree->dialect == ETS_ET260 && instruction->scope == ETS_GLOBAL_ACCUM &&
+        instruction->operands[0].integer >= GLOBAL_ACCUMS_IN_ET260) {
+        ets_flag_line(checker, ETS_CODE_STRAY_WRITE, statement, ETS_NONE,
+                      "ET 2.60 has only the global accums 0 to 7; number %d lies over other data",
+                      (int)instruction->operands[0].integer);
+    }
+}
+
+static void check_block(ets_checker *checker, const ets_block *block, unsigned written_globally) {
+    const ets_handler *handlers = &checker->tree->handlers[block->first_handler];
+    int first = handlers->first_statement;
+    int end = ets_end_of(&handlers[block->handler_count - 1]);
+    unsigned written[] = {
+        [ETS_OWN_ACCUM] = written_by(checker, first, end, ETS_OWN_ACCUM),
+        [ETS_GLOBAL_ACCUM] = written_globally,
+    };
+    for (int i = first; i < end; i++) {
+        const ets_instruction *instruction = ets_code_of(checker, i);
+        if (instruction->op == ETS_OP_TRAP) {
+            continue;
+        }
+        check_bounds(checker, i);
+        if (instruction->scope == ETS_CVAR) {
+            check_cvar(checker, i);
+        } else if (tests(instruction) &&
+                   !(written[instruction->scope] >> instruction->operands[0].integer & 1U)) {
+            flag_never_written(checker, i, written_globally);
+        }
+    }
+}
+
+void ets_lint_cells(ets_checker *checker) {
+    const ets_tree *tree = checker->tree;
+    unsigned written = written_by(checker, 0, tree->statement_count, ETS_GLOBAL_ACCUM);
+    for (int i = 0; i < tree->block_count; i++) {
+        if (tree->blocks[i].handler_count > 0) {
+            check_block(checker, &tree->blocks[i], written);
+        }
+    }
+}

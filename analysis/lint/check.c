@@ -1,0 +1,139 @@
+/* Runs the lints that lang/lint/lint.h lists. */
+#include "analysis/lint/startup.h"
+
+#include <string.h>
+
+enum { MOST_OFFERS = 200000 };
+
+typedef struct {
+    ets_findings findings; /* first, so that a pointer to it is a pointer to this */
+    ets_arena arena;
+} owned_findings;
+
+bool ets_is_action(const ets_checker *checker, int statement, const char *name) {
+    const ets_action *action = checker->tree->statements[statement].action;
+    return action && strcmp(action->name, name) == 0;
+}
+
+int ets_block_called(const ets_checker *checker, const char *name) {
+    ets_symbol symbol = ets_symbols_find(&checker->script->symbols, name);
+    return symbol == ETS_NONE ? ETS_NONE : checker->block_named[symbol];
+}
+
+/* Whether the tree of the block may be other than its author meant. */
+static bool garbles(const ets_checker *checker, const ets_diagnostic *diagnostic) {
+    if (ets_has_code(diagnostic, ETS_CODE_UNKNOWN_ACTION)) {
+        return diagnostic->note != NULL || checker->tree->text[diagnostic->span.start] == '"';
+    }
+    if (ets_has_code(diagnostic, ETS_CODE_STRAY_BRACE)) {
+        return diagnostic->when != ETS_WHEN_SKIPPED;
+    }
+    return diagnostic->when < ETS_WHEN_RUN && !ets_has_code(diagnostic, ETS_CODE_FOREIGN_ACTION) &&
+           !ets_has_code(diagnostic, ETS_CODE_TOO_MANY_ACTIONS);
+}
+
+static void take_compiler_diagnostics(ets_checker *checker) {
+    for (int i = 0; i < checker->tree->diagnostic_count; i++) {
+        const ets_diagnostic *diagnostic = &checker->tree->diagnostics[i];
+        if (ETS_MAKE_ROOM(&checker->scratch, checker->drafts)) {
+            checker->drafts.items[checker->drafts.count++] = (ets_draft){{*diagnostic}, NULL, i};
+        }
+        if (diagnostic->block != ETS_NONE && garbles(checker, diagnostic)) {
+            checker->garbled[diagnostic->block] = checker->any_garbled = true;
+        }
+    }
+}
+
+/* The compiler keeps no tokens, and scanning again costs little. */
+static ets_status prepare(ets_checker *checker) {
+    const ets_tree *tree = checker->tree;
+    ets_arena *scratch = &checker->scratch;
+    int symbol_count = checker->script->symbols.count;
+    char *buffer = ets_arena_zeroed(scratch, tree->length + 2, 1);
+    checker->garbled = ets_arena_zeroed(scratch, (size_t)tree->block_count, sizeof(bool));
+    checker->block_named = ets_arena_take(scratch, (size_t)symbol_count, sizeof(int32_t));
+    if (scratch->failed) {
+        return ETS_NO_MEMORY;
+    }
+    memcpy(checker->block_named, checker->script->block_named,
+           (size_t)symbol_count * sizeof(int32_t));
+    for (int i = 0; i < tree->block_count; i++) {
+        int32_t *named =
+            &checker
+                 ->block_named[ets_symbols_find(&checker->script->symbols, tree->blocks[i].name)];
+        *named = *named == ETS_NONE ? i : *named;
+    }
+    take_compiler_diagnostics(checker);
+    memcpy(buffer, tree->text, tree->length);
+    return ets_scan(buffer, tree->length, tree->dialect, scratch, &checker->tokens);
+}
+
+static void lint_lines(ets_checker *checker) {
+    for (int i = 0; i < checker->tree->statement_count; i++) {
+        const ets_instruction *at = ets_code_of(checker, i);
+        if (ets_has_body(at)) {
+            ets_lint_pairs(checker, i);
+        } else if (at->op != ETS_OP_TRAP && checker->tree->statements[i].action) {
+            ets_lint_arguments(checker, i);
+        }
+    }
+}
+
+static ets_status run_lints(ets_checker *checker, ets_findings *findings) {
+    static void (*const steps[])(ets_checker *) = {
+        ets_lint_text,       lint_lines,     ets_lint_cells, ets_lint_blocks, ets_lint_triggers,
+        ets_lint_lost_lines, ets_lint_round, ets_lint_names, ets_weigh,       ets_silence,
+    };
+    ets_status status = prepare(checker);
+    if (status == ETS_OK) {
+        ets_trace_flow(checker);
+        status = checker->scratch.failed ? ETS_NO_MEMORY : ets_start_up(checker);
+    }
+    if (status != ETS_OK) {
+        return status;
+    }
+    for (size_t i = 0; i < ETS_COUNT_OF(steps) && !checker->scratch.failed; i++) {
+        steps[i](checker);
+    }
+    ets_publish(checker, findings);
+    return checker->scratch.failed || checker->arena->failed ? ETS_NO_MEMORY : ETS_OK;
+}
+
+ets_status ets_check(const ets_vm_config *config, ets_findings **findings) {
+    *findings = NULL;
+    if (!config->script) {
+        return ETS_INVALID;
+    }
+    ets_arena arena = {.allocator = config->allocator};
+    owned_findings *owned = ets_arena_zeroed(&arena, 1, sizeof *owned);
+    if (!owned) {
+        return ETS_NO_MEMORY;
+    }
+    owned->arena = arena;
+    ets_startup startup = {0};
+    ets_checker checker = {
+        .config = config,
+        .script = config->script,
+        .tree = &config->script->tree,
+        .arena = &owned->arena,
+        .scratch.allocator = config->allocator,
+        .offers_left = MOST_OFFERS,
+        .startup = &startup,
+    };
+    ets_status status = run_lints(&checker, &owned->findings);
+    ets_vm_free(startup.vm);
+    ets_guesses_free(startup.guesses);
+    ets_arena_free(&checker.scratch);
+    if (status == ETS_OK) {
+        *findings = &owned->findings;
+    } else {
+        ets_findings_free(&owned->findings);
+    }
+    return status;
+}
+
+void ets_findings_free(ets_findings *findings) {
+    if (findings) {
+        ets_arena_free(&((owned_findings *)findings)->arena);
+    }
+}

@@ -1,0 +1,223 @@
+/* Blocks and handlers that never run. */
+#include "analysis/lint/startup.h"
+
+/* Whether two stretches of statements say the same. */
+static bool same_lines(const ets_tree *tree, int a, int b, int count) {
+    for (; count > 0; count--, a++, b++) {
+        const ets_statement *first = &tree->statements[a];
+        const ets_statement *second = &tree->statements[b];
+        bool same =
+            first->action == second->action && first->argument_count == second->argument_count;
+        for (int i = 0; same && i < first->argument_count; i++) {
+            same = ets_same_name(first->arguments[i].text, second->arguments[i].text);
+        }
+        if (!same) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether nothing is lost when `earlier` runs in place of `later`. */
+static bool stands_in_for(const ets_tree *tree, const ets_handler *earlier,
+                          const ets_handler *later) {
+    return later->statement_count == 0 ||
+           (later->statement_count == earlier->statement_count &&
+            same_lines(tree, earlier->first_statement, later->first_statement,
+                       later->statement_count));
+}
+
+static bool is_copy(const ets_tree *tree, const ets_block *earlier, const ets_block *later) {
+    bool same = later->handler_count <= earlier->handler_count;
+    for (int i = 0; same && i < later->handler_count; i++) {
+        const ets_handler *first = &tree->handlers[earlier->first_handler + i];
+        const ets_handler *second = &tree->handlers[later->first_handler + i];
+        same = first->event == second->event &&
+               ets_same_name(first->parameters, second->parameters) &&
+               stands_in_for(tree, first, second);
+    }
+    return same;
+}
+
+static ets_span header_of(const ets_handler *handler) {
+    return (ets_span){handler->name_span.start, handler->parameter_span.end};
+}
+
+static void flag_duplicate_block(ets_checker *checker, const ets_block *block,
+                                 const ets_block *first) {
+    bool harmless = is_copy(checker->tree, first, block);
+    ets_draft *draft = ets_flag(checker, ETS_CODE_DUPLICATE_BLOCK, ETS_NONE, block->name_span,
+                                "this second block '%.60s' never runs%s", block->name,
+                                harmless ? ", but it adds nothing to the first"
+                                         : ": the game reads only the first of a name");
+    ets_add_note(draft, first->name_span, "the first is here");
+    ets_set_severity(draft, harmless ? ETS_NOTE : ETS_WARNING);
+    draft->cause = harmless ? "" : NULL;
+}
+
+/* The first handler before `index` that takes all of its events, or ETS_NONE. */
+static int shadow_of(const ets_checker *checker, const ets_block *block, int index) {
+    const ets_entry_point *entries = checker->script->entry_points;
+    const ets_entry_point *entry = &entries[index];
+    for (int i = block->first_handler; i < index; i++) {
+        bool same =
+            entry->event->match == ETS_MATCH_THRESHOLD
+                ? entry->parameters != ETS_NO_SYMBOL && entries[i].threshold == entry->threshold
+                : entries[i].parameters == entry->parameters;
+        if (entries[i].event == entry->event && (same || entries[i].parameters == ETS_NO_SYMBOL)) {
+            return i;
+        }
+    }
+    return ETS_NONE;
+}
+
+static void flag_shadowed(ets_checker *checker, const ets_handler *handler,
+                          const ets_handler *first) {
+    bool duplicate = ets_same_name(handler->parameters, first->parameters);
+    const char *reason =
+        duplicate ? "an earlier one is just the same"
+        : handler->event->match == ETS_MATCH_ANY
+            ? "the game ignores what follows this event's name, and takes the first"
+            : "an earlier one takes all its events";
+    bool harmless = stands_in_for(checker->tree, first, handler);
+    ets_draft *draft =
+        ets_flag(checker, duplicate ? ETS_CODE_DUPLICATE_HANDLER : ETS_CODE_SHADOWED_HANDLER,
+                 handler->block, header_of(handler), "the handler '%s%s%.60s' never runs: %s",
+                 handler->event->name, *handler->parameters ? " " : "", handler->parameters,
+                 duplicate && !harmless ? "the game takes only the first of a name" : reason);
+    ets_add_note(draft, header_of(first), "this one runs instead");
+    ets_set_severity(draft, harmless ? ETS_NOTE : ETS_WARNING);
+    draft->cause = harmless ? "" : NULL;
+}
+
+static void check_parameter(ets_checker *checker, const ets_handler *handler) {
+    const ets_event *event = handler->event;
+    const ets_block_use *use = &checker->startup->blocks[handler->block];
+    if (checker->tree->dialect == ETS_ET260 && event == &ets_events[ETS_EVENT_ACTIVATE] &&
+        use->has_area && !use->has_switch) {
+        ets_flag(checker, ETS_CODE_EVENT_NEVER_SENT, handler->block, handler->parameter_span,
+                 "this handler never runs: in ET 2.60 a trigger_multiple or trigger_once sends "
+                 "activate without a team");
+        return;
+    }
+    if (event->match == ETS_MATCH_THRESHOLD && ets_integer_of(handler->parameters) == 0 &&
+        *handler->parameters != '0') {
+        ets_flag(checker, ETS_CODE_MISREAD_NUMBER, handler->block, handler->parameter_span,
+                 "the game reads '%.40s' as 0, since it wants a number here", handler->parameters);
+    }
+    if (event->match != ETS_MATCH_TEXT || !event->sent_with ||
+        ets_word_index(event->sent_with, handler->parameters) != ETS_NONE) {
+        return;
+    }
+    const char *near = ets_nearest_listed(checker, event->sent_with, handler->parameters);
+    bool is_first_stage = ets_same_name(handler->parameters, "stage1");
+    ets_draft *draft = ets_flag(
+        checker, ETS_CODE_EVENT_NEVER_SENT, handler->block, handler->parameter_span,
+        "this handler never runs: the game sends %s only with one of: %s%s", event->name,
+        event->sent_with, is_first_stage ? "; the loss of the first stage is 'death'" : "");
+    ets_propose(checker, draft, is_first_stage ? NULL : near);
+}
+
+/* The names that the game itself triggers begin at this symbol, but for game_manager's own. */
+static bool is_games_trigger(ets_symbol name) {
+    return name == ETS_WORD_TIMELIMIT_HIT || (name >= ETS_WORD_STOLEN && name < ETS_WORD_COUNT);
+}
+
+static void check_uncalled(ets_checker *checker, int index) {
+    const ets_handler *handler = &checker->tree->handlers[index];
+    ets_symbol name = checker->script->entry_points[index].parameters;
+    if (checker->facts[index].called || is_games_trigger(name) ||
+        checker->startup->symbols[name] & ETS_IS_SENT_BY_MAP || checker->any_garbled ||
+        checker->config->frame_ms > 0) {
+        return;
+    }
+    ets_nearest nearest = {.word = handler->parameters};
+    for (ets_symbol word = 0; word < ETS_WORD_COUNT; word++) {
+        if (is_games_trigger(word) &&
+            ets_select_trigger(checker->script, handler->block, word) == ETS_NONE) {
+            ets_offer(checker, &nearest, ets_name_of(checker, word));
+        }
+    }
+    if (nearest.best && nearest.distance <= 2) {
+        ets_propose(
+            checker,
+            ets_flag(checker, ETS_CODE_EVENT_NEVER_SENT, handler->block, handler->parameter_span,
+                     "neither the game nor the script sends 'trigger %.60s'", handler->parameters),
+            nearest.best);
+    } else if (checker->config->map) {
+        ets_flag(checker, ETS_CODE_UNUSED_HANDLER, handler->block, header_of(handler),
+                 "neither the script nor the map sends 'trigger %.60s' to '%.60s'",
+                 handler->parameters, checker->tree->blocks[handler->block].name)
+            ->cause = "";
+    }
+}
+
+static void check_handlers(ets_checker *checker, const ets_block *block) {
+    for (int i = block->first_handler; i < block->first_handler + block->handler_count; i++) {
+        const ets_handler *handler = &checker->tree->handlers[i];
+        int shadow = shadow_of(checker, block, i);
+        if (shadow != ETS_NONE) {
+            flag_shadowed(checker, handler, &checker->tree->handlers[shadow]);
+        } else if (handler->statement_count == 0) {
+            continue;
+        } else if (handler->event >= &ets_events[ETS_EVENT_PLAYERSTART] &&
+                   handler->event <= &ets_events[ETS_EVENT_MESSAGE]) {
+            ets_flag(checker, ETS_CODE_EVENT_NEVER_SENT, handler->block, handler->name_span,
+                     "this handler never runs: a multiplayer server does not send %s",
+                     handler->event->name);
+        } else if (*handler->parameters && handler->event == &ets_events[ETS_EVENT_TRIGGER]) {
+            check_uncalled(checker, i);
+        } else if (*handler->parameters) {
+            check_parameter(checker, handler);
+        }
+    }
+}
+
+static void flag_unclaimed(ets_checker *checker, const ets_block *block) {
+    const ets_startup *startup = checker->startup;
+    bool decides = false;
+    bool empty = true;
+    for (int i = block->first_handler; i < block->first_handler + block->handler_count; i++) {
+        decides = decides || ets_decides_round(checker, &checker->tree->handlers[i]);
+        empty = empty && checker->tree->handlers[i].statement_count == 0;
+    }
+    ets_nearest nearest = {.word = block->name};
+    for (int i = 0; i < startup->blockless.count &&
+                    ets_offer_name(checker, &nearest, startup->blockless.items[i]);) {
+        i++;
+    }
+    ets_draft *draft = ets_flag(checker, ETS_CODE_BLOCK_WITHOUT_ENTITY, ETS_NONE, block->name_span,
+                                "no entity has scriptname '%.60s', so this block never runs%s",
+                                block->name, decides ? " and cannot decide the round" : "");
+    ets_propose(checker, draft, nearest.best);
+    ets_set_severity(draft, empty ? ETS_NOTE : ETS_WARNING);
+    draft->cause = decides || nearest.best ? NULL : "";
+}
+
+void ets_lint_blocks(ets_checker *checker) {
+    const ets_tree *tree = checker->tree;
+    if (tree->block_count == 0 && checker->drafts.count == 0) {
+        ets_flag(checker, ETS_CODE_NO_BLOCKS, ETS_NONE, (ets_span){0, 0},
+                 "this script has no block, so it does nothing");
+    }
+    for (int i = 0; i < tree->block_count; i++) {
+        const ets_block *block = &tree->blocks[i];
+        int first = ets_block_called(checker, block->name);
+        if (checker->garbled[i] || checker->garbled[first]) {
+            continue;
+        }
+        if (first != i) {
+            flag_duplicate_block(checker, block, &tree->blocks[first]);
+        } else if (!checker->startup->blocks[i].claimed) {
+            flag_unclaimed(checker, block);
+        } else if (block->standing == ETS_BLOCK_HIDDEN &&
+                   checker->script->search_fault == ETS_NONE) {
+            ets_flag(checker, ETS_CODE_TEXT_NEVER_READ, ETS_NONE, block->name_span,
+                     "the game never finds block '%.60s', for a stray brace or \"\" above it",
+                     block->name)
+                ->cause = "hidden";
+        } else {
+            check_handlers(checker, block);
+        }
+    }
+}

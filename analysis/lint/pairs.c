@@ -1,0 +1,129 @@
+/* The bodies of set, create and delete. What a class needs is the VM's to say: see startup.c. */
+#include "analysis/lint/startup.h"
+#include "vm/format/keys.h"
+
+int ets_value_argument(const ets_statement *line, const char *key) {
+    int value = ETS_NONE;
+    for (int i = 0; i + 1 < line->argument_count; i += 2) {
+        value = ets_same_name(line->arguments[i].text, key) ? i + 1 : value;
+    }
+    return value;
+}
+
+/* Without a map, an entity that is used during the load might trigger any handler. */
+static bool map_may_call(const ets_checker *checker, int handler) {
+    return !checker->config->map && checker->startup->uses_at_load &&
+           !checker->facts[handler].called &&
+           checker->tree->handlers[handler].event == &ets_events[ETS_EVENT_TRIGGER];
+}
+
+/* Whether a line runs after the load, if it runs at all or at least once more. */
+static bool is_late(const ets_checker *checker, int statement) {
+    int handler = checker->tree->statements[statement].handler;
+    const ets_handler_facts *facts = &checker->facts[handler];
+    bool ran = checker->startup->lines[statement] & ETS_LINE_RAN;
+    return statement > facts->first_wait || ets_surely_runs_late(checker, statement) ||
+           (!facts->at_load && !ran && !map_may_call(checker, handler));
+}
+
+static void flag_late_create(ets_checker *checker, int statement) {
+    const ets_statement *line = &checker->tree->statements[statement];
+    int wait = checker->facts[line->handler].first_wait;
+    ets_draft *draft = ets_flag(
+        checker, ETS_CODE_SPAWNING_IS_OVER, ets_block_of(checker, statement), line->name_span,
+        "create works only while the map loads: in a spawn handler, before any wait; " ETS_STOPS);
+    if (wait < statement) {
+        ets_add_note(draft, checker->tree->statements[wait].span,
+                     "the load is over by the end of this wait");
+    }
+}
+
+static void check_allowteams(ets_checker *checker, int statement, int value) {
+    const char *teams = checker->tree->statements[statement].arguments[value].text;
+    if (!ets_name_contains(teams, "axis") && !ets_name_contains(teams, "allies") &&
+        !ets_name_contains(teams, "cvops")) {
+        ets_flag_line(checker, ETS_CODE_ODD_VALUE, statement, value,
+                      "allowteams takes the words axis, allies and cvops; '%.40s' restricts nobody",
+                      teams);
+    }
+}
+
+static void check_set_key(ets_checker *checker, int statement, int index) {
+    const char *name = checker->tree->statements[statement].arguments[index].text;
+    bool legacy = checker->tree->dialect == ETS_LEGACY;
+    const ets_key *key = ets_find_key(checker->tree->dialect, name);
+    if (key && key->field == ETS_KEY_TARGETNAME && legacy) {
+        ets_flag_line(checker, ETS_CODE_SET_TARGETNAME, statement, index,
+                      "after this, ET: Legacy finds the entity by neither its old targetname nor "
+                      "its new one");
+    }
+    if (key || (legacy && ets_same_name(name, "classname_nospawn"))) {
+        return;
+    }
+    /* A new class reads its own keys from this body. */
+    if (ets_value_argument(&checker->tree->statements[statement], "classname") != ETS_NONE) {
+        return;
+    }
+    ets_nearest nearest = {.word = name};
+    for (size_t i = 0; ets_key_at(i); i++) {
+        ets_offer(checker, &nearest,
+                  legacy || !ets_key_at(i)->legacy_only ? ets_key_at(i)->name : NULL);
+    }
+    ets_draft *draft = ets_flag_line(checker, ETS_CODE_IGNORED_KEY, statement, index,
+                                     "set cannot write the key '%.40s', so it ignores it", name);
+    /* A spawn point keeps its description in its message, and scripts mostly set both. */
+    if (!ets_same_name(name, "description")) {
+        ets_propose(checker, draft, nearest.best);
+    } else if (ets_value_argument(&checker->tree->statements[statement], "message") == ETS_NONE) {
+        ets_propose(checker, draft, "message");
+    } else {
+        ets_set_severity(draft, ETS_NOTE);
+    }
+}
+
+static void check_class(ets_checker *checker, int statement) {
+    const ets_statement *line = &checker->tree->statements[statement];
+    int value = ets_value_argument(line, "classname");
+    if (value == ETS_NONE) {
+        ets_flag(checker, ETS_CODE_CREATES_NOTHING, ets_block_of(checker, statement),
+                 line->name_span, "this create has no classname, so it makes nothing");
+        return;
+    }
+    ets_nearest nearest = {.word = line->arguments[value].text};
+    if (ets_class_named(nearest.word) != ETS_CLASS_UNKNOWN) {
+        return;
+    }
+    for (int id = 0; id < ETS_CLASS_COUNT; id++) {
+        ets_offer(checker, &nearest, ets_classes[id].name);
+    }
+    ets_propose(checker,
+                ets_flag_line(checker, ETS_CODE_CREATES_NOTHING, statement, value,
+                              "the game has no class '%.60s', so this create makes nothing",
+                              nearest.word),
+                nearest.best);
+}
+
+void ets_lint_pairs(ets_checker *checker, int statement) {
+    const ets_statement *line = &checker->tree->statements[statement];
+    ets_opcode op = ets_code_of(checker, statement)->op;
+    for (int i = 0; i < line->argument_count; i += 2) {
+        if (op == ETS_OP_SET_KEYS) {
+            check_set_key(checker, statement, i);
+        } else if (op == ETS_OP_CREATE && ets_same_name(line->arguments[i].text, "allowteams")) {
+            check_allowteams(checker, statement, i + 1);
+        }
+    }
+    if (op == ETS_OP_CREATE) {
+        check_class(checker, statement);
+    }
+    unsigned fate = checker->startup->lines[statement];
+    if (op == ETS_OP_DELETE || (fate & ETS_LINE_FAULTED)) {
+        return;
+    }
+    bool late = is_late(checker, statement);
+    if (op == ETS_OP_CREATE && late) {
+        flag_late_create(checker, statement);
+    } else if (op == ETS_OP_CREATE ? !(fate & ETS_LINE_RAN) : late && checker->config->map) {
+        ets_try_line(checker, statement);
+    }
+}

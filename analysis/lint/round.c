@@ -1,0 +1,154 @@
+/* The winner, the defender and the end of the round. */
+#include "analysis/lint/startup.h"
+
+static const char *const team_names[] = {"Axis", "Allies"};
+
+/* The first statement with this opcode from `at` to the end of its handler, or ETS_NONE. */
+static int next_of(const ets_checker *checker, const ets_handler *handler, int at, ets_opcode op) {
+    for (; at < ets_end_of(handler); at++) {
+        if (ets_code_of(checker, at)->op == op) {
+            return at;
+        }
+    }
+    return ETS_NONE;
+}
+
+static bool decides_itself(const ets_checker *checker, const ets_handler *handler) {
+    return next_of(checker, handler, handler->first_statement, ETS_OP_SET_WINNER) != ETS_NONE ||
+           next_of(checker, handler, handler->first_statement, ETS_OP_END_ROUND) != ETS_NONE;
+}
+
+bool ets_decides_round(const ets_checker *checker, const ets_handler *handler) {
+    for (int at = handler->first_statement; at < ets_end_of(handler); at++) {
+        int callee = checker->callees[at];
+        if (callee != ETS_NONE && decides_itself(checker, &checker->tree->handlers[callee])) {
+            return true;
+        }
+    }
+    return decides_itself(checker, handler);
+}
+
+static int timelimit_handler(const ets_checker *checker) {
+    int block = checker->block_named[ETS_WORD_GAME_MANAGER];
+    int handler = ets_select_trigger(checker->script, block, ETS_WORD_TIMELIMIT_HIT);
+    return handler != ETS_NONE && *checker->tree->handlers[handler].parameters ? handler : ETS_NONE;
+}
+
+static void check_timelimit_handler(ets_checker *checker, int index) {
+    const ets_handler *handler = &checker->tree->handlers[index];
+    int wait = checker->facts[index].first_wait;
+    int end = next_of(checker, handler, handler->first_statement, ETS_OP_END_ROUND);
+    if (end != ETS_NONE) {
+        bool twice = checker->tree->dialect == ETS_ET260 && end < wait;
+        ets_draft *draft =
+            ets_flag_line(checker, ETS_CODE_ENDROUND_AT_TIMELIMIT, end, ETS_NONE,
+                          "the game ends the round itself after timelimit_hit; %s",
+                          twice ? "ET 2.60 now ends and scores it twice"
+                                : "this ends it a second time, which ET: Legacy ignores");
+        ets_set_severity(draft, twice ? ETS_WARNING : ETS_NOTE);
+        ets_add_fix(draft, draft->finding.diagnostic.span, "");
+    }
+    int late = next_of(checker, handler, wait, ETS_OP_SET_WINNER);
+    if (late != ETS_NONE) {
+        ets_add_note(ets_flag_line(checker, ETS_CODE_WINNER_TOO_LATE, late, ETS_NONE,
+                                   "the round ends as soon as timelimit_hit waits, so this winner "
+                                   "does not count"),
+                     checker->tree->statements[wait].span, "it waits here");
+    }
+}
+
+static void check_order(ets_checker *checker, const ets_handler *handler) {
+    int end = next_of(checker, handler, handler->first_statement, ETS_OP_END_ROUND);
+    int late = end == ETS_NONE ? ETS_NONE : next_of(checker, handler, end, ETS_OP_SET_WINNER);
+    if (late != ETS_NONE) {
+        ets_add_note(ets_flag_line(checker, ETS_CODE_WINNER_TOO_LATE, late, ETS_NONE,
+                                   "the result is the winner as it stands at wm_endround, so this "
+                                   "one does not count"),
+                     checker->tree->statements[end].span, "the round ends here");
+    }
+}
+
+/* Whether play can change the winner or the defender other than in ending the round. */
+static bool changes_in_play(const ets_checker *checker, ets_opcode op, bool at_timelimit) {
+    int on_time = timelimit_handler(checker);
+    for (int i = 0; i < checker->tree->statement_count; i++) {
+        const ets_instruction *instruction = ets_code_of(checker, i);
+        if (instruction->op == op && instruction->operands[0].integer != ETS_NO_TEAM &&
+            !(checker->startup->lines[i] & ETS_LINE_RAN) &&
+            (at_timelimit || instruction->handler != on_time) &&
+            (instruction->handler == on_time ||
+             next_of(checker, &checker->tree->handlers[instruction->handler], i,
+                     ETS_OP_END_ROUND) == ETS_NONE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void flag_no_winner(ets_checker *checker, int statement) {
+    bool changes = changes_in_play(checker, ETS_OP_SET_WINNER, false);
+    ets_draft *draft = ets_flag_line(
+        checker, ETS_CODE_NO_DEFAULT_WINNER, statement, ETS_NONE,
+        "while the winner is -1, the time limit does not end the round and timelimit_hit does not "
+        "run; %s",
+        changes ? "play goes on until one side has done enough to be named the winner"
+                : "name the team that wins on time");
+    ets_set_severity(draft, changes ? ETS_NOTE : ETS_WARNING);
+}
+
+static int last_that_ran(const ets_checker *checker, ets_opcode op) {
+    for (int i = checker->tree->statement_count; i-- > 0;) {
+        if (ets_code_of(checker, i)->op == op && (checker->startup->lines[i] & ETS_LINE_RAN)) {
+            return i;
+        }
+    }
+    return ETS_NONE;
+}
+
+static void check_defender(ets_checker *checker, const ets_round *round) {
+    int stated = last_that_ran(checker, ETS_OP_SET_DEFENDER);
+    int place = round->winner_statement != ETS_NONE ? round->winner_statement : stated;
+    if (round->winner == round->defender || place == ETS_NONE ||
+        changes_in_play(checker, ETS_OP_SET_DEFENDER, true) ||
+        changes_in_play(checker, ETS_OP_SET_WINNER, true)) {
+        return;
+    }
+    const char *winner = team_names[round->winner];
+    const char *defender = team_names[round->defender];
+    ets_draft *draft = ets_flag_line(
+        checker, ETS_CODE_DEFENDER_MISMATCH, place, ETS_NONE,
+        "%s win on time, but %s; in stopwatch a quick win by %s then sets no time to beat", winner,
+        stated == ETS_NONE
+            ? "without 'wm_set_defending_team 1' the game takes Axis for the defenders"
+            : ets_arena_format(&checker->scratch, "%s are named the defenders", defender),
+        defender);
+    if (stated != ETS_NONE && stated != place) {
+        ets_add_note(draft, checker->tree->statements[stated].span, "they are named here");
+    }
+}
+
+void ets_lint_round(ets_checker *checker) {
+    for (int i = 0; i < checker->tree->handler_count; i++) {
+        check_order(checker, &checker->tree->handlers[i]);
+    }
+    int on_time = timelimit_handler(checker);
+    if (on_time != ETS_NONE) {
+        check_timelimit_handler(checker, on_time);
+    }
+    const ets_round *round = &checker->startup->round;
+    if (checker->startup->faulted || checker->config->frame_ms > 0 ||
+        round->gametype == ETS_GAMETYPE_LAST_MAN_STANDING) {
+        return;
+    }
+    if (round->phase == ETS_ENDED_BY_SCRIPT && round->ms == 0) {
+        ets_flag_line(checker, ETS_CODE_ENDROUND_AT_LOAD, round->end_statement, ETS_NONE,
+                      "this ends the round while the map loads; on a newly started server the "
+                      "intermission then never begins");
+    } else if (round->phase != ETS_RUNNING || round->timelimit <= 0) {
+        return;
+    } else if (round->winner != ETS_NO_TEAM) {
+        check_defender(checker, round);
+    } else if (round->winner_statement != ETS_NONE) {
+        flag_no_winner(checker, round->winner_statement);
+    }
+}

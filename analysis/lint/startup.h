@@ -1,0 +1,74 @@
+/* What a VM shows when it loads the script and plays the first seconds without any player. It is
+ * the lints' only source on entities and their classes. */
+#ifndef ANALYSIS_LINT_STARTUP_H
+#define ANALYSIS_LINT_STARTUP_H
+
+#include "analysis/lint/lint.h"
+#include "analysis/lint/rehearsal.h"
+
+typedef struct {
+    bool claimed;              /* an entity has its name; without a map, one is taken to */
+    bool survives;             /* one of its entities stays after its death */
+    bool has_area, has_switch; /* the map gives it an entity of that role */
+    const char *doomed_class;  /* that of one that does not, or NULL */
+    int32_t last_breath;       /* how long after its death that one is freed */
+    ets_symbol targetname;     /* of one of them, as far as it is known; or ETS_NONE */
+    int entity;                /* the last that is live after the start-up, or ETS_NONE */
+} ets_block_use;
+
+/* Bits for what became of a line. */
+enum {
+    ETS_LINE_RAN = 1,
+    ETS_LINE_FAULTED = 2,
+    ETS_LINE_MISSED = 4,  /* it ran during the load, and found nothing of its name */
+    ETS_LINE_DELETED = 8, /* a delete that freed an entity */
+};
+
+/* Bits for what a symbol of the script is, or has been. */
+enum {
+    ETS_IS_TARGETNAME = 1,
+    ETS_IS_SENT_BY_MAP = 2, /* a target_script_trigger triggers it */
+    ETS_IS_NEW_NAME = 4,    /* a `set` gives it to an entity */
+    ETS_MAY_BE_CREATED = 8, /* a `create` that has not run names it */
+    ETS_WAS_REMOVED = 16,   /* an entity of this targetname or script name is gone */
+};
+
+typedef enum { ETS_LOADING, ETS_SETTLING, ETS_REVEALING, ETS_REHEARSING } ets_startup_stage;
+
+typedef struct ets_startup {
+    ets_vm *vm;
+    ets_guess *guesses; /* where the caller gave neither these nor a map */
+    void *snapshot;     /* of the VM once it has settled */
+    ets_round round;
+    ets_startup_stage stage;
+    int statement;     /* the one that started last, or is being rehearsed */
+    int class_changer; /* a `set` that has changed a classname during the load, or ETS_NONE */
+    int overflows;     /* of the game's tables, by the map's entities */
+    bool faulted;
+    bool load_is_unsure; /* a broken line has run in it, which may have been meant to wait */
+    bool gave_up;        /* a chain of triggers had no end */
+    bool uses_at_load;   /* an alertentity runs during the load */
+    ets_block_use *blocks;
+    uint8_t *lines;   /* by statement */
+    uint8_t *symbols; /* by symbol */
+    bool *met;        /* by diagnostic of the compiler: the map's load came upon it */
+    ETS_LIST(const char *) blockless; /* the script names that have no block */
+    uint32_t junk_from; /* the offset from which the text holds nothing like a block */
+} ets_startup;
+
+/* Fills in checker->startup, and reports the faults that the VM meets. Fails as ets_vm_new does. */
+ets_status ets_start_up(ets_checker *checker);
+
+/* Tries a line in the settled round, as an entity of its block if there is one. */
+void ets_try_line(ets_checker *checker, int statement);
+
+/* faults.c: makes a finding of what has stopped the VM. `user` is an ets_checker. */
+void ets_take_fault(void *user, const ets_fault *fault);
+
+/* names.c: the value of a common key, or "". */
+const char *ets_map_value(const ets_map_entity *entity, const char *key);
+
+/* names.c: says what else a name that was not found could be. */
+void ets_explain_name(ets_checker *checker, ets_draft *draft, const ets_argument *name);
+
+#endif

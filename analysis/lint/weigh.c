@@ -1,0 +1,136 @@
+/* Settles which faults really stop the game. It never reads a script as a whole: a fault counts
+ * only in a block that some entity reads, or where some entity looks past it for a later block. */
+#include "analysis/lint/startup.h"
+
+#include <string.h>
+
+typedef struct {
+    int furthest; /* the last block that an entity looks for; past the last for a missing one */
+    bool seeks_hidden; /* an entity's block is there, but the game does not find it */
+} reading;
+
+static reading how_far_entities_read(const ets_checker *checker) {
+    const ets_tree *tree = checker->tree;
+    reading read = {ETS_NONE, false};
+    for (int i = 0; i < tree->block_count; i++) {
+        if (checker->startup->blocks[i].claimed) {
+            read.furthest = i;
+            read.seeks_hidden = read.seeks_hidden || tree->blocks[i].standing == ETS_BLOCK_HIDDEN;
+        }
+    }
+    read.furthest = checker->startup->blockless.count > 0 ? tree->block_count : read.furthest;
+    return read;
+}
+
+/* A block that is hidden by an error will be read once that is mended, so its own errors stand. */
+static bool is_read(const ets_checker *checker, int block) {
+    return block == ETS_NONE || (checker->startup->blocks[block].claimed &&
+                                 (checker->tree->blocks[block].standing == ETS_BLOCK_FOUND ||
+                                  checker->script->search_fault != ETS_NONE));
+}
+
+static bool is_passed(const ets_checker *checker, reading read, const ets_draft *draft) {
+    int first = checker->script->search_fault;
+    return first != ETS_NONE && (read.furthest > draft->finding.diagnostic.block ||
+                                 (read.seeks_hidden && draft->source == first));
+}
+
+void ets_demote(ets_checker *checker, ets_draft *draft, const char *condition) {
+    static const char *const consequences[][2] = {
+        {ETS_NO_LOAD, "the map would not load"},
+        {ETS_STOPS, "the server would stop here"},
+        {"the server crashes when this line runs", "the server would crash here"},
+        {"the server stops", "the server would stop"},
+    };
+    ets_diagnostic *diagnostic = &draft->finding.diagnostic;
+    diagnostic->severity = ETS_WARNING;
+    for (size_t i = 0; i < ETS_COUNT_OF(consequences); i++) {
+        const char *at = strstr(diagnostic->message, consequences[i][0]);
+        if (at) {
+            diagnostic->message = ets_arena_format(
+                checker->arena, "%.*s%s %s%s", (int)(at - diagnostic->message), diagnostic->message,
+                consequences[i][1], condition, at + strlen(consequences[i][0]));
+            return;
+        }
+    }
+}
+
+static void name_the_seeker(ets_checker *checker, ets_diagnostic *diagnostic) {
+    const ets_startup *startup = checker->startup;
+    if (checker->config->map && startup->blockless.count > 0 &&
+        diagnostic->span.start >= startup->junk_from) {
+        diagnostic->message = ets_arena_format(
+            checker->arena, "%s, since '%.60s' has no block and so reads to the end of the file",
+            diagnostic->message, startup->blockless.items[0]);
+    }
+}
+
+static void weigh_error(ets_checker *checker, reading read, ets_draft *draft) {
+    ets_diagnostic *diagnostic = &draft->finding.diagnostic;
+    bool on_the_way = diagnostic->when == ETS_WHEN_SKIPPED || diagnostic->when == ETS_WHEN_REACHED;
+    if (diagnostic->when != ETS_WHEN_SKIPPED && is_read(checker, diagnostic->block)) {
+        return;
+    }
+    if ((on_the_way && is_passed(checker, read, draft)) ||
+        (draft->source != ETS_NONE && checker->startup->met[draft->source])) {
+        name_the_seeker(checker, diagnostic);
+    } else if (on_the_way) {
+        ets_demote(checker, draft,
+                   checker->config->map ? "if an entity had to look past here for its block"
+                                        : "if it had an entity without a block, as nearly all do");
+    } else {
+        ets_demote(checker, draft, "if an entity used this block");
+        draft->cause = "unused";
+    }
+}
+
+/* When the file as a whole is unreadable, its cause says more than all that follows from it. */
+static void keep_only_the_cause(ets_checker *checker) {
+    ets_draft *drafts = checker->drafts.items;
+    ets_diagnostic *cause = checker->tree->diagnostic_count ? &drafts[0].finding.diagnostic : NULL;
+    if (!cause || !(ets_has_code(cause, ETS_CODE_UTF16) ||
+                    ets_has_code(cause, ETS_CODE_LONE_CARRIAGE_RETURN))) {
+        return;
+    }
+    for (int i = 1; i < checker->drafts.count; i++) {
+        if (!drafts[i].dropped && drafts[i].finding.diagnostic.severity == ETS_ERROR) {
+            cause->severity = ETS_ERROR;
+        }
+        drafts[i].dropped = true;
+    }
+}
+
+/* `wm_announce ""` lacks its message too, but it is one mistake. */
+static void drop_lack_of_empty_text(ets_checker *checker) {
+    ets_draft *drafts = checker->drafts.items;
+    int count = checker->tree->diagnostic_count;
+    for (int i = 0; i < count; i++) {
+        const ets_diagnostic *empty = &drafts[i].finding.diagnostic;
+        for (int k = 0; ets_has_code(empty, ETS_CODE_EMPTY_STRING) && k < count; k++) {
+            const ets_diagnostic *lack = &drafts[k].finding.diagnostic;
+            if (ets_has_code(lack, ETS_CODE_MISSING_ARGUMENT) &&
+                lack->span.end + 1 == empty->span.start && empty->severity <= lack->severity) {
+                drafts[k].dropped = true;
+            }
+        }
+    }
+}
+
+void ets_weigh(ets_checker *checker) {
+    reading read = how_far_entities_read(checker);
+    for (int i = 0; i < checker->drafts.count; i++) {
+        ets_draft *draft = &checker->drafts.items[i];
+        const ets_diagnostic *diagnostic = &draft->finding.diagnostic;
+        bool is_lint = draft->source == ETS_NONE && diagnostic->block != ETS_NONE;
+        bool is_error = diagnostic->severity == ETS_ERROR;
+        /* That a block is garbled, or never runs, has been said. */
+        if (is_lint && (checker->garbled[diagnostic->block] ||
+                        (!is_error && !is_read(checker, diagnostic->block)))) {
+            draft->dropped = true;
+        } else if (is_error) {
+            weigh_error(checker, read, draft);
+        }
+    }
+    drop_lack_of_empty_text(checker);
+    keep_only_the_cause(checker);
+}

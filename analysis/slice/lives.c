@@ -1,0 +1,191 @@
+/* Which entities matter to a slice, and which plays on them. A play that only varies the way to the
+ * same end (planting, where nothing hears of the charge; dropping an object) is left out. */
+#include "analysis/slice/slice.h"
+#include "vm/life/switches.h"
+
+static const uint32_t main_verbs = ETS_VERB(DESTROY) | ETS_VERB(BUILD) | ETS_VERB(STEAL) |
+                                   ETS_VERB(SECURE) | ETS_VERB(CAPTURE) | ETS_VERB(ENTER) |
+                                   ETS_VERB(USE);
+static const uint32_t dynamite_verbs = ETS_VERB(PLANT) | ETS_VERB(DEFUSE);
+static const uint32_t dropping_verbs = ETS_VERB(DROP) | ETS_VERB(PICKUP) | ETS_VERB(RETURN);
+static const uint32_t gun_verbs = ETS_VERB(MOUNT) | ETS_VERB(UNMOUNT);
+
+static ets_entity_facts *facts_of(const ets_slice *slice, const ets_actor *actor) {
+    return &slice->entities[ets_number_of(actor)];
+}
+
+void ets_keep_existence(ets_slice *slice, const ets_actor *actor) {
+    ets_raise(slice, &facts_of(slice, actor)->is_kept);
+    if (actor->block != ETS_NONE) {
+        ets_raise(slice, &slice->blocks[actor->block].is_kept);
+    }
+}
+
+void ets_keep_life(ets_slice *slice, const ets_actor *actor) {
+    ets_slice_keep_entity(slice, ets_number_of(actor), 0);
+}
+
+void ets_slice_keep_entity(ets_slice *slice, int entity, uint32_t verbs) {
+    const ets_actor *actor = ets_live_actor(slice->vm, entity);
+    if (!actor) {
+        return;
+    }
+    ets_entity_facts *facts = facts_of(slice, actor);
+    ets_keep_existence(slice, actor);
+    ets_raise(slice, &facts->life_matters);
+    verbs |= main_verbs | (verbs & dynamite_verbs ? dynamite_verbs : 0) |
+             (verbs & dropping_verbs ? dropping_verbs : 0) | (verbs & gun_verbs ? gun_verbs : 0);
+    slice->changed |= (verbs & ~facts->verbs) != 0;
+    facts->verbs |= verbs;
+    slice->has_guns |= (verbs & gun_verbs) && ets_role_of(actor) == ETS_ROLE_MOVER;
+    if (actor->block != ETS_NONE) {
+        slice->blocks[actor->block].life_matters = true;
+    }
+}
+
+static uint32_t verbs_for_trigger(const ets_actor *actor, ets_symbol word) {
+    if (ets_role_of(actor) == ETS_ROLE_OBJECT && ets_receiver_of(word) == ETS_FOR_OBJECT) {
+        return word == ETS_WORD_CAPTURED ? main_verbs : dropping_verbs;
+    }
+    bool is_capture = ets_receiver_of(word) == ETS_FOR_CHECKPOINT;
+    bool is_sent = !word || (ets_role_of(actor) == ETS_ROLE_CHECKPOINT && is_capture) ||
+                   (ets_life_of(actor) == &ets_script_trigger_life && word == actor->target);
+    return !is_sent ? 0 : word ? main_verbs : main_verbs | dropping_verbs;
+}
+
+/* The plays that a handler makes worth trying on its entity; none if its event is no play's. */
+static uint32_t verbs_for(const ets_actor *actor, const ets_entry_point *entry) {
+    static const uint32_t verbs[ETS_EVENT_COUNT] = {
+        [ETS_EVENT_DEATH] = ETS_VERB(DESTROY),    [ETS_EVENT_DESTROYED] = ETS_VERB(DESTROY),
+        [ETS_EVENT_REBIRTH] = ETS_VERB(DESTROY),  [ETS_EVENT_PAIN] = ETS_VERB(DAMAGE),
+        [ETS_EVENT_ACTIVATE] = ETS_VERB(ENTER),   [ETS_EVENT_BUILT] = ETS_VERB(BUILD),
+        [ETS_EVENT_BUILDSTART] = ETS_VERB(START), [ETS_EVENT_DECAYED] = ETS_VERB(START),
+        [ETS_EVENT_FAILED] = ETS_VERB(START),     [ETS_EVENT_DYNAMITED] = ETS_VERB(PLANT),
+        [ETS_EVENT_DEFUSED] = ETS_VERB(PLANT),    [ETS_EVENT_MG42] = ETS_VERB(MOUNT),
+    };
+    if (entry->event == &ets_events[ETS_EVENT_TRIGGER]) {
+        return verbs_for_trigger(actor, entry->parameters);
+    }
+    for (int id = 0; id < ETS_EVENT_COUNT && ets_role_of(actor) != ETS_ROLE_NONE; id++) {
+        if (entry->event == &ets_events[id]) {
+            return verbs[id];
+        }
+    }
+    return 0;
+}
+
+static void keep_for_handlers(ets_slice *slice, const ets_actor *actor) {
+    const ets_block *block = &slice->script->tree.blocks[actor->block];
+    for (int handler = block->first_handler; handler < block->first_handler + block->handler_count;
+         handler++) {
+        uint32_t verbs =
+            slice->handlers[handler] ? verbs_for(actor, &slice->script->entry_points[handler]) : 0;
+        if (verbs) {
+            ets_slice_keep_entity(slice, ets_number_of(actor), verbs);
+        }
+    }
+}
+
+static bool manager_hears_of_objects(const ets_slice *slice) {
+    const ets_actor *manager = ets_live_actor_at(slice->vm, slice->vm->state->manager);
+    for (ets_symbol word = 0; manager && word < ETS_WORD_COUNT; word++) {
+        bool is_about_objects =
+            ets_receiver_of(word) == ETS_FOR_MANAGER && word != ETS_WORD_TIMELIMIT_HIT;
+        int handler =
+            is_about_objects ? ets_select_trigger(slice->script, manager->block, word) : ETS_NONE;
+        if (handler != ETS_NONE && slice->handlers[handler]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ets_matters_at(const ets_slice *slice, int node) {
+    const ets_actor *actor = ets_actor_of_node(slice, node);
+    const ets_entity_facts *facts = actor ? facts_of(slice, actor) : NULL;
+    return facts && (facts->life_matters ||
+                     (facts->is_kept && slice->flow->nodes.items[node].cause == ETS_CAUSE_KILL));
+}
+
+static void keep_for_targets(ets_slice *slice, const ets_actor *actor) {
+    const int *nodes = slice->flow->entities[actor->definition - 1].nodes;
+    for (const int *node = nodes; node < nodes + ETS_CAUSE_COUNT; node++) {
+        for (ets_edges edges = ets_edges_of_node(slice->flow, *node); *node && edges.at < edges.end;
+             edges.at++) {
+            if (ets_actor_of_node(slice, edges.at->to) != actor &&
+                ets_matters_at(slice, edges.at->to)) {
+                facts_of(slice, actor)->passes_on = true;
+                ets_slice_keep_entity(slice, ets_number_of(actor),
+                                      ets_role_of(actor) == ETS_ROLE_OBJECT ? dropping_verbs : 0);
+            }
+        }
+    }
+}
+
+/* What has a part in the life of an entity that matters. */
+static void keep_companions(ets_slice *slice, const ets_actor *actor) {
+    uint32_t verbs = facts_of(slice, actor)->verbs & dynamite_verbs;
+    if (ets_role_of(actor) != ETS_ROLE_OBJECTIVE) {
+        ets_slice_keep_entity(slice, actor->partner - 1, 0);
+        return;
+    }
+    for (const ets_actor *target = ets_first_targeted(slice->vm, actor->target); target;
+         target = ets_next_targeted(slice->vm, actor->target, target)) {
+        if (ets_role_of(target) == ETS_ROLE_EXPLOSIVE) {
+            ets_slice_keep_entity(slice, ets_number_of(target),
+                                  verbs | (slice->counts_dynamite ? dynamite_verbs : 0));
+        }
+    }
+}
+
+/* Deliveries tie objects to goals, and so does an area that notices only carriers. */
+static void keep_deliveries(ets_slice *slice) {
+    bool objects_matter = manager_hears_of_objects(slice);
+    uint32_t verbs = objects_matter ? dropping_verbs : 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int entity = 0; entity < slice->entity_count; entity++) {
+            const ets_actor *actor = ets_live_actor(slice->vm, entity);
+            ets_role role = actor ? ets_role_of(actor) : ETS_ROLE_NONE;
+            bool takes_part = role == ETS_ROLE_OBJECT || role == ETS_ROLE_GOAL;
+            bool wants_carriers =
+                role == ETS_ROLE_AREA && (actor->spawnflags & ETS_AREA_FOR_CARRIERS);
+            if (pass == 0 && slice->entities[entity].life_matters) {
+                objects_matter |= takes_part || wants_carriers;
+                verbs |= wants_carriers ? dropping_verbs : 0;
+            } else if (pass == 1 && takes_part && objects_matter) {
+                ets_slice_keep_entity(slice, entity, verbs);
+            }
+        }
+    }
+}
+
+static void spread_from(ets_slice *slice, const ets_actor *actor) {
+    const ets_entity_facts *facts = facts_of(slice, actor);
+    ets_role role = ets_role_of(actor);
+    bool takes_dynamite = role == ETS_ROLE_EXPLOSIVE || role == ETS_ROLE_CONSTRUCTIBLE;
+    if (slice->keeps_everything || (slice->sudden_death && takes_dynamite)) {
+        ets_slice_keep_entity(slice, ets_number_of(actor),
+                              slice->keeps_everything ? UINT32_MAX : dynamite_verbs);
+    }
+    if (actor->block != ETS_NONE && slice->blocks[actor->block].is_kept) {
+        ets_keep_existence(slice, actor);
+        keep_for_handlers(slice, actor);
+    }
+    if (facts->is_kept && ets_vanishes_in_play(actor)) {
+        ets_keep_life(slice, actor);
+    }
+    keep_for_targets(slice, actor);
+    if (facts->life_matters) {
+        keep_companions(slice, actor);
+    }
+}
+
+void ets_spread_among_entities(ets_slice *slice) {
+    for (int entity = 0; entity < slice->entity_count; entity++) {
+        const ets_actor *actor = ets_live_actor(slice->vm, entity);
+        if (actor) {
+            spread_from(slice, actor);
+        }
+    }
+    keep_deliveries(slice);
+}

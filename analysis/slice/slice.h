@@ -1,0 +1,111 @@
+/* A slice: the lines, accums and entities that can bear on what a search is after.
+ *
+ *   hazards.c  which lines may stop the server
+ *   close.c    everything that the kept things depend on
+ *   lives.c    the same among entities
+ *   key.c      a state, boiled down to the slice
+ *
+ * Wherever these cannot tell, they keep: too much costs time, and too little would hide faults. */
+#ifndef ANALYSIS_SLICE_SLICE_H
+#define ANALYSIS_SLICE_SLICE_H
+
+#include "analysis/flow/flow.h"
+#include "vm/entities.h"
+
+/* How the kept lines look at an accum or a cvar, and how any line changes it. */
+typedef struct {
+    uint32_t tested_bits;
+    int32_t highest; /* that it is compared with, if it is */
+    bool compared;
+    bool may_fall; /* other than by `set`; if not, all values past `highest` are alike */
+    bool is_added_to;
+} ets_cell_use;
+
+static inline void ets_compare_cell(ets_cell_use *use, int32_t with) {
+    use->highest = use->compared && use->highest > with ? use->highest : with;
+    use->compared = true;
+}
+
+typedef struct {
+    bool kept;
+    bool has_kept_rest; /* a later line of its handler is, or the end of its own wait */
+} ets_line_facts;
+
+typedef struct {
+    bool has_entity, removes_itself;
+    bool is_kept;       /* it has a kept handler or accum, so it matters that its entities exist */
+    bool has_kept_wait; /* which any other wait of the entity would discard */
+    bool has_kept_call; /* whose rest a wait of the entity, deeper in the chain, would discard */
+    bool moves_matter, position_matters;
+    bool life_matters; /* of any of its entities */
+    ets_cell_use accums[ETS_ACCUM_COUNT];
+} ets_block_facts;
+
+typedef struct {
+    bool may_vanish, may_be_killed;
+    bool is_kept;      /* whether it exists matters */
+    bool life_matters; /* and so do its state and its timer */
+    bool passes_on;    /* to an entity whose life matters */
+    uint32_t verbs;
+} ets_entity_facts;
+
+struct ets_slice {
+    ets_arena arena;
+    const ets_script *script;
+    const ets_vm *vm; /* until it is closed */
+    int entity_count;
+    bool sudden_death;
+
+    ets_flow *flow;   /* until it is closed */
+    unsigned at_once; /* the edges of the flow that are followed before any time passes */
+    int *slot_of;     /* by definition: 1 + its last live entity */
+
+    ets_line_facts *lines; /* by address */
+    bool *handlers;        /* kept */
+    ets_block_facts *blocks;
+    ets_entity_facts *entities;
+    ets_cell_use globals[ETS_ACCUM_COUNT];
+    ets_cell_use *cvars;
+    bool keeps_settings, keeps_everything, counts_dynamite, has_guns;
+
+    int *keyed; /* the entities that are part of a key */
+    int keyed_count;
+    bool changed;
+};
+
+static inline int ets_address_of(const ets_slice *slice, const ets_instruction *at) {
+    return (int)(at - slice->script->code);
+}
+
+/* The live entity that a node of the flow is about, or NULL. */
+static inline const ets_actor *ets_actor_of_node(const ets_slice *slice, int node) {
+    int entity = slice->flow->nodes.items[node].entity;
+    return entity == ETS_NONE ? NULL : ets_live_actor(slice->vm, slice->slot_of[entity] - 1);
+}
+
+/* Whether no earlier line of its handler always waits. */
+static inline bool ets_is_immediate(const ets_slice *slice, const ets_instruction *at) {
+    return at->op != ETS_OP_END && (slice->flow->lines[at->statement].when & slice->at_once);
+}
+
+/* hazards.c */
+void ets_keep_hazards(ets_slice *slice);
+bool ets_vanishes_in_play(const ets_actor *actor);
+
+/* close.c */
+void ets_keep_line(ets_slice *slice, const ets_instruction *at);
+ets_cell_use *ets_use_of_cell(ets_slice *slice, const ets_instruction *at);
+
+/* lives.c */
+/* Whether what happens at a node of the flow matters to the entity that it is about. */
+bool ets_matters_at(const ets_slice *slice, int node);
+void ets_keep_existence(ets_slice *slice, const ets_actor *actor);
+void ets_keep_life(ets_slice *slice, const ets_actor *actor);
+void ets_spread_among_entities(ets_slice *slice);
+
+static inline void ets_raise(ets_slice *slice, bool *flag) {
+    slice->changed |= !*flag;
+    *flag = true;
+}
+
+#endif

@@ -1,0 +1,47 @@
+/* Reasons against a play that several classes share. */
+#include "vm/plays/plays.h"
+
+const char *ets_against_owner(const ets_attempt *attempt) {
+    return attempt->actor->team != attempt->team ? NULL
+           : attempt->team == ETS_AXIS           ? "belongs to the Axis themselves"
+                                                 : "belongs to the Allies themselves";
+}
+
+const char *ets_against_enemy(const ets_attempt *attempt) {
+    return attempt->actor->team == attempt->team ? NULL
+           : attempt->team == ETS_AXIS           ? "belongs to the Allies"
+                                                 : "belongs to the Axis";
+}
+
+ets_refusal ets_unless_open(const ets_actor *actor) {
+    if (ets_is_open(actor)) {
+        return ETS_ALLOWED;
+    }
+    if (actor->job == ETS_JOB_FREE && actor->state == ETS_STATE_DEFAULT) {
+        return ets_refuse(actor, "is about to be removed");
+    }
+    return (ets_refusal){ets_is_present(actor) ? "is marked as under construction" : "is hidden",
+                         ets_number_of(actor), true};
+}
+
+ets_refusal ets_unless_standing(const ets_actor *actor) {
+    if (ets_role_of(actor) == ETS_ROLE_CONSTRUCTIBLE && actor->stage == 0) {
+        return ets_refuse(actor, "is not built");
+    }
+    return ets_is_present(actor) ? ETS_ALLOWED : ets_unless_open(actor);
+}
+
+ets_refusal ets_unless_room_for_item(const ets_attempt *attempt) {
+    return ets_unless(attempt->vm->state->item_count < ETS_MOST_ITEMS, NULL,
+                      "too many charges and dropped objects are lying about");
+}
+
+ets_refusal ets_unless_player_is_free(const ets_attempt *attempt) {
+    const ets_state *state = attempt->vm->state;
+    int busy = 0;
+    for (int i = 0; i < state->holder_count; i++) {
+        busy += state->holders[i].team == attempt->team;
+    }
+    return ets_unless(busy < ETS_MOST_HOLDERS_A_TEAM, NULL,
+                      "every player of the team has his hands full");
+}
