@@ -108,12 +108,10 @@ ets_status ets_compile(const char *text, size_t length, const ets_compile_option
         return ETS_TOO_LARGE;
     }
     ets_compile_options chosen = options ? *options : (ets_compile_options){0};
-    ets_arena arena = {.allocator = chosen.allocator};
-    ets_script *script = ets_arena_zeroed(&arena, 1, sizeof *script);
+    ets_script *script = ets_arena_owner(chosen.allocator, sizeof *script);
     if (!script) {
         return ETS_NO_MEMORY;
     }
-    script->arena = arena;
     script->options = chosen;
     ets_compiler compiler = {
         .script = script,

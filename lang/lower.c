@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-enum { LONGEST_SHORT_NAME = 63 };
-
 void ets_fail(ets_line *line, ets_code code, int argument, const char *what, ...) {
     if (line->fault != ETS_NONE) {
         return;
@@ -37,8 +35,8 @@ bool ets_take_keyword(ets_line *line, const char *keyword) {
 
 ets_symbol ets_short_name(ets_line *line, int index) {
     const char *text = line->arguments[index].text;
-    if (strlen(text) > LONGEST_SHORT_NAME) {
-        text = ets_arena_copy(line->compiler->arena, text, LONGEST_SHORT_NAME);
+    if (strlen(text) > ETS_MAX_SHORT_NAME) {
+        text = ets_arena_copy(line->compiler->arena, text, ETS_MAX_SHORT_NAME);
     }
     return ets_intern(line->compiler, text);
 }
@@ -108,36 +106,20 @@ ets_operand ets_take(ets_line *line, const ets_parameter *parameter) {
     }
     ets_argument *argument = &line->arguments[line->taken++];
     argument->kind = parameter->kind;
-    switch (parameter->kind) {
-    case ETS_ARG_INTEGER:
-    case ETS_ARG_TEAM:
-    case ETS_ARG_ACCUM:
-    case ETS_ARG_GLOBAL_ACCUM:
-        operand.integer = ets_integer_in(line->compiler->dialect, argument->text);
-        argument->integer = operand.integer;
-        check_range(line, parameter, operand.integer);
-        break;
-    case ETS_ARG_REAL:
+    /* The game's own actions cut these short first. */
+    unsigned hosts_names =
+        line->instruction->op == ETS_OP_HOST ? ETS_KIND(SCRIPT_NAME) | ETS_KIND(SPAWN_POINT) : 0;
+    if (parameter->kind == ETS_ARG_REAL) {
         operand.real = argument->real = ets_real_of(argument->text);
         check_range(line, parameter, operand.real);
-        break;
-    case ETS_ARG_KEYWORD:
+    } else if (ets_is_among(parameter->kind, ETS_NUMBERS)) {
+        operand.integer = argument->integer =
+            ets_integer_in(line->compiler->dialect, argument->text);
+        check_range(line, parameter, operand.integer);
+    } else if (parameter->kind == ETS_ARG_KEYWORD) {
         operand.integer = argument->integer = read_keyword(line, parameter, argument->text);
-        break;
-    case ETS_ARG_TARGET_NAME:
-    case ETS_ARG_MARKER:
-    case ETS_ARG_SPLINE:
-    case ETS_ARG_PARENT:
+    } else if (ets_is_among(parameter->kind, ETS_ENTITY_NAMES | hosts_names)) {
         operand.integer = ets_intern(line->compiler, argument->text);
-        break;
-    case ETS_ARG_SCRIPT_NAME:
-    case ETS_ARG_SPAWN_POINT:
-        if (line->instruction->op == ETS_OP_HOST) { /* the game's actions cut these short first */
-            operand.integer = ets_intern(line->compiler, argument->text);
-        }
-        break;
-    default:
-        break;
     }
     return operand;
 }
@@ -188,7 +170,8 @@ void ets_lower_statement(ets_compiler *compiler, int index, ets_instruction *ins
     }
     if (line.fault != ETS_NONE) {
         instruction->flags |= is_move ? ETS_TRAP_IS_MOVE : 0;
-        instruction->flags |= row && row->op == ETS_OP_WAIT ? ETS_TRAP_IS_WAIT : 0;
+        instruction->flags |=
+            row && (ets_opcodes[row->op].traits & ETS_IS_WAIT) ? ETS_TRAP_IS_WAIT : 0;
         instruction->op = ETS_OP_TRAP;
         instruction->link = line.fault;
     }

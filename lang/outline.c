@@ -216,10 +216,7 @@ static void read_overlap(outline *o) {
 /* A handler between blocks passes for a block of the event's name, and mostly breaks the count. */
 static bool read_lost_handler(outline *o) {
     ets_compiler *compiler = o->compiler;
-    ets_token_shape shape = o->tokens[o->at].shape;
-    int resume = shape == ETS_SHAPE_HEADER || shape == ETS_SHAPE_TRIGGER_BRACE
-                     ? next_block_from(o, o->at)
-                     : o->at;
+    int resume = ets_begins_handler(&o->tokens[o->at]) ? next_block_from(o, o->at) : o->at;
     if (resume == o->at ||
         count_braces(o, o->at, o->at >= o->found_from ? o->end : resume).outcome == SKIPPED) {
         return false;

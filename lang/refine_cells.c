@@ -84,23 +84,12 @@ static void read_command(ets_line *line, ets_scope scope) {
     if (line->fault != ETS_NONE) {
         return;
     }
-    switch (found->op) {
-    case ETS_OP_SET_BIT:
-    case ETS_OP_CLEAR_BIT:
-    case ETS_OP_ABORT_IF_BIT:
-    case ETS_OP_ABORT_IF_NO_BIT:
+    if (ets_opcodes[found->op].operands[1] == 'm') {
         *value = (int32_t)(UINT32_C(1) << ((uint32_t)*value % 32)); /* as x86 shifts */
-        break;
-    case ETS_OP_RANDOM:
-        if (*value == 0) {
-            ets_fail(line, ETS_CODE_BAD_ARGUMENT, 2, "random needs a number other than 0");
-        }
-        break;
-    case ETS_OP_TRIGGER_IF_EQUAL:
+    } else if (found->op == ETS_OP_RANDOM && *value == 0) {
+        ets_fail(line, ETS_CODE_BAD_ARGUMENT, 2, "random needs a number other than 0");
+    } else if (found->op == ETS_OP_TRIGGER_IF_EQUAL) {
         read_trigger(line);
-        break;
-    default:
-        break;
     }
 }
 

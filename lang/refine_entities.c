@@ -11,7 +11,7 @@ static const ets_parameter length_parameter = {"number after 'length'", ETS_ARG_
 
 /* The name is the whole rest of the line, so a surplus word spoils it. */
 void ets_refine_whole_name(ets_line *line) {
-    if (line->count > 1 || strchr(line->arguments[0].text, ' ')) {
+    if (line->count > 1 || (line->count == 1 && strchr(line->arguments[0].text, ' '))) {
         line->instruction->operands[0].integer =
             ets_intern(line->compiler, ets_stored_text(line->compiler, line->statement));
     }

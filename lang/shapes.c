@@ -53,7 +53,7 @@ void ets_mark_shapes(ets_compiler *compiler) {
         } else if (tokens[i].kind != ETS_TOKEN_NEWLINE) {
             if (tokens[i].kind == ETS_TOKEN_OPEN && run != ETS_NONE) {
                 mark_header(compiler, run, i);
-                if (tokens[run].shape > ETS_SHAPE_PAIRS) {
+                if (ets_begins_handler(&tokens[run])) {
                     mark_block_before(compiler, run);
                 }
             }

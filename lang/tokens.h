@@ -59,4 +59,8 @@ static inline int ets_skip_newline(const ets_tokens *tokens, int token) {
     return token + (tokens->tokens[token].kind == ETS_TOKEN_NEWLINE);
 }
 
+static inline bool ets_begins_handler(const ets_token *token) {
+    return token->shape == ETS_SHAPE_HEADER || token->shape == ETS_SHAPE_TRIGGER_BRACE;
+}
+
 #endif

@@ -98,4 +98,10 @@ static inline ets_role ets_role_of(const ets_actor *actor) {
     return ets_life_of(actor)->role;
 }
 
+/* Whether a use with no player behind it crashes the server. */
+static inline bool ets_needs_activator(const ets_actor *actor) {
+    const ets_class *kind = ets_class_of(actor);
+    return (kind->traits & ETS_NEEDS_ACTIVATOR) || (actor->spawnflags & kind->activator_flags);
+}
+
 #endif

@@ -44,6 +44,10 @@ const ets_field *ets_field_of(const ets_definition *definition, ets_key_field fi
 ets_value ets_value_of(const ets_definition *definition, ets_key_field field);
 const char *ets_text_of(const ets_definition *definition, ets_key_field field);
 
+static inline ets_symbol ets_symbol_of(const ets_definition *definition, ets_key_field field) {
+    return ets_value_of(definition, field).integer;
+}
+
 /* A key that a class reads for itself: in exact case, and the first counts. Or NULL. */
 const char *ets_class_key(const ets_definition *definition, const char *key);
 float ets_class_real(const ets_definition *definition, const char *key, float absent);

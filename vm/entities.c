@@ -213,14 +213,12 @@ bool ets_allows_team(const ets_vm *vm, const ets_actor *actor, ets_team team) {
 }
 
 void ets_use_actor(ets_vm *vm, ets_actor *actor, ets_use use) {
-    const ets_class *kind = ets_class_of(actor);
-    if (use.activator == ETS_NOBODY &&
-        ((kind->traits & ETS_NEEDS_ACTIVATOR) || (actor->spawnflags & kind->activator_flags))) {
+    if (use.activator == ETS_NOBODY && ets_needs_activator(actor)) {
         ets_reject(vm, "needs-activator", actor,
                    "is used with no player behind it; the server crashes");
     }
     if (ets_allows_team(vm, actor, ets_team_of_user(use.activator)) && ets_enter(vm)) {
-        kind->life->use(vm, actor, use);
+        ets_life_of(actor)->use(vm, actor, use);
         ets_leave(vm);
     }
 }

@@ -78,7 +78,7 @@ static inline ets_user ets_entity_user(const ets_actor *actor) {
 }
 
 static inline ets_user ets_player_user(ets_team team) {
-    return ETS_AXIS_PLAYER + team;
+    return team == ETS_NO_TEAM ? ETS_NOBODY : ets_by_team(team, ETS_AXIS_PLAYER, ETS_ALLIED_PLAYER);
 }
 
 /* ETS_NO_TEAM unless the user is a player. */

@@ -189,12 +189,10 @@ ets_status ets_vm_new(const ets_vm_config *config, ets_vm **result) {
         config->spare_entities < 0 || config->frame_ms < 0) {
         return ETS_INVALID;
     }
-    ets_arena arena = {.allocator = config->allocator};
-    ets_vm *vm = ets_arena_zeroed(&arena, 1, sizeof *vm);
+    ets_vm *vm = ets_arena_owner(config->allocator, sizeof *vm);
     if (!vm) {
         return ETS_NO_MEMORY;
     }
-    vm->arena = arena;
     vm->config = *config;
     vm->script = config->script;
     vm->code = config->script->code;

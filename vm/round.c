@@ -187,11 +187,13 @@ ets_outcome ets_do_set_timelimit(const ets_act *act) {
 ets_outcome ets_do_set_respawn(const ets_act *act) {
     int32_t *cvars = act->vm->cvars;
     int team = ets_integer_operand(act, 0);
-    int32_t seconds = cvars[ETS_CVAR_USER_AXIS_RESPAWN + team];
-    cvars[ETS_CVAR_AXIS_RESPAWN + team] =
+    int users = ets_by_team(team, ETS_CVAR_USER_AXIS_RESPAWN, ETS_CVAR_USER_ALLIES_RESPAWN);
+    int32_t seconds = cvars[users];
+    cvars[ets_respawn_cvar(team)] =
         seconds ? (int32_t)((uint32_t)seconds * 1000) : ets_integer_operand(act, 1);
-    return notify_setting(act, ETS_SETTING_AXIS_RESPAWN + team,
-                          seconds ? ETS_CVAR_USER_AXIS_RESPAWN + team : ETS_NONE);
+    return notify_setting(act,
+                          ets_by_team(team, ETS_SETTING_AXIS_RESPAWN, ETS_SETTING_ALLIES_RESPAWN),
+                          seconds ? users : ETS_NONE);
 }
 
 ets_outcome ets_do_set_defender(const ets_act *act) {
@@ -279,7 +281,7 @@ ets_round ets_vm_round(const ets_vm *vm) {
     };
     memcpy(round.objectives, state->objectives, sizeof round.objectives);
     for (int team = ETS_AXIS; team <= ETS_ALLIES; team++) {
-        round.respawn_ms[team] = vm->cvars[ETS_CVAR_AXIS_RESPAWN + team];
+        round.respawn_ms[team] = vm->cvars[ets_respawn_cvar(team)];
         round.autospawn[team] =
             state->autospawn[team] ? ets_spelling(vm, state->autospawn[team]) : NULL;
     }

@@ -11,10 +11,6 @@
 
 enum { MOST_MARKERS = 512, CAMERA_FOR_LMS = 1, CAMERA_FOR_ALL = 2 };
 
-static ets_symbol symbol_of(const ets_definition *keys, ets_key_field field) {
-    return ets_value_of(keys, field).integer;
-}
-
 bool ets_is_left_out(const ets_definition *keys) {
     return ets_class_integer(keys, "notteam", 0) != 0;
 }
@@ -26,16 +22,16 @@ static bool is_gone_at_once(const ets_vm *vm, const ets_definition *keys) {
     }
     bool is_lms = vm->gametype == ETS_GAMETYPE_LAST_MAN_STANDING;
     int32_t flags = ets_value_of(keys, ETS_KEY_SPAWNFLAGS).integer;
-    bool named = symbol_of(keys, ETS_KEY_TARGETNAME) != ETS_NO_SYMBOL;
+    bool named = ets_symbol_of(keys, ETS_KEY_TARGETNAME) != ETS_NO_SYMBOL;
     if (keys->class_id == ETS_CLASS_LIMBO_CAMERA) {
         return !(flags & CAMERA_FOR_ALL) && is_lms != ((flags & CAMERA_FOR_LMS) != 0);
     }
     if (traits & ETS_GONE_WITHOUT_PURPOSE) {
-        return !named && !flags && !symbol_of(keys, ETS_KEY_SCRIPTNAME) &&
+        return !named && !flags && !ets_symbol_of(keys, ETS_KEY_SCRIPTNAME) &&
                (ets_is_legacy(vm) || keys->class_id != ETS_CLASS_CORONA);
     }
     return (traits & ETS_GONE) || ((traits & ETS_GONE_WITHOUT_NAME) && !named) ||
-           ((traits & ETS_GONE_WITHOUT_TARGET) && !symbol_of(keys, ETS_KEY_TARGET)) ||
+           ((traits & ETS_GONE_WITHOUT_TARGET) && !ets_symbol_of(keys, ETS_KEY_TARGET)) ||
            ((traits & ETS_IS_ITEM) && is_lms);
 }
 
@@ -81,7 +77,7 @@ static void check_keys(ets_vm *vm, const ets_definition *keys, const ets_actor *
 static void remember(ets_vm *vm, ets_ref definition) {
     const ets_definition *keys = ets_definition_at(vm, definition);
     unsigned traits = ets_classes[keys->class_id].traits;
-    ets_symbol symbol = symbol_of(keys, ETS_KEY_TARGETNAME);
+    ets_symbol symbol = ets_symbol_of(keys, ETS_KEY_TARGETNAME);
     ets_name *name = &vm->names[symbol];
     if (keys->statement != ETS_NONE && (traits & (ETS_IS_MARKER | ETS_IS_SPLINE))) {
         vm->script_made_curves = true;
@@ -228,7 +224,7 @@ static void form_teams(ets_vm *vm) {
 }
 
 static void check_links(ets_vm *vm, const ets_definition *keys) {
-    ets_symbol parent = symbol_of(keys, ETS_KEY_DAMAGEPARENT);
+    ets_symbol parent = ets_symbol_of(keys, ETS_KEY_DAMAGEPARENT);
     if (parent && !is_gone_at_once(vm, keys) && !ets_first_targeted(vm, parent) &&
         !ets_is_left_out(keys)) {
         ets_stop(vm, "bad-map-entity", keys,
@@ -236,7 +232,7 @@ static void check_links(ets_vm *vm, const ets_definition *keys) {
                  "not load",
                  ets_spelling(vm, parent));
     }
-    ets_symbol target = symbol_of(keys, ETS_KEY_TARGET);
+    ets_symbol target = ets_symbol_of(keys, ETS_KEY_TARGET);
     if (keys->class_id == ETS_CLASS_DEBRIS && !ets_first_targeted(vm, target) &&
         !ets_is_left_out(keys)) {
         ets_stop(vm, "bad-map-entity", keys,

@@ -71,14 +71,16 @@ int32_t ets_ready_time_of_action(const ets_vm *vm, const ets_actor *actor) {
         return actor->retry_at;
     case ETS_OP_CREATE:
         return 0;
-    case ETS_OP_HALT:
-        return started + 1;
+
     case ETS_OP_TURN: /* one that is stopped at the clock at which it began is begun afresh */
         return actor->motion.turn_end ? later_of(started + 1, actor->motion.turn_end) : started;
     case ETS_OP_PAUSE_FOR_MOVE:
     case ETS_OP_FINISH_MOVE:
         return ets_move_end(actor);
-    default: /* a move, or a faulty one that is held up */
+    default:
+        if (!ets_awaits_move(at)) {
+            return started + 1; /* it is tried in every frame */
+        }
         if (actor->motion.in_background) {
             return ETS_NEVER;
         }

@@ -278,8 +278,7 @@ static void add_handler(builder *self, int handler) {
         }
         if (effects->waits && self->when != ETS_LATER &&
             ets_blocking_of(self->script, at) == ETS_ALWAYS_BLOCKS) {
-            self->when = effects->traits & ETS_SKIPPED_IN_SUDDEN_DEATH ? ETS_AT_ONCE_IN_SUDDEN_DEATH
-                                                                       : ETS_LATER;
+            self->when = effects->traits & ETS_IS_WAIT ? ETS_AT_ONCE_IN_SUDDEN_DEATH : ETS_LATER;
         }
     }
 }

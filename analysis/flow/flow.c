@@ -1,43 +1,43 @@
 /* Making a flow graph, and what it has ready. */
 #include "analysis/flow/flow.h"
 
-static ets_status build(const ets_script *script, const ets_vm *vm, ets_flow **result) {
-    *result = NULL;
-    ets_arena arena = {.allocator = vm ? vm->config.allocator : script->options.allocator};
-    ets_flow *flow = ets_arena_take(&arena, 1, sizeof *flow);
+ets_flow *ets_build_flow(const ets_script *script, const ets_vm *vm) {
+    ets_flow *flow =
+        ets_arena_owner(vm ? vm->config.allocator : script->options.allocator, sizeof *flow);
     if (!flow) {
-        return ETS_NO_MEMORY;
+        return NULL;
     }
-    *flow = (ets_flow){.arena = arena, .script = script, .vm = vm};
+    flow->script = script;
+    flow->vm = vm;
     if (vm) {
         ets_find_wiring(flow);
     }
-    if (ets_may_work(flow, 0)) {
+    if (!flow->arena.failed) {
         ets_find_edges(flow);
     }
+    flow->vm = NULL;
     size_t count = (size_t)flow->nodes.count;
     flow->queue = ets_arena_take(&flow->arena, count, sizeof(int));
     flow->found = ets_arena_take(&flow->arena, count, sizeof(int));
     flow->seen = ets_arena_zeroed(&flow->arena, count, sizeof(int));
-    if (vm && ets_may_work(flow, 0)) {
-        ets_find_leads(flow);
+    if (flow->arena.failed) {
+        ets_flow_free(flow);
+        return NULL;
     }
-    flow->vm = NULL;
-    if (vm ? ets_may_work(flow, 0) : !flow->arena.failed) {
-        *result = flow;
-        return ETS_OK;
-    }
-    ets_status status = flow->arena.failed ? ETS_NO_MEMORY : ETS_TOO_LARGE;
-    ets_flow_free(flow);
-    return status;
+    return flow;
 }
 
 ets_status ets_flow_new(const ets_vm *vm, ets_flow **flow) {
-    return build(vm->script, vm, flow);
-}
-
-ets_status ets_flow_of_script(const ets_script *script, ets_flow **flow) {
-    return build(script, NULL, flow);
+    ets_flow *made = ets_build_flow(vm->script, vm);
+    if (made && ets_is_complete(made)) {
+        ets_find_leads(made);
+    }
+    ets_status status = !made || made->arena.failed ? ETS_NO_MEMORY
+                        : ets_is_complete(made)     ? ETS_OK
+                                                    : ETS_TOO_LARGE;
+    *flow = status == ETS_OK ? made : NULL;
+    ets_flow_free(*flow ? NULL : made);
+    return status;
 }
 
 void ets_flow_free(ets_flow *flow) {

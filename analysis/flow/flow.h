@@ -99,15 +99,20 @@ static inline ets_edges ets_edges_of_node(const ets_flow *flow, int node) {
                        flow->edges.items + from[1].first_edge};
 }
 
-/* False once the work has passed its limit, or memory has run out. */
-static inline bool ets_may_work(ets_flow *flow, int work) {
-    flow->work += flow->work <= ETS_MAX_FLOW_WORK ? work : 0;
-    return flow->work <= ETS_MAX_FLOW_WORK && !flow->arena.failed;
+/* False once the work has passed its limit. The graph then lacks the later edges. */
+static inline bool ets_is_complete(const ets_flow *flow) {
+    return flow->work <= ETS_MAX_FLOW_WORK;
 }
 
-/* Only the triggers, and no `leads`: for guessing what the entities are. Past the limit it lacks
- * the later edges, which is good enough for a guess. */
-ets_status ets_flow_of_script(const ets_script *script, ets_flow **flow);
+/* Counts work. False once that has passed its limit, or memory has run out. */
+static inline bool ets_may_work(ets_flow *flow, int work) {
+    flow->work += ets_is_complete(flow) ? work : 0;
+    return ets_is_complete(flow) && !flow->arena.failed;
+}
+
+/* A graph without `leads`, complete or not; NULL if memory runs out. Without `vm` it has only the
+ * triggers, which is enough for guessing what the entities are. */
+ets_flow *ets_build_flow(const ets_script *script, const ets_vm *vm);
 
 void ets_find_wiring(ets_flow *flow);
 void ets_find_edges(ets_flow *flow);

@@ -31,19 +31,15 @@ static void add_wire(wiring *self, int entity, ets_wire_kind kind, int value) {
     }
 }
 
-static ets_symbol symbol_of(const ets_definition *keys, ets_key_field field) {
-    return ets_value_of(keys, field).integer;
-}
-
 static ets_symbol scriptname_of(const ets_definition *keys) {
     return keys->class_id == ETS_CLASS_MANAGER ? ETS_WORD_GAME_MANAGER
-                                               : symbol_of(keys, ETS_KEY_SCRIPTNAME);
+                                               : ets_symbol_of(keys, ETS_KEY_SCRIPTNAME);
 }
 
 static void add_keys(wiring *self, int entity, const ets_definition *keys) {
     add_wire(self, entity, ETS_WIRE_SCRIPTNAME, scriptname_of(keys));
-    add_wire(self, entity, ETS_WIRE_TARGETNAME, symbol_of(keys, ETS_KEY_TARGETNAME));
-    add_wire(self, entity, ETS_WIRE_TARGET, symbol_of(keys, ETS_KEY_TARGET));
+    add_wire(self, entity, ETS_WIRE_TARGETNAME, ets_symbol_of(keys, ETS_KEY_TARGETNAME));
+    add_wire(self, entity, ETS_WIRE_TARGET, ets_symbol_of(keys, ETS_KEY_TARGET));
     if (ets_has_map(self->vm)) {
         add_wire(self, entity, ETS_WIRE_CLASS, keys->class_id);
     }
@@ -51,7 +47,7 @@ static void add_keys(wiring *self, int entity, const ets_definition *keys) {
 
 static void add_sets_of(wiring *self, int entity, int block) {
     const ets_definition *definitions = self->vm->definitions;
-    ets_symbol classname = symbol_of(&definitions[entity], ETS_KEY_CLASSNAME);
+    ets_symbol classname = ets_symbol_of(&definitions[entity], ETS_KEY_CLASSNAME);
     for (int set = self->first_set[block]; set && ets_may_work(self->flow, 1);
          set = self->next_set[set - 1]) {
         const ets_definition *body = &definitions[set - 1];

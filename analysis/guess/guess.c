@@ -19,8 +19,7 @@ static int stage_named(ets_symbol word) {
 static void read_handler(const ets_script *script, int handler, ets_guess *guess, signs *seen) {
     const ets_entry_point *entry = &script->entry_points[handler];
     ets_symbol word = entry->parameters;
-    bool is_the_games = entry->event >= ets_events && entry->event < ets_events + ETS_EVENT_COUNT;
-    ets_event_id event = is_the_games ? (ets_event_id)(entry->event - ets_events) : ETS_EVENT_SPAWN;
+    ets_event_id event = ets_event_id_of(entry->event);
     guess->events |= event != ETS_EVENT_DESTROYED || word ? UINT32_C(1) << event : 0;
     if (event == ETS_EVENT_TRIGGER) {
         bool is_better = seen->flag_handler == ETS_NONE || word == ETS_WORD_STOLEN;
@@ -195,18 +194,11 @@ typedef struct {
 
 ets_status ets_guess_classes(const ets_script *script, const ets_class_hint *hints,
                              size_t hint_count, ets_guess **guesses) {
-    *guesses = NULL;
-    ets_flow *flow = NULL;
-    ets_status status = ets_flow_of_script(script, &flow);
-    if (status != ETS_OK) {
-        return status;
-    }
-    ets_arena arena = {.allocator = script->options.allocator};
+    ets_flow *flow = ets_build_flow(script, NULL);
     size_t size = sizeof(owned_guesses) + (size_t)script->tree.block_count * sizeof(ets_guess);
-    owned_guesses *owned = ets_arena_take(&arena, 1, size);
+    owned_guesses *owned = flow ? ets_arena_owner(script->options.allocator, size) : NULL;
+    *guesses = owned ? owned->guesses : NULL;
     if (owned) {
-        owned->arena = arena;
-        *guesses = owned->guesses;
         guess_all(&(ets_guesser){script, flow, *guesses}, hints, hint_count);
     }
     ets_flow_free(flow);

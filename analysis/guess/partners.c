@@ -10,7 +10,7 @@ static void note_scoring(void *user, const ets_instruction *at) {
     ets_scoring *found = user;
     int32_t operand = at->operands[1].integer;
     found->counts |= at->op == ETS_OP_ADD;
-    found->ends |= at->op == ETS_OP_END_ROUND || at->op == ETS_OP_SET_WINNER;
+    found->ends |= ets_writes(at, ETS_WINNER | ETS_ENDING);
     bool compares = at->op == ETS_OP_ABORT_IF_LESS || at->op == ETS_OP_ABORT_IF_UNEQUAL ||
                     at->op == ETS_OP_TRIGGER_IF_EQUAL;
     if (found->counts && compares && operand > found->wanted && operand <= MOST_COPIES) {

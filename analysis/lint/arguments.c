@@ -1,6 +1,8 @@
 /* Arguments that the game accepts, but not as they were meant. These lints go by the kinds in the
  * table of actions, so they hold for a host's actions too. */
 #include "analysis/lint/startup.h"
+#include "lang/actions.h"
+#include "lang/vocabulary.h"
 #include "vm/format/numbers.h"
 
 #include <stdlib.h>
@@ -54,9 +56,7 @@ static void check_number(ets_checker *checker, int statement, int index) {
                                                    : "wants a number here");
     /* Half a degree or unit is lost on nobody, but `wait 1.5` was meant in seconds. */
     const ets_instruction *instruction = ets_code_of(checker, statement);
-    bool counts = instruction->op >= ETS_OP_SET && instruction->op <= ETS_OP_TRIGGER_IF_EQUAL;
-    if (well_formed && !counts && instruction->op != ETS_OP_WAIT &&
-        instruction->op != ETS_OP_WAIT_RANDOM) {
+    if (well_formed && !ets_has_cell(instruction) && !ets_has_trait(instruction, ETS_IS_WAIT)) {
         ets_set_severity(draft, ETS_NOTE);
         draft->cause = "fraction";
     }
@@ -179,11 +179,6 @@ bool ets_names_an_action(const char *word) {
     return false;
 }
 
-static bool reads_whole_line(const ets_checker *checker, int statement) {
-    return ets_word_index("alertentity togglespeaker enablespeaker disablespeaker spawnrubble",
-                          checker->tree->statements[statement].action->name) != ETS_NONE;
-}
-
 static void check_surplus(ets_checker *checker, int statement, int index) {
     const ets_statement *line = &checker->tree->statements[statement];
     const char *action = line->action->name;
@@ -194,7 +189,8 @@ static void check_surplus(ets_checker *checker, int statement, int index) {
         flag_unquoted(checker, statement, index - 1);
         return;
     }
-    if (reads_whole_line(checker, statement)) {
+    const ets_action_row *row = ets_row_of(checker->script, line->action);
+    if (row && row->refine == ets_refine_whole_name) {
         ets_flag_line(checker, ETS_CODE_SURPLUS_ARGUMENT, statement, index,
                       "%s takes all the rest of its line as one name, and that includes '%.40s'",
                       action, word);
@@ -239,8 +235,7 @@ void ets_lint_arguments(ets_checker *checker, int statement) {
         }
         if (instruction->op == ETS_OP_SET_RESPAWN) {
             check_respawn(checker, statement);
-        } else if (argument->kind >= ETS_ARG_INTEGER && argument->kind <= ETS_ARG_GLOBAL_ACCUM &&
-                   argument->kind != ETS_ARG_KEYWORD) {
+        } else if (ets_is_among(argument->kind, ETS_NUMBERS)) {
             check_number(checker, statement, i);
         }
         if (argument->kind == ETS_ARG_TEAM && instruction->op != ETS_OP_HOST) {

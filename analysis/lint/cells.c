@@ -3,20 +3,11 @@
 
 enum { GLOBAL_ACCUMS_IN_ET260 = 8 };
 
-static bool writes(const ets_instruction *instruction) {
-    return (instruction->op >= ETS_OP_SET && instruction->op <= ETS_OP_CLEAR_BIT) ||
-           instruction->op == ETS_OP_RANDOM || instruction->op == ETS_OP_COUNT_DYNAMITE;
-}
-
-static bool tests(const ets_instruction *instruction) {
-    return (instruction->op >= ETS_OP_ABORT_IF_LESS &&
-            instruction->op <= ETS_OP_TRIGGER_IF_EQUAL) ||
-           instruction->op == ETS_OP_WAIT_WHILE_EQUAL;
-}
-
+/* All bits for an instruction that does not say which cell. */
 static uint64_t bit_of_cell(const ets_instruction *instruction) {
     int index = instruction->scope == ETS_CVAR ? 0 : (int)instruction->operands[0].integer;
-    return UINT64_C(1) << (instruction->scope * ETS_ACCUM_COUNT + index);
+    return ets_has_cell(instruction) ? UINT64_C(1) << (instruction->scope * ETS_ACCUM_COUNT + index)
+                                     : UINT64_MAX;
 }
 
 bool ets_tests_stay_the_same(const ets_checker *checker, int first, int last) {
@@ -24,11 +15,8 @@ bool ets_tests_stay_the_same(const ets_checker *checker, int first, int last) {
     uint64_t tested = 0;
     for (int at = first; at <= last; at++) {
         const ets_instruction *instruction = ets_code_of(checker, at);
-        if (writes(instruction) || instruction->op == ETS_OP_BUMP_CVAR) {
-            written |= bit_of_cell(instruction);
-        } else if (tests(instruction)) {
-            tested |= bit_of_cell(instruction);
-        }
+        written |= ets_writes(instruction, ETS_CELL) ? bit_of_cell(instruction) : 0;
+        tested |= ets_has_trait(instruction, ETS_TESTS) ? bit_of_cell(instruction) : 0;
     }
     return (written & tested) == 0;
 }
@@ -59,11 +47,12 @@ static unsigned written_by(const ets_checker *checker, int first, int end, ets_s
     for (int i = first; i < end; i++) {
         const ets_instruction *instruction = ets_code_of(checker, i);
         uint32_t index = (uint32_t)instruction->operands[0].integer;
-        if (instruction->op == ETS_OP_HOST || !checker->tree->statements[i].action) {
+        bool writes = ets_writes(instruction, ETS_CELL);
+        if (instruction->op == ETS_OP_HOST || !checker->tree->statements[i].action ||
+            (writes && !ets_has_cell(instruction))) {
             return ~0U;
         }
-        if ((instruction->op == ETS_OP_TRAP ||
-             (writes(instruction) && instruction->scope == scope)) &&
+        if ((instruction->op == ETS_OP_TRAP || (writes && instruction->scope == scope)) &&
             index < ETS_ACCUM_COUNT) {
             written |= 1U << index;
         }
@@ -80,9 +69,9 @@ static void flag_never_written(ets_checker *checker, int statement, unsigned wri
         own ? ets_arena_format(&checker->scratch, "block '%.60s' never writes its accum %d", block,
                                index)
             : ets_arena_format(&checker->scratch, "nothing writes globalaccum %d", index);
-    const char *verb = instruction->op == ETS_OP_TRIGGER_IF_EQUAL   ? "triggers"
-                       : instruction->op == ETS_OP_WAIT_WHILE_EQUAL ? "waits"
-                                                                    : "aborts";
+    const char *verb = ets_is_trigger(instruction)  ? "triggers"
+                       : ets_may_abort(instruction) ? "aborts"
+                                                    : "waits";
     ets_draft *draft = ets_flag_line(
         checker, ETS_CODE_ACCUM_NEVER_WRITTEN, statement, ETS_NONE,
         "%s, so it is always 0 and this line %s %s%s", cell,
@@ -129,9 +118,7 @@ static void check_cvar(ets_checker *checker, int statement) {
 static void check_bounds(ets_checker *checker, int statement) {
     const ets_instruction *instruction = ets_code_of(checker, statement);
     const ets_statement *line = &checker->tree->statements[statement];
-    ets_opcode op = instruction->op;
-    if (op == ETS_OP_SET_BIT || op == ETS_OP_CLEAR_BIT || op == ETS_OP_ABORT_IF_BIT ||
-        op == ETS_OP_ABORT_IF_NO_BIT) {
+    if (ets_bits_of(instruction) != UINT32_MAX) {
         uint32_t bit = (uint32_t)ets_integer_of(line->arguments[2].text);
         if (bit > 31) {
             ets_flag_line(checker, ETS_CODE_BIT_OUT_OF_RANGE, statement, 2,
@@ -163,7 +150,7 @@ static void check_block(ets_checker *checker, const ets_block *block, unsigned w
         check_bounds(checker, i);
         if (instruction->scope == ETS_CVAR) {
             check_cvar(checker, i);
-        } else if (tests(instruction) &&
+        } else if (ets_has_trait(instruction, ETS_TESTS) &&
                    !(written[instruction->scope] >> instruction->operands[0].integer & 1U)) {
             flag_never_written(checker, i, written_globally);
         }

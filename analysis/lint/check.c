@@ -1,4 +1,4 @@
-/* Runs the lints that lang/lint/lint.h lists. */
+/* Runs the lints that lint.h lists. */
 #include "analysis/lint/startup.h"
 
 #include <string.h>
@@ -17,7 +17,7 @@ bool ets_is_action(const ets_checker *checker, int statement, const char *name) 
 
 int ets_block_called(const ets_checker *checker, const char *name) {
     ets_symbol symbol = ets_symbols_find(&checker->script->symbols, name);
-    return symbol == ETS_NONE ? ETS_NONE : checker->block_named[symbol];
+    return symbol == ETS_NONE ? ETS_NONE : checker->script->block_written[symbol];
 }
 
 /* Whether the tree of the block may be other than its author meant. */
@@ -28,7 +28,8 @@ static bool garbles(const ets_checker *checker, const ets_diagnostic *diagnostic
     if (ets_has_code(diagnostic, ETS_CODE_STRAY_BRACE)) {
         return diagnostic->when != ETS_WHEN_SKIPPED;
     }
-    return diagnostic->when < ETS_WHEN_RUN && !ets_has_code(diagnostic, ETS_CODE_FOREIGN_ACTION) &&
+    return diagnostic->when != ETS_WHEN_RUN && diagnostic->when != ETS_WHEN_NEVER &&
+           !ets_has_code(diagnostic, ETS_CODE_FOREIGN_ACTION) &&
            !ets_has_code(diagnostic, ETS_CODE_TOO_MANY_ACTIONS);
 }
 
@@ -48,21 +49,14 @@ static void take_compiler_diagnostics(ets_checker *checker) {
 static ets_status prepare(ets_checker *checker) {
     const ets_tree *tree = checker->tree;
     ets_arena *scratch = &checker->scratch;
-    int symbol_count = checker->script->symbols.count;
+
     char *buffer = ets_arena_zeroed(scratch, tree->length + 2, 1);
     checker->garbled = ets_arena_zeroed(scratch, (size_t)tree->block_count, sizeof(bool));
-    checker->block_named = ets_arena_take(scratch, (size_t)symbol_count, sizeof(int32_t));
+
     if (scratch->failed) {
         return ETS_NO_MEMORY;
     }
-    memcpy(checker->block_named, checker->script->block_named,
-           (size_t)symbol_count * sizeof(int32_t));
-    for (int i = 0; i < tree->block_count; i++) {
-        int32_t *named =
-            &checker
-                 ->block_named[ets_symbols_find(&checker->script->symbols, tree->blocks[i].name)];
-        *named = *named == ETS_NONE ? i : *named;
-    }
+
     take_compiler_diagnostics(checker);
     memcpy(buffer, tree->text, tree->length);
     return ets_scan(buffer, tree->length, tree->dialect, scratch, &checker->tokens);
@@ -85,10 +79,7 @@ static ets_status run_lints(ets_checker *checker, ets_findings *findings) {
         ets_lint_lost_lines, ets_lint_round, ets_lint_names, ets_weigh,       ets_silence,
     };
     ets_status status = prepare(checker);
-    if (status == ETS_OK) {
-        ets_trace_flow(checker);
-        status = checker->scratch.failed ? ETS_NO_MEMORY : ets_start_up(checker);
-    }
+    status = status == ETS_OK ? ets_start_up(checker) : status;
     if (status != ETS_OK) {
         return status;
     }
@@ -121,6 +112,7 @@ ets_status ets_check(const ets_vm_config *config, ets_findings **findings) {
         .startup = &startup,
     };
     ets_status status = run_lints(&checker, &owned->findings);
+    ets_flow_free(checker.flow);
     ets_vm_free(startup.vm);
     ets_guesses_free(startup.guesses);
     ets_arena_free(&checker.scratch);

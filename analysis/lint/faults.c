@@ -17,7 +17,7 @@ static int sought_name(const ets_checker *checker, int statement, bool missing) 
     int first = ETS_NONE;
     for (int i = line->argument_count; i-- > 0;) {
         const ets_argument *argument = &line->arguments[i];
-        if (argument->kind >= ETS_ARG_TARGET_NAME && argument->kind <= ETS_ARG_SPAWN_POINT) {
+        if (ets_is_among(argument->kind, ETS_MAP_NAMES)) {
             ets_symbol name = ets_symbols_find(&checker->script->symbols, argument->text);
             bool found = name != ETS_NONE && ets_finds(checker->startup->vm, argument->kind, name);
             first = first == ETS_NONE || !(missing && found) ? i : first;
@@ -42,9 +42,10 @@ static void take_line_fault(ets_checker *checker, const ets_fault *fault, ets_co
                                                               line->arguments[argument].text);
     unsigned known = name == ETS_NONE ? 0 : startup->symbols[name];
     bool rehearsed = startup->stage == ETS_REHEARSING;
-    bool could_be_given = checker->tree->dialect == ETS_ET260 ||
-                          ets_code_of(checker, statement)->op == ETS_OP_SET_AUTOSPAWN ||
-                          ets_code_of(checker, statement)->op == ETS_OP_ATTACH;
+    bool could_be_given =
+        checker->tree->dialect == ETS_ET260 ||
+        (argument != ETS_NONE &&
+         ets_is_among(line->arguments[argument].kind, ETS_KIND(SPAWN_POINT) | ETS_KIND(PARENT)));
     if (missing && ((known & ETS_MAY_BE_CREATED) || (could_be_given && (known & ETS_IS_NEW_NAME)) ||
                     (checker->any_garbled && checker->script->body_count > 0))) {
         return;

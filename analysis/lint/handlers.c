@@ -118,22 +118,14 @@ static void check_parameter(ets_checker *checker, const ets_handler *handler) {
     ets_propose(checker, draft, is_first_stage ? NULL : near);
 }
 
-/* The names that the game itself triggers begin at this symbol, but for game_manager's own. */
-static bool is_games_trigger(ets_symbol name) {
-    return name == ETS_WORD_TIMELIMIT_HIT || (name >= ETS_WORD_STOLEN && name < ETS_WORD_COUNT);
-}
-
 static void check_uncalled(ets_checker *checker, int index) {
     const ets_handler *handler = &checker->tree->handlers[index];
-    ets_symbol name = checker->script->entry_points[index].parameters;
-    if (checker->facts[index].called || is_games_trigger(name) ||
-        checker->startup->symbols[name] & ETS_IS_SENT_BY_MAP || checker->any_garbled ||
-        checker->config->frame_ms > 0) {
+    if (ets_senders_of(checker, index) || checker->any_garbled || checker->config->frame_ms > 0) {
         return;
     }
     ets_nearest nearest = {.word = handler->parameters};
     for (ets_symbol word = 0; word < ETS_WORD_COUNT; word++) {
-        if (is_games_trigger(word) &&
+        if (ets_receiver_of(word) != ETS_FOR_NOBODY &&
             ets_select_trigger(checker->script, handler->block, word) == ETS_NONE) {
             ets_offer(checker, &nearest, ets_name_of(checker, word));
         }
@@ -160,8 +152,7 @@ static void check_handlers(ets_checker *checker, const ets_block *block) {
             flag_shadowed(checker, handler, &checker->tree->handlers[shadow]);
         } else if (handler->statement_count == 0) {
             continue;
-        } else if (handler->event >= &ets_events[ETS_EVENT_PLAYERSTART] &&
-                   handler->event <= &ets_events[ETS_EVENT_MESSAGE]) {
+        } else if (handler->event->is_never_sent) {
             ets_flag(checker, ETS_CODE_EVENT_NEVER_SENT, handler->block, handler->name_span,
                      "this handler never runs: a multiplayer server does not send %s",
                      handler->event->name);

@@ -2,7 +2,7 @@
  *
  *   startup.c       loads the map in a VM, and notes what exists and what stops the load
  *   faults.c        makes findings of what stops that VM
- *   flow.c          works out where handlers wait and who starts them; reports nothing
+ *   certainty.c     works out what is certain to wait or to run; reports nothing
  *   text.c          bytes that the game reads otherwise than they look
  *   arguments.c     arguments that are accepted, but not as they were meant
  *   pairs.c         the bodies of set, create and delete
@@ -44,7 +44,6 @@ typedef struct {
     ets_blocking waiting; /* what a call of it does to its own entity */
     bool entangled;       /* it starts other handlers that may wait, and so may end its caller */
     int first_wait;  /* the first statement that is sure to wait if it is reached, or the end */
-    bool called;     /* some line triggers it */
     bool at_load;    /* it may start while the entities spawn */
     bool after_load; /* something is bound to start it later than that */
 } ets_handler_facts;
@@ -62,9 +61,9 @@ typedef struct {
     int offers_left; /* comparisons for "did you mean", which keeps the work linear */
     int silenced;
 
-    int32_t *block_named; /* by symbol; unlike the script's own table, it has the hidden blocks */
-    bool *garbled;        /* by block: its braces or quotes are wrong, so lints would mislead */
+    bool *garbled; /* by block: its braces or quotes are wrong, so lints would mislead */
     bool any_garbled;
+    ets_flow *flow;
     int32_t *callees; /* by statement: the handler that it triggers by name, or ETS_NONE */
     ets_handler_facts *facts;
     struct ets_startup *startup;
@@ -118,10 +117,14 @@ static inline const char *ets_name_of(const ets_checker *checker, ets_symbol sym
     return checker->script->symbols.entries[symbol].text;
 }
 
-/* Whether it looks for entities by targetname, and is content to find none. */
-static inline bool ets_is_lenient(const ets_instruction *instruction) {
-    return instruction->op == ETS_OP_SET_STATE || instruction->op == ETS_OP_KILL ||
-           instruction->op == ETS_OP_SET_DAMAGEABLE;
+/* ETS_SENT_BY bits. A graph that is not complete may lack any sender. */
+static inline unsigned ets_senders_of(const ets_checker *checker, int handler) {
+    return ets_is_complete(checker->flow) ? ets_flow_senders(checker->flow, handler)
+                                          : ETS_SENT_BY_SCRIPT | ETS_SENT_BY_GAME;
+}
+
+static inline bool ets_is_called(const ets_checker *checker, int handler) {
+    return ets_senders_of(checker, handler) & ETS_SENT_BY_SCRIPT;
 }
 
 /* Whether a statement is this one of the game's actions. */
@@ -154,7 +157,7 @@ bool ets_tests_stay_the_same(const ets_checker *checker, int first, int last);
 /* Whether a word is the name of an action, in any dialect. */
 bool ets_names_an_action(const char *word);
 
-void ets_trace_flow(ets_checker *checker);
+void ets_find_certainties(ets_checker *checker);
 
 /* Lints of the whole script. */
 void ets_lint_text(ets_checker *checker);

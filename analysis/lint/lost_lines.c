@@ -7,11 +7,12 @@ enum { REMOVAL_MS = 100, CALLS_FOLLOWED = 8 };
 static int first_that_matters(const ets_checker *checker, int at, const ets_handler *handler) {
     for (; at < ets_end_of(handler); at++) {
         const ets_instruction *instruction = ets_code_of(checker, at);
-        ets_opcode op = instruction->op;
-        bool reaches_nothing = ets_is_trigger(instruction) && op != ETS_OP_TRIGGER_GLOBAL &&
+        bool reaches_nothing = ets_is_trigger(instruction) &&
+                               instruction->op != ETS_OP_TRIGGER_GLOBAL &&
                                checker->callees[at] == ETS_NONE;
-        if (op != ETS_OP_WAIT && op != ETS_OP_PAUSE && op != ETS_OP_NOTHING &&
-            op != ETS_OP_REMOVE && !reaches_nothing) {
+        bool only_waits =
+            !ets_writes(instruction, ~(uint32_t)ETS_NO_PART) && !ets_steers(instruction);
+        if (!reaches_nothing && !only_waits && instruction->op != ETS_OP_REMOVE) {
             return at;
         }
     }
@@ -46,15 +47,10 @@ static int64_t least_duration(const ets_checker *checker, int statement) {
     if (ets_waiting_of(checker, statement) != ETS_ALWAYS_BLOCKS) {
         return 0;
     }
-    switch (instruction->op) {
-    case ETS_OP_WAIT:
-        return (ms / ETS_STANDARD_FRAME_MS + 1) * ETS_STANDARD_FRAME_MS;
-    case ETS_OP_WAIT_RANDOM:
-    case ETS_OP_PAUSE:
-        return ms;
-    default:
-        return 1;
-    }
+    ets_waiting waits = ets_effects_of(instruction)->waits;
+    return waits == ETS_WAITS_PAST_MS  ? (ms / ETS_STANDARD_FRAME_MS + 1) * ETS_STANDARD_FRAME_MS
+           : waits == ETS_WAITS_FOR_MS ? ms
+                                       : 1;
 }
 
 /* The wait from `at` on that lasts past the entity's end, if anything of note follows; or ETS_NONE.
@@ -136,7 +132,7 @@ static void check_moves(ets_checker *checker, const ets_handler *handler) {
             under_way =
                 under_way != ETS_NONE || instruction->flags & ETS_MOVE_WAITS ? ETS_NONE : at;
         } else if (ets_waiting_of(checker, at) != ETS_NEVER_BLOCKS ||
-                   instruction->op == ETS_OP_ABORT_MOVE || instruction->op == ETS_OP_SET_POSITION) {
+                   ets_writes(instruction, ETS_OWN_MOVE)) {
             under_way = ETS_NONE;
         }
     }

@@ -76,7 +76,7 @@ static void flag_too_early(ets_checker *checker, int statement, ets_span span) {
         ->cause = "";
 }
 
-static void check_lenient(ets_checker *checker, int statement) {
+static void check_match(ets_checker *checker, int statement) {
     const ets_startup *startup = checker->startup;
     const ets_statement *line = &checker->tree->statements[statement];
     unsigned known = startup->symbols[ets_code_of(checker, statement)->operands[0].integer];
@@ -129,7 +129,7 @@ static void check_spawn_point(ets_checker *checker, int statement) {
 }
 
 static void check_hosts_block(ets_checker *checker, int statement, int argument, ets_symbol name) {
-    if (checker->block_named[name] != ETS_NONE || checker->any_garbled ||
+    if (checker->script->block_written[name] != ETS_NONE || checker->any_garbled ||
         ets_finds(checker->startup->vm, ETS_ARG_SCRIPT_NAME, name)) {
         return;
     }
@@ -155,35 +155,14 @@ static void check_hosts_names(ets_checker *checker, int statement) {
         }
         if (kind == ETS_ARG_SCRIPT_NAME) {
             check_hosts_block(checker, statement, i, name);
-        } else if (checker->config->map && kind >= ETS_ARG_TARGET_NAME &&
-                   kind <= ETS_ARG_SPAWN_POINT && !ets_finds(checker->startup->vm, kind, name) &&
+        } else if (checker->config->map && ets_is_among(kind, ETS_MAP_NAMES) &&
+                   !ets_finds(checker->startup->vm, kind, name) &&
                    (kind == ETS_ARG_SPAWN_POINT || !(known & ETS_IS_TARGETNAME))) {
             ets_draft *draft =
                 ets_flag_line(checker, ETS_CODE_NO_MATCH, statement, i,
                               "%s finds no '%.60s' in the map", line->action->name, argument->text);
             ets_explain_name(checker, draft, argument);
         }
-    }
-}
-
-static bool needs_its_subject(ets_opcode op) {
-    switch (op) {
-    case ETS_OP_COUNT_DYNAMITE:
-    case ETS_OP_SET_MAIN_OBJECTIVE:
-    case ETS_OP_SET_AUTOSPAWN:
-    case ETS_OP_ALERT:
-    case ETS_OP_CONSTRUCT:
-    case ETS_OP_NEED_ENTITY:
-    case ETS_OP_NEED_MOVER:
-    case ETS_OP_NEED_BRUSH_MODEL:
-    case ETS_OP_GO_TO_MARKER:
-    case ETS_OP_FOLLOW_SPLINE:
-    case ETS_OP_FOLLOW_PATH:
-    case ETS_OP_SET_POSITION:
-    case ETS_OP_ATTACH:
-        return true;
-    default:
-        return false;
     }
 }
 
@@ -197,7 +176,7 @@ void ets_lint_names(ets_checker *checker) {
     }
     for (int i = 0; checker->config->map && i < checker->tree->statement_count; i++) {
         const ets_instruction *at = ets_code_of(checker, i);
-        if (needs_its_subject(at->op)) {
+        if (ets_has_trait(at, ETS_NEEDS_NAMED)) {
             if (!(startup->lines[i] & ETS_LINE_RAN) || ets_surely_runs_late(checker, i)) {
                 ets_try_line(checker, i);
             }
@@ -206,8 +185,8 @@ void ets_lint_names(ets_checker *checker) {
             }
         } else if (!startup->blocks[ets_block_of(checker, i)].claimed) {
             continue;
-        } else if (ets_is_lenient(at)) {
-            check_lenient(checker, i);
+        } else if (ets_may_match_nothing(at)) {
+            check_match(checker, i);
         } else if (at->op == ETS_OP_DELETE) {
             check_delete(checker, i);
         } else if (at->op == ETS_OP_TRIGGER && (startup->lines[i] & ETS_LINE_MISSED) &&

@@ -13,7 +13,7 @@ int ets_value_argument(const ets_statement *line, const char *key) {
 /* Without a map, an entity that is used during the load might trigger any handler. */
 static bool map_may_call(const ets_checker *checker, int handler) {
     return !checker->config->map && checker->startup->uses_at_load &&
-           !checker->facts[handler].called &&
+           !ets_is_called(checker, handler) &&
            checker->tree->handlers[handler].event == &ets_events[ETS_EVENT_TRIGGER];
 }
 

@@ -44,10 +44,6 @@ const char *ets_next_name(const ets_vm *vm, ets_argument_kind kind, int *cursor)
     return NULL;
 }
 
-bool ets_sends_its_target(const ets_vm *vm, int entity) {
-    return ets_life_of(&vm->actors[entity]) == &ets_script_trigger_life;
-}
-
 int32_t ets_life_after_death(const ets_vm *vm, int entity) {
     const ets_actor *actor = &vm->actors[entity];
     switch (actor->class_id) {
@@ -117,8 +113,7 @@ void ets_rehearse(ets_vm *vm, int entity, int statement, const void *snapshot) {
     ets_perform(vm, self, at);
     ets_pardon(vm);
     /* The others change nothing that a later rehearsal could notice. */
-    if (at->op == ETS_OP_ALERT || at->op == ETS_OP_CONSTRUCT || at->op == ETS_OP_ATTACH ||
-        ets_has_body(at)) {
+    if (ets_writes(at, ETS_NAMED | ETS_OWN_KEYS | ETS_OWN_PARENT | ETS_ANY_ENTITY)) {
         ets_vm_restore(vm, snapshot);
     }
 }

@@ -12,9 +12,6 @@ bool ets_finds(const ets_vm *vm, ets_argument_kind kind, ets_symbol name);
 /* The names of a kind, one at each call from a `cursor` of 0; then NULL. */
 const char *ets_next_name(const ets_vm *vm, ets_argument_kind kind, int *cursor);
 
-/* Whether using an entity sends it `trigger` with its target's name. */
-bool ets_sends_its_target(const ets_vm *vm, int entity);
-
 /* How long an entity outlives its `death`: ETS_NEVER if it stays, and ETS_NONE if that depends. */
 int32_t ets_life_after_death(const ets_vm *vm, int entity);
 

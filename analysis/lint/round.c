@@ -3,10 +3,11 @@
 
 static const char *const team_names[] = {"Axis", "Allies"};
 
-/* The first statement with this opcode from `at` to the end of its handler, or ETS_NONE. */
-static int next_of(const ets_checker *checker, const ets_handler *handler, int at, ets_opcode op) {
+/* The first statement that writes one of the parts, from `at` to the end of its handler, or
+ * ETS_NONE. */
+static int next_of(const ets_checker *checker, const ets_handler *handler, int at, uint32_t parts) {
     for (; at < ets_end_of(handler); at++) {
-        if (ets_code_of(checker, at)->op == op) {
+        if (ets_opcodes[ets_code_of(checker, at)->op].writes & parts) {
             return at;
         }
     }
@@ -14,8 +15,7 @@ static int next_of(const ets_checker *checker, const ets_handler *handler, int a
 }
 
 static bool decides_itself(const ets_checker *checker, const ets_handler *handler) {
-    return next_of(checker, handler, handler->first_statement, ETS_OP_SET_WINNER) != ETS_NONE ||
-           next_of(checker, handler, handler->first_statement, ETS_OP_END_ROUND) != ETS_NONE;
+    return next_of(checker, handler, handler->first_statement, ETS_WINNER | ETS_ENDING) != ETS_NONE;
 }
 
 bool ets_decides_round(const ets_checker *checker, const ets_handler *handler) {
@@ -29,7 +29,7 @@ bool ets_decides_round(const ets_checker *checker, const ets_handler *handler) {
 }
 
 static int timelimit_handler(const ets_checker *checker) {
-    int block = checker->block_named[ETS_WORD_GAME_MANAGER];
+    int block = checker->script->block_written[ETS_WORD_GAME_MANAGER];
     int handler = ets_select_trigger(checker->script, block, ETS_WORD_TIMELIMIT_HIT);
     return handler != ETS_NONE && *checker->tree->handlers[handler].parameters ? handler : ETS_NONE;
 }
@@ -37,7 +37,7 @@ static int timelimit_handler(const ets_checker *checker) {
 static void check_timelimit_handler(ets_checker *checker, int index) {
     const ets_handler *handler = &checker->tree->handlers[index];
     int wait = checker->facts[index].first_wait;
-    int end = next_of(checker, handler, handler->first_statement, ETS_OP_END_ROUND);
+    int end = next_of(checker, handler, handler->first_statement, ETS_ENDING);
     if (end != ETS_NONE) {
         bool twice = checker->tree->dialect == ETS_ET260 && end < wait;
         ets_draft *draft =
@@ -48,7 +48,7 @@ static void check_timelimit_handler(ets_checker *checker, int index) {
         ets_set_severity(draft, twice ? ETS_WARNING : ETS_NOTE);
         ets_add_fix(draft, draft->finding.diagnostic.span, "");
     }
-    int late = next_of(checker, handler, wait, ETS_OP_SET_WINNER);
+    int late = next_of(checker, handler, wait, ETS_WINNER);
     if (late != ETS_NONE) {
         ets_add_note(ets_flag_line(checker, ETS_CODE_WINNER_TOO_LATE, late, ETS_NONE,
                                    "the round ends as soon as timelimit_hit waits, so this winner "
@@ -58,8 +58,8 @@ static void check_timelimit_handler(ets_checker *checker, int index) {
 }
 
 static void check_order(ets_checker *checker, const ets_handler *handler) {
-    int end = next_of(checker, handler, handler->first_statement, ETS_OP_END_ROUND);
-    int late = end == ETS_NONE ? ETS_NONE : next_of(checker, handler, end, ETS_OP_SET_WINNER);
+    int end = next_of(checker, handler, handler->first_statement, ETS_ENDING);
+    int late = end == ETS_NONE ? ETS_NONE : next_of(checker, handler, end, ETS_WINNER);
     if (late != ETS_NONE) {
         ets_add_note(ets_flag_line(checker, ETS_CODE_WINNER_TOO_LATE, late, ETS_NONE,
                                    "the result is the winner as it stands at wm_endround, so this "
@@ -77,8 +77,8 @@ static bool changes_in_play(const ets_checker *checker, ets_opcode op, bool at_t
             !(checker->startup->lines[i] & ETS_LINE_RAN) &&
             (at_timelimit || instruction->handler != on_time) &&
             (instruction->handler == on_time ||
-             next_of(checker, &checker->tree->handlers[instruction->handler], i,
-                     ETS_OP_END_ROUND) == ETS_NONE)) {
+             next_of(checker, &checker->tree->handlers[instruction->handler], i, ETS_ENDING) ==
+                 ETS_NONE)) {
             return true;
         }
     }

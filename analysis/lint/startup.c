@@ -32,8 +32,7 @@ static void note_entity(ets_checker *checker, int index, bool removed) {
     }
     mark_name(checker, entity.targetname, ETS_IS_TARGETNAME | (removed ? ETS_WAS_REMOVED : 0));
     mark_name(checker, entity.scriptname, removed ? ETS_WAS_REMOVED : 0);
-    mark_name(checker, entity.target,
-              ets_sends_its_target(startup->vm, index) ? ETS_IS_SENT_BY_MAP : 0);
+
     if (!entity.scriptname) {
         return;
     }
@@ -61,7 +60,7 @@ static void note_loading_action(ets_checker *checker, int statement) {
     if (at->op == ETS_OP_TRIGGER) {
         missed =
             !ets_finds(startup->vm, ETS_ARG_SCRIPT_NAME, at->operands[ETS_NAME_OPERAND].integer);
-    } else if (ets_is_lenient(at)) {
+    } else if (ets_may_match_nothing(at)) {
         missed = !ets_finds(startup->vm, ETS_ARG_TARGET_NAME, at->operands[0].integer);
     } else if (at->op == ETS_OP_SET_KEYS &&
                ets_value_argument(&checker->tree->statements[statement], "classname") != ETS_NONE) {
@@ -70,7 +69,8 @@ static void note_loading_action(ets_checker *checker, int statement) {
     if ((missed || at->op == ETS_OP_DELETE) && !startup->load_is_unsure) {
         startup->lines[statement] |= ETS_LINE_MISSED;
     }
-    startup->uses_at_load = startup->uses_at_load || at->op == ETS_OP_ALERT;
+    startup->uses_at_load =
+        startup->uses_at_load || ets_effects_of(at)->starts == ETS_STARTS_BY_USE;
 }
 
 static void listen(void *user, const ets_notice *notice) {
@@ -84,7 +84,7 @@ static void listen(void *user, const ets_notice *notice) {
         if (startup->stage != ETS_REHEARSING) {
             note_entity(checker, notice->entity, true);
         }
-    } else if (startup->stage <= ETS_SETTLING) {
+    } else if (startup->stage == ETS_LOADING || startup->stage == ETS_SETTLING) {
         startup->statement = notice->statement;
         startup->lines[notice->statement] |= ETS_LINE_RAN;
         if (startup->stage == ETS_LOADING) {
@@ -150,7 +150,7 @@ static void assume_entities(ets_checker *checker) {
     }
     for (int i = 0; junk && i < script->outer_name_count; i++) {
         ets_symbol name = script->outer_names[i];
-        if (!junk[name] && checker->block_named[name] == ETS_NONE &&
+        if (!junk[name] && checker->script->block_written[name] == ETS_NONE &&
             ETS_MAKE_ROOM(&checker->scratch, startup->blockless)) {
             startup->blockless.items[startup->blockless.count++] = ets_name_of(checker, name);
         }
@@ -186,6 +186,11 @@ static ets_status make_room(ets_checker *checker) {
     status = status == ETS_OK ? ets_vm_new(&config, &startup->vm) : status;
     if (status == ETS_OK) {
         startup->snapshot = ets_arena_take(scratch, ets_vm_snapshot_size(startup->vm), 1);
+        checker->flow = ets_build_flow(checker->script, startup->vm);
+        status = checker->flow ? ETS_OK : ETS_NO_MEMORY;
+    }
+    if (status == ETS_OK) {
+        ets_find_certainties(checker);
     }
     return scratch->failed ? ETS_NO_MEMORY : status;
 }

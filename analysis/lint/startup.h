@@ -27,10 +27,10 @@ enum {
 /* Bits for what a symbol of the script is, or has been. */
 enum {
     ETS_IS_TARGETNAME = 1,
-    ETS_IS_SENT_BY_MAP = 2, /* a target_script_trigger triggers it */
-    ETS_IS_NEW_NAME = 4,    /* a `set` gives it to an entity */
-    ETS_MAY_BE_CREATED = 8, /* a `create` that has not run names it */
-    ETS_WAS_REMOVED = 16,   /* an entity of this targetname or script name is gone */
+
+    ETS_IS_NEW_NAME = 2,    /* a `set` gives it to an entity */
+    ETS_MAY_BE_CREATED = 4, /* a `create` that has not run names it */
+    ETS_WAS_REMOVED = 8,    /* an entity of this targetname or script name is gone */
 };
 
 typedef enum { ETS_LOADING, ETS_SETTLING, ETS_REVEALING, ETS_REHEARSING } ets_startup_stage;
@@ -56,7 +56,8 @@ typedef struct ets_startup {
     uint32_t junk_from; /* the offset from which the text holds nothing like a block */
 } ets_startup;
 
-/* Fills in checker->startup, and reports the faults that the VM meets. Fails as ets_vm_new does. */
+/* Fills in the checker's startup, flow and facts, and reports the faults that the VM meets. Fails
+ * as ets_vm_new does. */
 ets_status ets_start_up(ets_checker *checker);
 
 /* Tries a line in the settled round, as an entity of its block if there is one. */

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { LONGEST_SHORT_NAME = 63 };
-
 static bool is_wide(char byte) {
     return (unsigned char)byte > 127;
 }
@@ -197,7 +195,7 @@ static void check_names(ets_checker *checker, int index) {
     const ets_statement *statement = &checker->tree->statements[index];
     for (int i = 0; i < statement->argument_count; i++) {
         const ets_argument *argument = &statement->arguments[i];
-        if (argument->kind < ETS_ARG_CVAR || argument->kind > ETS_ARG_PARENT) {
+        if (!ets_is_among(argument->kind, ETS_SHORT_NAMES | ETS_ENTITY_NAMES)) {
             continue;
         }
         const char *comment = strstr(argument->text, "//");
@@ -208,11 +206,11 @@ static void check_names(ets_checker *checker, int index) {
                                       "game looks for '%.60s'",
                                       argument->text),
                         (ets_span){at, at}, " ");
-        } else if (argument->kind <= ETS_ARG_TRIGGER_NAME &&
-                   strlen(argument->text) > LONGEST_SHORT_NAME) {
+        } else if (ets_is_among(argument->kind, ETS_SHORT_NAMES) &&
+                   strlen(argument->text) > ETS_MAX_SHORT_NAME) {
             ets_flag_line(checker, ETS_CODE_TEXT_CUT, index, i,
                           "the game keeps only the first %d bytes of this name",
-                          LONGEST_SHORT_NAME);
+                          ETS_MAX_SHORT_NAME);
         }
     }
 }

@@ -9,7 +9,7 @@ static const char *near_handler(ets_checker *checker, int statement, int block, 
         for (int i = owner->first_handler; i < owner->first_handler + owner->handler_count; i++) {
             const ets_handler *handler = &checker->tree->handlers[i];
             if (handler->event == &ets_events[ETS_EVENT_TRIGGER] &&
-                checker->facts[i].called == called &&
+                ets_is_called(checker, i) == called &&
                 i != checker->tree->statements[statement].handler) {
                 (called ? ets_offer_name : ets_offer)(checker, &nearest, handler->parameters);
             }
@@ -56,13 +56,14 @@ static void flag_missing_block(ets_checker *checker, int statement, int argument
     ets_propose(checker, draft, nearest.best);
 }
 
-static void check_target(ets_checker *checker, int statement, const bool *handled) {
+static void check_target(ets_checker *checker, int statement) {
     const ets_instruction *instruction = ets_code_of(checker, statement);
     int argument = instruction->op == ETS_OP_TRIGGER_IF_EQUAL ? 3 : 0;
     ets_symbol name = instruction->operands[ETS_NAME_OPERAND].integer;
     if (instruction->op == ETS_OP_TRIGGER_GLOBAL) {
         ets_symbol trigger = instruction->operands[ETS_TRIGGER_OPERAND].integer;
-        if (!handled[trigger] && !handled[ETS_NO_SYMBOL] && !checker->any_garbled) {
+        ets_edges edges = ets_edges_of_line(checker->flow, statement);
+        if (edges.at == edges.end && ets_is_complete(checker->flow) && !checker->any_garbled) {
             ets_flag_line(checker, ETS_CODE_MISSING_HANDLER, statement, 1,
                           "no block has a handler 'trigger %.60s', so this line does nothing",
                           ets_name_of(checker, trigger))
@@ -71,7 +72,7 @@ static void check_target(ets_checker *checker, int statement, const bool *handle
         return;
     }
     int block = instruction->op == ETS_OP_TRIGGER_SELF ? ets_block_of(checker, statement)
-                                                       : checker->block_named[name];
+                                                       : checker->script->block_written[name];
     if (block != ETS_NONE && !checker->garbled[block]) {
         flag_missing_handler(checker, statement, argument + 1, block);
     } else if (block == ETS_NONE && !checker->any_garbled &&
@@ -86,12 +87,12 @@ static int last_sure_call(const ets_checker *checker, int index) {
     for (int at = handler->first_statement; at < ets_end_of(handler); at++) {
         const ets_instruction *instruction = ets_code_of(checker, at);
         if (ets_may_abort(instruction) || ets_waiting_of(checker, at) != ETS_NEVER_BLOCKS ||
-            instruction->op == ETS_OP_DELETE || instruction->op == ETS_OP_SET_KEYS) {
+            ets_has_body(instruction)) {
             break;
         }
         if (!ets_call_returns(checker, at)) {
             int block = checker->tree->handlers[checker->callees[at]].block;
-            bool certain = instruction->op != ETS_OP_TRIGGER_IF_EQUAL &&
+            bool certain = !ets_has_trait(instruction, ETS_TESTS) &&
                            (checker->startup->blocks[block].claimed || block == handler->block);
             return certain ? at : ETS_NONE;
         }
@@ -116,12 +117,15 @@ static void flag_cycle(ets_checker *checker, int closing_call) {
     }
 }
 
-/* Whether a line can do nothing to accums but write one itself. */
+/* Whether a line can do nothing to accums but write one itself, and may let the handler go on. */
 static bool is_self_contained(const ets_checker *checker, int statement) {
-    ets_opcode op = ets_code_of(checker, statement)->op;
-    return checker->callees[statement] == ETS_NONE && checker->tree->statements[statement].action &&
-           ((op < ETS_OP_TRIGGER_GLOBAL && op != ETS_OP_ABORT) || op == ETS_OP_ANNOUNCE ||
-            op == ETS_OP_SET_STATE || op == ETS_OP_SET_OBJECTIVE || op == ETS_OP_SET_WINNER);
+    const ets_instruction *at = ets_code_of(checker, statement);
+    ets_edges edges = ets_edges_of_line(checker->flow, statement);
+    bool starts = ets_is_trigger(at) && ets_is_complete(checker->flow)
+                      ? edges.at < edges.end
+                      : ets_effects_of(at)->starts != ETS_STARTS_NOTHING;
+    return !starts && ets_waiting_of(checker, statement) == ETS_NEVER_BLOCKS && !ets_has_body(at) &&
+           at->op != ETS_OP_HOST && at->op != ETS_OP_ABORT;
 }
 
 /* Two cases of one switch: trigger_if_equal on one cell, with different numbers. */
@@ -176,19 +180,10 @@ static void find_cycles(ets_checker *checker) {
 
 void ets_lint_triggers(ets_checker *checker) {
     const ets_tree *tree = checker->tree;
-    bool *handled =
-        ets_arena_zeroed(&checker->scratch, (size_t)checker->script->symbols.count, sizeof(bool));
-    if (!handled) {
-        return;
-    }
-    for (int i = 0; i < tree->handler_count; i++) {
-        if (tree->handlers[i].event == &ets_events[ETS_EVENT_TRIGGER]) {
-            handled[checker->script->entry_points[i].parameters] = true;
-        }
-    }
+
     for (int i = 0; i < tree->statement_count; i++) {
         if (ets_is_trigger(ets_code_of(checker, i)) && checker->callees[i] == ETS_NONE) {
-            check_target(checker, i, handled);
+            check_target(checker, i);
         }
     }
     find_cycles(checker);

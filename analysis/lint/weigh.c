@@ -109,7 +109,8 @@ static void drop_lack_of_empty_text(ets_checker *checker) {
         for (int k = 0; ets_has_code(empty, ETS_CODE_EMPTY_STRING) && k < count; k++) {
             const ets_diagnostic *lack = &drafts[k].finding.diagnostic;
             if (ets_has_code(lack, ETS_CODE_MISSING_ARGUMENT) &&
-                lack->span.end + 1 == empty->span.start && empty->severity <= lack->severity) {
+                lack->span.end + 1 == empty->span.start &&
+                (empty->severity == ETS_ERROR || lack->severity != ETS_ERROR)) {
                 drafts[k].dropped = true;
             }
         }

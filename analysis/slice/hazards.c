@@ -73,11 +73,6 @@ static bool may_be_missing(ets_slice *slice, ets_symbol name) {
     return true;
 }
 
-static bool minds_nobody(const ets_actor *actor) {
-    const ets_class *kind = ets_class_of(actor);
-    return (kind->traits & ETS_NEEDS_ACTIVATOR) || (actor->spawnflags & kind->activator_flags);
-}
-
 /* Follows a use from entity to entity, to any that would crash for want of a player. */
 static bool may_need_a_player(ets_slice *slice, const ets_instruction *at) {
     bool found = false;
@@ -85,7 +80,7 @@ static bool may_need_a_player(ets_slice *slice, const ets_instruction *at) {
     ets_walk_from_line(&walk, at->statement);
     for (int node = ets_walk_on(&walk); node != ETS_NONE; node = ets_walk_on(&walk)) {
         const ets_actor *actor = ets_actor_of_node(slice, node);
-        if (actor && minds_nobody(actor)) {
+        if (actor && ets_needs_activator(actor)) {
             ets_keep_life(slice, actor);
             found = true;
         }

@@ -189,7 +189,7 @@ static void put_round(writer *self) {
         }
         put(self, objectives);
         put(self, state->autospawn[team]);
-        put(self, self->vm->cvars[ETS_CVAR_AXIS_RESPAWN + team]);
+        put(self, self->vm->cvars[ets_respawn_cvar(team)]);
         put(self, ets_truncate(state->timelimit * 60));
     }
 }

@@ -43,61 +43,18 @@ void ets_slice_keep_entity(ets_slice *slice, int entity, uint32_t verbs) {
     }
 }
 
-static uint32_t verbs_for_trigger(const ets_actor *actor, ets_symbol word) {
-    if (ets_role_of(actor) == ETS_ROLE_OBJECT && ets_receiver_of(word) == ETS_FOR_OBJECT) {
-        return word == ETS_WORD_CAPTURED ? main_verbs : dropping_verbs;
-    }
-    bool is_capture = ets_receiver_of(word) == ETS_FOR_CHECKPOINT;
-    bool is_sent = !word || (ets_role_of(actor) == ETS_ROLE_CHECKPOINT && is_capture) ||
-                   (ets_life_of(actor) == &ets_script_trigger_life && word == actor->target);
-    return !is_sent ? 0 : word ? main_verbs : main_verbs | dropping_verbs;
-}
-
-/* The plays that a handler makes worth trying on its entity; none if its event is no play's. */
+/* The plays, beyond the main ones, that make a difference to when an entity starts a handler. */
 static uint32_t verbs_for(const ets_actor *actor, const ets_entry_point *entry) {
     static const uint32_t verbs[ETS_EVENT_COUNT] = {
-        [ETS_EVENT_DEATH] = ETS_VERB(DESTROY),    [ETS_EVENT_DESTROYED] = ETS_VERB(DESTROY),
-        [ETS_EVENT_REBIRTH] = ETS_VERB(DESTROY),  [ETS_EVENT_PAIN] = ETS_VERB(DAMAGE),
-        [ETS_EVENT_ACTIVATE] = ETS_VERB(ENTER),   [ETS_EVENT_BUILT] = ETS_VERB(BUILD),
-        [ETS_EVENT_BUILDSTART] = ETS_VERB(START), [ETS_EVENT_DECAYED] = ETS_VERB(START),
-        [ETS_EVENT_FAILED] = ETS_VERB(START),     [ETS_EVENT_DYNAMITED] = ETS_VERB(PLANT),
-        [ETS_EVENT_DEFUSED] = ETS_VERB(PLANT),    [ETS_EVENT_MG42] = ETS_VERB(MOUNT),
+        [ETS_EVENT_PAIN] = ETS_VERB(DAMAGE),     [ETS_EVENT_BUILDSTART] = ETS_VERB(START),
+        [ETS_EVENT_DECAYED] = ETS_VERB(START),   [ETS_EVENT_FAILED] = ETS_VERB(START),
+        [ETS_EVENT_DYNAMITED] = ETS_VERB(PLANT), [ETS_EVENT_DEFUSED] = ETS_VERB(PLANT),
+        [ETS_EVENT_MG42] = ETS_VERB(MOUNT),
     };
-    if (entry->event == &ets_events[ETS_EVENT_TRIGGER]) {
-        return verbs_for_trigger(actor, entry->parameters);
-    }
-    for (int id = 0; id < ETS_EVENT_COUNT && ets_role_of(actor) != ETS_ROLE_NONE; id++) {
-        if (entry->event == &ets_events[id]) {
-            return verbs[id];
-        }
-    }
-    return 0;
-}
-
-static void keep_for_handlers(ets_slice *slice, const ets_actor *actor) {
-    const ets_block *block = &slice->script->tree.blocks[actor->block];
-    for (int handler = block->first_handler; handler < block->first_handler + block->handler_count;
-         handler++) {
-        uint32_t verbs =
-            slice->handlers[handler] ? verbs_for(actor, &slice->script->entry_points[handler]) : 0;
-        if (verbs) {
-            ets_slice_keep_entity(slice, ets_number_of(actor), verbs);
-        }
-    }
-}
-
-static bool manager_hears_of_objects(const ets_slice *slice) {
-    const ets_actor *manager = ets_live_actor_at(slice->vm, slice->vm->state->manager);
-    for (ets_symbol word = 0; manager && word < ETS_WORD_COUNT; word++) {
-        bool is_about_objects =
-            ets_receiver_of(word) == ETS_FOR_MANAGER && word != ETS_WORD_TIMELIMIT_HIT;
-        int handler =
-            is_about_objects ? ets_select_trigger(slice->script, manager->block, word) : ETS_NONE;
-        if (handler != ETS_NONE && slice->handlers[handler]) {
-            return true;
-        }
-    }
-    return false;
+    ets_event_id event = ets_event_id_of(entry->event);
+    bool is_of_carrying = ets_role_of(actor) == ETS_ROLE_OBJECT && event == ETS_EVENT_TRIGGER &&
+                          entry->parameters != ETS_WORD_CAPTURED;
+    return is_of_carrying ? dropping_verbs : verbs[event];
 }
 
 bool ets_matters_at(const ets_slice *slice, int node) {
@@ -107,17 +64,20 @@ bool ets_matters_at(const ets_slice *slice, int node) {
                      (facts->is_kept && slice->flow->nodes.items[node].cause == ETS_CAUSE_KILL));
 }
 
-static void keep_for_targets(ets_slice *slice, const ets_actor *actor) {
-    const int *nodes = slice->flow->entities[actor->definition - 1].nodes;
-    for (const int *node = nodes; node < nodes + ETS_CAUSE_COUNT; node++) {
-        for (ets_edges edges = ets_edges_of_node(slice->flow, *node); *node && edges.at < edges.end;
-             edges.at++) {
-            if (ets_actor_of_node(slice, edges.at->to) != actor &&
-                ets_matters_at(slice, edges.at->to)) {
-                facts_of(slice, actor)->passes_on = true;
+/* An entity matters if it may start a kept handler, or pass something on to one that matters. */
+static void keep_for_edges(ets_slice *slice, const ets_actor *actor, int node) {
+    const ets_flow *flow = slice->flow;
+    for (ets_edges edges = ets_edges_of_node(flow, node); edges.at < edges.end; edges.at++) {
+        int to = edges.at->to;
+        if (ets_is_handler_node(flow, to)) {
+            if (slice->handlers[to] && !ets_handles(slice->script, to, ETS_EVENT_SPAWN)) {
                 ets_slice_keep_entity(slice, ets_number_of(actor),
-                                      ets_role_of(actor) == ETS_ROLE_OBJECT ? dropping_verbs : 0);
+                                      verbs_for(actor, &slice->script->entry_points[to]));
             }
+        } else if (ets_actor_of_node(slice, to) != actor && ets_matters_at(slice, to)) {
+            facts_of(slice, actor)->passes_on = true;
+            ets_slice_keep_entity(slice, ets_number_of(actor),
+                                  ets_role_of(actor) == ETS_ROLE_OBJECT ? dropping_verbs : 0);
         }
     }
 }
@@ -140,8 +100,8 @@ static void keep_companions(ets_slice *slice, const ets_actor *actor) {
 
 /* Deliveries tie objects to goals, and so does an area that notices only carriers. */
 static void keep_deliveries(ets_slice *slice) {
-    bool objects_matter = manager_hears_of_objects(slice);
-    uint32_t verbs = objects_matter ? dropping_verbs : 0;
+    bool objects_matter = false;
+    uint32_t verbs = 0;
     for (int pass = 0; pass < 2; pass++) {
         for (int entity = 0; entity < slice->entity_count; entity++) {
             const ets_actor *actor = ets_live_actor(slice->vm, entity);
@@ -169,12 +129,16 @@ static void spread_from(ets_slice *slice, const ets_actor *actor) {
     }
     if (actor->block != ETS_NONE && slice->blocks[actor->block].is_kept) {
         ets_keep_existence(slice, actor);
-        keep_for_handlers(slice, actor);
     }
     if (facts->is_kept && ets_vanishes_in_play(actor)) {
         ets_keep_life(slice, actor);
     }
-    keep_for_targets(slice, actor);
+    const int *nodes = slice->flow->entities[actor->definition - 1].nodes;
+    for (int cause = 0; cause < ETS_CAUSE_COUNT; cause++) {
+        if (nodes[cause]) {
+            keep_for_edges(slice, actor, nodes[cause]);
+        }
+    }
     if (facts->life_matters) {
         keep_companions(slice, actor);
     }

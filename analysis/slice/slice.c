@@ -46,18 +46,14 @@ static void study(ets_slice *slice) {
 
 ets_status ets_slice_new(const ets_vm *vm, ets_slice **slice) {
     *slice = NULL;
-    ets_arena arena = {.allocator = vm->config.allocator};
-    ets_slice *made = ets_arena_take(&arena, 1, sizeof *made);
+    ets_slice *made = ets_arena_owner(vm->config.allocator, sizeof *made);
     if (!made) {
         return ETS_NO_MEMORY;
     }
-    *made = (ets_slice){
-        .arena = arena,
-        .script = vm->script,
-        .vm = vm,
-        .entity_count = vm->state->actor_count,
-        .sudden_death = vm->cvars[ETS_CVAR_SUDDEN_DEATH] != 0,
-    };
+    made->script = vm->script;
+    made->vm = vm;
+    made->entity_count = vm->state->actor_count;
+    made->sudden_death = vm->cvars[ETS_CVAR_SUDDEN_DEATH] != 0;
     made->at_once = ETS_AT_ONCE | (made->sudden_death ? ETS_AT_ONCE_IN_SUDDEN_DEATH : 0);
     take_memory(made);
     ets_status status = made->arena.failed ? ETS_NO_MEMORY : ets_flow_new(vm, &made->flow);

@@ -114,3 +114,12 @@ bool ets_grow_list(ets_arena *arena, void *address_of_items, int count, int *cap
     }
     return items != NULL;
 }
+
+void *ets_arena_owner(ets_allocator allocator, size_t size) {
+    ets_arena arena = {.allocator = allocator};
+    ets_arena *owner = ets_arena_zeroed(&arena, 1, size);
+    if (owner) {
+        *owner = arena;
+    }
+    return owner;
+}

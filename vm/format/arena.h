@@ -60,4 +60,7 @@ void ets_arena_free(ets_arena *arena);
 
 bool ets_grow_list(ets_arena *arena, void *address_of_items, int count, int *capacity, size_t size);
 
+/* A cleared struct of `size` bytes whose first member is the arena that it lies in; or NULL. */
+void *ets_arena_owner(ets_allocator allocator, size_t size);
+
 #endif

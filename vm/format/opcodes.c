@@ -1,7 +1,7 @@
 #include "vm/format/program.h"
 
 const ets_opcode_row ets_opcodes[ETS_OPCODE_COUNT] = {
-#define OP(id, name, ...) {#name, __VA_ARGS__},
+#define OP(id, name, ...) [ETS_OP_##id] = {#name, __VA_ARGS__},
 #define INLINE_OP OP
 #include "vm/format/opcodes.def"
 };

@@ -64,7 +64,7 @@ enum {
     ETS_AWAITS_MOVE = 1 << 5,
     ETS_NEEDS_NAMED = 1 << 6, /* the server stops if the map lacks what it names */
     ETS_MAY_STOP = 1 << 7,    /* the server, for some other reason */
-    ETS_SKIPPED_IN_SUDDEN_DEATH = 1 << 8,
+    ETS_IS_WAIT = 1 << 8,     /* the action `wait`, which sudden death skips */
 };
 
 typedef struct {
@@ -78,20 +78,18 @@ typedef struct {
     unsigned traits;
 } ets_opcode_row;
 
+/* Those that the interpreter runs itself are numbered first, wherever their rows stand. */
 typedef enum {
 #define INLINE_OP(id, ...) ETS_OP_##id,
+#define OP(...)
+#include "vm/format/opcodes.def"
+    ETS_INLINE_OPCODE_COUNT,
+    ETS_LAST_INLINE_OPCODE = ETS_INLINE_OPCODE_COUNT - 1,
+#define INLINE_OP(...)
 #define OP(id, ...) ETS_OP_##id,
 #include "vm/format/opcodes.def"
     ETS_OPCODE_COUNT
 } ets_opcode;
-
-enum {
-    ETS_INLINE_OPCODE_COUNT = 0
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a term of a sum. */
-#define INLINE_OP(...) +1
-#define OP(...)
-#include "vm/format/opcodes.def"
-};
 
 extern const ets_opcode_row ets_opcodes[ETS_OPCODE_COUNT];
 extern const ets_opcode_row ets_any_opcode;

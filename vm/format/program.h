@@ -34,6 +34,10 @@ enum {
         ETS_KNOWN_CVAR_COUNT
 };
 
+static inline int ets_respawn_cvar(int team) {
+    return ets_by_team(team, ETS_CVAR_AXIS_RESPAWN, ETS_CVAR_ALLIES_RESPAWN);
+}
+
 /* Bits of ets_instruction.flags. */
 enum {
     ETS_MOVE_WAITS = 1 << 0,
@@ -127,6 +131,12 @@ static inline bool ets_may_abort(const ets_instruction *at) {
     return ets_has_trait(at, ETS_ABORTS);
 }
 
+/* Whether it may do more than write and wait: test, abort, start a handler or be at fault. */
+static inline bool ets_steers(const ets_instruction *at) {
+    return ets_has_trait(at, ETS_TESTS | ETS_ABORTS) || ets_effects_of(at)->starts ||
+           at->op == ETS_OP_TRAP;
+}
+
 static inline bool ets_has_body(const ets_instruction *at) {
     return ets_opcodes[at->op].traits & ETS_HAS_BODY;
 }
@@ -140,10 +150,25 @@ static inline bool ets_awaits_move(const ets_instruction *at) {
                                  : ets_has_trait(at, ETS_AWAITS_MOVE);
 }
 
-/* Whether an argument is the name of something that the map should have. */
-static inline bool ets_names_map_part(ets_argument_kind kind) {
-    return kind == ETS_ARG_TARGET_NAME || kind == ETS_ARG_MARKER || kind == ETS_ARG_SPLINE ||
-           kind == ETS_ARG_PARENT || kind == ETS_ARG_SPAWN_POINT;
+/* Whether it acts on the entities of a targetname, and is content to find none. */
+static inline bool ets_may_match_nothing(const ets_instruction *at) {
+    return (ets_opcodes[at->op].writes & ETS_NAMED) && !ets_has_trait(at, ETS_NEEDS_NAMED);
+}
+
+/* Sets of the kinds of argument. The game cuts a short name to ETS_MAX_SHORT_NAME bytes. */
+#define ETS_KIND(name) (1 << ETS_ARG_##name)
+enum {
+    ETS_NUMBERS = ETS_KIND(INTEGER) | ETS_KIND(REAL) | ETS_KIND(TEAM) | ETS_KIND(ACCUM) |
+                  ETS_KIND(GLOBAL_ACCUM),
+    ETS_SHORT_NAMES = ETS_KIND(CVAR) | ETS_KIND(SCRIPT_NAME) | ETS_KIND(TRIGGER_NAME),
+    ETS_ENTITY_NAMES =
+        ETS_KIND(TARGET_NAME) | ETS_KIND(MARKER) | ETS_KIND(SPLINE) | ETS_KIND(PARENT),
+    ETS_MAP_NAMES = ETS_ENTITY_NAMES | ETS_KIND(SPAWN_POINT),
+    ETS_MAX_SHORT_NAME = 63,
+};
+
+static inline bool ets_is_among(ets_argument_kind kind, unsigned kinds) {
+    return kinds >> kind & 1;
 }
 
 /* What the VM needs of a handler's header. */
@@ -192,6 +217,10 @@ struct ets_script {
 static inline int ets_block_named(const ets_script *script, ets_symbol name) {
     return name > ETS_NO_SYMBOL && name < script->symbols.count ? script->block_named[name]
                                                                 : ETS_NONE;
+}
+
+static inline bool ets_handles(const ets_script *script, int handler, ets_event_id event) {
+    return script->entry_points[handler].event == &ets_events[event];
 }
 
 static inline const ets_instruction *ets_first_of(const ets_script *script, int handler) {

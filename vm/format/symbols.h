@@ -44,7 +44,7 @@ enum {
 
 ets_receiver ets_receiver_of(ets_symbol word);
 
-static inline ets_symbol ets_by_team(int team, ets_symbol for_axis, ets_symbol for_allies) {
+static inline int32_t ets_by_team(int team, int32_t for_axis, int32_t for_allies) {
     return team == ETS_AXIS ? for_axis : for_allies;
 }
 

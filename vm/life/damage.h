@@ -4,12 +4,12 @@
 
 #include "vm/classes.h"
 
-/* The first four are also the highest weapon class that each can hurt. */
+/* The number of each explosive is the highest weapon class that it can hurt. */
 typedef enum {
-    ETS_BULLET,
-    ETS_GRENADE,
-    ETS_SATCHEL,
-    ETS_DYNAMITE,
+    ETS_BULLET = 0,
+    ETS_GRENADE = 1,
+    ETS_SATCHEL = 2,
+    ETS_DYNAMITE = 3,
     ETS_FLAME,
     ETS_NO_WEAPON,
 } ets_weapon;
