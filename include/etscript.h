@@ -255,8 +255,27 @@ typedef struct {
     ets_span fix_span;
 } ets_diagnostic;
 
+typedef enum {
+    ETS_TOKEN_WORD,
+    ETS_TOKEN_OPEN,    /* any token whose text begins with { */
+    ETS_TOKEN_CLOSE,   /* or with } */
+    ETS_TOKEN_EMPTY,   /* "", which the game cannot tell from the end of the file */
+    ETS_TOKEN_NEWLINE, /* one for a run of line ends, with an empty span at the first */
+    ETS_TOKEN_END,
+} ets_token_kind;
+
+typedef struct {
+    const char *text; /* as the game reads it: without quotes, and cut to 1,023 bytes */
+    ets_span span;    /* as it is written */
+    uint16_t length;  /* of `text` */
+    uint8_t kind;     /* an ets_token_kind */
+    bool is_quoted;
+    uint8_t shape; /* for the parser's own use */
+} ets_token;
+
 /* The syntax tree, flat and in file order, with what is wrong in it. A broken text still has one.
- */
+ * Whatever lies in no token and no comment is white space, which to the game includes every byte
+ * above 127. */
 typedef struct {
     const char *text; /* up to the first NUL, where the game stops reading */
     size_t length;
@@ -265,7 +284,9 @@ typedef struct {
     const ets_handler *handlers;
     const ets_statement *statements;
     const ets_diagnostic *diagnostics;
-    int block_count, handler_count, statement_count, diagnostic_count;
+    const ets_token *tokens;  /* the last two are a NEWLINE and the END */
+    const ets_span *comments; /* with their marks, and without the LF that ends one */
+    int block_count, handler_count, statement_count, diagnostic_count, token_count, comment_count;
 } ets_tree;
 
 const ets_tree *ets_script_tree(const ets_script *script);

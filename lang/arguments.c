@@ -72,7 +72,7 @@ static void split_again(ets_compiler *compiler, ets_statement *statement, bool a
         const ets_token *token = &tokens.tokens[i];
         if (token->length > 0) {
             ets_span span = statement->arguments[origins[token->span.start]].span;
-            arguments[count++] = (ets_argument){ets_token_text(&tokens, i), span, ETS_ARG_SURPLUS};
+            arguments[count++] = (ets_argument){token->text, span, ETS_ARG_SURPLUS};
         } else if (token->kind != ETS_TOKEN_NEWLINE || !across_lines) {
             break;
         }
@@ -96,11 +96,11 @@ void ets_read_arguments(ets_compiler *compiler, ets_statement *statement, int fi
     bool same = true;
     for (int i = first; i < end; i++) {
         const ets_token *token = &tokens->tokens[i];
-        const char *text = ets_token_text(tokens, i);
+        const char *text = token->text;
         if (token->length > 0) {
             arguments[count++] = (ets_argument){text, token->span, ETS_ARG_SURPLUS};
             stored_length += token->length + sizeof "\"\"";
-            same = same && (!ets_is_quoted(token) || survives_second_split(text, token->length));
+            same = same && (!token->is_quoted || survives_second_split(text, token->length));
         }
     }
     statement->arguments = arguments;

@@ -56,6 +56,10 @@ static void publish_tree(ets_compiler *compiler) {
     tree->statement_count = compiler->statements.count;
     tree->diagnostics = compiler->diagnostics.items;
     tree->diagnostic_count = compiler->diagnostics.count;
+    tree->tokens = compiler->tokens.tokens;
+    tree->token_count = compiler->tokens.count;
+    tree->comments = compiler->tokens.comments.items;
+    tree->comment_count = compiler->tokens.comments.count;
     compiler->script->block_faults = compiler->block_faults.items;
 }
 
@@ -72,7 +76,7 @@ static ets_status run_passes(ets_compiler *compiler, const char *text, size_t le
     memcpy(buffer, text, read);
     buffer[read] = buffer[read + 1] = '\0';
     ets_status status =
-        ets_scan(buffer, read, compiler->dialect, &compiler->scratch, &compiler->tokens);
+        ets_scan(buffer, read, compiler->dialect, compiler->arena, &compiler->tokens);
     if (status != ETS_OK) {
         return status;
     }

@@ -31,9 +31,9 @@ static void list_outer_names(ets_compiler *compiler) {
         ets_token_kind kind = tokens->tokens[i].kind;
         depth += (kind == ETS_TOKEN_OPEN) - (kind == ETS_TOKEN_CLOSE && depth > 0);
         if (depth == 0 && kind == ETS_TOKEN_WORD &&
-            !ets_same_name(ets_token_text(tokens, i), "entity") &&
+            !ets_same_name(tokens->tokens[i].text, "entity") &&
             ETS_MAKE_ROOM(compiler->arena, names)) {
-            names.items[names.count++] = ets_intern(compiler, ets_token_text(tokens, i));
+            names.items[names.count++] = ets_intern(compiler, tokens->tokens[i].text);
         }
     }
     bool *seen =

@@ -10,13 +10,13 @@ static const ets_token *token_at(const ets_parser *parser, int token) {
 }
 
 static const char *text_at(const ets_parser *parser, int token) {
-    return ets_token_text(&parser->compiler->tokens, token);
+    return parser->compiler->tokens.tokens[token].text;
 }
 
 static ets_suspect suspicion_of_word(const ets_parser *parser, int index) {
     const ets_token *token = token_at(parser, index);
     const char *text = text_at(parser, index);
-    if (ets_is_quoted(token)) {
+    if (token->is_quoted) {
         if (memchr(text, '\n', token->length)) {
             return (ets_suspect){index, ETS_CODE_UNCLOSED_STRING,
                                  "this quoted text has no closing quote on its line"};
@@ -105,14 +105,13 @@ void ets_count_unknown_name(ets_parser *parser, int token, int diagnostic) {
 
 /* A handler without its '{' takes that of a set or create below it, whose keys are no actions. */
 void ets_check_header(ets_parser *parser, int event, int brace) {
-    const ets_tokens *tokens = &parser->compiler->tokens;
     int word =
         brace - 1 - (brace > event && token_at(parser, brace - 1)->kind == ETS_TOKEN_NEWLINE);
     if (parser->is_lost || word <= event || token_at(parser, word)->shape != ETS_SHAPE_PAIRS ||
         token_at(parser, word - 1)->kind != ETS_TOKEN_NEWLINE) {
         return;
     }
-    int key = ets_skip_newline(tokens, brace + 1);
+    int key = ets_skip_newline(parser->compiler->tokens.tokens, brace + 1);
     if (token_at(parser, key)->kind == ETS_TOKEN_WORD &&
         !ets_look_up_action(parser->compiler, text_at(parser, key))) {
         count_brace_fault(parser,

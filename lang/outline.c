@@ -31,7 +31,7 @@ static int never_again(const outline *o) {
 }
 
 static const char *text_at(const outline *o, int token) {
-    return ets_token_text(&o->compiler->tokens, token);
+    return o->tokens[token].text;
 }
 
 static skip count_braces(const outline *o, int name, int limit) {
@@ -237,7 +237,7 @@ static bool read_lost_handler(outline *o) {
  * the first is a block's name, and the second neither a brace nor an event. */
 static bool read_stray_words(outline *o) {
     ets_compiler *compiler = o->compiler;
-    int second = ets_skip_newline(&compiler->tokens, o->at + 1);
+    int second = ets_skip_newline(o->tokens, o->at + 1);
     if (compiler->dialect != ETS_LEGACY || o->tokens[second].kind != ETS_TOKEN_WORD ||
         ets_look_up_event(compiler, text_at(o, second)) || strchr(text_at(o, o->at), '{')) {
         return false;
@@ -261,7 +261,7 @@ static void skip_bot_section(outline *o) {
     }
     int depth = 0;
     do {
-        o->at = ets_skip_newline(&o->compiler->tokens, o->at);
+        o->at = ets_skip_newline(o->tokens, o->at);
         if (o->at == o->end) {
             return;
         }

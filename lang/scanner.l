@@ -13,6 +13,7 @@ typedef struct {
         char bytes[1024];
     } pool;
     size_t pool_used;
+    const char *buffer;
     ets_tokens *tokens;
     int capacity;
     ets_arena *arena;
@@ -25,6 +26,10 @@ typedef struct {
 }
 
 %{
+static inline ets_span span_of(const scan *s, const char *start, const char *end) {
+    return (ets_span){(uint32_t)(start - s->buffer), (uint32_t)(end - s->buffer)};
+}
+
 static inline ets_status add(scan *s, ets_token_kind kind, const char *start, const char *end,
                       const char *text, size_t length) {
     ets_tokens *list = s->tokens;
@@ -39,10 +44,11 @@ static inline ets_status add(scan *s, ets_token_kind kind, const char *start, co
         }
     }
     list->tokens[list->count++] = (ets_token){
-        {(uint32_t)(start - list->buffer), (uint32_t)(end - list->buffer)},
-        (uint32_t)(text - list->buffer),
+        text,
+        span_of(s, start, end),
         (uint16_t)(length < ETS_LONGEST_TOKEN ? length : ETS_LONGEST_TOKEN),
         (uint8_t)kind,
+        text != start,
         ETS_SHAPE_PLAIN,
     };
     return ETS_OK;
@@ -76,6 +82,14 @@ static ets_status add_newline(scan *s, const char *at) {
     return add(s, ETS_TOKEN_NEWLINE, at, at, at, 0);
 }
 
+static ets_status add_comment(scan *s, const char *start, const char *end) {
+    if (!ETS_MAKE_ROOM(s->arena, s->tokens->comments)) {
+        return ETS_NO_MEMORY;
+    }
+    s->tokens->comments.items[s->tokens->comments.count++] = span_of(s, start, end);
+    return ETS_OK;
+}
+
 static void keep(scan *s, const char *bytes, size_t length) {
     memmove(s->string_end, bytes, length);
     s->string_end += length;
@@ -94,7 +108,7 @@ static void keep(scan *s, const char *bytes, size_t length) {
 %option 8bit full never-interactive nodefault warn nounistd
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
 
-%x COMMENT STRING INNER AFTER_INNER
+%x STRING INNER AFTER_INNER
 
 BLANK  [\x00-\x09\x0b-\x20\x80-\xff]
 BYTE   [\x21-\x7f]
@@ -104,8 +118,9 @@ WORD   [\x21-\x7f]{-}["/]{BYTE}*|"/"([\x21-\x7f]{-}[*/]{BYTE}*)?
 
 {BLANK}+                     {}
 \n({BLANK}|\n)*              { TRY(add_newline(yyextra, yytext)); }
-"//"[^\n]*                   {}
-"/*"                         { BEGIN(COMMENT); }
+"//"[^\n]*                   |
+"/*"([^*]|"*"+[^*/])*"*"*    |
+"/*"([^*]|"*"+[^*/])*"*"+"/" { TRY(add_comment(yyextra, yytext, yytext + yyleng)); }
 {WORD}                       { TRY(add_word(yyextra, yytext, (size_t)yyleng)); }
     /* The same with the usual one blank after it, which saves a match. */
 {WORD}{BLANK}                { TRY(add_word(yyextra, yytext, (size_t)yyleng - 1)); }
@@ -114,9 +129,6 @@ WORD   [\x21-\x7f]{-}["/]{BYTE}*|"/"([\x21-\x7f]{-}[*/]{BYTE}*)?
                                  yyextra->string_end = yytext + 1;
                                  BEGIN(STRING);
                              }
-
-<COMMENT>"*/"                { BEGIN(INITIAL); }
-<COMMENT>[^*]+|"*"           {}
 
     /* \" opens an inner stretch, where a bare quote is ordinary, up to the next \". The one byte
        after that is never an escape. */
@@ -128,7 +140,7 @@ WORD   [\x21-\x7f]{-}["/]{BYTE}*|"/"([\x21-\x7f]{-}[*/]{BYTE}*)?
 <AFTER_INNER>[^"]            { keep(yyextra, yytext, 1); BEGIN(STRING); }
 
 <STRING,INNER,AFTER_INNER><<EOF>> { return (int)add_string(yyextra, yytext); }
-<INITIAL,COMMENT><<EOF>>     { return ETS_OK; }
+<INITIAL><<EOF>>             { return ETS_OK; }
 
 %%
 
@@ -154,8 +166,8 @@ void yyfree(void *memory, yyscan_t scanner) {
 
 ets_status ets_scan(char *buffer, size_t length, ets_dialect dialect, ets_arena *arena,
                     ets_tokens *tokens) {
-    *tokens = (ets_tokens){.buffer = buffer};
-    scan s = {.tokens = tokens, .arena = arena, .dialect = dialect};
+    *tokens = (ets_tokens){0};
+    scan s = {.buffer = buffer, .tokens = tokens, .arena = arena, .dialect = dialect};
     /* A power of two that real scripts stay under, so the list seldom moves. */
     for (s.capacity = 4; (size_t)s.capacity < length / 4 && s.capacity < ETS_MAX_SCRIPT_TOKENS;) {
         s.capacity *= 2;
@@ -172,7 +184,7 @@ ets_status ets_scan(char *buffer, size_t length, ets_dialect dialect, ets_arena 
     status = status ? status : add_newline(&s, end);
     status = status ? status : add(&s, ETS_TOKEN_END, end, end, end, 0);
     for (int i = 0; status == ETS_OK && i < tokens->count; i++) {
-        buffer[tokens->tokens[i].text_at + tokens->tokens[i].length] = '\0';
+        buffer[tokens->tokens[i].text - buffer + tokens->tokens[i].length] = '\0';
     }
     return status;
 }

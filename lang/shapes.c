@@ -14,7 +14,7 @@ static bool takes_pairs(const char *word) {
 /* `word` leads a run of plain words that ends in the opening `brace`, on its line or the next. */
 static void mark_header(ets_compiler *compiler, int word, int brace) {
     ets_token *tokens = compiler->tokens.tokens;
-    const char *text = ets_token_text(&compiler->tokens, word);
+    const char *text = tokens[word].text;
     if (tokens[word].shape == ETS_SHAPE_PLAIN && ets_script_find_event(compiler->script, text)) {
         bool brace_is_argument =
             tokens[brace - 1].kind != ETS_TOKEN_NEWLINE && ets_look_up_action(compiler, text);
@@ -30,7 +30,7 @@ static void mark_block_before(ets_compiler *compiler, int header) {
         return;
     }
     int name = brace - 1 - (brace > 1 && tokens[brace - 1].kind == ETS_TOKEN_NEWLINE);
-    const char *text = ets_token_text(&compiler->tokens, name);
+    const char *text = tokens[name].text;
     bool leads_line = name == 0 || tokens[name - 1].kind == ETS_TOKEN_NEWLINE;
     if (leads_line && tokens[name].kind == ETS_TOKEN_WORD && !takes_pairs(text) &&
         !ets_look_up_event(compiler, text) && !ets_look_up_action(compiler, text)) {
@@ -47,7 +47,7 @@ void ets_mark_shapes(ets_compiler *compiler) {
                 continue;
             }
             run = i;
-            if (takes_pairs(ets_token_text(&compiler->tokens, i))) {
+            if (takes_pairs(tokens[i].text)) {
                 tokens[i].shape = ETS_SHAPE_PAIRS;
             }
         } else if (tokens[i].kind != ETS_TOKEN_NEWLINE) {

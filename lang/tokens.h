@@ -6,15 +6,6 @@
 
 enum { ETS_LONGEST_TOKEN = 1023 };
 
-typedef enum {
-    ETS_TOKEN_WORD,
-    ETS_TOKEN_OPEN,  /* any token whose first byte is { */
-    ETS_TOKEN_CLOSE, /* or } */
-    ETS_TOKEN_EMPTY, /* "", which the game cannot tell from the end of the file */
-    ETS_TOKEN_NEWLINE,
-    ETS_TOKEN_END,
-} ets_token_kind;
-
 /* What a word looks like from the tokens around it. The grammar recovers from lost braces by it. */
 typedef enum {
     ETS_SHAPE_PLAIN,
@@ -25,19 +16,11 @@ typedef enum {
 } ets_token_shape;
 
 typedef struct {
-    ets_span span;
-    uint32_t text_at; /* its text in the scanned buffer, without quotes */
-    uint16_t length;  /* of that text */
-    uint8_t kind;
-    uint8_t shape;
-} ets_token;
-
-typedef struct {
-    char *buffer;
-    ets_token *tokens; /* ends in NEWLINE and END; a run of line ends is one NEWLINE */
+    ets_token *tokens;
     int count;
     int line_count; /* the NEWLINEs */
     int open_count; /* the OPENs */
+    ETS_LIST(ets_span) comments;
 } ets_tokens;
 
 /* Scans `buffer`, which has two NULs after its `length` bytes and none among them, and rewrites it
@@ -46,17 +29,9 @@ typedef struct {
 ets_status ets_scan(char *buffer, size_t length, ets_dialect dialect, ets_arena *arena,
                     ets_tokens *tokens);
 
-static inline const char *ets_token_text(const ets_tokens *tokens, int token) {
-    return tokens->buffer + tokens->tokens[token].text_at;
-}
-
-static inline bool ets_is_quoted(const ets_token *token) {
-    return token->text_at != token->span.start;
-}
-
 /* The first token from `token` on that is not a line end. */
-static inline int ets_skip_newline(const ets_tokens *tokens, int token) {
-    return token + (tokens->tokens[token].kind == ETS_TOKEN_NEWLINE);
+static inline int ets_skip_newline(const ets_token *tokens, int token) {
+    return token + (tokens[token].kind == ETS_TOKEN_NEWLINE);
 }
 
 static inline bool ets_begins_handler(const ets_token *token) {

@@ -77,7 +77,7 @@ static void read_parameters(ets_compiler *compiler, ets_handler *handler, int fi
         handler->parameter_span.end = token->span.end;
         size_t room = ETS_LONGEST_TOKEN - length;
         size_t kept = token->length < room ? token->length : room;
-        memcpy(text + length, ets_token_text(tokens, i), kept);
+        memcpy(text + length, token->text, kept);
         length += kept;
     }
     handler->parameters = length ? ets_arena_copy(compiler->arena, text, length) : "";
@@ -88,7 +88,7 @@ void ets_open_handler(ets_parser *parser, int event, int brace) {
     if (!ETS_MAKE_ROOM(compiler->arena, compiler->handlers)) {
         return;
     }
-    const char *name = ets_token_text(&compiler->tokens, event);
+    const char *name = compiler->tokens.tokens[event].text;
     ets_span name_span = span_of(parser, event);
     ets_handler *handler = &compiler->handlers.items[compiler->handlers.count++];
     *handler = (ets_handler){
@@ -133,7 +133,7 @@ static void add_statement(ets_parser *parser, int action, int first, int end, in
     if (!handler || !ETS_MAKE_ROOM(compiler->arena, compiler->statements)) {
         return;
     }
-    const char *name = ets_token_text(&compiler->tokens, action);
+    const char *name = compiler->tokens.tokens[action].text;
     ets_span name_span = span_of(parser, action);
     ets_statement *statement = &compiler->statements.items[compiler->statements.count++];
     *statement = (ets_statement){

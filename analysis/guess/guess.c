@@ -207,7 +207,6 @@ ets_status ets_guess_classes(const ets_script *script, const ets_class_hint *hin
 
 void ets_guesses_free(ets_guess *guesses) {
     if (guesses) {
-        ets_arena_free(
-            &((owned_guesses *)((char *)guesses - offsetof(owned_guesses, guesses)))->arena);
+        ets_arena_free((ets_arena *)((char *)guesses - offsetof(owned_guesses, guesses)));
     }
 }

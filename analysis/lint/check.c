@@ -6,8 +6,8 @@
 enum { MOST_OFFERS = 200000 };
 
 typedef struct {
-    ets_findings findings; /* first, so that a pointer to it is a pointer to this */
     ets_arena arena;
+    ets_findings findings;
 } owned_findings;
 
 bool ets_is_action(const ets_checker *checker, int statement, const char *name) {
@@ -34,7 +34,9 @@ static bool garbles(const ets_checker *checker, const ets_diagnostic *diagnostic
 }
 
 static void take_compiler_diagnostics(ets_checker *checker) {
-    for (int i = 0; i < checker->tree->diagnostic_count; i++) {
+    checker->garbled =
+        ets_arena_zeroed(&checker->scratch, (size_t)checker->tree->block_count, sizeof(bool));
+    for (int i = 0; checker->garbled && i < checker->tree->diagnostic_count; i++) {
         const ets_diagnostic *diagnostic = &checker->tree->diagnostics[i];
         if (ETS_MAKE_ROOM(&checker->scratch, checker->drafts)) {
             checker->drafts.items[checker->drafts.count++] = (ets_draft){{*diagnostic}, NULL, i};
@@ -43,23 +45,6 @@ static void take_compiler_diagnostics(ets_checker *checker) {
             checker->garbled[diagnostic->block] = checker->any_garbled = true;
         }
     }
-}
-
-/* The compiler keeps no tokens, and scanning again costs little. */
-static ets_status prepare(ets_checker *checker) {
-    const ets_tree *tree = checker->tree;
-    ets_arena *scratch = &checker->scratch;
-
-    char *buffer = ets_arena_zeroed(scratch, tree->length + 2, 1);
-    checker->garbled = ets_arena_zeroed(scratch, (size_t)tree->block_count, sizeof(bool));
-
-    if (scratch->failed) {
-        return ETS_NO_MEMORY;
-    }
-
-    take_compiler_diagnostics(checker);
-    memcpy(buffer, tree->text, tree->length);
-    return ets_scan(buffer, tree->length, tree->dialect, scratch, &checker->tokens);
 }
 
 static void lint_lines(ets_checker *checker) {
@@ -78,8 +63,8 @@ static ets_status run_lints(ets_checker *checker, ets_findings *findings) {
         ets_lint_text,       lint_lines,     ets_lint_cells, ets_lint_blocks, ets_lint_triggers,
         ets_lint_lost_lines, ets_lint_round, ets_lint_names, ets_weigh,       ets_silence,
     };
-    ets_status status = prepare(checker);
-    status = status == ETS_OK ? ets_start_up(checker) : status;
+    take_compiler_diagnostics(checker);
+    ets_status status = ets_start_up(checker);
     if (status != ETS_OK) {
         return status;
     }
@@ -95,12 +80,11 @@ ets_status ets_check(const ets_vm_config *config, ets_findings **findings) {
     if (!config->script) {
         return ETS_INVALID;
     }
-    ets_arena arena = {.allocator = config->allocator};
-    owned_findings *owned = ets_arena_zeroed(&arena, 1, sizeof *owned);
+    owned_findings *owned = ets_arena_owner(config->allocator, sizeof *owned);
     if (!owned) {
         return ETS_NO_MEMORY;
     }
-    owned->arena = arena;
+
     ets_startup startup = {0};
     ets_checker checker = {
         .config = config,
@@ -126,6 +110,6 @@ ets_status ets_check(const ets_vm_config *config, ets_findings **findings) {
 
 void ets_findings_free(ets_findings *findings) {
     if (findings) {
-        ets_arena_free(&((owned_findings *)findings)->arena);
+        ets_arena_free((ets_arena *)((char *)findings - offsetof(owned_findings, findings)));
     }
 }

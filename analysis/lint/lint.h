@@ -54,8 +54,7 @@ typedef struct {
     const ets_tree *tree;
     ets_arena *arena;  /* the findings' */
     ets_arena scratch; /* freed when the check ends */
-    ets_tokens tokens;
-    ETS_LIST(ets_span) comments;
+
     ETS_LIST(ets_draft) drafts;
     ets_draft spare; /* takes the writes meant for a draft that could not be kept */
     int offers_left; /* comparisons for "did you mean", which keeps the work linear */

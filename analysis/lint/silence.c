@@ -46,7 +46,7 @@ static int line_at(const reader *r, uint32_t offset) {
 }
 
 static int line_meant(reader *r, ets_span comment) {
-    const ets_token *tokens = r->checker->tokens.tokens;
+    const ets_token *tokens = r->checker->tree->tokens;
     while (tokens[r->token].span.start < comment.end ||
            tokens[r->token].kind == ETS_TOKEN_NEWLINE) {
         r->token++;
@@ -106,8 +106,8 @@ static bool is_wished(const reader *r, int line, const char *code) {
 void ets_silence(ets_checker *checker) {
     reader r = {.checker = checker};
     const char *text = checker->tree->text;
-    for (int i = 0; i < checker->comments.count; i++) {
-        ets_span comment = checker->comments.items[i];
+    for (int i = 0; i < checker->tree->comment_count; i++) {
+        ets_span comment = checker->tree->comments[i];
         uint32_t start = comment.start + 2 + (uint32_t)strspn(text + comment.start + 2, " \t");
         if (ets_name_begins(text + start, MARK)) {
             r.at = start + (uint32_t)strlen(MARK);

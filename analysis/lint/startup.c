@@ -119,14 +119,14 @@ static void note_script_names(ets_checker *checker) {
 /* Junk is whatever follows the last block that has a '{', if it has none itself. */
 static void find_junk(ets_checker *checker) {
     const ets_tree *tree = checker->tree;
-    int token = checker->tokens.count - 1;
-    while (token >= 0 && checker->tokens.tokens[token].kind != ETS_TOKEN_OPEN) {
+    int token = checker->tree->token_count - 1;
+    while (token >= 0 && checker->tree->tokens[token].kind != ETS_TOKEN_OPEN) {
         token--;
     }
     uint32_t *from = &checker->startup->junk_from;
     *from = (uint32_t)tree->length + 1;
     for (int i = 0; token >= 0 && i < tree->block_count; i++) {
-        ets_span brace = checker->tokens.tokens[token].span;
+        ets_span brace = checker->tree->tokens[token].span;
         if (tree->blocks[i].span.start < brace.start) {
             *from = tree->blocks[i].span.end > brace.start ? tree->blocks[i].span.end : brace.start;
         }
@@ -138,9 +138,9 @@ static void assume_entities(ets_checker *checker) {
     ets_startup *startup = checker->startup;
     const ets_script *script = checker->script;
     bool *junk = ets_arena_zeroed(&checker->scratch, (size_t)script->symbols.count, sizeof *junk);
-    for (int i = checker->tokens.count - 1;
-         junk && i >= 0 && checker->tokens.tokens[i].span.start >= startup->junk_from; i--) {
-        ets_symbol word = ets_symbols_find(&script->symbols, ets_token_text(&checker->tokens, i));
+    for (int i = checker->tree->token_count - 1;
+         junk && i >= 0 && checker->tree->tokens[i].span.start >= startup->junk_from; i--) {
+        ets_symbol word = ets_symbols_find(&script->symbols, checker->tree->tokens[i].text);
         junk[word == ETS_NONE ? ETS_NO_SYMBOL : word] = true;
     }
     for (int i = 0; i < checker->tree->block_count; i++) {

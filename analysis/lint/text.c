@@ -1,5 +1,4 @@
-/* Bytes that the game reads otherwise than they look, without a word of complaint. This also lists
- * the comments, which are whatever lies between the tokens. */
+/* Bytes that the game reads otherwise than they look, without a word of complaint. */
 #include "analysis/lint/lint.h"
 
 #include <string.h>
@@ -48,29 +47,14 @@ static void look_for_lone_return(ets_checker *checker, uint32_t start, uint32_t 
     }
 }
 
-/* Returns the end of the comment that begins at `start`. */
-static uint32_t read_comment(ets_checker *checker, uint32_t start) {
-    const char *text = checker->tree->text;
-    uint32_t end = (uint32_t)checker->tree->length;
-    const char *close = NULL;
-    if (text[start + 1] == '/') {
-        end = start + (uint32_t)strcspn(text + start, "\n");
-        look_for_lone_return(checker, start, end);
-    } else if ((close = strstr(text + start + 2, "*/")) != NULL) {
-        end = (uint32_t)(close - text) + 2;
-    } else if (strchr(text + start, '{')) {
-        flag_bytes(checker, ETS_CODE_TEXT_NEVER_READ, (ets_span){start, start + 2},
+static void check_comment(ets_checker *checker, ets_span comment) {
+    const char *text = checker->tree->text + comment.start;
+    if (text[1] == '/') {
+        look_for_lone_return(checker, comment.start, comment.end);
+    } else if (comment.end == checker->tree->length && !strstr(text + 2, "*/") &&
+               strchr(text, '{')) {
+        flag_bytes(checker, ETS_CODE_TEXT_NEVER_READ, (ets_span){comment.start, comment.start + 2},
                    "this comment is never closed, so the game ignores the rest of the file");
-    }
-    if (ETS_MAKE_ROOM(&checker->scratch, checker->comments)) {
-        checker->comments.items[checker->comments.count++] = (ets_span){start, end};
-    }
-    return end;
-}
-
-static void read_gap(ets_checker *checker, uint32_t start, uint32_t end) {
-    for (uint32_t at = start; at < end;) {
-        at = checker->tree->text[at] == '/' ? read_comment(checker, at) : at + 1;
     }
 }
 
@@ -93,11 +77,10 @@ static void flag_touching_brace(ets_checker *checker, ets_span span) {
     ets_add_fix(draft, (ets_span){span.end - 1, span.end - 1}, "\n");
 }
 
-static void check_token(ets_checker *checker, int index) {
-    const ets_token *token = &checker->tokens.tokens[index];
-    const char *text = ets_token_text(&checker->tokens, index);
+static void check_token(ets_checker *checker, const ets_token *token) {
+    const char *text = token->text;
     const char *after = checker->tree->text + token->span.end;
-    if (ets_is_quoted(token)) {
+    if (token->is_quoted) {
         if (memchr(text, '\n', token->length)) {
             flag_bytes(checker, ETS_CODE_UNCLOSED_STRING, token->span,
                        "this quoted text runs on past the end of its line, and takes in whatever "
@@ -150,22 +133,18 @@ static void check_header(ets_checker *checker, const ets_handler *handler) {
     }
 }
 
-static bool has_body(const ets_statement *statement) {
-    return ets_word_index("set create delete", statement->action->name) != ETS_NONE;
-}
-
 /* Compares the tokens of a line, from the one after its name, with what its action gets. */
 static void check_second_reading(ets_checker *checker, int index, int token) {
     const ets_statement *statement = &checker->tree->statements[index];
-    const ets_token *tokens = checker->tokens.tokens;
+    const ets_token *tokens = checker->tree->tokens;
     int block = ets_block_of(checker, index);
     uint32_t end = statement->span.end;
-    if (has_body(statement)) {
-        token = ets_skip_newline(&checker->tokens, token) + 1;
+    if (tokens[token - 1].shape == ETS_SHAPE_PAIRS) {
+        token = ets_skip_newline(tokens, token) + 1;
     }
     size_t stored = 0;
     for (int argument = 0; tokens[token].span.start < end; token++) {
-        const char *text = ets_token_text(&checker->tokens, token);
+        const char *text = tokens[token].text;
         if (tokens[token].length == 0 || tokens[token].kind == ETS_TOKEN_CLOSE) {
             argument += tokens[token].length > 0;
             continue;
@@ -216,7 +195,7 @@ static void check_names(ets_checker *checker, int index) {
 }
 
 static void check_statements(ets_checker *checker) {
-    const ets_token *tokens = checker->tokens.tokens;
+    const ets_token *tokens = checker->tree->tokens;
     int token = 0;
     for (int i = 0; i < checker->tree->statement_count; i++) {
         const ets_statement *statement = &checker->tree->statements[i];
@@ -234,20 +213,18 @@ static void check_statements(ets_checker *checker) {
         check_second_reading(checker, i, token + 1);
         check_names(checker, i);
         look_for_lone_return(checker, statement->span.start,
-                             has_body(statement) ? statement->span.start : statement->span.end);
+                             tokens[token].shape == ETS_SHAPE_PAIRS ? statement->span.start
+                                                                    : statement->span.end);
     }
 }
 
 void ets_lint_text(ets_checker *checker) {
-    uint32_t read_to = 0;
-    for (int i = 0; i < checker->tokens.count; i++) {
-        const ets_token *token = &checker->tokens.tokens[i];
-        if (token->kind != ETS_TOKEN_NEWLINE) {
-            read_gap(checker, read_to, token->span.start);
-            read_to = token->span.end;
-        }
-        if (token->length > 0) {
-            check_token(checker, i);
+    for (int i = 0; i < checker->tree->comment_count; i++) {
+        check_comment(checker, checker->tree->comments[i]);
+    }
+    for (int i = 0; i < checker->tree->token_count; i++) {
+        if (checker->tree->tokens[i].length > 0) {
+            check_token(checker, &checker->tree->tokens[i]);
         }
     }
     for (int i = 0; i < checker->tree->handler_count; i++) {
