@@ -253,6 +253,7 @@ typedef struct {
     ets_span note_span;
     const char *fix; /* text to put in place of `fix_span`, or NULL */
     ets_span fix_span;
+    const char *problem; /* the start of `message`: what is wrong, without what comes of it */
 } ets_diagnostic;
 
 typedef enum {

@@ -37,7 +37,8 @@ typedef struct {
     ets_diagnostic spare; /* takes the writes meant for a diagnostic that could not be kept */
 } ets_compiler;
 
-/* Adds a diagnostic and returns its index, or ETS_NONE when memory has run out. */
+/* Adds a diagnostic and returns its index, or ETS_NONE when memory has run out. `format` says what
+ * is wrong; what that does to the game follows from `when`. */
 int ets_report(ets_compiler *compiler, ets_code code, ets_when when, int block, ets_span span,
                const char *format, ...) ETS_PRINTF(6, 7);
 

@@ -19,6 +19,13 @@ bool ets_is_flooded(const ets_compiler *compiler) {
     return compiler->diagnostics.count > MOST_DIAGNOSTICS;
 }
 
+static void set_problem(ets_compiler *compiler, ets_diagnostic *diagnostic, const char *problem) {
+    diagnostic->problem = problem;
+    diagnostic->message =
+        ets_arena_format(compiler->arena, "%s%s", problem,
+                         ets_failure_text(ets_failure_at(diagnostic->when), true, true));
+}
+
 int ets_report(ets_compiler *compiler, ets_code code, ets_when when, int block, ets_span span,
                const char *format, ...) {
     if (ets_is_flooded(compiler)) {
@@ -29,39 +36,24 @@ int ets_report(ets_compiler *compiler, ets_code code, ets_when when, int block, 
     }
     int index = compiler->diagnostics.count++;
     code = index == MOST_DIAGNOSTICS ? ETS_CODE_TOO_MANY_ERRORS : code;
+    ets_diagnostic *diagnostic = &compiler->diagnostics.items[index];
+    *diagnostic = (ets_diagnostic){codes[code].name, codes[code].severity, when, block, span};
     va_list arguments;
     va_start(arguments, format);
-    compiler->diagnostics.items[index] = (ets_diagnostic){
-        .code = codes[code].name,
-        .severity = codes[code].severity,
-        .when = when,
-        .block = block,
-        .span = span,
-        .message = index == MOST_DIAGNOSTICS
-                       ? "there are over 1,000 errors, and the rest are not listed"
-                       : ets_arena_vformat(compiler->arena, format, arguments),
-    };
+    set_problem(compiler, diagnostic,
+                index == MOST_DIAGNOSTICS
+                    ? "there are over 1,000 errors, and the rest are not listed"
+                    : ets_arena_vformat(compiler->arena, format, arguments));
     va_end(arguments);
     return index;
 }
 
 ets_diagnostic *ets_reported(ets_compiler *compiler, int diagnostic) {
     if (diagnostic == ETS_NONE || diagnostic == MOST_DIAGNOSTICS) {
-        compiler->spare = (ets_diagnostic){.message = ""};
+        compiler->spare = (ets_diagnostic){.problem = ""};
         return &compiler->spare;
     }
     return &compiler->diagnostics.items[diagnostic];
-}
-
-const char *ets_with_aside(ets_arena *arena, const char *message, const char *aside) {
-    const char *consequence = strstr(message, ", so ");
-    consequence = consequence ? consequence : strstr(message, "; ");
-    int length = (int)(consequence ? (size_t)(consequence - message) : strlen(message));
-    return ets_arena_format(arena, "%.*s (%s)%s", length, message, aside, message + length);
-}
-
-const char *ets_with_suggestion(ets_arena *arena, const char *message, const char *word) {
-    return ets_with_aside(arena, message, ets_arena_format(arena, "did you mean '%s'?", word));
 }
 
 void ets_suggest(ets_compiler *compiler, int diagnostic, ets_span span, const char *word) {
@@ -69,7 +61,9 @@ void ets_suggest(ets_compiler *compiler, int diagnostic, ets_span span, const ch
         return;
     }
     ets_diagnostic *reported = ets_reported(compiler, diagnostic);
-    reported->message = ets_with_suggestion(compiler->arena, reported->message, word);
+    set_problem(
+        compiler, reported,
+        ets_arena_format(compiler->arena, "%s (" ETS_SUGGESTION ")", reported->problem, word));
     reported->fix = word;
     reported->fix_span = span;
 }

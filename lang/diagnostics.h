@@ -8,10 +8,7 @@
 #define LANG_DIAGNOSTICS_H
 
 #include "vm/format/arena.h"
-
-/* What an error comes to in play. A message ends in one of these. */
-#define ETS_NO_LOAD "the map does not load"
-#define ETS_STOPS "the server stops when this line runs"
+#include "vm/format/failures.h"
 
 typedef int ets_code;
 enum {
@@ -21,8 +18,10 @@ enum {
     ETS_ERROR_CODE_COUNT
 };
 
-/* The message with a remark, or "did you mean", put in between the fault and its consequence. */
-const char *ets_with_aside(ets_arena *arena, const char *message, const char *aside);
-const char *ets_with_suggestion(ets_arena *arena, const char *message, const char *word);
+static inline ets_failure ets_failure_at(ets_when when) {
+    return when == ETS_WHEN_NEVER ? ETS_NO_FAILURE : when == ETS_WHEN_RUN ? ETS_STOPS : ETS_NO_LOAD;
+}
+
+#define ETS_SUGGESTION "did you mean '%s'?"
 
 #endif

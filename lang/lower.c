@@ -17,8 +17,7 @@ void ets_fail(ets_line *line, ets_code code, int argument, const char *what, ...
         ets_is_flooded(compiler) ? "" : ets_arena_vformat(&compiler->scratch, what, arguments);
     va_end(arguments);
     ets_span span = argument == ETS_NONE ? line->statement->span : line->arguments[argument].span;
-    line->fault =
-        ets_report(compiler, code, ETS_WHEN_RUN, line->block, span, "%s; " ETS_STOPS, text);
+    line->fault = ets_report(compiler, code, ETS_WHEN_RUN, line->block, span, "%s", text);
 }
 
 const char *ets_peek(const ets_line *line) {

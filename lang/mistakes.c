@@ -22,9 +22,9 @@ static ets_suspect suspicion_of_word(const ets_parser *parser, int index) {
                                  "this quoted text has no closing quote on its line"};
         }
     } else if (text[token->length - 1] == '{' || text[token->length - 1] == '}') {
-        return (ets_suspect){index, ETS_CODE_MISPLACED_BRACE,
-                             "a brace that touches a word is part of that word: give it a line of "
-                             "its own"};
+        return (ets_suspect){
+            index, ETS_CODE_MISPLACED_BRACE,
+            "a brace that touches a word is part of that word: give it a line of its own"};
     }
     return (ets_suspect){.token = ETS_NONE};
 }
@@ -34,10 +34,9 @@ static ets_suspect suspicion_of_brace(const ets_parser *parser, int index, bool 
     const ets_token *token = token_at(parser, index);
     const char *explanation = NULL;
     if (structural) {
-        explanation = token->length > 1
-                          ? "the game reads only the first character of this word, as "
-                            "one brace: give each brace a line of its own"
-                          : NULL;
+        explanation = token->length > 1 ? "the game reads only the first character of this word, "
+                                          "as one brace: give each brace a line of its own"
+                                        : NULL;
     } else if (token->kind == ETS_TOKEN_CLOSE) {
         explanation = "a '}' on an action's line is read as one of its arguments and closes "
                       "nothing: give it a line of its own";
@@ -117,24 +116,21 @@ void ets_check_header(ets_parser *parser, int event, int brace) {
         count_brace_fault(parser,
                           ets_report(parser->compiler, ETS_CODE_MISSING_OPEN_BRACE, ETS_WHEN_READ,
                                      parser->block, token_at(parser, event)->span,
-                                     "this handler has no '{'; " ETS_NO_LOAD));
+                                     "this handler has no '{'"));
         parser->is_lost = true;
     }
 }
 
 void ets_see_empty_string(ets_parser *parser, int token) {
-    count_brace_fault(parser,
-                      ets_report(parser->compiler, ETS_CODE_EMPTY_STRING, ETS_WHEN_READ,
-                                 parser->block, token_at(parser, token)->span,
-                                 "the game reads an empty string as the end of the file; the map "
-                                 "does not load"));
+    count_brace_fault(parser, ets_report(parser->compiler, ETS_CODE_EMPTY_STRING, ETS_WHEN_READ,
+                                         parser->block, token_at(parser, token)->span,
+                                         "the game reads an empty string as the end of the file"));
 }
 
 void ets_see_stray_open(ets_parser *parser, int brace) {
-    count_brace_fault(parser,
-                      ets_report(parser->compiler, ETS_CODE_STRAY_BRACE, ETS_WHEN_READ,
-                                 parser->block, token_at(parser, brace)->span,
-                                 "'{' stands where an action should; the map does not load"));
+    count_brace_fault(parser, ets_report(parser->compiler, ETS_CODE_STRAY_BRACE, ETS_WHEN_READ,
+                                         parser->block, token_at(parser, brace)->span,
+                                         "'{' stands where an action should"));
 }
 
 /* Reports that what began at `token` was still open at the token read last. */
@@ -157,7 +153,7 @@ static void report_unclosed(ets_parser *parser, int token, ets_code code, const 
         what = suspect.explanation;
     }
     int diagnostic = ets_report(compiler, code, ETS_WHEN_READ, parser->block,
-                                token_at(parser, token)->span, "%s; the map does not load", what);
+                                token_at(parser, token)->span, "%s", what);
     ets_diagnostic *reported = ets_reported(compiler, count_brace_fault(parser, diagnostic));
     const ets_token *last = token_at(parser, parser->last);
     if (is_cause) {

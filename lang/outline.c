@@ -106,7 +106,7 @@ static int blame_block(outline *o, const ets_parser *parser) {
     }
     return ets_report(compiler, suspect.code, ETS_WHEN_SKIPPED, parser->block,
                       o->tokens[suspect.token].span,
-                      "%s; the game loses count of the braces in block '%.60s', and " ETS_NO_LOAD,
+                      "%s; the game loses count of the braces in block '%.60s'",
                       suspect.explanation, block->name);
 }
 
@@ -116,21 +116,21 @@ static int report_skip(outline *o, skip skipped, ets_parser *parser) {
     if (skipped.outcome == NO_OPEN_BRACE && parser->brace_fault == ETS_NONE) {
         bool touches = block->name[strlen(block->name) - 1] == '{';
         uint32_t end = block->name_span.end - touches;
-        int diagnostic = ets_report(
-            compiler, ETS_CODE_MISSING_OPEN_BRACE, ETS_WHEN_SKIPPED, parser->block,
-            block->name_span, "block '%.60s' has no '{' after its name%s; " ETS_NO_LOAD,
-            block->name, touches ? ": a brace that touches a word is part of that word" : "");
+        int diagnostic =
+            ets_report(compiler, ETS_CODE_MISSING_OPEN_BRACE, ETS_WHEN_SKIPPED, parser->block,
+                       block->name_span, "block '%.60s' has no '{' after its name%s", block->name,
+                       touches ? ": a brace that touches a word is part of that word" : "");
         ets_reported(compiler, diagnostic)->fix = touches ? "\n" : "\n{";
         ets_reported(compiler, diagnostic)->fix_span = (ets_span){end, end};
         return diagnostic;
     }
     if (skipped.outcome == EMPTY_STRING && parser->brace_fault == ETS_NONE &&
         skipped.token < parser->end) {
-        return ets_report(compiler, ETS_CODE_EMPTY_STRING, ETS_WHEN_SKIPPED, parser->block,
-                          o->tokens[skipped.token].span,
-                          "the game reads an empty string as the end of the file when it skips "
-                          "block '%.60s'; the map does not load",
-                          block->name);
+        return ets_report(
+            compiler, ETS_CODE_EMPTY_STRING, ETS_WHEN_SKIPPED, parser->block,
+            o->tokens[skipped.token].span,
+            "the game reads an empty string as the end of the file when it skips block '%.60s'",
+            block->name);
     }
     return blame_block(o, parser);
 }
@@ -223,7 +223,7 @@ static bool read_lost_handler(outline *o) {
     }
     int diagnostic = ets_report(compiler, ETS_CODE_HANDLER_OUTSIDE_BLOCK, ETS_WHEN_SKIPPED,
                                 compiler->blocks.count - 1, o->tokens[o->at].span,
-                                "this handler stands outside any block; the map does not load");
+                                "this handler stands outside any block");
     if (compiler->blocks.count > 0) {
         ets_reported(compiler, diagnostic)->note = "the block before it ends at this '}'";
         ets_reported(compiler, diagnostic)->note_span = o->tokens[o->last.end - 1].span;
@@ -245,8 +245,7 @@ static bool read_stray_words(outline *o) {
     int diagnostic =
         ets_report(compiler, ETS_CODE_MISSING_OPEN_BRACE, ETS_WHEN_REACHED, compiler->blocks.count,
                    o->tokens[o->at].span,
-                   "'%.60s' is read as a block's name, but '%.60s' follows it in place "
-                   "of a '{'; " ETS_NO_LOAD,
+                   "'%.60s' is read as a block's name, but '%.60s' follows it in place of a '{'",
                    text_at(o, o->at), text_at(o, second));
     add_block(o, diagnostic);
     stop_search(o, diagnostic);
@@ -281,16 +280,16 @@ static void read_between_blocks(outline *o) {
     } else if (o->at < o->last.end) {
         read_overlap(o);
     } else if (token->kind == ETS_TOKEN_EMPTY) {
-        ets_report(compiler, ETS_CODE_TEXT_NEVER_READ, ETS_WHEN_NEVER, previous, token->span,
-                   "the game reads an empty string as the end of the file, and finds no block "
-                   "after it");
+        ets_report(
+            compiler, ETS_CODE_TEXT_NEVER_READ, ETS_WHEN_NEVER, previous, token->span,
+            "the game reads an empty string as the end of the file, and finds no block after it");
         stop_search(o, ETS_NONE);
         o->at++;
     } else if (token->kind != ETS_TOKEN_WORD) {
         bool closes = token->kind == ETS_TOKEN_CLOSE;
-        int diagnostic = ets_report(compiler, ETS_CODE_STRAY_BRACE, ETS_WHEN_SKIPPED, previous,
-                                    token->span, "%s; the map does not load",
-                                    closes ? "'}' closes nothing" : "this '{' follows no name");
+        int diagnostic =
+            ets_report(compiler, ETS_CODE_STRAY_BRACE, ETS_WHEN_SKIPPED, previous, token->span,
+                       "%s", closes ? "'}' closes nothing" : "this '{' follows no name");
         ets_reported(compiler, diagnostic)->fix = closes ? "" : NULL;
         ets_reported(compiler, diagnostic)->fix_span = token->span;
         stop_search(o, diagnostic);

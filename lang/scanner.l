@@ -82,7 +82,8 @@ static ets_status add_newline(scan *s, const char *at) {
     return add(s, ETS_TOKEN_NEWLINE, at, at, at, 0);
 }
 
-static ets_status add_comment(scan *s, const char *start, const char *end) {
+/* Inlined, it would slow every other rule. */
+__attribute__((noinline)) static ets_status add_comment(scan *s, const char *start, const char *end) {
     if (!ETS_MAKE_ROOM(s->arena, s->tokens->comments)) {
         return ETS_NO_MEMORY;
     }

@@ -109,11 +109,11 @@ void ets_open_handler(ets_parser *parser, int event, int brace) {
     }
     ets_block *block = current_block(parser);
     if (++block->handler_count == MOST_HANDLERS + 1) {
-        ets_count_fault(parser, ets_report(compiler, ETS_CODE_TOO_MANY_HANDLERS, ETS_WHEN_READ,
-                                           parser->block, name_span,
-                                           "block '%.60s' has more than the %d handlers that the "
-                                           "game allows; the map does not load",
-                                           block->name, MOST_HANDLERS));
+        ets_count_fault(
+            parser, ets_report(compiler, ETS_CODE_TOO_MANY_HANDLERS, ETS_WHEN_READ, parser->block,
+                               name_span,
+                               "block '%.60s' has more than the %d handlers that the game allows",
+                               block->name, MOST_HANDLERS));
     }
 }
 
@@ -151,11 +151,11 @@ static void add_statement(ets_parser *parser, int action, int first, int end, in
                                ets_report_unknown_action(compiler, statement, parser->block));
     }
     if (++handler->statement_count == MOST_ACTIONS + 1) {
-        ets_count_fault(parser, ets_report(compiler, ETS_CODE_TOO_MANY_ACTIONS, ETS_WHEN_READ,
-                                           parser->block, name_span,
-                                           "this handler has more than the %d actions that the "
-                                           "game allows; the map does not load",
-                                           MOST_ACTIONS));
+        ets_count_fault(parser,
+                        ets_report(compiler, ETS_CODE_TOO_MANY_ACTIONS, ETS_WHEN_READ,
+                                   parser->block, name_span,
+                                   "this handler has more than the %d actions that the game allows",
+                                   MOST_ACTIONS));
     }
 }
 

@@ -142,8 +142,8 @@ int ets_report_unknown_action(ets_compiler *compiler, const ets_statement *state
     const char *source = ets_is_flooded(compiler) ? NULL : source_of(compiler, name);
     if (source) {
         return ets_report(compiler, ETS_CODE_FOREIGN_ACTION, ETS_WHEN_READ, block, span,
-                          "'%s' is an action of %s, unknown to %s; the map does not load", name,
-                          source, dialect_names[compiler->dialect]);
+                          "'%s' is an action of %s, unknown to %s", name, source,
+                          dialect_names[compiler->dialect]);
     }
     ets_nearest nearest = {.word = name};
     for (size_t row = 0; row < ets_action_row_count && !ets_is_flooded(compiler); row++) {
@@ -156,7 +156,7 @@ int ets_report_unknown_action(ets_compiler *compiler, const ets_statement *state
     }
     bool only_case = nearest.best && nearest.distance == 0;
     int diagnostic = ets_report(compiler, ETS_CODE_UNKNOWN_ACTION, ETS_WHEN_READ, block, span,
-                                "unknown action '%.60s'%s; the map does not load", name,
+                                "unknown action '%.60s'%s", name,
                                 only_case ? ": letter case matters in an action's name" : "");
     if (!suggest_parting(compiler, diagnostic, name, span)) {
         ets_suggest(compiler, diagnostic, span, nearest.best);
@@ -181,8 +181,7 @@ int ets_report_unknown_event(ets_compiler *compiler, const ets_handler *handler)
         ets_nearest_offer(&nearest, compiler->script->options.events[i].name);
     }
     int diagnostic = ets_report(compiler, ETS_CODE_UNKNOWN_EVENT, ETS_WHEN_READ, handler->block,
-                                handler->name_span,
-                                "unknown event '%.60s'%s; the map does not load", name, detail);
+                                handler->name_span, "unknown event '%.60s'%s", name, detail);
     if (!suggest_parting(compiler, diagnostic, name, handler->name_span) && !*detail) {
         ets_suggest(compiler, diagnostic, handler->name_span, nearest.best);
     }

@@ -171,7 +171,7 @@ ets_actor *ets_with_message(const ets_vm *vm, ets_symbol message) {
 }
 
 void ets_stop_missing(ets_vm *vm, const char *what, ets_symbol name) {
-    ets_stop(vm, "missing-entity", NULL, "there is no %s '%.80s'%s; the server stops", what,
+    ets_stop(vm, "missing-entity", ETS_STOPS, NULL, "there is no %s '%.80s'%s", what,
              ets_spelling(vm, name), vm->state->loading ? " yet, while the map is loading" : "");
 }
 
@@ -183,27 +183,28 @@ ets_actor *ets_require(ets_vm *vm, ets_symbol name) {
     return actor;
 }
 
-void ets_reject(ets_vm *vm, const char *code, const ets_actor *actor, const char *problem, ...) {
-    char text[sizeof vm->fault_text / 2];
+void ets_reject(ets_vm *vm, const char *code, ets_failure failure, const ets_actor *actor,
+                const char *problem, ...) {
+    char text[sizeof vm->fault_problem / 2];
     va_list arguments;
     va_start(arguments, problem);
     vsnprintf(text, sizeof text, problem, arguments);
     va_end(arguments);
     ets_symbol name = actor->targetname ? actor->targetname : actor->scriptname;
     const char *quote = name ? "'" : "";
-    ets_stop(vm, code, ets_keys_of(vm, actor), "%s %.40s%s%s%.80s%s %s", name ? "the" : "a",
+    ets_stop(vm, code, failure, ets_keys_of(vm, actor), "%s %.40s%s%s%.80s%s %s",
+             name ? "the" : "a",
              actor->classname ? ets_spelling(vm, actor->classname) : ets_class_of(actor)->name,
              name ? " " : "", quote, ets_spelling(vm, name), quote, text);
 }
 
 void ets_reject_target(ets_vm *vm, const ets_actor *actor) {
-    ets_reject(vm, "bad-map-entity", actor,
-               "targets '%.80s', which is no entity's targetname; the server stops",
-               ets_spelling(vm, actor->target));
+    ets_reject(vm, "bad-map-entity", ETS_STOPS, actor,
+               "targets '%.80s', which is no entity's targetname", ets_spelling(vm, actor->target));
 }
 
 void ets_stop_without_slot(ets_vm *vm, const ets_definition *keys) {
-    ets_stop(vm, "table-full", keys, "the game has room for %d entities; the map does not load",
+    ets_stop(vm, "table-full", ETS_NO_LOAD, keys, "the game has room for %d entities",
              ETS_GAME_SLOTS);
 }
 
@@ -214,8 +215,7 @@ bool ets_allows_team(const ets_vm *vm, const ets_actor *actor, ets_team team) {
 
 void ets_use_actor(ets_vm *vm, ets_actor *actor, ets_use use) {
     if (use.activator == ETS_NOBODY && ets_needs_activator(actor)) {
-        ets_reject(vm, "needs-activator", actor,
-                   "is used with no player behind it; the server crashes");
+        ets_reject(vm, "needs-activator", ETS_CRASHES, actor, "is used with no player behind it");
     }
     if (ets_allows_team(vm, actor, ets_team_of_user(use.activator)) && ets_enter(vm)) {
         ets_life_of(actor)->use(vm, actor, use);

@@ -42,8 +42,8 @@ ets_actor *ets_require(ets_vm *vm, ets_symbol name);
 void ets_stop_missing(ets_vm *vm, const char *what, ets_symbol name);
 
 /* Stops the round because of what an entity is: `problem` follows its class and name. */
-void ets_reject(ets_vm *vm, const char *code, const ets_actor *actor, const char *problem, ...)
-    ETS_PRINTF(4, 5);
+void ets_reject(ets_vm *vm, const char *code, ets_failure failure, const ets_actor *actor,
+                const char *problem, ...) ETS_PRINTF(5, 6);
 
 void ets_reject_target(ets_vm *vm, const ets_actor *actor); /* for naming nothing */
 void ets_stop_without_slot(ets_vm *vm, const ets_definition *keys);

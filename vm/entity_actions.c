@@ -25,12 +25,12 @@ static ets_actor *next_named(const ets_act *act, const ets_actor *visited) {
 ets_outcome ets_do_alert(const ets_act *act) {
     for (ets_actor *actor = required(act); actor; actor = next_named(act, actor)) {
         if (!ets_is_usable(actor)) {
-            ets_reject(act->vm, "unusable-entity", actor,
-                       "cannot be used%s, and alertentity tries to; the server stops",
+            ets_reject(act->vm, "unusable-entity", ETS_STOPS, actor,
+                       "cannot be used%s, and alertentity tries to",
                        ets_life_of(actor)->use ? " at this time" : "");
         } else if (ets_class_of(actor)->traits & ETS_NEEDS_USER) {
-            ets_reject(act->vm, "needs-activator", actor,
-                       "cannot take a direct alertentity; the server crashes");
+            ets_reject(act->vm, "needs-activator", ETS_CRASHES, actor,
+                       "cannot take a direct alertentity");
         } else {
             ets_use_actor(act->vm, actor, (ets_use){ETS_NOBODY, ETS_NOBODY});
         }
@@ -85,7 +85,7 @@ ets_outcome ets_do_need_entity(const ets_act *act) {
 ets_outcome ets_do_need_mover(const ets_act *act) {
     const ets_actor *actor = required(act);
     if (actor && !(ets_class_of(actor)->traits & ETS_IS_MOVER)) {
-        ets_reject(act->vm, "wrong-class", actor, "is not a mover; the server stops");
+        ets_reject(act->vm, "wrong-class", ETS_STOPS, actor, "is not a mover");
     }
     return have_effect(act);
 }
@@ -116,8 +116,8 @@ ets_outcome ets_do_attach(const ets_act *act) {
             attached += vm->actors[entity].parent && vm->actors[entity].scriptname;
         }
         if (attached > MOST_ATTACHMENTS) {
-            ets_stop(vm, "table-full", NULL,
-                     "the game allows %d attachments to tags; the server stops", MOST_ATTACHMENTS);
+            ets_stop(vm, "table-full", ETS_STOPS, NULL, "the game allows %d attachments to tags",
+                     MOST_ATTACHMENTS);
         }
     }
     return ETS_DONE;
@@ -129,8 +129,8 @@ ets_outcome ets_do_set_main_objective(const ets_act *act) {
         const ets_actor *actor = ets_live_actor(vm, entity);
         if (actor && actor->target == name_of(act)) {
             if (ets_role_of(actor) == ETS_ROLE_OBJECTIVE) {
-                ets_stop(vm, "missing-argument", NULL,
-                         "wm_set_main_objective lacks its TEAM; the server stops");
+                ets_stop(vm, "missing-argument", ETS_STOPS, NULL,
+                         "wm_set_main_objective lacks its TEAM");
             }
             break;
         }

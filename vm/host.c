@@ -83,7 +83,7 @@ ets_outcome ets_do_host(const ets_act *act) {
     };
     ets_action_result result = vm->config.on_action(vm->config.user, vm, &call);
     if (result == ETS_ACTION_FAILS) {
-        ets_stop(vm, "host-action-failed", NULL, "%s: %s", statement->action->name,
+        ets_stop(vm, "host-action-failed", ETS_NO_FAILURE, NULL, "%s: %s", statement->action->name,
                  call.failure ? call.failure : "it failed");
     }
     /* An entity may have another handler waiting, whose time must stand if this one is through. */

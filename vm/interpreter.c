@@ -40,12 +40,12 @@ void ets_begin_step(ets_vm *vm) {
 }
 
 static void stop_storm(ets_vm *vm) {
-    ets_stop(vm, "trigger-storm", NULL,
+    ets_stop(vm, "trigger-storm", ETS_NO_FAILURE, NULL,
              "handlers keep starting each other without a wait; the server would hang");
 }
 
 static void stop_recursion(ets_vm *vm) {
-    ets_stop(vm, "endless-recursion", NULL,
+    ets_stop(vm, "endless-recursion", ETS_NO_FAILURE, NULL,
              "this chain of triggers or uses never waits and never ends; the server would crash");
 }
 

@@ -3,6 +3,7 @@
 #define VM_MACHINE_H
 
 #include "vm/definitions.h"
+#include "vm/format/failures.h"
 #include "vm/state.h"
 
 enum {
@@ -78,7 +79,8 @@ struct ets_vm {
      * the action, spawn or turn that it arose in is given up. */
     void (*on_fault)(void *user, const ets_fault *fault);
     ets_fault fault;
-    char fault_text[400];
+    char fault_problem[360], fault_text[400]; /* its message, without and with the failure */
+    ets_failure failure;
     ets_chain_link chain[ETS_LONGEST_CHAIN];
 };
 

@@ -85,15 +85,18 @@ static void record_fault(ets_vm *vm, const char *code, const char *message) {
     vm->state->phase = ETS_FAULTED;
 }
 
-void ets_stop(ets_vm *vm, const char *code, const ets_definition *culprit, const char *format,
-              ...) {
+void ets_stop(ets_vm *vm, const char *code, ets_failure failure, const ets_definition *culprit,
+              const char *format, ...) {
     if (ets_has_faulted(vm)) {
         return;
     }
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(vm->fault_text, sizeof vm->fault_text, format, arguments);
+    vsnprintf(vm->fault_problem, sizeof vm->fault_problem, format, arguments);
     va_end(arguments);
+    snprintf(vm->fault_text, sizeof vm->fault_text, "%s%s", vm->fault_problem,
+             ets_failure_text(failure, false, true));
+    vm->failure = failure;
     record_fault(vm, code, vm->fault_text);
     if (culprit) {
         vm->fault.map_line = culprit->line;

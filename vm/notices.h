@@ -53,8 +53,8 @@ static inline const ets_instruction *ets_current_instruction(const ets_vm *vm) {
 
 /* Stops the round at the current instruction, unless it has stopped already. `culprit` is the
  * entity at fault, or NULL. */
-void ets_stop(ets_vm *vm, const char *code, const ets_definition *culprit, const char *format, ...)
-    ETS_PRINTF(4, 5);
+void ets_stop(ets_vm *vm, const char *code, ets_failure failure, const ets_definition *culprit,
+              const char *format, ...) ETS_PRINTF(5, 6);
 void ets_stop_at_diagnostic(ets_vm *vm, int diagnostic, const ets_actor *actor);
 
 /* Hands a fault to the VM's `on_fault`, and lets the round go on. False if there is no fault, or it

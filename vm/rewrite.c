@@ -66,9 +66,8 @@ static ets_ref body_of(const ets_act *act) {
 
 static void change_class(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     if (!ets_is_legacy(vm) && vm->state->spawning_over) {
-        ets_stop(
-            vm, "spawning-is-over", NULL,
-            "ET 2.60 lets 'set' change a classname only while the map loads; the server stops");
+        ets_stop(vm, "spawning-is-over", ETS_STOPS, NULL,
+                 "ET 2.60 lets 'set' change a classname only while the map loads");
         return;
     }
     vm->state->spawning_over = vm->state->spawning_over || ets_is_legacy(vm);
@@ -87,8 +86,8 @@ ets_outcome ets_do_set_keys(const ets_act *act) {
     const ets_definition *keys = ets_definition_at(vm, body_of(act));
     if (ets_is_legacy(vm) && ets_has_map(vm) && ets_role_of(self) == ETS_ROLE_OBJECTIVE &&
         vm->state->spawning_over && keys->pair_count > 0) {
-        ets_reject(vm, "spawning-is-over", self,
-                   "takes a 'set' only while the map loads; the server stops");
+        ets_reject(vm, "spawning-is-over", ETS_STOPS, self,
+                   "takes a 'set' only while the map loads");
         return ETS_DONE;
     }
     ets_symbol classname = self->classname;
@@ -110,9 +109,8 @@ ets_outcome ets_do_set_keys(const ets_act *act) {
 ets_outcome ets_do_create(const ets_act *act) {
     ets_vm *vm = act->vm;
     if (vm->state->spawning_over) {
-        ets_stop(vm, "spawning-is-over", NULL,
-                 "create works only while the map loads: in a spawn handler, before any wait; the "
-                 "server stops");
+        ets_stop(vm, "spawning-is-over", ETS_STOPS, NULL,
+                 "create works only while the map loads: in a spawn handler, before any wait");
         return ETS_DONE;
     }
     if (ets_is_left_out(ets_definition_at(vm, body_of(act)))) {

@@ -36,7 +36,7 @@ static bool is_gone_at_once(const ets_vm *vm, const ets_definition *keys) {
 }
 
 static void stop_for_key(ets_vm *vm, const ets_definition *keys, const char *key, size_t length) {
-    ets_stop(vm, "bad-map-entity", keys, "a %s has no '%.*s' key; the map does not load",
+    ets_stop(vm, "bad-map-entity", ETS_NO_LOAD, keys, "a %s has no '%.*s' key",
              ets_classes[keys->class_id].name, (int)length, key);
 }
 
@@ -67,8 +67,8 @@ static void check_keys(ets_vm *vm, const ets_definition *keys, const ets_actor *
         model = model ? model : ets_text_of(ets_keys_of(vm, actor), ETS_KEY_MODEL);
         bool is_stand_in = !model && ets_keys_of(vm, actor)->pair_count == 0;
         if (!is_stand_in && (!model || *model != '*')) {
-            ets_reject(vm, "bad-map-entity", actor,
-                       "needs a brush, a 'model' such as *12; the map does not load");
+            ets_reject(vm, "bad-map-entity", ETS_NO_LOAD, actor,
+                       "needs a brush, a 'model' such as *12");
         }
     }
 }
@@ -85,7 +85,7 @@ static void remember(ets_vm *vm, ets_ref definition) {
     if (symbol && (traits & ETS_IS_MARKER)) {
         name->marker = name->marker ? name->marker : definition;
         if (++vm->state->marker_count > MOST_MARKERS) {
-            ets_stop(vm, "table-full", keys, "the game allows %d markers; the map does not load",
+            ets_stop(vm, "table-full", ETS_NO_LOAD, keys, "the game allows %d markers",
                      MOST_MARKERS);
         }
     } else if (symbol && (traits & ETS_IS_SPLINE)) {
@@ -111,9 +111,8 @@ static void fill_table(ets_vm *vm, int table, ets_symbol entry, const ets_instru
     }
     *marks |= tables[table].mark;
     if (++vm->state->table_sizes[table] > tables[table].most && !ets_has_faulted(vm)) {
-        ets_stop(vm, "table-full", NULL,
-                 "the game has room for %d different %s; the map does not load", tables[table].most,
-                 tables[table].what);
+        ets_stop(vm, "table-full", ETS_NO_LOAD, NULL, "the game has room for %d different %s",
+                 tables[table].most, tables[table].what);
         vm->fault.statement = at->statement;
     }
 }
@@ -227,17 +226,15 @@ static void check_links(ets_vm *vm, const ets_definition *keys) {
     ets_symbol parent = ets_symbol_of(keys, ETS_KEY_DAMAGEPARENT);
     if (parent && !is_gone_at_once(vm, keys) && !ets_first_targeted(vm, parent) &&
         !ets_is_left_out(keys)) {
-        ets_stop(vm, "bad-map-entity", keys,
-                 "no entity has the targetname '%.80s', which a damageparent names; the map does "
-                 "not load",
+        ets_stop(vm, "bad-map-entity", ETS_NO_LOAD, keys,
+                 "no entity has the targetname '%.80s', which a damageparent names",
                  ets_spelling(vm, parent));
     }
     ets_symbol target = ets_symbol_of(keys, ETS_KEY_TARGET);
     if (keys->class_id == ETS_CLASS_DEBRIS && !ets_first_targeted(vm, target) &&
         !ets_is_left_out(keys)) {
-        ets_stop(vm, "bad-map-entity", keys,
-                 "no entity has the targetname '%.80s', which a func_debris targets; the map does "
-                 "not load",
+        ets_stop(vm, "bad-map-entity", ETS_NO_LOAD, keys,
+                 "no entity has the targetname '%.80s', which a func_debris targets",
                  ets_spelling(vm, target));
     }
 }
@@ -249,9 +246,9 @@ void ets_load_map(ets_vm *vm) {
     state->loading = true;
     for (int index = first; index < end && !ets_has_faulted(vm); index++) {
         if (state->spawning_over) {
-            ets_stop(vm, "spawning-is-over", &vm->definitions[index],
+            ets_stop(vm, "spawning-is-over", ETS_NO_LOAD, &vm->definitions[index],
                      "a 'set' that changes a classname has ended the load before this entity could "
-                     "spawn; the map does not load");
+                     "spawn");
             state->spawning_over = !ets_pardon(vm);
         }
         ets_begin_step(vm);

@@ -88,9 +88,11 @@ static void check_random_wait(ets_checker *checker, int statement) {
         bool certain = meets_a_frame && !checker->facts[instruction->handler].at_load;
         ets_draft *draft = ets_flag_line(
             checker, ETS_CODE_WAIT_RANDOM_CRASH, statement, ETS_NONE,
-            "with MIN and MAX less than 50 apart, wait random divides by zero; the server %s",
-            certain ? "stops when this line runs"
-                    : "crashes if a frame falls between the two, which depends on sv_fps");
+            "with MIN and MAX less than 50 apart, wait random divides by zero%s",
+            certain
+                ? ""
+                : "; the server crashes if a frame falls between the two, which depends on sv_fps");
+        draft->failure = certain ? ETS_STOPS : ETS_NO_FAILURE;
         ets_set_severity(draft, certain ? ETS_ERROR : ETS_WARNING);
     }
 }
@@ -100,16 +102,14 @@ static void check_charge_time(ets_checker *checker, int statement) {
     const ets_operand *operands = ets_code_of(checker, statement)->operands;
     const char *class = checker->tree->statements[statement].arguments[1].text;
     if (ets_word_index(classes, class) == ETS_NONE) {
-        const char *near = ets_nearest_listed(checker, classes, class);
-        ets_propose(checker,
-                    ets_flag_line(checker, ETS_CODE_ODD_VALUE, statement, 1,
-                                  "'%.40s' is no class of player, so this line does nothing",
-                                  class),
-                    near);
+        ets_draft *draft = ets_flag_line(checker, ETS_CODE_ODD_VALUE, statement, 1,
+                                         "'%.40s' is no class of player", class);
+        draft->effect = "this line does nothing";
+        ets_propose(checker, draft, ets_nearest_listed(checker, classes, class));
     } else if (operands[0].integer != ETS_AXIS && operands[0].integer != ETS_ALLIES) {
-        ets_flag_line(checker, ETS_CODE_STRAY_WRITE, statement, 0,
-                      "the game does not check this team, and writes over other data; it must be 0 "
-                      "or 1");
+        ets_flag_line(
+            checker, ETS_CODE_STRAY_WRITE, statement, 0,
+            "the game does not check this team, and writes over other data; it must be 0 or 1");
     } else if (operands[2].real < 0 || operands[2].real > 1) {
         ets_flag_line(checker, ETS_CODE_ODD_VALUE, statement, 2,
                       "the factor is cut to the range from 0 to 1");
@@ -145,10 +145,10 @@ static void check_values(ets_checker *checker, int statement) {
         ets_flag_line(checker, ETS_CODE_ODD_VALUE, statement, ETS_NONE,
                       "%s without arguments moves nothing", line->action->name);
     } else if (instruction->op == ETS_OP_NOTHING && *line->action->name == 'w') {
-        ets_flag_line(checker, ETS_CODE_MISREAD_NUMBER, statement, ETS_NONE,
-                      "the game refuses a value that holds ';', '\\' or '\"', so this %s does "
-                      "nothing",
-                      line->action->name);
+        ets_flag_line(
+            checker, ETS_CODE_MISREAD_NUMBER, statement, ETS_NONE,
+            "the game refuses a value that holds ';', '\\' or '\"', so this %s does nothing",
+            line->action->name);
     } else if (instruction->op == ETS_OP_EFFECT &&
                ets_is_action(checker, statement, "setchargetimefactor")) {
         check_charge_time(checker, statement);
@@ -198,10 +198,10 @@ static void check_surplus(ets_checker *checker, int statement, int index) {
     }
     if (ets_names_an_action(word) &&
         (index + 1 < line->argument_count || strcmp(word, "wait") != 0)) {
-        ets_flag_line(checker, ETS_CODE_SURPLUS_ARGUMENT, statement, index,
-                      "'%s' is read as an argument of %s and never runs; each action needs a line "
-                      "of its own",
-                      word, action);
+        ets_flag_line(
+            checker, ETS_CODE_SURPLUS_ARGUMENT, statement, index,
+            "'%s' is read as an argument of %s and never runs; each action needs a line of its own",
+            word, action);
         return;
     }
     if (index > 0 && ets_same_name(line->arguments[index - 1].text, "looping") &&

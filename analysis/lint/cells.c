@@ -97,10 +97,10 @@ static void check_cvar(ets_checker *checker, int statement) {
     const ets_argument *arguments = checker->tree->statements[statement].arguments;
     int32_t amount = instruction->operands[1].integer;
     if (instruction->op == ETS_OP_NOTHING) {
-        ets_flag_line(checker, ETS_CODE_CVAR_NO_EFFECT, statement, 1,
-                      "'cvar ... %s' does nothing: the game works out the new value, and never "
-                      "stores it",
-                      arguments[1].text)
+        ets_flag_line(
+            checker, ETS_CODE_CVAR_NO_EFFECT, statement, 1,
+            "'cvar ... %s' does nothing: the game works out the new value, and never stores it",
+            arguments[1].text)
             ->cause = "";
     } else if (instruction->op == ETS_OP_BUMP_CVAR && is_server_cvar(arguments[0].text)) {
         const char *by = ets_arena_format(&checker->scratch, ", and by 1, not %d", (int)amount);

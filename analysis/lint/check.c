@@ -39,7 +39,11 @@ static void take_compiler_diagnostics(ets_checker *checker) {
     for (int i = 0; checker->garbled && i < checker->tree->diagnostic_count; i++) {
         const ets_diagnostic *diagnostic = &checker->tree->diagnostics[i];
         if (ETS_MAKE_ROOM(&checker->scratch, checker->drafts)) {
-            checker->drafts.items[checker->drafts.count++] = (ets_draft){{*diagnostic}, NULL, i};
+            checker->drafts.items[checker->drafts.count++] =
+                (ets_draft){{*diagnostic},
+                            .failure = ets_failure_at(diagnostic->when),
+                            .is_at_line = true,
+                            .source = i};
         }
         if (diagnostic->block != ETS_NONE && garbles(checker, diagnostic)) {
             checker->garbled[diagnostic->block] = checker->any_garbled = true;

@@ -6,6 +6,17 @@
 /* Once a table is full, each later entity of its kind overflows it too. */
 enum { MOST_OVERFLOWS = 20 };
 
+/* Adds a finding that says what the VM has said, after `lead`. */
+static ets_draft *flag_fault(ets_checker *checker, ets_code code, int block, ets_span span,
+                             const char *lead) {
+    const ets_vm *vm = checker->startup->vm;
+    ets_draft *draft = ets_flag(checker, code, block, span, "%s%s", lead, vm->fault_problem);
+    draft->failure = vm->failure;
+    draft->is_at_line =
+        checker->startup->stage == ETS_REHEARSING && code != ETS_CODE_BAD_MAP_ENTITY;
+    return draft;
+}
+
 static ets_code code_of(const ets_fault *fault) {
     const ets_code_help *help = ets_find_code(fault->code);
     return help ? (ets_code)(help - ets_code_at(0)) : ETS_CODE_BAD_MAP_ENTITY;
@@ -51,16 +62,13 @@ static void take_line_fault(ets_checker *checker, const ets_fault *fault, ets_co
         return;
     }
     startup->lines[statement] |= ETS_LINE_FAULTED;
-    ets_draft *draft = ets_flag_line(checker, code, statement, argument, "%s%s", fault->message,
-                                     rehearsed && code != ETS_CODE_BAD_MAP_ENTITY &&
-                                             code != ETS_CODE_ENDLESS_RECURSION
-                                         ? " when this line runs"
-                                         : "");
-    if (line->argument_count > 0 && line->arguments[0].kind == ETS_ARG_KEY) {
-        draft->finding.diagnostic.span = line->name_span;
-    }
+    bool has_keys = line->argument_count > 0 && line->arguments[0].kind == ETS_ARG_KEY;
+    ets_span span = has_keys               ? line->name_span
+                    : argument == ETS_NONE ? line->span
+                                           : line->arguments[argument].span;
+    ets_draft *draft = flag_fault(checker, code, ets_block_of(checker, statement), span, "");
     if (missing && rehearsed && (known & ETS_WAS_REMOVED)) {
-        ets_add_aside(checker, draft, "the map has one, but it is removed in the first seconds");
+        draft->aside = "the map has one, but it is removed in the first seconds";
         if (!ets_surely_runs_late(checker, statement)) {
             ets_demote(checker, draft, "unless something keeps this line from running");
         }
@@ -79,8 +87,8 @@ static void take_class_change(ets_checker *checker) {
     ets_draft *draft =
         ets_flag(checker, ETS_CODE_SPAWNING_IS_OVER, ets_block_of(checker, statement),
                  checker->tree->statements[statement].name_span,
-                 "a change of classname ends the load, before the next entity can "
-                 "spawn; " ETS_NO_LOAD);
+                 "a change of classname ends the load, before the next entity can spawn");
+    draft->failure = ETS_NO_LOAD;
     if (!checker->config->map) {
         ets_demote(checker, draft, "if the entity had another class");
     }
@@ -109,9 +117,9 @@ static bool blame_create(ets_checker *checker, const ets_fault *fault) {
                             : ETS_NONE;
         if (statement != ETS_NONE) {
             checker->startup->lines[statement] |= ETS_LINE_FAULTED;
-            ets_flag(checker, ETS_CODE_TABLE_FULL, ets_block_of(checker, statement),
-                     checker->tree->statements[statement].name_span,
-                     "with the map's own, this makes one too many: %s", fault->message);
+            flag_fault(checker, ETS_CODE_TABLE_FULL, ets_block_of(checker, statement),
+                       checker->tree->statements[statement].name_span,
+                       "with the map's own, this makes one too many: ");
             return true;
         }
     }
@@ -125,7 +133,7 @@ static void take_map_fault(ets_checker *checker, const ets_fault *fault, ets_cod
             return;
         }
     }
-    ets_draft *draft = ets_flag(checker, code, ETS_NONE, (ets_span){0, 0}, "%s", fault->message);
+    ets_draft *draft = flag_fault(checker, code, ETS_NONE, (ets_span){0, 0}, "");
     draft->finding.map_line = checker->config->map && fault->map_line < 1 ? 1 : fault->map_line;
     if (checker->startup->stage == ETS_REVEALING) {
         ets_demote(checker, draft, "once a setstate had shown this entity");

@@ -4,20 +4,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+ETS_PRINTF(5, 0)
 static ets_draft *add_draft(ets_checker *checker, ets_code code, int block, ets_span span,
-                            const char *message) {
+                            const char *format, va_list arguments) {
     const ets_code_help *help = ets_code_at(code);
     ets_draft *draft = ETS_MAKE_ROOM(&checker->scratch, checker->drafts)
                            ? &checker->drafts.items[checker->drafts.count++]
                            : &checker->spare;
-    *draft = (ets_draft){.source = ETS_NONE};
+    *draft = (ets_draft){.is_at_line = true, .source = ETS_NONE};
     draft->finding.diagnostic = (ets_diagnostic){
         .code = help->name,
         .severity = help->severity,
         .when = help->severity == ETS_ERROR ? ETS_WHEN_RUN : ETS_WHEN_NEVER,
         .block = block,
         .span = span,
-        .message = message,
+        .problem = ets_arena_vformat(checker->arena, format, arguments),
     };
     return draft;
 }
@@ -26,20 +27,21 @@ ets_draft *ets_flag(ets_checker *checker, ets_code code, int block, ets_span spa
                     const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *message = ets_arena_vformat(checker->arena, format, arguments);
+    ets_draft *draft = add_draft(checker, code, block, span, format, arguments);
     va_end(arguments);
-    return add_draft(checker, code, block, span, message);
+    return draft;
 }
 
 ets_draft *ets_flag_line(ets_checker *checker, ets_code code, int statement, int argument,
                          const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *message = ets_arena_vformat(checker->arena, format, arguments);
-    va_end(arguments);
     const ets_statement *line = &checker->tree->statements[statement];
     ets_span span = argument == ETS_NONE ? line->span : line->arguments[argument].span;
-    return add_draft(checker, code, ets_block_of(checker, statement), span, message);
+    va_list arguments;
+    va_start(arguments, format);
+    ets_draft *draft =
+        add_draft(checker, code, ets_block_of(checker, statement), span, format, arguments);
+    va_end(arguments);
+    return draft;
 }
 
 void ets_set_severity(ets_draft *draft, ets_severity severity) {
@@ -57,9 +59,9 @@ void ets_add_fix(ets_draft *draft, ets_span span, const char *text) {
     draft->finding.diagnostic.fix_span = span;
 }
 
-void ets_add_aside(ets_checker *checker, ets_draft *draft, const char *aside) {
-    ets_diagnostic *diagnostic = &draft->finding.diagnostic;
-    diagnostic->message = ets_with_aside(checker->arena, diagnostic->message, aside);
+void ets_demote(ets_checker *checker, ets_draft *draft, const char *condition) {
+    draft->finding.diagnostic.severity = ETS_WARNING;
+    draft->ending = draft->failure ? ets_arena_format(&checker->scratch, " %s", condition) : NULL;
 }
 
 void ets_replace_with(ets_checker *checker, ets_draft *draft, const char *word) {
@@ -70,8 +72,7 @@ void ets_replace_with(ets_checker *checker, ets_draft *draft, const char *word) 
 
 void ets_propose(ets_checker *checker, ets_draft *draft, const char *word) {
     if (word) {
-        ets_diagnostic *diagnostic = &draft->finding.diagnostic;
-        diagnostic->message = ets_with_suggestion(checker->arena, diagnostic->message, word);
+        draft->aside = ets_arena_format(&checker->scratch, ETS_SUGGESTION, word);
         ets_replace_with(checker, draft, word);
     }
 }
@@ -161,11 +162,24 @@ static int compare_members(const void *first, const void *second) {
     return order ? order : compare_numbers(a->index, b->index);
 }
 
+static void write_message(ets_arena *arena, ets_draft *draft) {
+    ets_diagnostic *diagnostic = &draft->finding.diagnostic;
+    if (draft->aside) {
+        diagnostic->problem = ets_arena_format(arena, "%s (%s)", diagnostic->problem, draft->aside);
+    }
+    diagnostic->message = ets_arena_format(
+        arena, "%s%s%s%s%s", diagnostic->problem, draft->effect ? ", so " : "",
+        draft->effect ? draft->effect : "",
+        ets_failure_text(draft->failure, draft->is_at_line, diagnostic->severity == ETS_ERROR),
+        draft->ending ? draft->ending : "");
+}
+
 void ets_publish(ets_checker *checker, ets_findings *findings) {
     ets_draft *drafts = checker->drafts.items;
     int count = 0;
     for (int i = 0; i < checker->drafts.count; i++) {
         if (!drafts[i].dropped) {
+            write_message(checker->arena, &drafts[i]);
             drafts[count++] = drafts[i];
         }
     }

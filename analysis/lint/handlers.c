@@ -178,8 +178,9 @@ static void flag_unclaimed(ets_checker *checker, const ets_block *block) {
         i++;
     }
     ets_draft *draft = ets_flag(checker, ETS_CODE_BLOCK_WITHOUT_ENTITY, ETS_NONE, block->name_span,
-                                "no entity has scriptname '%.60s', so this block never runs%s",
-                                block->name, decides ? " and cannot decide the round" : "");
+                                "no entity has scriptname '%.60s'", block->name);
+    draft->effect =
+        decides ? "this block never runs and cannot decide the round" : "this block never runs";
     ets_propose(checker, draft, nearest.best);
     ets_set_severity(draft, empty ? ETS_NOTE : ETS_WARNING);
     draft->cause = decides || nearest.best ? NULL : "";

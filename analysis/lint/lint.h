@@ -32,9 +32,14 @@ enum {
 
 bool ets_has_code(const ets_diagnostic *diagnostic, ets_code code);
 
-/* A finding on its way to the caller. */
+/* A finding on its way to the caller. Its message is put together last, from those of these parts
+ * that it has: "PROBLEM (ASIDE), so EFFECT; FAILURE ENDING". */
 typedef struct {
     ets_finding finding;
+    const char *aside, *effect;
+    ets_failure failure;
+    bool is_at_line;    /* the failure comes when the line runs */
+    const char *ending; /* a condition or advice, with the blank or mark before it */
     const char *cause; /* of one code, those with the same cause are grouped; NULL is the message */
     int source;        /* its index among the compiler's diagnostics, or ETS_NONE */
     bool dropped;
@@ -77,11 +82,10 @@ ets_draft *ets_flag_line(ets_checker *checker, ets_code code, int statement, int
                          const char *format, ...) ETS_PRINTF(5, 6);
 
 void ets_set_severity(ets_draft *draft, ets_severity severity);
+/* Makes an error a warning, and its failure a matter of `condition`. */
+void ets_demote(ets_checker *checker, ets_draft *draft, const char *condition);
 void ets_add_note(ets_draft *draft, ets_span span, const char *note);
 void ets_add_fix(ets_draft *draft, ets_span span, const char *text);
-
-/* Puts a remark into the message, before its consequence. */
-void ets_add_aside(ets_checker *checker, ets_draft *draft, const char *aside);
 
 /* Adds the fix that writes a name in the finding's own span. */
 void ets_replace_with(ets_checker *checker, ets_draft *draft, const char *word);
@@ -170,9 +174,6 @@ void ets_lint_names(ets_checker *checker);
 /* Lints of one line that is not fatal already. */
 void ets_lint_arguments(ets_checker *checker, int statement);
 void ets_lint_pairs(ets_checker *checker, int statement);
-
-/* Makes an error a warning, and its consequence a matter of `condition`. */
-void ets_demote(ets_checker *checker, ets_draft *draft, const char *condition);
 
 void ets_weigh(ets_checker *checker);
 void ets_silence(ets_checker *checker);

@@ -89,13 +89,12 @@ static void check_death(ets_checker *checker, const ets_handler *handler) {
         return;
     }
     bool guessed = !checker->config->map;
-    ets_draft *draft = ets_flag_line(
-        checker, ETS_CODE_WAIT_AFTER_DEATH, wait, ETS_NONE,
-        guessed
-            ? "if this is the block of a %s, that is freed %s its death, and nothing after this "
-              "wait runs"
-            : "a %s is freed %s its death, so nothing after this wait runs",
-        use->doomed_class, use->last_breath > 0 ? "100 ms after" : "upon");
+    ets_draft *draft =
+        ets_flag_line(checker, ETS_CODE_WAIT_AFTER_DEATH, wait, ETS_NONE,
+                      guessed ? "if this is the block of a %s, that is freed %s its death, and "
+                                "nothing after this wait runs"
+                              : "a %s is freed %s its death, so nothing after this wait runs",
+                      use->doomed_class, use->last_breath > 0 ? "100 ms after" : "upon");
     /* A construction that starts built has just the same handlers, and stays. */
     if (guessed && !ets_decides_round(checker, handler)) {
         ets_set_severity(draft, ETS_NOTE);
@@ -109,10 +108,11 @@ static void check_removal(ets_checker *checker, const ets_handler *handler) {
         }
         int wait = fatal_wait(checker, handler, at, REMOVAL_MS);
         if (wait != ETS_NONE) {
-            ets_add_note(ets_flag_line(checker, ETS_CODE_WAIT_AFTER_REMOVE, wait, ETS_NONE,
-                                       "this entity is freed 100 ms after 'remove', so nothing "
-                                       "after this wait runs"),
-                         checker->tree->statements[at].span, "it is removed here");
+            ets_add_note(
+                ets_flag_line(
+                    checker, ETS_CODE_WAIT_AFTER_REMOVE, wait, ETS_NONE,
+                    "this entity is freed 100 ms after 'remove', so nothing after this wait runs"),
+                checker->tree->statements[at].span, "it is removed here");
         }
         return;
     }

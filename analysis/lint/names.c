@@ -45,11 +45,9 @@ void ets_explain_name(ets_checker *checker, ets_draft *draft, const ets_argument
     const ets_map_entity *other = namesake(checker, "targetname", name->text);
     if (other) {
         bool loading = checker->startup->stage == ETS_LOADING;
-        ets_add_aside(checker, draft,
-                      ets_arena_format(scratch, "the map's %.40s of that name %s",
-                                       ets_map_value(other, "classname"),
-                                       loading ? "may be there after a 'wait 200'"
-                                               : "is not one that this action can find"));
+        draft->aside = ets_arena_format(
+            scratch, "the map's %.40s of that name %s", ets_map_value(other, "classname"),
+            loading ? "may be there after a 'wait 200'" : "is not one that this action can find");
         return;
     }
     other = name->kind == ETS_ARG_SPAWN_POINT ? NULL : namesake(checker, "scriptname", name->text);
@@ -59,11 +57,10 @@ void ets_explain_name(ets_checker *checker, ets_draft *draft, const ets_argument
         return;
     }
     const char *targetname = ets_map_value(other, "targetname");
-    ets_add_aside(checker, draft,
-                  ets_arena_format(scratch,
-                                   *targetname ? "that is the scriptname of '%.60s'"
-                                               : "that is the scriptname of one that has none",
-                                   targetname));
+    draft->aside = ets_arena_format(scratch,
+                                    *targetname ? "that is the scriptname of '%.60s'"
+                                                : "that is the scriptname of one that has none",
+                                    targetname);
     if (*targetname) {
         ets_replace_with(checker, draft, targetname);
     }
@@ -90,8 +87,9 @@ static void check_match(ets_checker *checker, int statement) {
     } else if (!(known & (ETS_MAY_BE_CREATED | ETS_IS_NEW_NAME))) {
         ets_draft *draft =
             ets_flag_line(checker, ETS_CODE_NO_MATCH, statement, 0,
-                          "no entity has targetname '%.60s', so this %s does nothing",
-                          line->arguments[0].text, line->action->name);
+                          "no entity has targetname '%.60s'", line->arguments[0].text);
+        draft->effect =
+            ets_arena_format(&checker->scratch, "this %s does nothing", line->action->name);
         ets_explain_name(checker, draft, line->arguments);
         draft->cause = line->arguments[0].text;
     }

@@ -31,7 +31,8 @@ static void flag_late_create(ets_checker *checker, int statement) {
     int wait = checker->facts[line->handler].first_wait;
     ets_draft *draft = ets_flag(
         checker, ETS_CODE_SPAWNING_IS_OVER, ets_block_of(checker, statement), line->name_span,
-        "create works only while the map loads: in a spawn handler, before any wait; " ETS_STOPS);
+        "create works only while the map loads: in a spawn handler, before any wait");
+    draft->failure = ETS_STOPS;
     if (wait < statement) {
         ets_add_note(draft, checker->tree->statements[wait].span,
                      "the load is over by the end of this wait");
@@ -70,7 +71,8 @@ static void check_set_key(ets_checker *checker, int statement, int index) {
                   legacy || !ets_key_at(i)->legacy_only ? ets_key_at(i)->name : NULL);
     }
     ets_draft *draft = ets_flag_line(checker, ETS_CODE_IGNORED_KEY, statement, index,
-                                     "set cannot write the key '%.40s', so it ignores it", name);
+                                     "set cannot write the key '%.40s'", name);
+    draft->effect = "it ignores it";
     /* A spawn point keeps its description in its message, and scripts mostly set both. */
     if (!ets_same_name(name, "description")) {
         ets_propose(checker, draft, nearest.best);
@@ -96,11 +98,10 @@ static void check_class(ets_checker *checker, int statement) {
     for (int id = 0; id < ETS_CLASS_COUNT; id++) {
         ets_offer(checker, &nearest, ets_classes[id].name);
     }
-    ets_propose(checker,
-                ets_flag_line(checker, ETS_CODE_CREATES_NOTHING, statement, value,
-                              "the game has no class '%.60s', so this create makes nothing",
-                              nearest.word),
-                nearest.best);
+    ets_draft *draft = ets_flag_line(checker, ETS_CODE_CREATES_NOTHING, statement, value,
+                                     "the game has no class '%.60s'", nearest.word);
+    draft->effect = "this create makes nothing";
+    ets_propose(checker, draft, nearest.best);
 }
 
 void ets_lint_pairs(ets_checker *checker, int statement) {

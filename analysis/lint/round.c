@@ -50,10 +50,11 @@ static void check_timelimit_handler(ets_checker *checker, int index) {
     }
     int late = next_of(checker, handler, wait, ETS_WINNER);
     if (late != ETS_NONE) {
-        ets_add_note(ets_flag_line(checker, ETS_CODE_WINNER_TOO_LATE, late, ETS_NONE,
-                                   "the round ends as soon as timelimit_hit waits, so this winner "
-                                   "does not count"),
-                     checker->tree->statements[wait].span, "it waits here");
+        ets_add_note(
+            ets_flag_line(
+                checker, ETS_CODE_WINNER_TOO_LATE, late, ETS_NONE,
+                "the round ends as soon as timelimit_hit waits, so this winner does not count"),
+            checker->tree->statements[wait].span, "it waits here");
     }
 }
 
@@ -61,10 +62,11 @@ static void check_order(ets_checker *checker, const ets_handler *handler) {
     int end = next_of(checker, handler, handler->first_statement, ETS_ENDING);
     int late = end == ETS_NONE ? ETS_NONE : next_of(checker, handler, end, ETS_WINNER);
     if (late != ETS_NONE) {
-        ets_add_note(ets_flag_line(checker, ETS_CODE_WINNER_TOO_LATE, late, ETS_NONE,
-                                   "the result is the winner as it stands at wm_endround, so this "
-                                   "one does not count"),
-                     checker->tree->statements[end].span, "the round ends here");
+        ets_add_note(
+            ets_flag_line(
+                checker, ETS_CODE_WINNER_TOO_LATE, late, ETS_NONE,
+                "the result is the winner as it stands at wm_endround, so this one does not count"),
+            checker->tree->statements[end].span, "the round ends here");
     }
 }
 
@@ -87,12 +89,12 @@ static bool changes_in_play(const ets_checker *checker, ets_opcode op, bool at_t
 
 static void flag_no_winner(ets_checker *checker, int statement) {
     bool changes = changes_in_play(checker, ETS_OP_SET_WINNER, false);
-    ets_draft *draft = ets_flag_line(
-        checker, ETS_CODE_NO_DEFAULT_WINNER, statement, ETS_NONE,
-        "while the winner is -1, the time limit does not end the round and timelimit_hit does not "
-        "run; %s",
-        changes ? "play goes on until one side has done enough to be named the winner"
-                : "name the team that wins on time");
+    ets_draft *draft =
+        ets_flag_line(checker, ETS_CODE_NO_DEFAULT_WINNER, statement, ETS_NONE,
+                      "while the winner is -1, the time limit does not end the round and "
+                      "timelimit_hit does not run; %s",
+                      changes ? "play goes on until one side has done enough to be named the winner"
+                              : "name the team that wins on time");
     ets_set_severity(draft, changes ? ETS_NOTE : ETS_WARNING);
 }
 

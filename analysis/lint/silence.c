@@ -63,11 +63,10 @@ static void flag_unknown_code(reader *r, const char *word) {
     for (size_t i = 0; ets_code_at(i); i++) {
         ets_offer(r->checker, &nearest, ets_code_at(i)->name);
     }
-    ets_propose(r->checker,
-                ets_flag(r->checker, ETS_CODE_BAD_DIRECTIVE, ETS_NONE, r->word_span,
-                         "'%.60s' is not the code of a diagnostic; a reason goes after ' - '",
-                         word),
-                nearest.best);
+    ets_draft *draft = ets_flag(r->checker, ETS_CODE_BAD_DIRECTIVE, ETS_NONE, r->word_span,
+                                "'%.60s' is not the code of a diagnostic", word);
+    draft->ending = "; a reason goes after ' - '";
+    ets_propose(r->checker, draft, nearest.best);
 }
 
 static void read_directive(reader *r, ets_span comment) {

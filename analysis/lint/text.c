@@ -154,16 +154,16 @@ static void check_second_reading(ets_checker *checker, int index, int token) {
             argument < statement->argument_count ? statement->arguments[argument++].text : "";
         if (stored > ETS_LONGEST_TOKEN ||
             tokens[token].span.end - tokens[token].span.start > ETS_LONGEST_TOKEN + 2) {
-            ets_flag(checker, ETS_CODE_TEXT_CUT, block, tokens[token].span,
-                     "the game keeps only the first %d bytes of an action's arguments, which end "
-                     "here",
-                     ETS_LONGEST_TOKEN);
+            ets_flag(
+                checker, ETS_CODE_TEXT_CUT, block, tokens[token].span,
+                "the game keeps only the first %d bytes of an action's arguments, which end here",
+                ETS_LONGEST_TOKEN);
             return;
         }
         if (strcmp(read, text) != 0) {
             ets_flag(checker, ETS_CODE_ARGUMENT_SPLIT, block, tokens[token].span,
-                     "the game reads this argument a second time when the line runs, and then "
-                     "gets '%.60s'",
+                     "the game reads this argument a second time when the line runs, and then gets "
+                     "'%.60s'",
                      read);
             return;
         }

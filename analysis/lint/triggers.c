@@ -1,6 +1,8 @@
 /* Triggers that reach nothing, and those that never end. */
 #include "analysis/lint/startup.h"
 
+#define DOES_NOTHING "this line does nothing"
+
 /* A handler that nothing else triggers is the likelier aim of a slip, so those are tried first. */
 static const char *near_handler(ets_checker *checker, int statement, int block, const char *name) {
     const ets_block *owner = &checker->tree->blocks[block];
@@ -23,8 +25,8 @@ static void flag_missing_handler(ets_checker *checker, int statement, int argume
     const char *near = near_handler(checker, statement, block, name);
     ets_draft *draft = ets_flag_line(
         checker, near ? ETS_CODE_MISSPELT_TRIGGER : ETS_CODE_MISSING_HANDLER, statement, argument,
-        "'%.60s' has no handler 'trigger %.60s', so this line does nothing",
-        checker->tree->blocks[block].name, name);
+        "'%.60s' has no handler 'trigger %.60s'", checker->tree->blocks[block].name, name);
+    draft->effect = DOES_NOTHING;
     ets_propose(checker, draft, near);
     draft->cause = near ? NULL : "";
 }
@@ -33,9 +35,10 @@ static void flag_missing_block(ets_checker *checker, int statement, int argument
     const ets_instruction *instruction = ets_code_of(checker, statement);
     const char *name = checker->tree->statements[statement].arguments[argument].text;
     if (ets_word_index("self global", name) != ETS_NONE) {
-        ets_draft *draft = ets_flag_line(
-            checker, ETS_CODE_MISSING_BLOCK, statement, argument,
-            "trigger_if_equal takes '%s' for the name of a block, so this line does nothing", name);
+        ets_draft *draft =
+            ets_flag_line(checker, ETS_CODE_MISSING_BLOCK, statement, argument,
+                          "trigger_if_equal takes '%s' for the name of a block", name);
+        draft->effect = DOES_NOTHING;
         const char *own = checker->tree->blocks[ets_block_of(checker, statement)].name;
         ets_propose(checker, draft, ets_same_name(name, "self") ? own : NULL);
         return;
@@ -52,7 +55,8 @@ static void flag_missing_block(ets_checker *checker, int statement, int argument
         }
     }
     ets_draft *draft = ets_flag_line(checker, ETS_CODE_MISSING_BLOCK, statement, argument,
-                                     "there is no block '%.60s', so this line does nothing", name);
+                                     "there is no block '%.60s'", name);
+    draft->effect = DOES_NOTHING;
     ets_propose(checker, draft, nearest.best);
 }
 
@@ -65,7 +69,7 @@ static void check_target(ets_checker *checker, int statement) {
         ets_edges edges = ets_edges_of_line(checker->flow, statement);
         if (edges.at == edges.end && ets_is_complete(checker->flow) && !checker->any_garbled) {
             ets_flag_line(checker, ETS_CODE_MISSING_HANDLER, statement, 1,
-                          "no block has a handler 'trigger %.60s', so this line does nothing",
+                          "no block has a handler 'trigger %.60s', so " DOES_NOTHING,
                           ets_name_of(checker, trigger))
                 ->cause = "";
         }
@@ -107,10 +111,11 @@ static void flag_cycle(ets_checker *checker, int closing_call) {
     int callee = checker->callees[closing_call];
     const ets_handler *start = &checker->tree->handlers[callee];
     bool direct = checker->tree->statements[closing_call].handler == callee;
-    ets_draft *draft = ets_flag_line(
-        checker, ETS_CODE_ENDLESS_RECURSION, closing_call, ETS_NONE,
-        "this trigger starts %s again with no wait or abort in between, without end; " ETS_STOPS,
-        direct ? "its own handler" : "the handler that led here");
+    ets_draft *draft =
+        ets_flag_line(checker, ETS_CODE_ENDLESS_RECURSION, closing_call, ETS_NONE,
+                      "this trigger starts %s again with no wait or abort in between, without end",
+                      direct ? "its own handler" : "the handler that led here");
+    draft->failure = ETS_STOPS;
     if (!direct) {
         ets_add_note(draft, (ets_span){start->name_span.start, start->parameter_span.end},
                      "the cycle begins here");
@@ -155,7 +160,8 @@ static void check_guards(ets_checker *checker, int index) {
         ets_tests_stay_the_same(checker, handler->first_statement, at)) {
         ets_flag_line(checker, ETS_CODE_ENDLESS_RECURSION, at, ETS_NONE,
                       "this trigger starts its own handler again, with no wait and no change to "
-                      "what that tests; " ETS_STOPS);
+                      "what that tests")
+            ->failure = ETS_STOPS;
     }
 }
 

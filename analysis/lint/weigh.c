@@ -35,33 +35,13 @@ static bool is_passed(const ets_checker *checker, reading read, const ets_draft 
                                  (read.seeks_hidden && draft->source == first));
 }
 
-void ets_demote(ets_checker *checker, ets_draft *draft, const char *condition) {
-    static const char *const consequences[][2] = {
-        {ETS_NO_LOAD, "the map would not load"},
-        {ETS_STOPS, "the server would stop here"},
-        {"the server crashes when this line runs", "the server would crash here"},
-        {"the server stops", "the server would stop"},
-    };
-    ets_diagnostic *diagnostic = &draft->finding.diagnostic;
-    diagnostic->severity = ETS_WARNING;
-    for (size_t i = 0; i < ETS_COUNT_OF(consequences); i++) {
-        const char *at = strstr(diagnostic->message, consequences[i][0]);
-        if (at) {
-            diagnostic->message = ets_arena_format(
-                checker->arena, "%.*s%s %s%s", (int)(at - diagnostic->message), diagnostic->message,
-                consequences[i][1], condition, at + strlen(consequences[i][0]));
-            return;
-        }
-    }
-}
-
-static void name_the_seeker(ets_checker *checker, ets_diagnostic *diagnostic) {
+static void name_the_seeker(ets_checker *checker, ets_draft *draft) {
     const ets_startup *startup = checker->startup;
     if (checker->config->map && startup->blockless.count > 0 &&
-        diagnostic->span.start >= startup->junk_from) {
-        diagnostic->message = ets_arena_format(
-            checker->arena, "%s, since '%.60s' has no block and so reads to the end of the file",
-            diagnostic->message, startup->blockless.items[0]);
+        draft->finding.diagnostic.span.start >= startup->junk_from) {
+        draft->ending = ets_arena_format(
+            &checker->scratch, ", since '%.60s' has no block and so reads to the end of the file",
+            startup->blockless.items[0]);
     }
 }
 
@@ -73,7 +53,7 @@ static void weigh_error(ets_checker *checker, reading read, ets_draft *draft) {
     }
     if ((on_the_way && is_passed(checker, read, draft)) ||
         (draft->source != ETS_NONE && checker->startup->met[draft->source])) {
-        name_the_seeker(checker, diagnostic);
+        name_the_seeker(checker, draft);
     } else if (on_the_way) {
         ets_demote(checker, draft,
                    checker->config->map ? "if an entity had to look past here for its block"

@@ -25,8 +25,8 @@ enum {
 static void set_up(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     actor->team = (int8_t)ets_team_in_flags(actor->spawnflags, BUILT_BY_AXIS, BUILT_BY_ALLIES);
     if (actor->team == ETS_NO_TEAM) {
-        ets_reject(vm, "bad-map-entity", actor,
-                   "needs spawnflag 4 or 8, to say who builds it; the map does not load");
+        ets_reject(vm, "bad-map-entity", ETS_NO_LOAD, actor,
+                   "needs spawnflag 4 or 8, to say who builds it");
     }
     actor->health = ETS_USUAL_HEALTH;
     ets_read_strength(actor, keys);
@@ -47,8 +47,8 @@ static int count_stages(ets_vm *vm, const ets_actor *actor, const char *list) {
         ets_symbol symbol = ets_symbols_find(&vm->symbols, name);
         const ets_actor *model = symbol == ETS_NONE ? NULL : ets_first_targeted(vm, symbol);
         if (model && model->class_id != ETS_CLASS_BRUSH_MODEL) {
-            ets_reject(vm, "bad-map-entity", actor,
-                       "has a stage '%.60s' that is no func_brushmodel; the server stops", name);
+            ets_reject(vm, "bad-map-entity", ETS_STOPS, actor,
+                       "has a stage '%.60s' that is no func_brushmodel", name);
         }
         count += model != NULL;
     }
@@ -63,16 +63,14 @@ static void finish_set_up(ets_vm *vm, ets_actor *actor) {
     const ets_actor *trigger = ets_next_trigger_for(vm, actor, NULL);
     int kind = actor->spawnflags & (ETS_STARTS_BUILT | ETS_IS_INDESTRUCTIBLE);
     if (!model || *model != '*') {
-        ets_reject(vm, "bad-map-entity", actor,
-                   "needs a brush, a 'model' such as *12; the server stops");
+        ets_reject(vm, "bad-map-entity", ETS_STOPS, actor, "needs a brush, a 'model' such as *12");
     } else if (named > 0 && falling && count_stages(vm, actor, falling) != named) {
-        ets_reject(vm, "bad-map-entity", actor,
-                   "needs as many desstages as constages; the server stops");
+        ets_reject(vm, "bad-map-entity", ETS_STOPS, actor, "needs as many desstages as constages");
     } else if (kind == ETS_STARTS_BUILT && trigger) {
         ets_add_icon(vm, trigger);
     } else if (kind == ETS_STARTS_BUILT) {
-        ets_reject(vm, "bad-map-entity", actor,
-                   "starts built, but no trigger_objective_info targets it; the server stops");
+        ets_reject(vm, "bad-map-entity", ETS_STOPS, actor,
+                   "starts built, but no trigger_objective_info targets it");
     }
     actor->stage_count = (uint8_t)(named + 1);
     ets_mark(actor, ETS_STAGED_FALL, falling != NULL);
@@ -213,14 +211,14 @@ void ets_kill_constructible(ets_vm *vm, ets_actor *actor, ets_team team) {
 
 void ets_construct(ets_vm *vm, ets_actor *actor) {
     if (ets_role_of(actor) != ETS_ROLE_CONSTRUCTIBLE) {
-        ets_reject(vm, "wrong-class", actor, "is not a func_constructible; the server stops");
+        ets_reject(vm, "wrong-class", ETS_STOPS, actor, "is not a func_constructible");
     } else if (!ets_has(actor, ETS_READY)) {
-        ets_reject(vm, "wrong-class", actor,
-                   "is not set up until 200 ms after the load; the server stops");
+        ets_reject(vm, "wrong-class", ETS_STOPS, actor,
+                   "is not set up until 200 ms after the load");
     } else if (!actor->trigger) {
-        ets_reject(vm, "wrong-class", actor,
-                   "has no trigger_objective_info, or not yet (they are joined 300 ms after the "
-                   "load); the server crashes");
+        ets_reject(
+            vm, "wrong-class", ETS_CRASHES, actor,
+            "has no trigger_objective_info, or not yet (they are joined 300 ms after the load)");
     } else {
         actor->stage = actor->stage_count == 1 ? 1 : actor->stage;
         complete(vm, actor);

@@ -15,13 +15,12 @@ void ets_read_objective_owner(ets_actor *trigger) {
 static void set_up(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     ets_state *state = vm->state;
     if ((actor->spawnflags & OVERRIDES_NAME) && !ets_text_of(keys, ETS_KEY_OVERRIDE)) {
-        ets_reject(vm, "bad-map-entity", actor,
-                   "has spawnflag 4 but no 'override' key; the map does not load");
+        ets_reject(vm, "bad-map-entity", ETS_NO_LOAD, actor,
+                   "has spawnflag 4 but no 'override' key");
     }
     if (state->trigger_count == ETS_MOST_TRIGGERS) {
-        ets_stop(vm, "table-full", keys,
-                 "the game allows %d trigger_objective_info entities; the map does not load",
-                 ETS_MOST_TRIGGERS);
+        ets_stop(vm, "table-full", ETS_NO_LOAD, keys,
+                 "the game allows %d trigger_objective_info entities", ETS_MOST_TRIGGERS);
         return;
     }
     int place = state->trigger_count++;
@@ -54,8 +53,8 @@ static void bind_constructions(ets_vm *vm, const ets_actor *trigger, ets_actor *
         return;
     }
     if (second->team == first->team) {
-        ets_reject(vm, "bad-map-entity", trigger,
-                   "targets two constructions of the same team; the server stops");
+        ets_reject(vm, "bad-map-entity", ETS_STOPS, trigger,
+                   "targets two constructions of the same team");
     }
     second->trigger = trigger->slot;
     second->partner = first->slot;

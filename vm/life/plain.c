@@ -83,8 +83,8 @@ const ets_life_cycle ets_static_life = {
 
 static void set_up_manager(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     if (vm->state->manager) {
-        ets_stop(vm, "bad-map-entity", keys,
-                 "this is the map's second script_multiplayer; the map does not load");
+        ets_stop(vm, "bad-map-entity", ETS_NO_LOAD, keys,
+                 "this is the map's second script_multiplayer");
     }
     vm->state->manager = actor->slot;
     ets_set_scriptname(vm, actor, ETS_WORD_GAME_MANAGER);

@@ -110,9 +110,8 @@ static void register_spawn_point(ets_vm *vm, ets_actor *actor) {
     read_owner(actor); /* a `set` may have changed it */
     actor->count = ++vm->state->spawn_points;
     if (actor->count > MOST_SPAWN_POINTS) {
-        ets_stop(vm, "table-full", ets_keys_of(vm, actor),
-                 "the game allows %d team_WOLF_objective entities; the server stops",
-                 MOST_SPAWN_POINTS);
+        ets_stop(vm, "table-full", ETS_STOPS, ets_keys_of(vm, actor),
+                 "the game allows %d team_WOLF_objective entities", MOST_SPAWN_POINTS);
     }
 }
 

@@ -115,8 +115,7 @@ static void use_switch(ets_vm *vm, ets_actor *actor, ets_use use) {
     }
     actor->ready_at = ets_later(vm->state->now, ets_truncate(actor->delay * 1000));
     if (use.other == ETS_NOBODY) {
-        ets_reject(vm, "needs-activator", actor,
-                   "cannot take a direct alertentity; the server crashes");
+        ets_reject(vm, "needs-activator", ETS_CRASHES, actor, "cannot take a direct alertentity");
         return;
     }
     if (ets_team_of_user(use.other) == ETS_NO_TEAM) {
