@@ -92,5 +92,6 @@ ets_line_effects ets_effects_of_line(const ets_script *script, int statement) {
         .accum = has_accum ? at->operands[0].integer : ETS_NONE,
         .is_global = has_accum && at->scope == ETS_GLOBAL_ACCUM,
         .bits = ets_bits_of(at),
+        .blocking = ets_blocking_of(script, at),
     };
 }

@@ -19,7 +19,8 @@ typedef struct {
     bool tests, writes; /* an accum or a cvar */
     int accum;          /* the index of that accum, or ETS_NONE */
     bool is_global;
-    uint32_t bits; /* of it */
+    uint32_t bits;         /* of it */
+    ets_blocking blocking; /* by itself, and outside sudden death */
 } ets_line_effects;
 
 ets_line_effects ets_effects_of_line(const ets_script *script, int statement);

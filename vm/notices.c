@@ -12,8 +12,11 @@ void ets_vm_listen(ets_vm *vm, uint32_t notices) {
 
 ets_notice ets_notice_at(const ets_vm *vm, ets_notice_kind kind, const ets_actor *actor,
                          const ets_instruction *at) {
-    /* An action that is being carried out has a frame of its own. */
-    bool framed = at && at == ets_current_instruction(vm) && !ets_is_inline(at);
+    /* An action has a frame of its own while it is carried out. Before and after that, such a frame
+     * belongs to the same line further out in the chain. */
+    bool is_during =
+        kind != ETS_NOTICE_ACTION && kind != ETS_NOTICE_BLOCKED && kind != ETS_NOTICE_RESUMED;
+    bool framed = is_during && at && at == ets_current_instruction(vm) && !ets_is_inline(at);
     return (ets_notice){
         .kind = kind,
         .ms = vm->state->now,

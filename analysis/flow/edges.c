@@ -220,6 +220,8 @@ static void add_new_class(builder *self, int block, const ets_definition *body) 
          wire = wire->next_of_value) {
         if (flow->entities[wire->entity].may_spawn_again) {
             add_edge(self, node_for(flow, wire->entity, ETS_CAUSE_SPAWN));
+            /* A timer that the old class has set now does the new one's work. */
+            add_edge(self, node_for(flow, wire->entity, ETS_CAUSE_TIMER));
         }
     }
 }

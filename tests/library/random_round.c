@@ -42,11 +42,18 @@ static const char *const entity_patterns[] = {
     "random <0|0.3> spawnflags <0|1|1024>",
     "classname func_invisible_user model *6 scriptname lever targetname lever target "
     "<door|timer|bell> delay <0|1>",
-    "classname target_relay targetname relay target <bell|delay|lever> spawnflags <0|1|4>",
+    "classname target_relay targetname relay target <bell|bell|delay|lever|counter|button> "
+    "spawnflags <0|1|4>",
     "classname target_delay targetname delay target <bell|zone> wait <0.2|3> random <0|0.1>",
     "classname func_timer targetname timer target bell wait <1|7> spawnflags <0|1>",
     "classname target_script_trigger scriptname bell targetname bell target t3",
     "classname func_door model *7 targetname door target delay",
+    "classname target_kill targetname killer target <truck|truck|post|bridge>",
+    "classname trigger_always target <relay|bell|delay|counter>",
+    "classname target_counter targetname counter target <killer|zone|pole> count <1|2>",
+    "classname func_button model *8 targetname <button|button|relay> target <counter|gate> "
+    "<team|unused> pair",
+    "classname target_script_trigger scriptname lamp target t2 <team|unused> pair",
     "classname info_notnull scriptname lamp",
     "classname misc_gamemodel scriptname lamp",
     "classname team_WOLF_objective description Keep",
@@ -73,12 +80,27 @@ static const char *const instant_lines[] = {
 /* These would be fatal while the map is loading, or may come back to their own handler. */
 static const char *const late_lines[] = {
     ("alertentity " USABLE),
-    "alertentity <relay|delay|timer|door>",
+    "alertentity <relay|delay|timer|door|killer|counter>",
     "<kill truck|kill post|setdamagable truck 1|construct bridge|attachtotag truck tag>",
 };
 
-static const char *const rare_lines[] = {"remove", "wm_endround", "set { scriptname <lamp|bell> }",
-                                         "delete { scriptname lamp }"};
+static const char *const rare_lines[] = {
+    "remove",
+    "wm_endround",
+    "set { scriptname <lamp|bell> }",
+    "delete { scriptname lamp }",
+    "set { <target|targetname> <bell|relay|t1|gate> }",
+    "set { classname <target_script_trigger|func_timer|trigger_multiple> target <t2|bell> }",
+    "set { classname target_relay scriptname <lamp|bell> spawnflags 0 }",
+};
+
+/* What a spawn handler may do before its first wait. ET 2.60 has only the first. */
+static const char *const loading_lines[] = {
+    ("trigger <self|global|game_manager> t3"),
+    "create { classname <target_script_trigger|func_timer> scriptname <lamp|bell> targetname "
+    "<bell|relay> target <t2|t3> }",
+    "create { classname trigger_always scriptname lamp target <bell|delay> }",
+};
 
 static const char *const blocking_lines[] = {
     "wait <0|50|100|700|2500>",
@@ -111,7 +133,8 @@ static const char *const headers[] = {"trigger t0",
                                       "trigger stolen",
                                       "trigger returned",
                                       "trigger axis_capture",
-                                      "trigger timelimit_hit"};
+                                      "trigger timelimit_hit",
+                                      "trigger"};
 
 static const char *const blocks[] = {"game_manager", "gate", "bridge", "post", "gold", "pole",
                                      "truck",        "zone", "lever",  "lamp", "bell"};
@@ -162,11 +185,7 @@ static void add_triggers(random_round *round, int lowest) {
 }
 
 /* `lowest` is the first numbered trigger that the handler may send. */
-static void add_body(random_round *round, int lowest, bool is_spawn) {
-    add_line(round, "{");
-    if (is_spawn) {
-        add_line(round, "wait <400|400|900>");
-    }
+static void add_body(random_round *round, int lowest) {
     for (int lines = roll(&round->luck, 6); lines > 0; lines--) {
         int kind = roll(&round->luck, 100);
         if (kind < 15) {
@@ -178,7 +197,7 @@ static void add_body(random_round *round, int lowest, bool is_spawn) {
             add_triggers(round, lowest);
         } else if (kind >= 45 && kind < 55 && lowest == 0) {
             ADD_ONE_OF(round, late_lines);
-        } else if (kind == 55 && roll(&round->luck, 3) == 0) {
+        } else if (kind == 55) {
             ADD_ONE_OF(round, rare_lines);
         } else {
             ADD_ONE_OF(round, instant_lines);
@@ -191,11 +210,24 @@ static void make_script(random_round *round) {
     for (int block = 0; block < COUNT_OF(blocks); block++) {
         add_line(round, blocks[block]);
         add_line(round, "{ spawn");
-        add_body(round, 0, true);
+        add_line(round, "{");
+        /* The last two blocks are the ones that get created, and would do so without end. */
+        if (block < COUNT_OF(blocks) - 2 && roll(&round->luck, 12) == 0) {
+            add_line(
+                round,
+                loading_lines[roll(&round->luck,
+                                   round->dialect == ETS_LEGACY ? COUNT_OF(loading_lines) : 1)]);
+        }
+        add_line(round, "wait <400|400|900>");
+        add_body(round, 0);
         for (int header = 0; header < COUNT_OF(headers); header++) {
+            bool takes_any = strcmp(headers[header], "trigger") == 0;
             if (roll(&round->luck, 8) < (header < NUMBERED_TRIGGERS ? 7 : 2)) {
                 add_line(round, headers[header]);
-                add_body(round, header < NUMBERED_TRIGGERS ? header + 1 : 0, false);
+                add_line(round, "{");
+                add_body(round, header < NUMBERED_TRIGGERS ? header + 1
+                                : takes_any                ? NUMBERED_TRIGGERS
+                                                           : 0);
             }
         }
         add_line(round, "}");
@@ -237,18 +269,21 @@ random_round *round_new(uint64_t seed) {
         abort();
     }
     round->luck.state = seed;
+    round->dialect = seed % 7 == 0 ? ETS_ET260 : ETS_LEGACY;
     make_script(round);
     make_map(round);
     round->cvars[0] = (ets_pair){"sv_fps", rates[roll(&round->luck, COUNT_OF(rates))]};
     round->cvars[1] = (ets_pair){"g_suddenDeath", roll(&round->luck, 2) ? "1" : "0"};
     round->cvars[2] = (ets_pair){"timelimit", roll(&round->luck, 2) ? "1" : "0"};
-    ets_compile_options options = {.dialect = seed % 7 == 0 ? ETS_ET260 : ETS_LEGACY};
-    if (ets_compile(round->text, round->length, &options, &round->script) != ETS_OK) {
+    ets_compile_options options = {.dialect = round->dialect};
+    if (ets_compile(round->text, round->length, &options, &round->script) != ETS_OK ||
+        ets_guess_classes(round->script, NULL, 0, &round->guesses) != ETS_OK) {
         abort();
     }
     ets_vm_defaults(&round->config);
     round->config.script = round->script;
     round->config.map = seed % 4 == 0 ? NULL : &round->map;
+    round->config.guesses = round->guesses;
     round->config.cvars = round->cvars;
     round->config.cvar_count = COUNT_OF(round->cvars);
     round->config.seed = seed;
@@ -257,6 +292,7 @@ random_round *round_new(uint64_t seed) {
 }
 
 void round_free(random_round *round) {
+    ets_guesses_free(round->guesses);
     ets_script_free(round->script);
     free(round);
 }
@@ -270,21 +306,28 @@ ets_play any_play(dice *with, const ets_vm *vm) {
     return play;
 }
 
+ets_play likely_play(dice *with, const ets_vm *vm) {
+    ets_play plays[MOST_LISTED_PLAYS];
+    size_t count = ets_vm_plays(vm, plays, MOST_LISTED_PLAYS);
+    return roll(with, 8) > 0 && count > 0 ? plays[roll(with, (int)count)] : any_play(with, vm);
+}
+
 int32_t any_pause(dice *with) {
     return roll(with, 16) == 0 ? roll(with, 32000) : roll(with, 1200);
 }
 
 bool make_any_move(dice *with, const random_round *round, ets_vm *vm) {
-    int kind = roll(with, 10);
-    if (kind < 2) {
+    if (roll(with, 5) == 0) {
         const ets_tree *tree = ets_script_tree(round->script);
         const ets_handler *handler = &tree->handlers[roll(with, tree->handler_count)];
         ets_vm_send(vm, ets_vm_find(vm, tree->blocks[handler->block].name), handler->event,
                     handler->parameters);
         return false;
     }
-    ets_play plays[MOST_LISTED_PLAYS];
-    size_t count = ets_vm_plays(vm, plays, MOST_LISTED_PLAYS);
-    ets_play play = kind < 9 && count > 0 ? plays[roll(with, (int)count)] : any_play(with, vm);
+    ets_play play = likely_play(with, vm);
     return ets_vm_play(vm, &play, NULL);
+}
+
+int seed_count(int usual) {
+    return getenv("ETS_SEEDS") ? ets_integer_of(getenv("ETS_SEEDS")) : usual;
 }

@@ -3,9 +3,9 @@
 #ifndef TESTS_LIBRARY_RANDOM_ROUND_H
 #define TESTS_LIBRARY_RANDOM_ROUND_H
 
-#include <etscript.h>
+#include <etscript_analysis.h>
 
-enum { MOST_MADE_ENTITIES = 40, MOST_MADE_PAIRS = 12, MOST_LISTED_PLAYS = 256 };
+enum { MOST_MADE_ENTITIES = 100, MOST_MADE_PAIRS = 12, MOST_LISTED_PLAYS = 256 };
 
 typedef struct {
     uint64_t state;
@@ -16,6 +16,7 @@ int roll(dice *with, int bound);
 
 typedef struct {
     dice luck;
+    ets_dialect dialect;
     char text[40000];
     size_t length;
     char map_text[4000]; /* the keys and values, each ended by a NUL */
@@ -25,6 +26,7 @@ typedef struct {
     ets_map map;
     ets_pair cvars[3];
     ets_script *script;
+    ets_guess *guesses;
     ets_vm_config config; /* one seed in four has no map, and so plays on guessed classes */
 } random_round;
 
@@ -34,10 +36,16 @@ void round_free(random_round *round);
 /* A play that may or may not be possible. */
 ets_play any_play(dice *with, const ets_vm *vm);
 
+/* Mostly one of the plays that are possible. */
+ets_play likely_play(dice *with, const ets_vm *vm);
+
 /* How long to let pass before the next move: mostly little, but enough for fuses and decay. */
 int32_t any_pause(dice *with);
 
 /* Makes a possible play, tries any play, or sends a raw event. Returns whether a play was made. */
 bool make_any_move(dice *with, const random_round *round, ets_vm *vm);
+
+/* How many rounds a test should try: `usual`, unless ETS_SEEDS is set. */
+int seed_count(int usual);
 
 #endif

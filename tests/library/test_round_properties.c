@@ -1,9 +1,7 @@
 /* What must hold of every round, tried on made-up ones. ETS_SEEDS=N tries more of them. */
-#include "etscript_analysis.h"
 #include "random_round.h"
 #include "small_host.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { USUAL_SEEDS = 200, MOVES = 60 };
@@ -61,7 +59,7 @@ static int play_twins(twins *pair, way_to_advance *advance_other) {
 }
 
 static void for_each_round(uint32_t others_notices, way_to_advance *advance_other) {
-    int seeds = getenv("ETS_SEEDS") ? ets_integer_of(getenv("ETS_SEEDS")) : USUAL_SEEDS;
+    int seeds = seed_count(USUAL_SEEDS);
     int made = 0;
     for (int seed = 1; seed <= seeds; seed++) {
         twins pair = {(uint64_t)seed, round_new((uint64_t)seed)};
