@@ -26,6 +26,8 @@
 const ets_action_row ets_action_rows[] = {
 #define UNPACK(...) __VA_ARGS__
 #define OP(id, ...) ETS_OP_##id, 0
+#define REFINE(name) ets_refine_##name
+#define AS_IS NULL
 #define AS(id) ETS_OP_##id, 0
 #define EFFECT(part) ETS_OP_EFFECT, part
 #define ACTION(name, parameters, form, opcode, refiner, help, example, remarks) \

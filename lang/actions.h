@@ -48,24 +48,10 @@ ets_symbol ets_short_name(ets_line *line, int index);
  * the one to point at, or ETS_NONE for the whole line. */
 void ets_fail(ets_line *line, ets_code code, int argument, const char *what, ...) ETS_PRINTF(4, 5);
 
-/* refine_cells.c */
-ets_refiner ets_refine_accum, ets_refine_globalaccum, ets_refine_cvar, ets_refine_print_cell,
-    ets_refine_debug_level;
-
-/* refine_flow.c */
-ets_refiner ets_refine_wait, ets_refine_trigger, ets_refine_one_frame, ets_refine_camera,
-    ets_refine_print, ets_refine_stored_text, ets_refine_timelimit, ets_refine_axis_respawn,
-    ets_refine_allied_respawn, ets_refine_main_objective, ets_refine_hq_status, ets_refine_icon,
-    ets_refine_voice, ets_refine_gun_entry, ets_refine_gun_exit;
-
-/* refine_entities.c */
-ets_refiner ets_refine_whole_name, ets_refine_short_name, ets_refine_pairs, ets_refine_delete,
-    ets_refine_gotomarker, ets_refine_followspline, ets_refine_followpath, ets_refine_faceangles,
-    ets_refine_brush_model, ets_refine_disablemessage;
-
-/* refine_effects.c */
-ets_refiner ets_refine_playanim, ets_refine_startanimation, ets_refine_playsound,
-    ets_refine_changemodel, ets_refine_remapshader, ets_refine_fog, ets_refine_fade_sounds,
-    ets_refine_fade_music, ets_refine_options, ets_refine_bot_goal;
+/* The refiners, which lie in refine_*.c. */
+#define ACTION(name, parameters, form, opcode, refiner, ...) refiner
+#define REFINE(name) ets_refiner ets_refine_##name;
+#define AS_IS
+#include "vm/format/actions.def"
 
 #endif

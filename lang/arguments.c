@@ -65,8 +65,7 @@ static void split_again(ets_compiler *compiler, ets_statement *statement, bool a
                             compiler->dialect, compiler->arena, &tokens) != ETS_OK) {
         return;
     }
-    ets_argument *arguments =
-        ets_arena_take(compiler->arena, (size_t)tokens.count, sizeof *arguments);
+    ets_argument *arguments = ets_arena_take(compiler->arena, tokens.count, sizeof *arguments);
     int count = 0;
     for (int i = 0; arguments && i < tokens.count; i++) {
         const ets_token *token = &tokens.tokens[i];

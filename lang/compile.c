@@ -82,11 +82,11 @@ static ets_status run_passes(ets_compiler *compiler, const char *text, size_t le
     }
     /* Nearly every statement has a line of its own and every handler a brace. */
     compiler->statements.capacity = compiler->tokens.line_count;
-    compiler->statements.items = ets_arena_take(
-        compiler->arena, (size_t)compiler->statements.capacity, sizeof(ets_statement));
+    compiler->statements.items =
+        ets_arena_take(compiler->arena, compiler->statements.capacity, sizeof(ets_statement));
     compiler->handlers.capacity = compiler->tokens.open_count;
     compiler->handlers.items =
-        ets_arena_take(compiler->arena, (size_t)compiler->handlers.capacity, sizeof(ets_handler));
+        ets_arena_take(compiler->arena, compiler->handlers.capacity, sizeof(ets_handler));
     index_lines(script);
     ets_symbols_begin(&script->symbols, NULL, compiler->arena);
     if (compiler->arena->failed) {

@@ -146,7 +146,3 @@ static int ets_grammar_lex(int *value, ets_parser *parser) {
     parser->begins_line = false;
     return token->kind == ETS_TOKEN_WORD ? by_shape[token->shape] : by_kind[token->kind];
 }
-
-void ets_run_grammar(ets_parser *parser) {
-    ets_grammar_parse(parser);
-}

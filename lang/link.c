@@ -31,13 +31,12 @@ static void list_outer_names(ets_compiler *compiler) {
         ets_token_kind kind = tokens->tokens[i].kind;
         depth += (kind == ETS_TOKEN_OPEN) - (kind == ETS_TOKEN_CLOSE && depth > 0);
         if (depth == 0 && kind == ETS_TOKEN_WORD &&
-            !ets_same_name(tokens->tokens[i].text, "entity") &&
-            ETS_MAKE_ROOM(compiler->arena, names)) {
-            names.items[names.count++] = ets_intern(compiler, tokens->tokens[i].text);
+            !ets_same_name(tokens->tokens[i].text, "entity")) {
+            ETS_APPEND(compiler->arena, names, ets_intern(compiler, tokens->tokens[i].text));
         }
     }
     bool *seen =
-        ets_arena_zeroed(&compiler->scratch, (size_t)compiler->script->symbols.count, sizeof *seen);
+        ets_arena_zeroed(&compiler->scratch, compiler->script->symbols.count, sizeof *seen);
     int count = 0;
     for (int i = 0; seen && i < names.count; i++) {
         if (!seen[names.items[i]]) {
@@ -52,7 +51,7 @@ static void list_outer_names(ets_compiler *compiler) {
 /* A table with an entry for each symbol, all ETS_NONE; or NULL. */
 static int32_t *table_by_symbol(const ets_compiler *compiler, ets_arena *arena) {
     int count = compiler->script->symbols.count;
-    int32_t *table = ets_arena_take(arena, (size_t)count, sizeof *table);
+    int32_t *table = ets_arena_take(arena, count, sizeof *table);
     for (int i = 0; table && i < count; i++) {
         table[i] = ETS_NONE;
     }
@@ -130,10 +129,9 @@ void ets_link(ets_compiler *compiler) {
 #undef CVAR
     ets_script *script = compiler->script;
     script->code_length = compiler->statements.count + compiler->handlers.count;
-    ets_instruction *code =
-        ets_arena_take(compiler->arena, (size_t)script->code_length, sizeof *code);
+    ets_instruction *code = ets_arena_take(compiler->arena, script->code_length, sizeof *code);
     ets_entry_point *entries =
-        ets_arena_take(compiler->arena, (size_t)compiler->handlers.count, sizeof *entries);
+        ets_arena_take(compiler->arena, compiler->handlers.count, sizeof *entries);
     if (!code || !entries) {
         return;
     }

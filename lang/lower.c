@@ -72,13 +72,7 @@ static const char *keyword_meant(ets_compiler *compiler, const char *words, cons
             return synonyms[i][0];
         }
     }
-    ets_nearest nearest = {.word = text};
-    for (const char *word = words; *word && !ets_is_flooded(compiler);) {
-        size_t length = strcspn(word, " ");
-        ets_nearest_offer(&nearest, ets_arena_copy(compiler->arena, word, length));
-        word += length + (word[length] == ' ');
-    }
-    return nearest.best;
+    return ets_is_flooded(compiler) ? NULL : ets_nearest_in(compiler->arena, words, text);
 }
 
 static int32_t read_keyword(ets_line *line, const ets_parameter *parameter, const char *text) {

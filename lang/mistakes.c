@@ -5,17 +5,9 @@
 
 #include <string.h>
 
-static const ets_token *token_at(const ets_parser *parser, int token) {
-    return &parser->compiler->tokens.tokens[token];
-}
-
-static const char *text_at(const ets_parser *parser, int token) {
-    return parser->compiler->tokens.tokens[token].text;
-}
-
 static ets_suspect suspicion_of_word(const ets_parser *parser, int index) {
-    const ets_token *token = token_at(parser, index);
-    const char *text = text_at(parser, index);
+    const ets_token *token = ets_token_at(parser, index);
+    const char *text = ets_token_at(parser, index)->text;
     if (token->is_quoted) {
         if (memchr(text, '\n', token->length)) {
             return (ets_suspect){index, ETS_CODE_UNCLOSED_STRING,
@@ -31,7 +23,7 @@ static ets_suspect suspicion_of_word(const ets_parser *parser, int index) {
 
 /* `structural` is a brace that the grammar took for one. */
 static ets_suspect suspicion_of_brace(const ets_parser *parser, int index, bool structural) {
-    const ets_token *token = token_at(parser, index);
+    const ets_token *token = ets_token_at(parser, index);
     const char *explanation = NULL;
     if (structural) {
         explanation = token->length > 1 ? "the game reads only the first character of this word, "
@@ -49,7 +41,7 @@ static ets_suspect suspicion_of_brace(const ets_parser *parser, int index, bool 
 
 void ets_look_for_suspects(ets_parser *parser, int first, int end, bool in_header) {
     for (int i = first; i < end && parser->suspect.token == ETS_NONE; i++) {
-        ets_token_kind kind = token_at(parser, i)->kind;
+        ets_token_kind kind = ets_token_at(parser, i)->kind;
         if (kind == ETS_TOKEN_WORD) {
             ets_suspect found = suspicion_of_word(parser, i);
             if (found.token != ETS_NONE) {
@@ -80,9 +72,10 @@ static int indentation_at(const ets_parser *parser, uint32_t offset) {
 void ets_check_indentation(ets_parser *parser, int closing_brace) {
     const ets_compiler *compiler = parser->compiler;
     const ets_handler *handler = &compiler->handlers.items[compiler->handlers.count - 1];
-    int width = indentation_at(parser, token_at(parser, closing_brace)->span.start);
-    bool outdented = width != ETS_NONE && width < indentation_at(parser, handler->span.start) &&
-                     width <= indentation_at(parser, token_at(parser, parser->name)->span.start);
+    int width = indentation_at(parser, ets_token_at(parser, closing_brace)->span.start);
+    bool outdented =
+        width != ETS_NONE && width < indentation_at(parser, handler->span.start) &&
+        width <= indentation_at(parser, ets_token_at(parser, parser->name)->span.start);
     parser->outdented.token = outdented ? parser->handler_brace : ETS_NONE;
 }
 
@@ -94,7 +87,7 @@ static int count_brace_fault(ets_parser *parser, int diagnostic) {
 }
 
 void ets_count_unknown_name(ets_parser *parser, int token, int diagnostic) {
-    if (!strpbrk(text_at(parser, token), "{}")) {
+    if (!strpbrk(ets_token_at(parser, token)->text, "{}")) {
         ets_count_fault(parser, diagnostic);
         return;
     }
@@ -105,17 +98,17 @@ void ets_count_unknown_name(ets_parser *parser, int token, int diagnostic) {
 /* A handler without its '{' takes that of a set or create below it, whose keys are no actions. */
 void ets_check_header(ets_parser *parser, int event, int brace) {
     int word =
-        brace - 1 - (brace > event && token_at(parser, brace - 1)->kind == ETS_TOKEN_NEWLINE);
-    if (parser->is_lost || word <= event || token_at(parser, word)->shape != ETS_SHAPE_PAIRS ||
-        token_at(parser, word - 1)->kind != ETS_TOKEN_NEWLINE) {
+        brace - 1 - (brace > event && ets_token_at(parser, brace - 1)->kind == ETS_TOKEN_NEWLINE);
+    if (parser->is_lost || word <= event || ets_token_at(parser, word)->shape != ETS_SHAPE_PAIRS ||
+        ets_token_at(parser, word - 1)->kind != ETS_TOKEN_NEWLINE) {
         return;
     }
     int key = ets_skip_newline(parser->compiler->tokens.tokens, brace + 1);
-    if (token_at(parser, key)->kind == ETS_TOKEN_WORD &&
-        !ets_look_up_action(parser->compiler, text_at(parser, key))) {
+    if (ets_token_at(parser, key)->kind == ETS_TOKEN_WORD &&
+        !ets_look_up_action(parser->compiler, ets_token_at(parser, key)->text)) {
         count_brace_fault(parser,
                           ets_report(parser->compiler, ETS_CODE_MISSING_OPEN_BRACE, ETS_WHEN_READ,
-                                     parser->block, token_at(parser, event)->span,
+                                     parser->block, ets_token_at(parser, event)->span,
                                      "this handler has no '{'"));
         parser->is_lost = true;
     }
@@ -123,13 +116,13 @@ void ets_check_header(ets_parser *parser, int event, int brace) {
 
 void ets_see_empty_string(ets_parser *parser, int token) {
     count_brace_fault(parser, ets_report(parser->compiler, ETS_CODE_EMPTY_STRING, ETS_WHEN_READ,
-                                         parser->block, token_at(parser, token)->span,
+                                         parser->block, ets_token_at(parser, token)->span,
                                          "the game reads an empty string as the end of the file"));
 }
 
 void ets_see_stray_open(ets_parser *parser, int brace) {
     count_brace_fault(parser, ets_report(parser->compiler, ETS_CODE_STRAY_BRACE, ETS_WHEN_READ,
-                                         parser->block, token_at(parser, brace)->span,
+                                         parser->block, ets_token_at(parser, brace)->span,
                                          "'{' stands where an action should"));
 }
 
@@ -153,15 +146,15 @@ static void report_unclosed(ets_parser *parser, int token, ets_code code, const 
         what = suspect.explanation;
     }
     int diagnostic = ets_report(compiler, code, ETS_WHEN_READ, parser->block,
-                                token_at(parser, token)->span, "%s", what);
+                                ets_token_at(parser, token)->span, "%s", what);
     ets_diagnostic *reported = ets_reported(compiler, count_brace_fault(parser, diagnostic));
-    const ets_token *last = token_at(parser, parser->last);
+    const ets_token *last = ets_token_at(parser, parser->last);
     if (is_cause) {
         return;
     }
     if (suspect.token != ETS_NONE) {
         reported->note = suspect.explanation;
-        reported->note_span = token_at(parser, suspect.token)->span;
+        reported->note_span = ets_token_at(parser, suspect.token)->span;
     } else if (last->kind == ETS_TOKEN_WORD) {
         reported->note = last->shape == ETS_SHAPE_HEADER
                              ? "a '}' is missing before this next handler"
@@ -199,7 +192,7 @@ void ets_abandon_block(ets_parser *parser) {
     ets_compiler *compiler = parser->compiler;
     ets_block *block = &compiler->blocks.items[parser->block];
     parser->end = parser->last;
-    block->span.end = token_at(parser, parser->last - 1)->span.end;
+    block->span.end = ets_token_at(parser, parser->last - 1)->span.end;
     if (compiler->arena->failed) {
         return;
     }

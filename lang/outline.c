@@ -30,10 +30,6 @@ static int never_again(const outline *o) {
     return o->end + 1;
 }
 
-static const char *text_at(const outline *o, int token) {
-    return o->tokens[token].text;
-}
-
 static skip count_braces(const outline *o, int name, int limit) {
     bool opened = o->compiler->dialect == ETS_ET260;
     bool in_handler = false;
@@ -79,7 +75,7 @@ static bool is_name_without_brace(const outline *o, int token) {
     return token >= 2 && token + 2 < o->end && at[-2].kind == ETS_TOKEN_CLOSE &&
            at->kind == ETS_TOKEN_WORD && at->shape == ETS_SHAPE_PLAIN &&
            at[1].kind == ETS_TOKEN_NEWLINE && at[2].shape == ETS_SHAPE_HEADER &&
-           !ets_look_up_action(o->compiler, text_at(o, token));
+           !ets_look_up_action(o->compiler, o->tokens[token].text);
 }
 
 /* Where to pick up after a fault: the next word from `token` on that plainly begins a block. */
@@ -144,7 +140,7 @@ static bool add_block(outline *o, int fault) {
     }
     compiler->block_faults.items[compiler->block_faults.count++] = fault;
     compiler->blocks.items[compiler->blocks.count++] = (ets_block){
-        .name = text_at(o, o->at),
+        .name = o->tokens[o->at].text,
         .standing = o->at >= o->found_from ? ETS_BLOCK_FOUND : ETS_BLOCK_HIDDEN,
         .first_handler = compiler->handlers.count,
         .span = o->tokens[o->at].span,
@@ -239,14 +235,14 @@ static bool read_stray_words(outline *o) {
     ets_compiler *compiler = o->compiler;
     int second = ets_skip_newline(o->tokens, o->at + 1);
     if (compiler->dialect != ETS_LEGACY || o->tokens[second].kind != ETS_TOKEN_WORD ||
-        ets_look_up_event(compiler, text_at(o, second)) || strchr(text_at(o, o->at), '{')) {
+        ets_look_up_event(compiler, o->tokens[second].text) || strchr(o->tokens[o->at].text, '{')) {
         return false;
     }
     int diagnostic =
         ets_report(compiler, ETS_CODE_MISSING_OPEN_BRACE, ETS_WHEN_REACHED, compiler->blocks.count,
                    o->tokens[o->at].span,
                    "'%.60s' is read as a block's name, but '%.60s' follows it in place of a '{'",
-                   text_at(o, o->at), text_at(o, second));
+                   o->tokens[o->at].text, o->tokens[second].text);
     add_block(o, diagnostic);
     stop_search(o, diagnostic);
     o->at = next_block_from(o, second);
@@ -275,7 +271,7 @@ static void read_between_blocks(outline *o) {
     ets_compiler *compiler = o->compiler;
     const ets_token *token = &o->tokens[o->at];
     int previous = compiler->blocks.count - 1;
-    if (token->kind == ETS_TOKEN_NEWLINE || ets_same_name(text_at(o, o->at), "entity")) {
+    if (token->kind == ETS_TOKEN_NEWLINE || ets_same_name(o->tokens[o->at].text, "entity")) {
         o->at++;
     } else if (o->at < o->last.end) {
         read_overlap(o);
@@ -294,7 +290,7 @@ static void read_between_blocks(outline *o) {
         ets_reported(compiler, diagnostic)->fix_span = token->span;
         stop_search(o, diagnostic);
         o->at = closes ? o->at + 1 : next_block_from(o, o->at);
-    } else if (compiler->dialect == ETS_ET260 && ets_same_name(text_at(o, o->at), "bot")) {
+    } else if (compiler->dialect == ETS_ET260 && ets_same_name(o->tokens[o->at].text, "bot")) {
         skip_bot_section(o);
     } else if (!read_lost_handler(o) && !read_stray_words(o)) {
         read_block(o);

@@ -32,10 +32,13 @@ typedef struct {
     int brace_fault; /* and its first about braces or quotes */
 } ets_parser;
 
+static inline const ets_token *ets_token_at(const ets_parser *parser, int token) {
+    return &parser->compiler->tokens.tokens[token];
+}
+
 /* Reads the last block in the compiler's list, from its name up to the token `limit` at most. */
 ets_parser ets_parse_block(ets_compiler *compiler, int name, int limit);
-
-void ets_run_grammar(ets_parser *parser);
+int ets_grammar_parse(ets_parser *parser);
 
 void ets_see_block_brace(ets_parser *parser, int brace);
 void ets_close_block(ets_parser *parser, int brace);

@@ -173,7 +173,7 @@ ets_status ets_scan(char *buffer, size_t length, ets_dialect dialect, ets_arena 
     for (s.capacity = 4; (size_t)s.capacity < length / 4 && s.capacity < ETS_MAX_SCRIPT_TOKENS;) {
         s.capacity *= 2;
     }
-    tokens->tokens = ets_arena_take(arena, (size_t)s.capacity, sizeof *tokens->tokens);
+    tokens->tokens = ets_arena_take(arena, s.capacity, sizeof *tokens->tokens);
     if (!tokens->tokens) {
         return ETS_NO_MEMORY;
     }

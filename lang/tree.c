@@ -6,10 +6,6 @@
 
 enum { MOST_HANDLERS = 196, MOST_ACTIONS = 195 };
 
-static ets_span span_of(const ets_parser *parser, int token) {
-    return parser->compiler->tokens.tokens[token].span;
-}
-
 static ets_block *current_block(const ets_parser *parser) {
     return &parser->compiler->blocks.items[parser->block];
 }
@@ -36,7 +32,7 @@ ets_parser ets_parse_block(ets_compiler *compiler, int name, int limit) {
         .fault = ETS_NONE,
         .brace_fault = ETS_NONE,
     };
-    ets_run_grammar(&parser);
+    ets_grammar_parse(&parser);
     return parser;
 }
 
@@ -55,7 +51,7 @@ void ets_see_block_brace(ets_parser *parser, int brace) {
 }
 
 void ets_close_block(ets_parser *parser, int brace) {
-    current_block(parser)->span.end = span_of(parser, brace).end;
+    current_block(parser)->span.end = ets_token_at(parser, brace)->span.end;
     parser->end = brace + 1;
 }
 
@@ -88,15 +84,15 @@ void ets_open_handler(ets_parser *parser, int event, int brace) {
     if (!ETS_MAKE_ROOM(compiler->arena, compiler->handlers)) {
         return;
     }
-    const char *name = compiler->tokens.tokens[event].text;
-    ets_span name_span = span_of(parser, event);
+    const char *name = ets_token_at(parser, event)->text;
+    ets_span name_span = ets_token_at(parser, event)->span;
     ets_handler *handler = &compiler->handlers.items[compiler->handlers.count++];
     *handler = (ets_handler){
         .name = name,
         .event = ets_look_up_event(compiler, name),
         .block = parser->block,
         .first_statement = compiler->statements.count,
-        .span = {name_span.start, span_of(parser, brace).end},
+        .span = {name_span.start, ets_token_at(parser, brace)->span.end},
         .name_span = name_span,
         .parameter_span = {name_span.end, name_span.end},
     };
@@ -120,7 +116,7 @@ void ets_open_handler(ets_parser *parser, int event, int brace) {
 void ets_close_handler(ets_parser *parser, int brace) {
     ets_handler *handler = current_handler(parser);
     if (handler) {
-        handler->span.end = span_of(parser, brace).end;
+        handler->span.end = ets_token_at(parser, brace)->span.end;
         ets_look_for_suspects(parser, brace, brace + 1, false);
         ets_check_indentation(parser, brace);
     }
@@ -133,15 +129,15 @@ static void add_statement(ets_parser *parser, int action, int first, int end, in
     if (!handler || !ETS_MAKE_ROOM(compiler->arena, compiler->statements)) {
         return;
     }
-    const char *name = compiler->tokens.tokens[action].text;
-    ets_span name_span = span_of(parser, action);
+    const char *name = ets_token_at(parser, action)->text;
+    ets_span name_span = ets_token_at(parser, action)->span;
     ets_statement *statement = &compiler->statements.items[compiler->statements.count++];
     *statement = (ets_statement){
         .name = name,
         .action = ets_look_up_action(compiler, name),
         .handler = compiler->handlers.count - 1,
         .callee = ETS_NONE,
-        .span = {name_span.start, span_of(parser, last).end},
+        .span = {name_span.start, ets_token_at(parser, last)->span.end},
         .name_span = name_span,
     };
     ets_read_arguments(compiler, statement, first, end);
@@ -166,7 +162,7 @@ void ets_add_line(ets_parser *parser, int action, int end) {
 
 void ets_add_pairs(ets_parser *parser, int action, int opening, int closing) {
     add_statement(parser, action, opening + 1, closing, closing);
-    if (parser->compiler->tokens.tokens[opening].kind != ETS_TOKEN_OPEN &&
+    if (ets_token_at(parser, opening)->kind != ETS_TOKEN_OPEN &&
         parser->suspect.token == ETS_NONE) {
         parser->suspect = (ets_suspect){action, ETS_CODE_MISSING_OPEN_BRACE,
                                         "this action needs a '{' before its keys and values"};

@@ -80,6 +80,9 @@ enum {
 
 extern const ets_class ets_classes[ETS_CLASS_COUNT];
 
+/* Spawnflags that matter outside their class's own file. */
+enum { ETS_AREA_FOR_CARRIERS = 1024, ETS_SWITCH_IS_OFF = 1, ETS_PAD_IS_ACTIVE = 2 };
+
 /* `name` may be NULL. */
 int ets_class_named(const char *name);
 

@@ -50,7 +50,7 @@ const char *ets_known_cvar_name(int cvar) {
 /* The host's settings, by symbol. NULL when memory runs out. */
 static const char **settings_by_symbol(ets_vm *vm) {
     const ets_symbols *symbols = &vm->script->symbols;
-    const char **settings = ets_arena_zeroed(&vm->arena, (size_t)symbols->count, sizeof *settings);
+    const char **settings = ets_arena_zeroed(&vm->arena, symbols->count, sizeof *settings);
     for (size_t i = 0; settings && i < vm->config.cvar_count; i++) {
         ets_symbol name = ets_symbols_find(symbols, vm->config.cvars[i].key);
         if (name != ETS_NONE) {
@@ -75,7 +75,7 @@ static const char *value_of(const ets_script *script, const char *const *setting
 
 void ets_read_cvars(ets_vm *vm) {
     const ets_script *script = vm->script;
-    int32_t *values = ets_arena_zeroed(&vm->arena, (size_t)script->cvar_count, sizeof *values);
+    int32_t *values = ets_arena_zeroed(&vm->arena, script->cvar_count, sizeof *values);
     const char **settings = settings_by_symbol(vm);
     if (!values || !settings) {
         return;

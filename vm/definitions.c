@@ -53,7 +53,7 @@ static unsigned read_allowed_teams(const char *text) {
 
 void ets_read_definition(ets_definition *definition, ets_dialect dialect, ets_symbols *symbols,
                          ets_arena *arena) {
-    ets_field *fields = ets_arena_take(arena, (size_t)definition->pair_count, sizeof *fields);
+    ets_field *fields = ets_arena_take(arena, definition->pair_count, sizeof *fields);
     if (!fields) {
         return;
     }

@@ -1,7 +1,5 @@
 /* An entity as a host sees it. */
 #include "vm/entities.h"
-#include "vm/life/spawn_points.h"
-#include "vm/life/switches.h"
 
 static const char *text_or_null(const ets_vm *vm, ets_symbol symbol) {
     return symbol ? ets_spelling(vm, symbol) : NULL;

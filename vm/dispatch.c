@@ -15,25 +15,20 @@
 #pragma GCC diagnostic ignored "-Wpedantic"
 
 /* What each instruction on a cell does with it, given its second operand. */
-#define ON_CELLS(DO)                                               \
-    DO(SET, *cell = operand)                                       \
-    DO(ADD, *cell = ets_wrapping_sum(*cell, operand))              \
-    DO(SET_BIT, *cell |= operand)                                  \
-    DO(CLEAR_BIT, *cell &= ~operand)                               \
-    DO(                                                            \
-        ABORT_IF_LESS, if (*cell < operand) { goto finish; })      \
-    DO(                                                            \
-        ABORT_IF_GREATER, if (*cell > operand) { goto finish; })   \
-    DO(                                                            \
-        ABORT_IF_EQUAL, if (*cell == operand) { goto finish; })    \
-    DO(                                                            \
-        ABORT_IF_UNEQUAL, if (*cell != operand) { goto finish; })  \
-    DO(                                                            \
-        ABORT_IF_BIT, if (*cell & operand) { goto finish; })       \
-    DO(                                                            \
-        ABORT_IF_NO_BIT, if (!(*cell & operand)) { goto finish; }) \
-    DO(                                                            \
-        TRIGGER_IF_EQUAL, if (*cell == operand) { goto trigger; })
+/* clang-format off */
+#define ON_CELLS(DO)                                            \
+    DO(SET, *cell = operand)                                    \
+    DO(ADD, *cell = ets_wrapping_sum(*cell, operand))           \
+    DO(SET_BIT, *cell |= operand)                               \
+    DO(CLEAR_BIT, *cell &= ~operand)                            \
+    DO(ABORT_IF_LESS, if (*cell < operand) goto finish)         \
+    DO(ABORT_IF_GREATER, if (*cell > operand) goto finish)      \
+    DO(ABORT_IF_EQUAL, if (*cell == operand) goto finish)       \
+    DO(ABORT_IF_UNEQUAL, if (*cell != operand) goto finish)     \
+    DO(ABORT_IF_BIT, if (*cell & operand) goto finish)          \
+    DO(ABORT_IF_NO_BIT, if (!(*cell & operand)) goto finish)    \
+    DO(TRIGGER_IF_EQUAL, if (*cell == operand) goto trigger)
+/* clang-format on */
 
 /* Each of those has three routes, one for each scope. */
 #define ROUTES(op, effect)                                                              \

@@ -153,18 +153,17 @@ ets_actor *ets_next_targeted(const ets_vm *vm, ets_symbol name, const ets_actor 
 }
 
 ets_actor *ets_next_with_script(const ets_vm *vm, const ets_actor *visited) {
-    for (int entity = ets_number_of(visited) + 1; entity < vm->state->actor_count; entity++) {
-        if (vm->actors[entity].scriptname && ets_has(&vm->actors[entity], ETS_LIVE)) {
-            return &vm->actors[entity];
-        }
+    ets_actor *next = ets_next_live(vm, visited);
+    while (next && !next->scriptname) {
+        next = ets_next_live(vm, next);
     }
-    return NULL;
+    return next;
 }
 
 ets_actor *ets_with_message(const ets_vm *vm, ets_symbol message) {
-    for (int entity = 0; entity < vm->state->actor_count; entity++) {
-        if (vm->actors[entity].message == message && ets_has(&vm->actors[entity], ETS_LIVE)) {
-            return &vm->actors[entity];
+    ETS_FOR_LIVE (actor, vm) {
+        if (actor->message == message) {
+            return actor;
         }
     }
     return NULL;

@@ -21,6 +21,23 @@ static inline ets_actor *ets_first_targeted(const ets_vm *vm, ets_symbol name) {
 /* The next of a name after `visited`, which may have been freed or renamed meanwhile. */
 ets_actor *ets_next_targeted(const ets_vm *vm, ets_symbol name, const ets_actor *visited);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument names the loop's variable. */
+#define ETS_FOR_TARGETED(actor, vm, name)                        \
+    for (ets_actor *actor = ets_first_targeted(vm, name); actor; \
+         actor = ets_next_targeted(vm, name, actor))
+#define ETS_FOR_LIVE(actor, vm) \
+    for (ets_actor *actor = ets_next_live(vm, NULL); actor; actor = ets_next_live(vm, actor))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* The first live entity after `visited`, or the very first if that is NULL. */
+static inline ets_actor *ets_next_live(const ets_vm *vm, const ets_actor *visited) {
+    int entity = ets_number_of(visited) + 1;
+    while (entity < vm->state->actor_count && !ets_has(&vm->actors[entity], ETS_LIVE)) {
+        entity++;
+    }
+    return entity < vm->state->actor_count ? &vm->actors[entity] : NULL;
+}
+
 static inline ets_actor *ets_next_scripted(const ets_vm *vm, ets_symbol name,
                                            const ets_actor *visited) {
     if (visited->scriptname == name && ets_has(visited, ETS_LIVE)) {

@@ -15,7 +15,7 @@ static void adopt_strength(ets_actor *actor, const ets_guess *guess) {
         actor->weapon_class = ETS_DYNAMITE;
     }
     if (actor->health <= 0) {
-        actor->health = guess->health > ETS_USUAL_HEALTH ? guess->health : ETS_USUAL_HEALTH;
+        actor->health = ets_max(guess->health, ETS_USUAL_HEALTH);
     }
 }
 
@@ -103,9 +103,8 @@ static void adopt(ets_vm *vm, ets_actor *actor, const ets_guess *guess) {
 }
 
 void ets_adopt_guesses(ets_vm *vm) {
-    for (int entity = 0; entity < vm->state->actor_count; entity++) {
-        ets_actor *actor = ets_live_actor(vm, entity);
-        if (actor && actor->block != ETS_NONE && actor->class_id == ETS_CLASS_INERT &&
+    ETS_FOR_LIVE (actor, vm) {
+        if (actor->block != ETS_NONE && actor->class_id == ETS_CLASS_INERT &&
             vm->guesses[actor->block].role != ETS_ROLE_NONE) {
             adopt(vm, actor, &vm->guesses[actor->block]);
         }

@@ -29,7 +29,7 @@ static bool define_bodies(ets_vm *vm) {
         }
         const ets_statement *statement = &script->tree.statements[instruction->statement];
         int count = statement->argument_count / 2;
-        ets_pair *pairs = ets_arena_take(&vm->arena, (size_t)count, sizeof *pairs);
+        ets_pair *pairs = ets_arena_take(&vm->arena, count, sizeof *pairs);
         if (!pairs) {
             return false;
         }
@@ -59,9 +59,8 @@ static void define_map(ets_vm *vm, const ets_map *map) {
 /* Without a map there is an entity for each block, unless the script creates that one itself. */
 static void define_blocks(ets_vm *vm) {
     const ets_script *script = vm->script;
-    bool *created = ets_arena_zeroed(&vm->arena, (size_t)vm->symbols.count, sizeof *created);
-    ets_field *fields =
-        ets_arena_take(&vm->arena, (size_t)script->outer_name_count, sizeof *fields);
+    bool *created = ets_arena_zeroed(&vm->arena, vm->symbols.count, sizeof *created);
+    ets_field *fields = ets_arena_take(&vm->arena, script->outer_name_count, sizeof *fields);
     if (!created || !fields) {
         return;
     }

@@ -10,34 +10,21 @@
 
 /* The place in an entity that holds a field, or NULL if only its definitions do. */
 static void *place_of(ets_actor *actor, ets_key_field field) {
-    switch (field) {
-    case ETS_KEY_CLASSNAME:
-        return &actor->classname;
-    case ETS_KEY_SCRIPTNAME:
-        return &actor->scriptname;
-    case ETS_KEY_TARGETNAME:
-        return &actor->targetname;
-    case ETS_KEY_TARGET:
-        return &actor->target;
-    case ETS_KEY_MESSAGE:
-        return &actor->message;
-    case ETS_KEY_SPAWNFLAGS:
-        return &actor->spawnflags;
-    case ETS_KEY_HEALTH:
-        return &actor->health;
-    case ETS_KEY_COUNT:
-        return &actor->count;
-    case ETS_KEY_WAIT:
-        return &actor->wait;
-    case ETS_KEY_DELAY:
-        return &actor->delay;
-    case ETS_KEY_RANDOM:
-        return &actor->random;
-    case ETS_KEY_ORIGIN:
-        return actor->motion.base;
-    default:
-        return NULL;
-    }
+    void *const places[ETS_KEY_FIELD_COUNT] = {
+        [ETS_KEY_CLASSNAME] = &actor->classname,
+        [ETS_KEY_SCRIPTNAME] = &actor->scriptname,
+        [ETS_KEY_TARGETNAME] = &actor->targetname,
+        [ETS_KEY_TARGET] = &actor->target,
+        [ETS_KEY_MESSAGE] = &actor->message,
+        [ETS_KEY_SPAWNFLAGS] = &actor->spawnflags,
+        [ETS_KEY_HEALTH] = &actor->health,
+        [ETS_KEY_COUNT] = &actor->count,
+        [ETS_KEY_WAIT] = &actor->wait,
+        [ETS_KEY_DELAY] = &actor->delay,
+        [ETS_KEY_RANDOM] = &actor->random,
+        [ETS_KEY_ORIGIN] = actor->motion.base,
+    };
+    return places[field];
 }
 
 static size_t size_of(const ets_key *key) {

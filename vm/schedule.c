@@ -40,10 +40,6 @@ static int32_t frame_at_or_before(const ets_vm *vm, int32_t time) {
     return from + (time - from) / vm->frame_ms * vm->frame_ms;
 }
 
-static int32_t earlier(int32_t a, int32_t b) {
-    return a < b ? a : b;
-}
-
 bool ets_timer_runs(const ets_actor *actor) {
     return actor->state == ETS_STATE_DEFAULT ||
            (ets_role_of(actor) == ETS_ROLE_CONSTRUCTIBLE && ets_has(actor, ETS_READY));
@@ -53,10 +49,10 @@ bool ets_timer_runs(const ets_actor *actor) {
 static int32_t due_time(const ets_vm *vm, const ets_actor *actor) {
     int32_t due = actor->address == ETS_NONE ? ETS_NEVER : ets_ready_time(vm, actor);
     if (actor->motion.in_background) {
-        due = earlier(due, ets_move_end(actor));
+        due = ets_min(due, ets_move_end(actor));
     }
     if (actor->job != ETS_JOB_NONE && ets_timer_runs(actor)) {
-        due = earlier(due, actor->timer_at);
+        due = ets_min(due, actor->timer_at);
     }
     return ets_has(actor, ETS_FOLLOWER) ? ETS_NEVER : due;
 }
@@ -97,8 +93,7 @@ static void order_parents_first(ets_vm *vm) {
 
 void ets_reorder(ets_vm *vm) {
     const ets_actor *end = vm->actors + vm->state->actor_count;
-    int count =
-        vm->state->actor_count > vm->ordered_count ? vm->state->actor_count : vm->ordered_count;
+    int count = ets_max(vm->state->actor_count, vm->ordered_count);
     bool changed = vm->ordered_count == ETS_NONE;
     for (int slot = 0; slot < count; slot++) {
         changed |= vm->ordered_parents[slot] != vm->actors[slot].parent;
@@ -167,10 +162,6 @@ static void take_turn(ets_vm *vm, ets_actor *actor) {
     }
 }
 
-static int lowest_bit(uint64_t bits) {
-    return __builtin_ctzll(bits);
-}
-
 static int32_t due_at(const ets_vm *vm, int place) {
     int32_t due = vm->due[place];
     return due == WATCHING ? due_time(vm, &vm->actors[vm->order[place]]) : due;
@@ -188,7 +179,7 @@ static void run_frame(ets_vm *vm, int32_t now) {
     /* A turn may wake later entities, so the set is read again after each. */
     for (int word = 0; word * 64 < state->actor_count; word++) {
         for (uint64_t ahead = ~UINT64_C(0); vm->active[word] & ahead;) {
-            int bit = lowest_bit(vm->active[word] & ahead);
+            int bit = __builtin_ctzll(vm->active[word] & ahead);
             ahead = ~UINT64_C(1) << bit;
             if (due_at(vm, word * 64 + bit) <= now && !ets_has_faulted(vm)) {
                 take_turn(vm, &vm->actors[vm->order[word * 64 + bit]]);
@@ -210,11 +201,11 @@ int32_t ets_vm_next_activity(const ets_vm *vm) {
     }
     int32_t due = ets_round_due_time(vm);
     for (int i = 0; i < state->item_count; i++) {
-        due = earlier(due, state->items[i].due);
+        due = ets_min(due, state->items[i].due);
     }
     for (int word = 0; word * 64 < state->actor_count; word++) {
         for (uint64_t bits = vm->active[word]; bits; bits &= bits - 1) {
-            due = earlier(due, due_at(vm, word * 64 + lowest_bit(bits)));
+            due = ets_min(due, due_at(vm, word * 64 + __builtin_ctzll(bits)));
         }
     }
     return ets_frame_at_or_after(vm, due > state->now ? due : state->now + 1);
@@ -231,7 +222,7 @@ bool ets_vm_step(ets_vm *vm, int32_t ms) {
         return true;
     }
     if (state->phase == ETS_RUNNING) {
-        state->now = frame_at_or_before(vm, earlier(ms, ETS_MAX_TIME));
+        state->now = frame_at_or_before(vm, ets_min(ms, ETS_MAX_TIME));
     }
     return false;
 }

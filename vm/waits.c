@@ -49,10 +49,6 @@ ets_outcome ets_do_pause_for_move(const ets_act *act) {
     return until(act, ets_move_end(act->self));
 }
 
-static int32_t later_of(int32_t a, int32_t b) {
-    return a > b ? a : b;
-}
-
 int32_t ets_ready_time_of_action(const ets_vm *vm, const ets_actor *actor) {
     const ets_instruction *at = &vm->code[actor->address];
     int32_t started = actor->started;
@@ -73,7 +69,7 @@ int32_t ets_ready_time_of_action(const ets_vm *vm, const ets_actor *actor) {
         return 0;
 
     case ETS_OP_TURN: /* one that is stopped at the clock at which it began is begun afresh */
-        return actor->motion.turn_end ? later_of(started + 1, actor->motion.turn_end) : started;
+        return actor->motion.turn_end ? ets_max(started + 1, actor->motion.turn_end) : started;
     case ETS_OP_PAUSE_FOR_MOVE:
     case ETS_OP_FINISH_MOVE:
         return ets_move_end(actor);
@@ -85,6 +81,6 @@ int32_t ets_ready_time_of_action(const ets_vm *vm, const ets_actor *actor) {
             return ETS_NEVER;
         }
         return ets_has(actor, ETS_MOVE_IS_NEW) ? started
-                                               : later_of(started + 1, ets_move_end(actor));
+                                               : ets_max(started + 1, ets_move_end(actor));
     }
 }

@@ -21,7 +21,7 @@ static void enter(search *self, int node) {
 }
 
 static void lower(search *self, int node, int to) {
-    self->lowest[node] = to < self->lowest[node] ? to : self->lowest[node];
+    self->lowest[node] = ets_min(to, self->lowest[node]);
 }
 
 static void leave(search *self) {

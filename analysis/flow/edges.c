@@ -50,10 +50,6 @@ static int node_for(ets_flow *flow, int entity, int cause) {
     return *node;
 }
 
-static const ets_wire *wires_of(const builder *self, int entity, ets_wire_kind kind) {
-    return self->flow->entities[entity].wires[kind];
-}
-
 static void send_to_block(builder *self, int index, int event, ets_symbol word) {
     const ets_block *block = &self->script->tree.blocks[index];
     if (!ets_may_work(self->flow, block->handler_count / 8)) {
@@ -72,8 +68,7 @@ static void send_to_block(builder *self, int index, int event, ets_symbol word) 
 }
 
 static void send(builder *self, int entity, int event, ets_symbol word) {
-    for (const ets_wire *block = wires_of(self, entity, ETS_WIRE_BLOCK); block;
-         block = block->next_of_entity) {
+    ETS_FOR_WIRES (block, self->flow, entity, BLOCK) {
         send_to_block(self, block->value, event, word);
     }
 }
@@ -86,8 +81,7 @@ static void react_at(builder *self, int entity, const ets_reaction *reaction) {
     } else if (reaction->word != ETS_WORD_OF_TARGET) {
         send(self, entity, reaction->what, reaction->word);
     } else {
-        for (const ets_wire *target = wires_of(self, entity, ETS_WIRE_TARGET); target;
-             target = target->next_of_entity) {
+        ETS_FOR_WIRES (target, self->flow, entity, TARGET) {
             send(self, entity, reaction->what, target->value);
         }
     }
@@ -104,10 +98,8 @@ static void react_at_each(builder *self, ets_wire_kind kind, int value,
 static void react_at_triggers(builder *self, int entity, const ets_reaction *reaction) {
     for (const ets_wire *trigger = self->flow->by_value[ETS_WIRE_CLASS][ETS_CLASS_OBJECTIVE];
          trigger && ets_may_work(self->flow, 1); trigger = trigger->next_of_value) {
-        for (const ets_wire *target = wires_of(self, trigger->entity, ETS_WIRE_TARGET); target;
-             target = target->next_of_entity) {
-            for (const ets_wire *name = wires_of(self, entity, ETS_WIRE_TARGETNAME); name;
-                 name = name->next_of_entity) {
+        ETS_FOR_WIRES (target, self->flow, trigger->entity, TARGET) {
+            ETS_FOR_WIRES (name, self->flow, entity, TARGETNAME) {
                 if (name->value == target->value) {
                     react_at(self, trigger->entity, reaction);
                 }
@@ -118,9 +110,8 @@ static void react_at_triggers(builder *self, int entity, const ets_reaction *rea
 
 static void react_at_partners(builder *self, int entity, const ets_reaction *reaction) {
     const ets_guess *guesses = self->flow->vm->guesses;
-    for (const ets_wire *block = wires_of(self, entity, ETS_WIRE_BLOCK); block && guesses;
-         block = block->next_of_entity) {
-        if (guesses[block->value].partner != ETS_NONE) {
+    ETS_FOR_WIRES (block, self->flow, entity, BLOCK) {
+        if (guesses && guesses[block->value].partner != ETS_NONE) {
             react_at_each(self, ETS_WIRE_BLOCK, guesses[block->value].partner, reaction);
         }
     }
@@ -134,8 +125,7 @@ static void react(builder *self, int entity, const ets_reaction *reaction) {
     if (reaction->does == ETS_TESTS_CLOCK) {
         add_edge(self, ets_clock_node(self->flow));
     } else if (reaction->whom == ETS_ITS_TARGETS) {
-        for (const ets_wire *target = wires_of(self, entity, ETS_WIRE_TARGET); target;
-             target = target->next_of_entity) {
+        ETS_FOR_WIRES (target, self->flow, entity, TARGET) {
             react_at_each(self, ETS_WIRE_TARGETNAME, target->value, reaction);
         }
     } else if (reaction->whom == ETS_ITS_TRIGGERS && !is_guessed) {
@@ -168,14 +158,12 @@ static uint32_t react_by(builder *self, int entity, uint32_t causes, const ets_r
 static uint32_t react_to(builder *self, int entity, uint32_t causes) {
     const ets_guess *guesses = self->flow->vm->guesses;
     uint32_t all = 0;
-    for (const ets_wire *kind = wires_of(self, entity, ETS_WIRE_CLASS); kind;
-         kind = kind->next_of_entity) {
+    ETS_FOR_WIRES (kind, self->flow, entity, CLASS) {
         const ets_reaction *list = ets_classes[kind->value].life->reactions;
         all |= react_by(self, entity, causes, list ? list : any_reaction);
     }
-    for (const ets_wire *block = wires_of(self, entity, ETS_WIRE_BLOCK); block && guesses;
-         block = block->next_of_entity) {
-        if (ets_guessed_to_activate(&guesses[block->value])) {
+    ETS_FOR_WIRES (block, self->flow, entity, BLOCK) {
+        if (guesses && ets_guessed_to_activate(&guesses[block->value])) {
             all |= react_by(self, entity, causes, guessed_activation);
         }
     }
@@ -331,11 +319,11 @@ void ets_find_edges(ets_flow *flow) {
     builder self = {
         flow,
         script,
-        .first_listener = ets_arena_zeroed(arena, (size_t)script->symbols.count, sizeof(int)),
-        .next_listener = ets_arena_take(arena, (size_t)tree->handler_count, sizeof(int)),
+        .first_listener = ets_arena_zeroed(arena, script->symbols.count, sizeof(int)),
+        .next_listener = ets_arena_take(arena, tree->handler_count, sizeof(int)),
     };
     flow->lines = ets_arena_take(arena, (size_t)tree->statement_count + 1, sizeof *flow->lines);
-    flow->senders = ets_arena_zeroed(arena, (size_t)tree->handler_count, 1);
+    flow->senders = ets_arena_zeroed(arena, tree->handler_count, 1);
     for (int node = 0; node <= ets_clock_node(flow); node++) {
         add_node(flow, ETS_NONE, 0);
     }

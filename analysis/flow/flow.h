@@ -99,6 +99,15 @@ static inline ets_edges ets_edges_of_node(const ets_flow *flow, int node) {
                        flow->edges.items + from[1].first_edge};
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument names the loop's variable. */
+#define ETS_FOR_EDGES(edge, edges)                                                              \
+    for (const ets_edge *edge = (edges).at, *end_of_##edge = (edges).end; edge < end_of_##edge; \
+         edge++)
+#define ETS_FOR_WIRES(wire, flow, entity, kind)                                        \
+    for (const ets_wire *wire = (flow)->entities[entity].wires[ETS_WIRE_##kind]; wire; \
+         wire = wire->next_of_entity)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 /* False once the work has passed its limit. The graph then lacks the later edges. */
 static inline bool ets_is_complete(const ets_flow *flow) {
     return flow->work <= ETS_MAX_FLOW_WORK;

@@ -13,7 +13,7 @@ static unsigned ending_of(const ets_instruction *at) {
 static uint8_t *find_endings(ets_flow *flow) {
     const ets_script *script = flow->script;
     ets_cycles cycles = ets_find_cycles(flow, ETS_SOONER_OR_LATER, true);
-    uint8_t *of_node = ets_arena_zeroed(&flow->arena, (size_t)flow->nodes.count, 1);
+    uint8_t *of_node = ets_arena_zeroed(&flow->arena, flow->nodes.count, 1);
     uint8_t *of_cycle = ets_arena_zeroed(&flow->arena, (size_t)flow->nodes.count + 1, 1);
     if (flow->arena.failed) {
         return NULL;
@@ -26,9 +26,8 @@ static uint8_t *find_endings(ets_flow *flow) {
     for (const int *node = cycles.order; node < cycles.order + flow->nodes.count; node++) {
         uint8_t *endings = &of_cycle[cycles.of_node[*node]];
         *endings |= of_node[*node] & ENDINGS;
-        for (ets_edges edges = ets_edges_of_node(flow, *node); edges.at < edges.end; edges.at++) {
-            *endings |=
-                edges.at->when & ETS_SOONER_OR_LATER ? of_cycle[cycles.of_node[edges.at->to]] : 0;
+        ETS_FOR_EDGES (edge, ets_edges_of_node(flow, *node)) {
+            *endings |= edge->when & ETS_SOONER_OR_LATER ? of_cycle[cycles.of_node[edge->to]] : 0;
         }
     }
     for (int node = 0; node < flow->nodes.count; node++) {

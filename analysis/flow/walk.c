@@ -14,9 +14,8 @@ void ets_walk_to(ets_walk *walk, int node) {
 }
 
 void ets_walk_from_line(ets_walk *walk, int statement) {
-    for (ets_edges edges = ets_edges_of_line(walk->flow, statement); edges.at < edges.end;
-         edges.at++) {
-        ets_walk_to(walk, edges.at->to);
+    ETS_FOR_EDGES (edge, ets_edges_of_line(walk->flow, statement)) {
+        ets_walk_to(walk, edge->to);
     }
 }
 
@@ -26,9 +25,8 @@ int ets_walk_on(ets_walk *walk) {
     }
     int node = walk->flow->queue[walk->taken++];
     if (walk->passes_handlers || !ets_is_handler_node(walk->flow, node)) {
-        for (ets_edges edges = ets_edges_of_node(walk->flow, node); edges.at < edges.end;
-             edges.at++) {
-            ets_walk_to(walk, edges.at->when & walk->when ? edges.at->to : ETS_NONE);
+        ETS_FOR_EDGES (edge, ets_edges_of_node(walk->flow, node)) {
+            ets_walk_to(walk, edge->when & walk->when ? edge->to : ETS_NONE);
         }
     }
     return node;

@@ -65,8 +65,7 @@ static void follow_sets(wiring *self, int entity) {
     const ets_flow_entity *found = &self->flow->entities[entity];
     for (int known = ETS_NONE; known != self->added && ets_may_work(self->flow, 1);) {
         known = self->added;
-        for (const ets_wire *block = found->wires[ETS_WIRE_BLOCK]; block;
-             block = block->next_of_entity) {
+        ETS_FOR_WIRES (block, self->flow, entity, BLOCK) {
             add_sets_of(self, entity, block->value);
         }
         for (const ets_wire *name = found->wires[ETS_WIRE_SCRIPTNAME];
@@ -118,15 +117,15 @@ void ets_find_wiring(ets_flow *flow) {
     const ets_script *script = flow->script;
     ets_arena *arena = &flow->arena;
     flow->entity_count = vm->definition_count;
-    flow->entities = ets_arena_zeroed(arena, (size_t)flow->entity_count, sizeof *flow->entities);
+    flow->entities = ets_arena_zeroed(arena, flow->entity_count, sizeof *flow->entities);
     for (int kind = 0; kind < ETS_WIRE_KIND_COUNT; kind++) {
         int values = kind == ETS_WIRE_CLASS   ? ETS_CLASS_COUNT
                      : kind == ETS_WIRE_BLOCK ? script->tree.block_count
                                               : vm->symbols.count;
-        flow->by_value[kind] = ets_arena_zeroed(arena, (size_t)values, sizeof(const ets_wire *));
+        flow->by_value[kind] = ets_arena_zeroed(arena, values, sizeof(const ets_wire *));
     }
-    wiring self = {flow, vm, ets_arena_zeroed(arena, (size_t)script->tree.block_count, sizeof(int)),
-                   ets_arena_take(arena, (size_t)script->body_count, sizeof(int))};
+    wiring self = {flow, vm, ets_arena_zeroed(arena, script->tree.block_count, sizeof(int)),
+                   ets_arena_take(arena, script->body_count, sizeof(int))};
     if (arena->failed) {
         return;
     }

@@ -133,9 +133,9 @@ static void find_times_of_starting(ets_checker *checker) {
 void ets_find_certainties(ets_checker *checker) {
     const ets_tree *tree = checker->tree;
     ets_arena *scratch = &checker->scratch;
-    checker->callees = ets_arena_take(scratch, (size_t)tree->statement_count, sizeof(int32_t));
-    checker->facts = ets_arena_take(scratch, (size_t)tree->handler_count, sizeof *checker->facts);
-    bool *visited = ets_arena_zeroed(scratch, (size_t)tree->handler_count, sizeof(bool));
+    checker->callees = ets_arena_take(scratch, tree->statement_count, sizeof(int32_t));
+    checker->facts = ets_arena_take(scratch, tree->handler_count, sizeof *checker->facts);
+    bool *visited = ets_arena_zeroed(scratch, tree->handler_count, sizeof(bool));
     if (scratch->failed) {
         return;
     }

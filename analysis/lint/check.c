@@ -35,16 +35,14 @@ static bool garbles(const ets_checker *checker, const ets_diagnostic *diagnostic
 
 static void take_compiler_diagnostics(ets_checker *checker) {
     checker->garbled =
-        ets_arena_zeroed(&checker->scratch, (size_t)checker->tree->block_count, sizeof(bool));
+        ets_arena_zeroed(&checker->scratch, checker->tree->block_count, sizeof(bool));
     for (int i = 0; checker->garbled && i < checker->tree->diagnostic_count; i++) {
         const ets_diagnostic *diagnostic = &checker->tree->diagnostics[i];
-        if (ETS_MAKE_ROOM(&checker->scratch, checker->drafts)) {
-            checker->drafts.items[checker->drafts.count++] =
-                (ets_draft){{*diagnostic},
-                            .failure = ets_failure_at(diagnostic->when),
-                            .is_at_line = true,
-                            .source = i};
-        }
+        ETS_APPEND(&checker->scratch, checker->drafts,
+                   (ets_draft){{*diagnostic},
+                               .failure = ets_failure_at(diagnostic->when),
+                               .is_at_line = true,
+                               .source = i});
         if (diagnostic->block != ETS_NONE && garbles(checker, diagnostic)) {
             checker->garbled[diagnostic->block] = checker->any_garbled = true;
         }

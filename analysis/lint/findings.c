@@ -118,15 +118,9 @@ bool ets_offer_name(ets_checker *checker, ets_nearest *nearest, const char *cand
 }
 
 const char *ets_nearest_listed(ets_checker *checker, const char *list, const char *word) {
-    static const char marks[] = " []|";
-    ets_nearest nearest = {.word = word};
-    for (list += strspn(list, marks); *list && checker->offers_left > 0;
-         list += strspn(list, marks)) {
-        size_t length = strcspn(list, marks);
-        ets_offer(checker, &nearest, ets_arena_copy(&checker->scratch, list, length));
-        list += length;
-    }
-    return nearest.best;
+    enum { USUAL_WORDS = 8 };
+    checker->offers_left = ets_max(checker->offers_left - USUAL_WORDS, 0);
+    return checker->offers_left > 0 ? ets_nearest_in(&checker->scratch, list, word) : NULL;
 }
 
 static int compare_numbers(int64_t a, int64_t b) {
@@ -184,8 +178,8 @@ void ets_publish(ets_checker *checker, ets_findings *findings) {
         }
     }
     findings->silenced = checker->silenced;
-    ets_finding *items = ets_arena_take(checker->arena, (size_t)count, sizeof *items);
-    member *members = ets_arena_take(&checker->scratch, (size_t)count, sizeof *members);
+    ets_finding *items = ets_arena_take(checker->arena, count, sizeof *items);
+    member *members = ets_arena_take(&checker->scratch, count, sizeof *members);
     if (count == 0 || !items || !members) {
         return;
     }

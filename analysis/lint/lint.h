@@ -100,7 +100,7 @@ bool ets_offer(ets_checker *checker, ets_nearest *nearest, const char *candidate
  * another thing's. */
 bool ets_offer_name(ets_checker *checker, ets_nearest *nearest, const char *candidate);
 
-/* The nearest to `word` in a list of words, which blanks or the marks of help text divide. */
+/* ets_nearest_in, within the same allowance. */
 const char *ets_nearest_listed(ets_checker *checker, const char *list, const char *word);
 
 static inline const ets_instruction *ets_code_of(const ets_checker *checker, int statement) {

@@ -85,9 +85,7 @@ static void read_directive(reader *r, ets_span comment) {
             flag_unknown_code(r, word);
             return;
         }
-        if (ETS_MAKE_ROOM(&r->checker->scratch, r->wishes)) {
-            r->wishes.items[r->wishes.count++] = (wish){line, code->name};
-        }
+        ETS_APPEND(&r->checker->scratch, r->wishes, (wish){line, code->name});
     }
 }
 

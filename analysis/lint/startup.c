@@ -40,8 +40,8 @@ static void note_entity(ets_checker *checker, int index, bool removed) {
         entity.block != ETS_NONE ? entity.block : ets_block_called(checker, entity.scriptname);
     if (block != ETS_NONE) {
         startup->blocks[block].claimed = true;
-    } else if (checker->config->map && ETS_MAKE_ROOM(&checker->scratch, startup->blockless)) {
-        startup->blockless.items[startup->blockless.count++] = entity.scriptname;
+    } else if (checker->config->map) {
+        ETS_APPEND(&checker->scratch, startup->blockless, entity.scriptname);
     }
     if (block != ETS_NONE && !removed) {
         startup->blocks[block].entity = index;
@@ -137,7 +137,7 @@ static void find_junk(ets_checker *checker) {
 static void assume_entities(ets_checker *checker) {
     ets_startup *startup = checker->startup;
     const ets_script *script = checker->script;
-    bool *junk = ets_arena_zeroed(&checker->scratch, (size_t)script->symbols.count, sizeof *junk);
+    bool *junk = ets_arena_zeroed(&checker->scratch, script->symbols.count, sizeof *junk);
     for (int i = checker->tree->token_count - 1;
          junk && i >= 0 && checker->tree->tokens[i].span.start >= startup->junk_from; i--) {
         ets_symbol word = ets_symbols_find(&script->symbols, checker->tree->tokens[i].text);
@@ -150,9 +150,8 @@ static void assume_entities(ets_checker *checker) {
     }
     for (int i = 0; junk && i < script->outer_name_count; i++) {
         ets_symbol name = script->outer_names[i];
-        if (!junk[name] && checker->script->block_written[name] == ETS_NONE &&
-            ETS_MAKE_ROOM(&checker->scratch, startup->blockless)) {
-            startup->blockless.items[startup->blockless.count++] = ets_name_of(checker, name);
+        if (!junk[name] && checker->script->block_written[name] == ETS_NONE) {
+            ETS_APPEND(&checker->scratch, startup->blockless, ets_name_of(checker, name));
         }
     }
 }
@@ -161,10 +160,10 @@ static ets_status make_room(ets_checker *checker) {
     const ets_tree *tree = checker->tree;
     ets_startup *startup = checker->startup;
     ets_arena *scratch = &checker->scratch;
-    startup->blocks = ets_arena_zeroed(scratch, (size_t)tree->block_count, sizeof *startup->blocks);
-    startup->lines = ets_arena_zeroed(scratch, (size_t)tree->statement_count, 1);
-    startup->symbols = ets_arena_zeroed(scratch, (size_t)checker->script->symbols.count, 1);
-    startup->met = ets_arena_zeroed(scratch, (size_t)tree->diagnostic_count, sizeof(bool));
+    startup->blocks = ets_arena_zeroed(scratch, tree->block_count, sizeof *startup->blocks);
+    startup->lines = ets_arena_zeroed(scratch, tree->statement_count, 1);
+    startup->symbols = ets_arena_zeroed(scratch, checker->script->symbols.count, 1);
+    startup->met = ets_arena_zeroed(scratch, tree->diagnostic_count, sizeof(bool));
     if (scratch->failed) {
         return ETS_NO_MEMORY;
     }

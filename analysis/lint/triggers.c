@@ -168,7 +168,7 @@ static void check_guards(ets_checker *checker, int index) {
 /* Each handler has one such call at most, so a walk from any of them ends or closes a cycle. */
 static void find_cycles(ets_checker *checker) {
     int count = checker->tree->handler_count;
-    int *walk_of = ets_arena_zeroed(&checker->scratch, (size_t)count, sizeof *walk_of);
+    int *walk_of = ets_arena_zeroed(&checker->scratch, count, sizeof *walk_of);
     for (int first = 0; walk_of && first < count; first++) {
         for (int handler = first; walk_of[handler] == 0;) {
             walk_of[handler] = first + 1;

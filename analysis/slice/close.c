@@ -46,9 +46,8 @@ void ets_keep_line(ets_slice *slice, const ets_instruction *at) {
 }
 
 static bool leads_to_kept(const ets_slice *slice, const ets_instruction *at) {
-    for (ets_edges edges = ets_edges_of_line(slice->flow, at->statement); edges.at < edges.end;
-         edges.at++) {
-        int node = edges.at->to;
+    ETS_FOR_EDGES (edge, ets_edges_of_line(slice->flow, at->statement)) {
+        int node = edge->to;
         if (ets_is_handler_node(slice->flow, node) ? slice->handlers[node]
                                                    : ets_matters_at(slice, node)) {
             return true;
@@ -60,8 +59,7 @@ static bool leads_to_kept(const ets_slice *slice, const ets_instruction *at) {
 static bool names_a_kept_life(const ets_slice *slice, const ets_instruction *at) {
     const ets_vm *vm = slice->vm;
     ets_symbol name = at->operands[0].integer;
-    for (const ets_actor *actor = ets_first_targeted(vm, name); actor;
-         actor = ets_next_targeted(vm, name, actor)) {
+    ETS_FOR_TARGETED (actor, vm, name) {
         const ets_entity_facts *entity = &slice->entities[ets_number_of(actor)];
         /* Hiding an entity also holds up its removal. */
         if (entity->life_matters || (entity->is_kept && entity->may_vanish)) {

@@ -2,12 +2,10 @@
 #include "analysis/slice/slice.h"
 #include "vm/life/mover.h"
 
-static void mark_killed(ets_slice *slice, const ets_actor *victim) {
-    ets_symbol name = victim && !slice->entities[ets_number_of(victim)].may_be_killed
-                          ? victim->targetname
-                          : ETS_NO_SYMBOL;
-    for (victim = ets_first_targeted(slice->vm, name); victim;
-         victim = ets_next_targeted(slice->vm, name, victim)) {
+static void mark_killed(ets_slice *slice, const ets_actor *first) {
+    bool is_new = first && !slice->entities[ets_number_of(first)].may_be_killed;
+    ets_symbol name = is_new ? first->targetname : ETS_NO_SYMBOL;
+    ETS_FOR_TARGETED (victim, slice->vm, name) {
         ets_entity_facts *facts = &slice->entities[ets_number_of(victim)];
         facts->may_be_killed = facts->may_vanish = ets_role_of(victim) != ETS_ROLE_CONSTRUCTIBLE;
     }
@@ -47,12 +45,8 @@ static void find_what_may_vanish(ets_slice *slice) {
         slice->blocks[script->tree.handlers[at->handler].block].removes_itself |=
             at->op == ETS_OP_REMOVE;
     }
-    for (int entity = 0; entity < slice->entity_count; entity++) {
-        const ets_actor *actor = ets_live_actor(slice->vm, entity);
-        if (!actor) {
-            continue;
-        }
-        slice->entities[entity].may_vanish |=
+    ETS_FOR_LIVE (actor, slice->vm) {
+        slice->entities[ets_number_of(actor)].may_vanish |=
             ets_vanishes_in_play(actor) || actor->job == ETS_JOB_FREE ||
             (actor->block != ETS_NONE && slice->blocks[actor->block].removes_itself);
     }
@@ -61,13 +55,13 @@ static void find_what_may_vanish(ets_slice *slice) {
 /* Whether a time may come when no entity has the name. If so, that is kept in sight. */
 static bool may_be_missing(ets_slice *slice, ets_symbol name) {
     const ets_vm *vm = slice->vm;
-    const ets_actor *first = ets_first_targeted(vm, name);
-    for (const ets_actor *actor = first; actor; actor = ets_next_targeted(vm, name, actor)) {
+
+    ETS_FOR_TARGETED (actor, vm, name) {
         if (!slice->entities[ets_number_of(actor)].may_vanish) {
             return false;
         }
     }
-    for (const ets_actor *actor = first; actor; actor = ets_next_targeted(vm, name, actor)) {
+    ETS_FOR_TARGETED (actor, vm, name) {
         ets_keep_existence(slice, actor);
     }
     return true;
@@ -92,8 +86,7 @@ static bool may_fail_to_alert(ets_slice *slice, const ets_instruction *at) {
     const ets_vm *vm = slice->vm;
     ets_symbol name = at->operands[0].integer;
     bool may_fail = may_be_missing(slice, name);
-    for (const ets_actor *actor = ets_first_targeted(vm, name); actor;
-         actor = ets_next_targeted(vm, name, actor)) {
+    ETS_FOR_TARGETED (actor, vm, name) {
         bool may_be_killed = slice->entities[ets_number_of(actor)].may_be_killed;
         if (may_be_killed) {
             ets_keep_existence(slice, actor);
@@ -227,9 +220,8 @@ void ets_keep_hazards(ets_slice *slice) {
             ets_keep_line(slice, at);
         }
     }
-    for (int entity = 0; entity < slice->entity_count; entity++) {
-        const ets_actor *actor = ets_live_actor(slice->vm, entity);
-        slice->keeps_everything |= actor && ets_has(actor, ETS_RENAMED);
+    ETS_FOR_LIVE (actor, slice->vm) {
+        slice->keeps_everything |= ets_has(actor, ETS_RENAMED);
     }
     for (int node = 0; node < flow->nodes.count; node++) {
         const ets_actor *actor = ets_actor_of_node(slice, node);

@@ -1,7 +1,6 @@
 /* Which entities matter to a slice, and which plays on them. A play that only varies the way to the
  * same end (planting, where nothing hears of the charge; dropping an object) is left out. */
 #include "analysis/slice/slice.h"
-#include "vm/life/switches.h"
 
 static const uint32_t main_verbs = ETS_VERB(DESTROY) | ETS_VERB(BUILD) | ETS_VERB(STEAL) |
                                    ETS_VERB(SECURE) | ETS_VERB(CAPTURE) | ETS_VERB(ENTER) |
@@ -67,8 +66,8 @@ bool ets_matters_at(const ets_slice *slice, int node) {
 /* An entity matters if it may start a kept handler, or pass something on to one that matters. */
 static void keep_for_edges(ets_slice *slice, const ets_actor *actor, int node) {
     const ets_flow *flow = slice->flow;
-    for (ets_edges edges = ets_edges_of_node(flow, node); edges.at < edges.end; edges.at++) {
-        int to = edges.at->to;
+    ETS_FOR_EDGES (edge, ets_edges_of_node(flow, node)) {
+        int to = edge->to;
         if (ets_is_handler_node(flow, to)) {
             if (slice->handlers[to] && !ets_handles(slice->script, to, ETS_EVENT_SPAWN)) {
                 ets_slice_keep_entity(slice, ets_number_of(actor),
@@ -89,8 +88,7 @@ static void keep_companions(ets_slice *slice, const ets_actor *actor) {
         ets_slice_keep_entity(slice, actor->partner - 1, 0);
         return;
     }
-    for (const ets_actor *target = ets_first_targeted(slice->vm, actor->target); target;
-         target = ets_next_targeted(slice->vm, actor->target, target)) {
+    ETS_FOR_TARGETED (target, slice->vm, actor->target) {
         if (ets_role_of(target) == ETS_ROLE_EXPLOSIVE) {
             ets_slice_keep_entity(slice, ets_number_of(target),
                                   verbs | (slice->counts_dynamite ? dynamite_verbs : 0));
@@ -145,11 +143,8 @@ static void spread_from(ets_slice *slice, const ets_actor *actor) {
 }
 
 void ets_spread_among_entities(ets_slice *slice) {
-    for (int entity = 0; entity < slice->entity_count; entity++) {
-        const ets_actor *actor = ets_live_actor(slice->vm, entity);
-        if (actor) {
-            spread_from(slice, actor);
-        }
+    ETS_FOR_LIVE (actor, slice->vm) {
+        spread_from(slice, actor);
     }
     keep_deliveries(slice);
 }

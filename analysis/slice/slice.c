@@ -4,17 +4,13 @@
 static void take_memory(ets_slice *slice) {
     const ets_script *script = slice->script;
     ets_arena *arena = &slice->arena;
-    size_t entities = (size_t)slice->entity_count;
-    size_t handlers = (size_t)script->tree.handler_count;
-    size_t lines = (size_t)script->code_length;
-    slice->slot_of = ets_arena_zeroed(arena, (size_t)slice->vm->definition_count, sizeof(int));
-    slice->lines = ets_arena_zeroed(arena, lines, sizeof *slice->lines);
-    slice->handlers = ets_arena_zeroed(arena, handlers, sizeof(bool));
-    slice->blocks =
-        ets_arena_zeroed(arena, (size_t)script->tree.block_count, sizeof *slice->blocks);
-    slice->entities = ets_arena_zeroed(arena, entities, sizeof *slice->entities);
-    slice->cvars = ets_arena_zeroed(arena, (size_t)script->cvar_count, sizeof *slice->cvars);
-    slice->keyed = ets_arena_take(arena, entities, sizeof(int));
+    slice->slot_of = ets_arena_zeroed(arena, slice->vm->definition_count, sizeof(int));
+    slice->lines = ets_arena_zeroed(arena, script->code_length, sizeof *slice->lines);
+    slice->handlers = ets_arena_zeroed(arena, script->tree.handler_count, sizeof(bool));
+    slice->blocks = ets_arena_zeroed(arena, script->tree.block_count, sizeof *slice->blocks);
+    slice->entities = ets_arena_zeroed(arena, slice->entity_count, sizeof *slice->entities);
+    slice->cvars = ets_arena_zeroed(arena, script->cvar_count, sizeof *slice->cvars);
+    slice->keyed = ets_arena_take(arena, slice->entity_count, sizeof(int));
 }
 
 static void note_writes(ets_slice *slice) {
@@ -31,12 +27,9 @@ static void note_writes(ets_slice *slice) {
 }
 
 static void study(ets_slice *slice) {
-    for (int entity = 0; entity < slice->entity_count; entity++) {
-        const ets_actor *actor = ets_live_actor(slice->vm, entity);
-        if (actor) {
-            slice->slot_of[actor->definition - 1] = entity + 1;
-        }
-        if (actor && actor->block != ETS_NONE) {
+    ETS_FOR_LIVE (actor, slice->vm) {
+        slice->slot_of[actor->definition - 1] = ets_number_of(actor) + 1;
+        if (actor->block != ETS_NONE) {
             slice->blocks[actor->block].has_entity = true;
         }
     }

@@ -82,7 +82,7 @@ void *ets_arena_grow(ets_arena *arena, void *items, int count, int *capacity, si
         return items;
     }
     int grown = *capacity ? *capacity * 2 : 16;
-    void *moved = ets_arena_take(arena, (size_t)grown, size);
+    void *moved = ets_arena_take(arena, grown, size);
     if (!moved) {
         return NULL;
     }

@@ -19,6 +19,14 @@
 #define ETS_PRINTF(format_at, first)
 #endif
 
+static inline int32_t ets_min(int32_t a, int32_t b) {
+    return a < b ? a : b;
+}
+
+static inline int32_t ets_max(int32_t a, int32_t b) {
+    return a > b ? a : b;
+}
+
 typedef struct ets_chunk ets_chunk;
 
 /* Ready for use when zeroed, with the allocator filled in. */
@@ -57,6 +65,10 @@ void ets_arena_free(ets_arena *arena);
 #define ETS_MAKE_ROOM(arena, list)     \
     ((list).count < (list).capacity || \
      ets_grow_list(arena, &(list).items, (list).count, &(list).capacity, sizeof *(list).items))
+
+/* Adds an item, unless memory has run out. */
+#define ETS_APPEND(arena, list, ...) \
+    (ETS_MAKE_ROOM(arena, list) ? (void)((list).items[(list).count++] = __VA_ARGS__) : (void)0)
 
 bool ets_grow_list(ets_arena *arena, void *address_of_items, int count, int *capacity, size_t size);
 

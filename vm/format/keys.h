@@ -44,6 +44,7 @@ typedef enum {
     ETS_KEY_LIGHT, /* known, but stored nowhere */
     ETS_KEY_COLOR,
     ETS_KEY_OTHER, /* a field of the key's own, which only `delete` reads */
+    ETS_KEY_FIELD_COUNT,
 } ets_key_field;
 
 typedef struct {

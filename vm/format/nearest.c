@@ -6,10 +6,6 @@
 
 enum { LONGEST_WORD = 80 };
 
-static int least(int a, int b) {
-    return a < b ? a : b;
-}
-
 static int distance_between(const char *a, int a_length, const char *b, int b_length) {
     int rows[3][LONGEST_WORD + 1] = {{0}};
     for (int j = 0; j <= b_length; j++) {
@@ -22,10 +18,10 @@ static int distance_between(const char *a, int a_length, const char *b, int b_le
         row[0] = i;
         for (int j = 1; j <= b_length; j++) {
             int change = ets_lower(a[i - 1]) != ets_lower(b[j - 1]);
-            row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + change);
+            row[j] = ets_min(ets_min(above[j], row[j - 1]) + 1, above[j - 1] + change);
             if (i > 1 && j > 1 && ets_lower(a[i - 1]) == ets_lower(b[j - 2]) &&
                 ets_lower(a[i - 2]) == ets_lower(b[j - 1])) {
-                row[j] = least(row[j], two_above[j - 2] + 1);
+                row[j] = ets_min(row[j], two_above[j - 2] + 1);
             }
         }
     }
@@ -38,7 +34,7 @@ void ets_nearest_offer(ets_nearest *nearest, const char *candidate) {
     }
     int length = (int)strlen(nearest->word);
     int candidate_length = (int)strlen(candidate);
-    int allowed = nearest->best ? nearest->distance - 1 : least((length + 1) / 4, 3);
+    int allowed = nearest->best ? nearest->distance - 1 : ets_min((length + 1) / 4, 3);
     if (abs(length - candidate_length) > allowed) {
         return;
     }
@@ -47,4 +43,15 @@ void ets_nearest_offer(ets_nearest *nearest, const char *candidate) {
         nearest->best = candidate;
         nearest->distance = distance;
     }
+}
+
+const char *ets_nearest_in(ets_arena *arena, const char *list, const char *word) {
+    static const char marks[] = " []|";
+    ets_nearest nearest = {.word = word};
+    for (list += strspn(list, marks); *list; list += strspn(list, marks)) {
+        size_t length = strcspn(list, marks);
+        ets_nearest_offer(&nearest, ets_arena_copy(arena, list, length));
+        list += length;
+    }
+    return nearest.best;
 }

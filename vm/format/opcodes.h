@@ -94,9 +94,4 @@ typedef enum {
 extern const ets_opcode_row ets_opcodes[ETS_OPCODE_COUNT];
 extern const ets_opcode_row ets_any_opcode;
 
-/* A row that does not say what it writes is taken to do everything. That costs time, not truth. */
-static inline const ets_opcode_row *ets_effects_in(const ets_opcode_row *row) {
-    return row->writes ? row : &ets_any_opcode;
-}
-
 #endif

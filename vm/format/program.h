@@ -88,8 +88,9 @@ typedef struct {
     int32_t handler;
 } ets_instruction;
 
+/* A row that does not say what it writes is taken to do everything. That costs time, not truth. */
 static inline const ets_opcode_row *ets_effects_of(const ets_instruction *at) {
-    return ets_effects_in(&ets_opcodes[at->op]);
+    return ets_opcodes[at->op].writes ? &ets_opcodes[at->op] : &ets_any_opcode;
 }
 
 static inline bool ets_has_trait(const ets_instruction *at, unsigned traits) {

@@ -1,21 +1,14 @@
-/* A few words on each status. */
-#include "etscript.h"
+/* A few words on each status, and on each failure. */
+#include "vm/format/arena.h"
 #include "vm/format/failures.h"
 
 const char *ets_status_text(ets_status status) {
-    switch (status) {
-    case ETS_OK:
-        return "no error";
-    case ETS_NO_MEMORY:
-        return "out of memory";
-    case ETS_TOO_LARGE:
-        return "too large";
-    case ETS_INVALID:
-        return "invalid argument";
-    case ETS_NOT_FOUND:
-        return "not found";
-    }
-    return "unknown status";
+    static const char *const texts[] = {
+        [ETS_OK] = "no error",         [ETS_NO_MEMORY] = "out of memory",
+        [ETS_TOO_LARGE] = "too large", [ETS_INVALID] = "invalid argument",
+        [ETS_NOT_FOUND] = "not found",
+    };
+    return (size_t)status < ETS_COUNT_OF(texts) ? texts[status] : "unknown status";
 }
 
 const char *ets_failure_text(ets_failure failure, bool is_at_line, bool is_certain) {

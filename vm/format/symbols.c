@@ -68,7 +68,7 @@ static ets_symbol *bucket_of(const ets_symbols *symbols, const char *text, uint3
 
 /* Moves the table to memory of its own, with room for `capacity` symbols, a power of two. */
 static bool resize(ets_symbols *symbols, int capacity, ets_arena *arena) {
-    ets_symbol_entry *entries = ets_arena_take(arena, (size_t)capacity, sizeof *entries);
+    ets_symbol_entry *entries = ets_arena_take(arena, capacity, sizeof *entries);
     ets_symbol *buckets = ets_arena_zeroed(arena, (size_t)capacity * 2, sizeof *buckets);
     if (!entries || !buckets) {
         return false;

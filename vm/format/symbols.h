@@ -77,6 +77,9 @@ bool ets_same_name(const char *a, const char *b);
 bool ets_name_begins(const char *text, const char *prefix);
 bool ets_name_contains(const char *text, const char *part);
 
+/* The nearest to `word` in a list that blanks or the marks of help text divide, or NULL. */
+const char *ets_nearest_in(ets_arena *arena, const char *list, const char *word);
+
 /* The place of `word` in a list separated by spaces, ignoring case; or ETS_NONE. */
 int ets_word_index(const char *list, const char *word);
 

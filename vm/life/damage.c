@@ -3,7 +3,6 @@
 #include "vm/entities.h"
 #include "vm/interpreter.h"
 #include "vm/life/constructible.h"
-#include "vm/life/explosive.h"
 #include "vm/life/mover.h"
 #include "vm/plays/plays.h"
 
@@ -159,9 +158,7 @@ static ets_refusal to_damage(const ets_attempt *attempt) {
 }
 
 static void damage(ets_vm *vm, ets_actor *actor, const ets_play *play) {
-    int32_t amount = play->verb == ETS_DAMAGE ? play->amount
-                     : actor->health > 1      ? actor->health
-                                              : 1;
+    int32_t amount = play->verb == ETS_DAMAGE ? play->amount : ets_max(actor->health, 1);
     ets_hit(vm, actor, first_weapon_against(actor, play->team), play->team, amount);
 }
 

@@ -30,4 +30,7 @@ void ets_read_strength(ets_actor *actor, const ets_definition *keys);
 /* The causes that hit an entity. */
 #define ETS_HITS (ETS_VERB(DESTROY) | ETS_VERB(DAMAGE) | ETS_ON(FUSE))
 
+/* explosive.c: its destruction by a team's damage. */
+void ets_shatter(ets_vm *vm, ets_actor *actor, ets_team team);
+
 #endif

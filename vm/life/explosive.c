@@ -1,5 +1,4 @@
-#include "vm/life/explosive.h"
-
+/* func_explosive: hidden, intact, destroyed; once only. */
 #include "vm/entities.h"
 #include "vm/interpreter.h"
 #include "vm/life/damage.h"

@@ -132,8 +132,7 @@ static bool is_goal_for(const ets_actor *goal, const ets_actor *object) {
 
 /* With `open` false, the first goal of the object's colour in any state. */
 static ets_actor *first_goal(const ets_attempt *attempt, bool open) {
-    for (int entity = 0; entity < attempt->vm->state->actor_count; entity++) {
-        ets_actor *goal = ets_live_actor(attempt->vm, entity);
+    ETS_FOR_LIVE (goal, attempt->vm) {
         if (is_goal_for(goal, attempt->actor) &&
             (!open || (ets_is_open(goal) && !ets_has(goal, ETS_SPENT)))) {
             return goal;

@@ -1,5 +1,5 @@
-#include "vm/life/spawn_points.h"
-
+/* Where players appear: the flags that they capture, the places that those stand for, and the pads.
+ */
 #include "vm/entities.h"
 #include "vm/interpreter.h"
 #include "vm/notices.h"
@@ -7,11 +7,11 @@
 #include "vm/round.h"
 #include "vm/schedule.h"
 
-enum { CAPTURE_REST_MS = 1000, CHECKPOINT_AXIS_ONLY = 4, MOST_SPAWN_POINTS = 16 };
+enum { CHECKPOINT_SWITCHES_PADS = 1, CHECKPOINT_NEEDS_USE = 2, CHECKPOINT_AXIS_ONLY = 4 };
+enum { CAPTURE_REST_MS = 1000, MOST_SPAWN_POINTS = 16 };
 
 static void switch_pads(ets_vm *vm, const ets_actor *checkpoint, ets_team team) {
-    for (ets_actor *pad = ets_first_targeted(vm, checkpoint->target); pad;
-         pad = ets_next_targeted(vm, checkpoint->target, pad)) {
+    ETS_FOR_TARGETED (pad, vm, checkpoint->target) {
         if (ets_role_of(pad) == ETS_ROLE_SPAWN_PAD) {
             pad->spawnflags &= ~ETS_PAD_IS_ACTIVE;
             pad->spawnflags |= pad->team == team ? ETS_PAD_IS_ACTIVE : 0;
@@ -20,7 +20,7 @@ static void switch_pads(ets_vm *vm, const ets_actor *checkpoint, ets_team team) 
 }
 
 static void capture(ets_vm *vm, ets_actor *checkpoint, ets_team team) {
-    bool switches_pads = checkpoint->spawnflags & ETS_CHECKPOINT_SWITCHES_PADS;
+    bool switches_pads = checkpoint->spawnflags & CHECKPOINT_SWITCHES_PADS;
     bool is_silent = switches_pads && checkpoint->team == ETS_NO_TEAM &&
                      (checkpoint->spawnflags & CHECKPOINT_AXIS_ONLY << ets_enemy_of(team));
     checkpoint->team = (int8_t)team;
@@ -42,7 +42,7 @@ static void capture(ets_vm *vm, ets_actor *checkpoint, ets_team team) {
 static void set_up_checkpoint(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     (void)vm;
     (void)keys;
-    ets_mark(actor, ETS_UNUSABLE, !(actor->spawnflags & ETS_CHECKPOINT_NEEDS_USE));
+    ets_mark(actor, ETS_UNUSABLE, !(actor->spawnflags & CHECKPOINT_NEEDS_USE));
 }
 
 static void end_rest(ets_vm *vm, ets_actor *actor) {
@@ -58,8 +58,8 @@ static void use_checkpoint(ets_vm *vm, ets_actor *actor, ets_use use) {
 }
 
 static const char *against_capture(const ets_attempt *attempt) {
-    enum { HOW_CAPTURED = ETS_CHECKPOINT_NEEDS_USE | ETS_CHECKPOINT_SWITCHES_PADS };
-    return (attempt->actor->spawnflags & HOW_CAPTURED) == ETS_CHECKPOINT_NEEDS_USE
+    enum { HOW_CAPTURED = CHECKPOINT_NEEDS_USE | CHECKPOINT_SWITCHES_PADS };
+    return (attempt->actor->spawnflags & HOW_CAPTURED) == CHECKPOINT_NEEDS_USE
                ? "is captured through a switch, not by touch"
                : NULL;
 }

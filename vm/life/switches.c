@@ -1,11 +1,18 @@
-#include "vm/life/switches.h"
-
+/* Areas that players stand in (trigger_multiple, trigger_once), and switches that they press
+ * (func_invisible_user). */
 #include "vm/entities.h"
 #include "vm/format/numbers.h"
 #include "vm/interpreter.h"
 #include "vm/life/items.h"
 #include "vm/plays/plays.h"
 #include "vm/schedule.h"
+
+enum {
+    AREA_FOR_AXIS = 1,
+    AREA_FOR_ALLIES = 2,
+    AREA_HUMANS_AND_BOTS = 4 | 8,
+    AREA_CLASSES = 16 | 32 | 64 | 128 | 256,
+};
 
 /* `team` is that of the player behind it, or none. */
 static void send_activate(ets_vm *vm, ets_actor *actor, ets_team team) {
@@ -75,14 +82,14 @@ static void use_area(ets_vm *vm, ets_actor *actor, ets_use use) {
 static const char *against_entering(const ets_attempt *attempt) {
     enum { MOST_PLAYERS = 64 };
     int32_t flags = attempt->actor->spawnflags;
-    int32_t classes = flags & ETS_AREA_CLASSES;
-    ets_team only = ets_team_in_flags(flags, ETS_AREA_FOR_AXIS, ETS_AREA_FOR_ALLIES);
+    int32_t classes = flags & AREA_CLASSES;
+    ets_team only = ets_team_in_flags(flags, AREA_FOR_AXIS, AREA_FOR_ALLIES);
     if (only != ETS_NO_TEAM && only != attempt->team) {
         return only == ETS_AXIS ? "notices only the Axis" : "notices only the Allies";
     }
     const ets_definition *keys = ets_keys_of(attempt->vm, attempt->actor);
     bool is_impossible = (classes & (classes - 1)) ||
-                         (flags & ETS_AREA_HUMANS_AND_BOTS) == ETS_AREA_HUMANS_AND_BOTS ||
+                         (flags & AREA_HUMANS_AND_BOTS) == AREA_HUMANS_AND_BOTS ||
                          ets_value_of(keys, ETS_KEY_NUMPLAYERS).integer > MOST_PLAYERS;
     return is_impossible ? "asks for a kind or number of players that cannot be" : NULL;
 }

@@ -1,4 +1,6 @@
-#include "analysis/lint/rehearsal.h"
+/* What the checker asks of a VM beyond what a host may. A VM that has been through this no longer
+ * plays as the game does. */
+#include "analysis/lint/startup.h"
 
 #include "vm/entities.h"
 #include "vm/interpreter.h"
@@ -81,17 +83,14 @@ void ets_reveal_entities(ets_vm *vm) {
         if (at->op != ETS_OP_SET_STATE || at->operands[1].integer != ETS_STATE_DEFAULT) {
             continue;
         }
-        ets_symbol name = at->operands[0].integer;
-        for (ets_ref slot = vm->names[name].first_targeted; slot;
-             slot = vm->actors[slot - 1].next_targeted) {
-            ets_set_state(vm, &vm->actors[slot - 1], ETS_STATE_DEFAULT);
+        ETS_FOR_TARGETED (actor, vm, at->operands[0].integer) {
+            ets_set_state(vm, actor, ETS_STATE_DEFAULT);
         }
     }
     /* The triggers come last, as they do at the load. */
     for (int triggers = 0; triggers < 2; triggers++) {
-        for (int entity = 0; entity < vm->state->actor_count; entity++) {
-            ets_actor *actor = ets_live_actor(vm, entity);
-            if (actor && actor->job == ETS_JOB_SET_UP && actor->state == ETS_STATE_DEFAULT &&
+        ETS_FOR_LIVE (actor, vm) {
+            if (actor->job == ETS_JOB_SET_UP && actor->state == ETS_STATE_DEFAULT &&
                 (actor->class_id == ETS_CLASS_OBJECTIVE) == triggers) {
                 ets_run_timer(vm, actor);
                 ets_pardon(vm);
