@@ -85,8 +85,8 @@ ets_line_effects ets_effects_of_line(const ets_script *script, int statement) {
         .ends_round = writes & ETS_ENDING,
         .may_abort = ets_may_abort(at),
         .is_trigger = ets_is_trigger(at),
-        .is_cosmetic =
-            !(writes & ~(uint32_t)(ETS_NO_PART | ETS_LOOKS | ETS_OWN_TURN)) && !ets_steers(at),
+        .is_cosmetic = !(writes & ~(uint32_t)(ETS_NO_PART | ETS_LOOKS | ETS_OWN_TURN)) &&
+                       !ets_affects_flow(at),
         .tests = opcode->traits & ETS_TESTS,
         .writes = writes & ETS_CELL,
         .accum = has_accum ? at->operands[0].integer : ETS_NONE,

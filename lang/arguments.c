@@ -6,12 +6,12 @@
 #include <string.h>
 
 typedef struct {
-    char bytes[ETS_LONGEST_TOKEN + 2];
+    char bytes[ETS_MAX_TOKEN_BYTES + 2];
     size_t length;
 } stored_text;
 
 static void append(stored_text *stored, const char *text) {
-    for (; *text && stored->length < ETS_LONGEST_TOKEN; text++) {
+    for (; *text && stored->length < ETS_MAX_TOKEN_BYTES; text++) {
         stored->bytes[stored->length++] = *text;
     }
 }
@@ -52,7 +52,7 @@ static bool survives_second_split(const char *quoted, size_t length) {
 static void split_again(ets_compiler *compiler, ets_statement *statement, bool across_lines) {
     stored_text stored = {.length = 0};
     uint16_t origins[sizeof stored.bytes] = {0};
-    for (int i = 0; i < statement->argument_count && stored.length < ETS_LONGEST_TOKEN; i++) {
+    for (int i = 0; i < statement->argument_count && stored.length < ETS_MAX_TOKEN_BYTES; i++) {
         size_t start = stored.length;
         append_argument(&stored, statement->arguments[i].text);
         while (start < stored.length) {
@@ -104,7 +104,7 @@ void ets_read_arguments(ets_compiler *compiler, ets_statement *statement, int fi
     }
     statement->arguments = arguments;
     statement->argument_count = count;
-    if (!same || stored_length > ETS_LONGEST_TOKEN) {
+    if (!same || stored_length > ETS_MAX_TOKEN_BYTES) {
         split_again(compiler, statement, tokens->tokens[end].kind == ETS_TOKEN_CLOSE);
     }
 }

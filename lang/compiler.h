@@ -4,7 +4,7 @@
  *   shapes.c     marks the words that begin handlers and blocks
  *   outline.c    finds the blocks by counting braces, as an entity does that skips them
  *   grammar.y    reads each block as its owner does, and tree.c builds the tree
- *   lower.c      each statement to an instruction, by the table in actions.c
+ *   lower.c      each statement to an instruction, by its row in vm/format/actions.def
  *   link.c       lays out the code and resolves triggers */
 #ifndef LANG_COMPILER_H
 #define LANG_COMPILER_H

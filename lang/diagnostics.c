@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* A file that is no script at all would otherwise draw a message for each word. */
-enum { MOST_DIAGNOSTICS = 1000 };
+enum { MAX_DIAGNOSTICS = 1000 };
 
 static const struct {
     const char *name;
@@ -16,7 +16,7 @@ static const struct {
 };
 
 bool ets_is_flooded(const ets_compiler *compiler) {
-    return compiler->diagnostics.count > MOST_DIAGNOSTICS;
+    return compiler->diagnostics.count > MAX_DIAGNOSTICS;
 }
 
 static void set_problem(ets_compiler *compiler, ets_diagnostic *diagnostic, const char *problem) {
@@ -29,19 +29,19 @@ static void set_problem(ets_compiler *compiler, ets_diagnostic *diagnostic, cons
 int ets_report(ets_compiler *compiler, ets_code code, ets_when when, int block, ets_span span,
                const char *format, ...) {
     if (ets_is_flooded(compiler)) {
-        return MOST_DIAGNOSTICS;
+        return MAX_DIAGNOSTICS;
     }
     if (!ETS_MAKE_ROOM(compiler->arena, compiler->diagnostics)) {
         return ETS_NONE;
     }
     int index = compiler->diagnostics.count++;
-    code = index == MOST_DIAGNOSTICS ? ETS_CODE_TOO_MANY_ERRORS : code;
+    code = index == MAX_DIAGNOSTICS ? ETS_CODE_TOO_MANY_ERRORS : code;
     ets_diagnostic *diagnostic = &compiler->diagnostics.items[index];
     *diagnostic = (ets_diagnostic){codes[code].name, codes[code].severity, when, block, span};
     va_list arguments;
     va_start(arguments, format);
     set_problem(compiler, diagnostic,
-                index == MOST_DIAGNOSTICS
+                index == MAX_DIAGNOSTICS
                     ? "there are over 1,000 errors, and the rest are not listed"
                     : ets_arena_vformat(compiler->arena, format, arguments));
     va_end(arguments);
@@ -49,7 +49,7 @@ int ets_report(ets_compiler *compiler, ets_code code, ets_when when, int block, 
 }
 
 ets_diagnostic *ets_reported(ets_compiler *compiler, int diagnostic) {
-    if (diagnostic == ETS_NONE || diagnostic == MOST_DIAGNOSTICS) {
+    if (diagnostic == ETS_NONE || diagnostic == MAX_DIAGNOSTICS) {
         compiler->spare = (ets_diagnostic){.problem = ""};
         return &compiler->spare;
     }

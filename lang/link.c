@@ -106,19 +106,19 @@ static bool is_next_rung(const ets_instruction *at, const ets_instruction *next)
 }
 
 static void choose_routes(ets_instruction *code, int length) {
-    enum { SHORTEST_LADDER = 4 };
+    enum { MIN_LADDER = 4 };
     unsigned rungs = 0;
     for (int address = length - 1; address >= 0; address--) {
         ets_instruction *at = &code[address];
-        rungs = is_next_rung(at, at + 1) && rungs < ETS_LONGEST_LADDER ? rungs + 1 : 1;
+        rungs = is_next_rung(at, at + 1) && rungs < ETS_MAX_LADDER ? rungs + 1 : 1;
         at->route =
             (uint8_t)(ets_is_inline(at) ? ETS_ROUTE(at->op, ets_has_cell(at) ? at->scope : 0)
                                         : ETS_ROUTE_TO_FUNCTION);
         if (ets_is_trigger(at) && at->link == ETS_NONE) {
             at->route = ETS_ROUTE_TO_SEARCH;
-        } else if (rungs >= SHORTEST_LADDER) {
+        } else if (rungs >= MIN_LADDER) {
             at->route = ETS_ROUTE_TO_LADDER;
-            at->flags = rungs & ETS_LONGEST_LADDER;
+            at->flags = rungs & ETS_MAX_LADDER;
         }
     }
 }

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_PAIRS = 64 };
+enum { MAX_PAIRS = 64 };
 
 static const ets_parameter length_parameter = {"number after 'length'", ETS_ARG_INTEGER};
 
@@ -30,9 +30,9 @@ void ets_refine_pairs(ets_line *line) {
         ets_fail(line, ETS_CODE_MISSING_ARGUMENT, line->count - 1,
                  "%s has no value for the key '%.40s'", action,
                  line->arguments[line->count - 1].text);
-    } else if (line->count > 2 * MOST_PAIRS && line->instruction->op != ETS_OP_DELETE) {
-        ets_fail(line, ETS_CODE_BAD_ARGUMENT, 2 * MOST_PAIRS, "%s takes at most %d keys", action,
-                 MOST_PAIRS);
+    } else if (line->count > 2 * MAX_PAIRS && line->instruction->op != ETS_OP_DELETE) {
+        ets_fail(line, ETS_CODE_BAD_ARGUMENT, 2 * MAX_PAIRS, "%s takes at most %d keys", action,
+                 MAX_PAIRS);
     }
     line->instruction->operands[0].integer = line->compiler->script->body_count++;
 }

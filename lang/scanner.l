@@ -46,7 +46,7 @@ static inline ets_status add(scan *s, ets_token_kind kind, const char *start, co
     list->tokens[list->count++] = (ets_token){
         text,
         span_of(s, start, end),
-        (uint16_t)(length < ETS_LONGEST_TOKEN ? length : ETS_LONGEST_TOKEN),
+        (uint16_t)(length < ETS_MAX_TOKEN_BYTES ? length : ETS_MAX_TOKEN_BYTES),
         (uint8_t)kind,
         text != start,
         ETS_SHAPE_PLAIN,
@@ -63,7 +63,7 @@ static ets_token_kind kind_of(scan *s, const char *text, size_t length) {
 }
 
 static ets_status add_word(scan *s, const char *text, size_t length) {
-    size_t kept = length > ETS_LONGEST_TOKEN && s->dialect == ETS_ET260 ? 0 : length;
+    size_t kept = length > ETS_MAX_TOKEN_BYTES && s->dialect == ETS_ET260 ? 0 : length;
     return add(s, kind_of(s, text, kept), text, text + length, text, kept);
 }
 

@@ -4,7 +4,7 @@
 
 #include "vm/format/arena.h"
 
-enum { ETS_LONGEST_TOKEN = 1023 };
+enum { ETS_MAX_TOKEN_BYTES = 1023 };
 
 /* What a word looks like from the tokens around it. The grammar recovers from lost braces by it. */
 typedef enum {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_HANDLERS = 196, MOST_ACTIONS = 195 };
+enum { MAX_HANDLERS = 196, MAX_ACTIONS = 195 };
 
 static ets_block *current_block(const ets_parser *parser) {
     return &parser->compiler->blocks.items[parser->block];
@@ -58,7 +58,7 @@ void ets_close_block(ets_parser *parser, int brace) {
 /* Joins the tokens from `first` to before `end` into a handler's parameters. */
 static void read_parameters(ets_compiler *compiler, ets_handler *handler, int first, int end) {
     const ets_tokens *tokens = &compiler->tokens;
-    char text[ETS_LONGEST_TOKEN + 1];
+    char text[ETS_MAX_TOKEN_BYTES + 1];
     size_t length = 0;
     for (int i = first; i < end; i++) {
         const ets_token *token = &tokens->tokens[i];
@@ -67,11 +67,11 @@ static void read_parameters(ets_compiler *compiler, ets_handler *handler, int fi
         }
         if (length == 0) {
             handler->parameter_span = token->span;
-        } else if (length < ETS_LONGEST_TOKEN) {
+        } else if (length < ETS_MAX_TOKEN_BYTES) {
             text[length++] = ' ';
         }
         handler->parameter_span.end = token->span.end;
-        size_t room = ETS_LONGEST_TOKEN - length;
+        size_t room = ETS_MAX_TOKEN_BYTES - length;
         size_t kept = token->length < room ? token->length : room;
         memcpy(text + length, token->text, kept);
         length += kept;
@@ -104,12 +104,12 @@ void ets_open_handler(ets_parser *parser, int event, int brace) {
         ets_count_unknown_name(parser, event, ets_report_unknown_event(compiler, handler));
     }
     ets_block *block = current_block(parser);
-    if (++block->handler_count == MOST_HANDLERS + 1) {
+    if (++block->handler_count == MAX_HANDLERS + 1) {
         ets_count_fault(
             parser, ets_report(compiler, ETS_CODE_TOO_MANY_HANDLERS, ETS_WHEN_READ, parser->block,
                                name_span,
                                "block '%.60s' has more than the %d handlers that the game allows",
-                               block->name, MOST_HANDLERS));
+                               block->name, MAX_HANDLERS));
     }
 }
 
@@ -146,12 +146,12 @@ static void add_statement(ets_parser *parser, int action, int first, int end, in
         ets_count_unknown_name(parser, action,
                                ets_report_unknown_action(compiler, statement, parser->block));
     }
-    if (++handler->statement_count == MOST_ACTIONS + 1) {
+    if (++handler->statement_count == MAX_ACTIONS + 1) {
         ets_count_fault(parser,
                         ets_report(compiler, ETS_CODE_TOO_MANY_ACTIONS, ETS_WHEN_READ,
                                    parser->block, name_span,
                                    "this handler has more than the %d actions that the game allows",
-                                   MOST_ACTIONS));
+                                   MAX_ACTIONS));
     }
 }
 

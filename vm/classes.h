@@ -23,8 +23,8 @@ typedef struct {
 /* A play is held against what never changes, then against the state of the round, and only then
  * made. Neither test gives a reason if nothing speaks against it. */
 typedef struct {
-    const char *(*misfit)(const ets_attempt *attempt); /* may be NULL */
-    ets_refusal (*obstacle)(const ets_attempt *attempt);
+    const char *(*why_never)(const ets_attempt *attempt); /* may be NULL */
+    ets_refusal (*why_not_now)(const ets_attempt *attempt);
     void (*make)(ets_vm *vm, ets_actor *actor, const ets_play *play);
 } ets_play_rule;
 

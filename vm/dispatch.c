@@ -82,7 +82,8 @@ static inline const ets_instruction *climb(const ets_instruction *at, int32_t va
 }
 
 /* Whether a trigger is watched only for its handler's first start, which is over. */
-static inline bool is_old_news(const ets_vm *vm, const ets_frame *top, const ets_instruction *at) {
+static inline bool has_started_before(const ets_vm *vm, const ets_frame *top,
+                                      const ets_instruction *at) {
     return top < vm->frames_end && !(vm->notices & (ETS_LINE_NOTICES | ETS_HANDLER_NOTICES)) &&
            vm->config.started[vm->code[at->link].handler];
 }
@@ -108,7 +109,7 @@ ets_halt ets_dispatch(ets_vm *vm, ets_cursor *cursor) {
     const ets_instruction *at = NULL;
     ets_actor *self = cursor->self;
     ets_actor *target = NULL;
-    size_t sole = 0;
+    size_t only = 0;
     ets_frame *top = vm->top;
     traced_write write = {NULL, 0};
     ets_halt reason = ETS_CALLS;
@@ -134,11 +135,11 @@ search:
     GO_TO(at + 1);
 
 trigger:
-    sole = vm->names[at->operands[ETS_NAME_OPERAND].integer].sole;
-    if (!sole) {
+    only = vm->names[at->operands[ETS_NAME_OPERAND].integer].only;
+    if (!only) {
         goto leave_for_trigger;
     }
-    target = &vm->actors[sole - 1];
+    target = &vm->actors[only - 1];
     goto call;
 
 trigger_self:
@@ -148,7 +149,7 @@ trigger_self:
     target = self;
 call:
     if (target->motion.in_background ||
-        (top >= vm->plain_frames_end && !is_old_news(vm, top, at)) || --vm->work < 0) {
+        (top >= vm->plain_frames_end && !has_started_before(vm, top, at)) || --vm->work < 0) {
         goto leave_for_trigger;
     }
     *top++ = (ets_frame){at, self, ETS_PLAIN};

@@ -60,9 +60,9 @@ static ets_ref *place_in_list(const ets_vm *vm, ets_actor *actor, ets_symbol nam
     return place;
 }
 
-static void find_sole_bearer(const ets_vm *vm, ets_symbol name) {
+static void find_only_entity(const ets_vm *vm, ets_symbol name) {
     const ets_actor *first = ets_actor_at(vm, vm->names[name].first_scripted);
-    vm->names[name].sole =
+    vm->names[name].only =
         first && !first->next_scripted && !ets_has(first, ETS_RENAMED) ? first->slot : 0;
 }
 
@@ -77,14 +77,14 @@ static void enlist(const ets_vm *vm, ets_actor *actor, bool scripted, bool liste
     *place = listed ? actor->slot : following;
     *next = listed ? following : 0;
     if (scripted) {
-        find_sole_bearer(vm, name);
+        find_only_entity(vm, name);
     }
 }
 
 void ets_set_block(ets_vm *vm, ets_actor *actor, int block) {
     actor->block = block;
     ets_mark(actor, ETS_RENAMED, block != ets_block_named(vm->script, actor->scriptname));
-    find_sole_bearer(vm, actor->scriptname);
+    find_only_entity(vm, actor->scriptname);
 }
 
 void ets_set_scriptname(ets_vm *vm, ets_actor *actor, ets_symbol name) {

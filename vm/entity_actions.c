@@ -98,7 +98,7 @@ ets_outcome ets_do_need_brush_model(const ets_act *act) {
 }
 
 ets_outcome ets_do_attach(const ets_act *act) {
-    enum { MOST_ATTACHMENTS = 63 };
+    enum { MAX_ATTACHMENTS = 63 };
     ets_vm *vm = act->vm;
     ets_do_stop_turning(act);
     if (!ets_has_map(vm)) {
@@ -115,9 +115,9 @@ ets_outcome ets_do_attach(const ets_act *act) {
         for (int entity = 0; entity < vm->state->actor_count; entity++) {
             attached += vm->actors[entity].parent && vm->actors[entity].scriptname;
         }
-        if (attached > MOST_ATTACHMENTS) {
+        if (attached > MAX_ATTACHMENTS) {
             ets_stop(vm, "table-full", ETS_STOPS, NULL, "the game allows %d attachments to tags",
-                     MOST_ATTACHMENTS);
+                     MAX_ATTACHMENTS);
         }
     }
     return ETS_DONE;

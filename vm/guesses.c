@@ -28,13 +28,14 @@ static void adopt_constructible(ets_actor *actor, const ets_guess *guess) {
     actor->stage_count = (uint8_t)guess->stages;
     actor->stage = starts_built ? actor->stage_count : 0;
     ets_mark(actor, ETS_READY, true);
-    ets_mark(actor, ETS_STAGED_FALL, guess->stages > 1 && (guess->events & ETS_HANDLES(DESTROYED)));
+    ets_mark(actor, ETS_HAS_DESSTAGES,
+             guess->stages > 1 && (guess->events & ETS_HANDLES(DESTROYED)));
     ets_mark(actor, ETS_SHOWN | ETS_LINKED | ETS_DAMAGEABLE, starts_built);
 }
 
 static void adopt_mover(ets_actor *actor, const ets_guess *guess) {
     bool has_gun = guess->events & ETS_HANDLES(MG42);
-    bool is_repairable = (guess->events & ETS_HANDLES(REBIRTH)) || guess->outlasts;
+    bool is_repairable = (guess->events & ETS_HANDLES(REBIRTH)) || guess->survives;
     bool is_hurt = guess->events & (ETS_HANDLES(REBIRTH) | ETS_HANDLES(DEATH) | ETS_HANDLES(PAIN));
     actor->spawnflags = ETS_MOVER_IS_SOLID | (is_repairable ? ETS_MOVER_IS_REPAIRABLE : 0) |
                         (has_gun ? ETS_MOVER_HAS_GUN : 0);
@@ -78,7 +79,7 @@ static void adopt(ets_vm *vm, ets_actor *actor, const ets_guess *guess) {
     case ETS_ROLE_EXPLOSIVE:
         adopt_strength(actor, guess);
         ets_mark(actor, ETS_DAMAGEABLE, true);
-        ets_mark(actor, ETS_OUTLASTS, guess->outlasts);
+        ets_mark(actor, ETS_SURVIVES, guess->survives);
         break;
     case ETS_ROLE_CONSTRUCTIBLE:
         adopt_constructible(actor, guess);

@@ -12,7 +12,7 @@ typedef struct ets_guess {
     ets_role role;
     ets_team actor; /* who destroys, builds, steals or delivers */
     bool actor_is_certain;
-    bool outlasts;   /* its destruction, to judge by the handlers that it has for other things */
+    bool survives;   /* its destruction, to judge by the handlers that it has for other things */
     uint32_t events; /* a bit for each that it has a handler for */
     int handler;     /* the one that tells most about it, or ETS_NONE */
     int partner;     /* a block: its goal, its repair or vehicle, its other half; or ETS_NONE */

@@ -18,11 +18,11 @@
 #include "vm/waits.h"
 
 enum {
-    DEEPEST_NESTING = 1000,
+    MAX_NESTING = 1000,
     /* More than this in every frame would take the game longer than the frame lasts. */
-    WORK_REGAINED_A_STEP = 20000,
+    WORK_REGAINED_PER_STEP = 20000,
     /* Enough for each entity to trigger all that the game has room for. */
-    WORK_REGAINED_A_SPAWN = 1000,
+    WORK_REGAINED_PER_SPAWN = 1000,
 };
 
 static ets_outcome (*const called_ops[ETS_OPCODE_COUNT])(const ets_act *) = {
@@ -34,7 +34,7 @@ static ets_outcome (*const called_ops[ETS_OPCODE_COUNT])(const ets_act *) = {
 void ets_begin_step(ets_vm *vm) {
     if (vm->top == vm->frames) {
         int32_t most = vm->config.max_work;
-        int32_t regained = vm->state->loading ? WORK_REGAINED_A_SPAWN : WORK_REGAINED_A_STEP;
+        int32_t regained = vm->state->loading ? WORK_REGAINED_PER_SPAWN : WORK_REGAINED_PER_STEP;
         vm->work = vm->work > most - regained ? most : vm->work + regained;
     }
 }
@@ -57,7 +57,7 @@ bool ets_spend(ets_vm *vm, int32_t work) {
 }
 
 bool ets_enter(ets_vm *vm) {
-    if (vm->nesting == DEEPEST_NESTING || vm->top > vm->frames_end) {
+    if (vm->nesting == MAX_NESTING || vm->top > vm->frames_end) {
         stop_recursion(vm);
     }
     bool entered = ets_spend(vm, 1);
@@ -126,7 +126,7 @@ static progress perform(ets_vm *vm, ets_actor *self, const ets_instruction *at, 
     ets_outcome outcome = called_ops[at->op](&act);
     vm->top = frame;
     if (ets_has_faulted(vm)) {
-        return ets_pardon(vm) && !(frame->standing & ETS_DEAD) ? GO_ON : STOPPED;
+        return ets_recover(vm) && !(frame->standing & ETS_DEAD) ? GO_ON : STOPPED;
     }
     return frame->standing & ETS_DEAD ? STOPPED : outcome == ETS_DONE ? GO_ON : BLOCKED;
 }
@@ -194,7 +194,7 @@ static bool visit(ets_vm *vm, ets_cursor *cursor, ets_frame *frame, ets_actor *t
                          address == ETS_NONE ? ETS_NONE : vm->code[address].handler);
         }
         if (address != ETS_NONE) {
-            ets_flag_start(vm, target, vm->code[address].handler);
+            ets_mark_start(vm, target, vm->code[address].handler);
             frame->standing = (frame->standing & ETS_DEAD) |
                               (target->motion.in_background ? ETS_CALLEE_WAS_MOVING : 0);
             if (target->motion.in_background) {
@@ -278,7 +278,7 @@ int ets_deliver(ets_vm *vm, ets_actor *actor, const ets_message *message, const 
         notify_event(vm, actor, message->event, text, handler);
     }
     if (handler != ETS_NONE) {
-        ets_flag_start(vm, actor, handler);
+        ets_mark_start(vm, actor, handler);
         const ets_instruction *first = &script->code[script->entry_points[handler].address];
         vm->argument_reads +=
             first->op != ETS_OP_END && script->tree.statements[first->statement].argument_count > 0;

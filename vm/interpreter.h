@@ -50,9 +50,9 @@ bool ets_spend(ets_vm *vm, int32_t work);
 
 /* Counts the work of looking through all the frames of a deep chain. */
 static inline void ets_spend_on_frames(ets_vm *vm) {
-    enum { FRAMES_A_UNIT_OF_WORK = 64 };
-    if (vm->top - vm->frames >= FRAMES_A_UNIT_OF_WORK) {
-        ets_spend(vm, (int32_t)(vm->top - vm->frames) / FRAMES_A_UNIT_OF_WORK);
+    enum { FRAMES_PER_WORK = 64 };
+    if (vm->top - vm->frames >= FRAMES_PER_WORK) {
+        ets_spend(vm, (int32_t)(vm->top - vm->frames) / FRAMES_PER_WORK);
     }
 }
 

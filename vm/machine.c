@@ -91,7 +91,7 @@ static ets_status define_entities(ets_vm *vm) {
     const ets_map *map = vm->config.map;
     size_t most = (size_t)script->body_count + 1 +
                   (map ? map->entity_count : (size_t)script->outer_name_count);
-    if (most > ETS_MOST_ENTITIES || vm->config.spare_entities > ETS_MOST_ENTITIES) {
+    if (most > ETS_MAX_ENTITIES || vm->config.spare_entities > ETS_MAX_ENTITIES) {
         return ETS_TOO_LARGE;
     }
     vm->definitions = ets_arena_zeroed(&vm->arena, most, sizeof *vm->definitions);
@@ -110,7 +110,7 @@ static ets_status define_entities(ets_vm *vm) {
     vm->definitions[vm->definition_count++] =
         (ets_definition){.class_id = ETS_CLASS_INERT, .statement = ETS_NONE};
     vm->capacity += vm->config.spare_entities;
-    return vm->capacity > ETS_MOST_ENTITIES ? ETS_TOO_LARGE : ETS_OK;
+    return vm->capacity > ETS_MAX_ENTITIES ? ETS_TOO_LARGE : ETS_OK;
 }
 
 static size_t aligned(size_t bytes) {

@@ -7,9 +7,9 @@
 #include "vm/state.h"
 
 enum {
-    ETS_MOST_ENTITIES = 60000,
+    ETS_MAX_ENTITIES = 60000,
     ETS_GAME_SLOTS = 950, /* the game's 1022, less those of players and corpses */
-    ETS_LONGEST_CHAIN = 32,
+    ETS_MAX_CHAIN = 32,
     ETS_TICK_MS = 100, /* the game's unit of "a moment later" */
     ETS_USUAL_HEALTH = 100,
     ETS_USUAL_WORK_MS = 5000,
@@ -81,7 +81,7 @@ struct ets_vm {
     ets_fault fault;
     char fault_problem[360], fault_text[400]; /* its message, without and with the failure */
     ets_failure failure;
-    ets_chain_link chain[ETS_LONGEST_CHAIN];
+    ets_chain_link chain[ETS_MAX_CHAIN];
 };
 
 static inline ets_actor *ets_actor_at(const ets_vm *vm, ets_ref slot) {

@@ -54,7 +54,7 @@ void ets_notify_write(const ets_vm *vm, const ets_actor *actor, const ets_instru
     }
 }
 
-void ets_flag_first_start(const ets_vm *vm, const ets_actor *actor, int handler) {
+void ets_mark_first_start(const ets_vm *vm, const ets_actor *actor, int handler) {
     ets_notice notice = ets_notice_at(vm, ETS_NOTICE_FIRST_START, actor, NULL);
     notice.handler = handler;
     vm->config.started[handler] = true;
@@ -71,7 +71,7 @@ void ets_notify_happening(const ets_vm *vm, ets_happening happening, const ets_a
 
 static void record_fault(ets_vm *vm, const char *code, const char *message) {
     int depth = (int)(vm->top - vm->frames);
-    int length = depth < ETS_LONGEST_CHAIN ? depth : ETS_LONGEST_CHAIN;
+    int length = depth < ETS_MAX_CHAIN ? depth : ETS_MAX_CHAIN;
     for (int i = 0; i < length; i++) {
         const ets_frame *frame = vm->top - 1 - i;
         vm->chain[i] = (ets_chain_link){ets_number_of(frame->self), frame->at->statement};
@@ -130,12 +130,12 @@ const ets_fault *ets_vm_fault(const ets_vm *vm) {
     return ets_has_faulted(vm) ? &vm->fault : NULL;
 }
 
-bool ets_pardon(ets_vm *vm) {
+bool ets_recover(ets_vm *vm) {
     if (!vm->on_fault || !ets_has_faulted(vm)) {
         return false;
     }
     /* A chain without end is given up whole, or each of its links would start it again. */
-    bool endless = vm->work < 0 || vm->fault.depth > ETS_LONGEST_CHAIN;
+    bool endless = vm->work < 0 || vm->fault.depth > ETS_MAX_CHAIN;
     if (endless && (vm->top > vm->frames || vm->nesting > 0)) {
         return false;
     }

@@ -16,11 +16,11 @@ static inline bool ets_wants(const ets_vm *vm, ets_notice_kind kind) {
     return (vm->notices & ETS_NOTICE_BIT(kind)) != 0;
 }
 
-void ets_flag_first_start(const ets_vm *vm, const ets_actor *actor, int handler);
+void ets_mark_first_start(const ets_vm *vm, const ets_actor *actor, int handler);
 
-static inline void ets_flag_start(const ets_vm *vm, const ets_actor *actor, int handler) {
+static inline void ets_mark_start(const ets_vm *vm, const ets_actor *actor, int handler) {
     if (vm->config.started && !vm->config.started[handler]) {
-        ets_flag_first_start(vm, actor, handler);
+        ets_mark_first_start(vm, actor, handler);
     }
 }
 
@@ -59,7 +59,7 @@ void ets_stop_at_diagnostic(ets_vm *vm, int diagnostic, const ets_actor *actor);
 
 /* Hands a fault to the VM's `on_fault`, and lets the round go on. False if there is no fault, or it
  * stands. */
-bool ets_pardon(ets_vm *vm);
+bool ets_recover(ets_vm *vm);
 
 /* A snapshot holds that a round has faulted, but not why. */
 void ets_forget_fault(ets_vm *vm);

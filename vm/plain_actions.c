@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_LINE = 1200 };
+enum { MAX_LINE_BYTES = 1200 };
 
 ets_outcome ets_do_trap(const ets_act *act) {
     const ets_state *state = act->vm->state;
@@ -67,7 +67,7 @@ ets_outcome ets_do_print(const ets_act *act) {
         return ETS_DONE;
     }
     const ets_statement *statement = statement_of(act);
-    char line[LONGEST_LINE];
+    char line[MAX_LINE_BYTES];
     snprintf(line, sizeof line, "%.63s->", ets_spelling(vm, act->self->scriptname));
     for (int i = *statement->arguments[0].text == '/'; i < statement->argument_count; i++) {
         size_t length = strlen(line);
@@ -80,7 +80,7 @@ ets_outcome ets_do_print(const ets_act *act) {
 ets_outcome ets_do_print_cell(const ets_act *act) {
     if (ets_wants(act->vm, ETS_NOTICE_PRINT)) {
         bool own = act->at->scope == ETS_OWN_ACCUM;
-        char line[LONGEST_LINE];
+        char line[MAX_LINE_BYTES];
         snprintf(line, sizeof line, "%s%sAccum[%d] = %d",
                  own ? ets_spelling(act->vm, act->self->scriptname) : "", own ? ": " : "Global",
                  (int)ets_integer_operand(act, 0), (int)*ets_cell(act->vm, act->self, act->at));

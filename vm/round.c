@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { LONGEST_TIMELIMIT = 35791, SHORTEST_LMS_TIMELIMIT = 3 };
+enum { MAX_TIMELIMIT = 35791, MIN_LMS_TIMELIMIT = 3 };
 
 void ets_begin_round(ets_vm *vm) {
     ets_state *state = vm->state;
@@ -49,7 +49,7 @@ void ets_reread_timelimit(ets_vm *vm) {
     }
     int32_t minutes = vm->cvars[ETS_CVAR_TIMELIMIT];
     bool is_number = state->timelimit <= 0 || state->timelimit > 0;
-    if (!is_number || (ets_is_legacy(vm) && (minutes < 0 || minutes > LONGEST_TIMELIMIT))) {
+    if (!is_number || (ets_is_legacy(vm) && (minutes < 0 || minutes > MAX_TIMELIMIT))) {
         state->timelimit = 0;
         vm->cvars[ETS_CVAR_TIMELIMIT] = 0;
     }
@@ -174,8 +174,8 @@ ets_outcome ets_do_set_timelimit(const ets_act *act) {
     } else if (vm->cvars[ETS_CVAR_USER_TIMELIMIT] != 0) {
         overriding = ETS_CVAR_USER_TIMELIMIT;
         whole = vm->cvars[overriding];
-        if (vm->gametype == ETS_GAMETYPE_LAST_MAN_STANDING && whole < SHORTEST_LMS_TIMELIMIT) {
-            whole = SHORTEST_LMS_TIMELIMIT;
+        if (vm->gametype == ETS_GAMETYPE_LAST_MAN_STANDING && whole < MIN_LMS_TIMELIMIT) {
+            whole = MIN_LMS_TIMELIMIT;
         }
         minutes = (float)whole;
     }

@@ -152,7 +152,7 @@ static void take_turn(ets_vm *vm, ets_actor *actor) {
         ets_run_timer(vm, actor);
     }
     if (ets_has_faulted(vm)) {
-        ets_pardon(vm);
+        ets_recover(vm);
     }
     /* A handler that has blocked again has seen to its next turn. */
     if (!only_waits || actor->address == ETS_NONE || (actor->bits & ETS_MOVE_IS_NEW) ||

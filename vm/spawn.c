@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MOST_MARKERS = 512, CAMERA_FOR_LMS = 1, CAMERA_FOR_ALL = 2 };
+enum { MAX_MARKERS = 512, CAMERA_FOR_LMS = 1, CAMERA_FOR_ALL = 2 };
 
 bool ets_is_left_out(const ets_definition *keys) {
     return ets_class_integer(keys, "notteam", 0) != 0;
@@ -84,9 +84,9 @@ static void remember(ets_vm *vm, ets_ref definition) {
     }
     if (symbol && (traits & ETS_IS_MARKER)) {
         name->marker = name->marker ? name->marker : definition;
-        if (++vm->state->marker_count > MOST_MARKERS) {
+        if (++vm->state->marker_count > MAX_MARKERS) {
             ets_stop(vm, "table-full", ETS_NO_LOAD, keys, "the game allows %d markers",
-                     MOST_MARKERS);
+                     MAX_MARKERS);
         }
     } else if (symbol && (traits & ETS_IS_SPLINE)) {
         name->spline = name->spline ? name->spline : definition;
@@ -149,13 +149,13 @@ void ets_begin_script(ets_vm *vm, ets_actor *actor) {
         actor->block == ETS_NONE ? script->search_fault : script->block_faults[actor->block];
     if (fault != ETS_NONE) {
         ets_stop_at_diagnostic(vm, fault, actor);
-        if (!ets_pardon(vm)) {
+        if (!ets_recover(vm)) {
             return;
         }
     }
     if (actor->block != ETS_NONE && vm->state->loading) {
         fill_tables(vm, &script->tree.blocks[actor->block]);
-        ets_pardon(vm);
+        ets_recover(vm);
     }
     ets_send(vm, actor, ETS_EVENT_SPAWN, ETS_NO_SYMBOL);
 }
@@ -249,11 +249,11 @@ void ets_load_map(ets_vm *vm) {
             ets_stop(vm, "spawning-is-over", ETS_NO_LOAD, &vm->definitions[index],
                      "a 'set' that changes a classname has ended the load before this entity could "
                      "spawn");
-            state->spawning_over = !ets_pardon(vm);
+            state->spawning_over = !ets_recover(vm);
         }
         ets_begin_step(vm);
         ets_spawn(vm, (ets_ref)(index + 1));
-        ets_pardon(vm);
+        ets_recover(vm);
     }
     state->loading = false;
     state->spawning_over = true;
@@ -261,7 +261,7 @@ void ets_load_map(ets_vm *vm) {
         form_teams(vm);
         for (int index = first; index < end; index++) {
             check_links(vm, &vm->definitions[index]);
-            ets_pardon(vm);
+            ets_recover(vm);
         }
     } else if (vm->guesses) {
         ets_adopt_guesses(vm);

@@ -5,10 +5,10 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_CONTROLS = 4 };
+enum { MAX_CONTROLS = 4 };
 
 typedef struct {
-    float points[MOST_CONTROLS + 2][3];
+    float points[MAX_CONTROLS + 2][3];
     int count;
 } curve;
 
@@ -27,13 +27,13 @@ static void add_point(const ets_vm *vm, curve *bezier, ets_ref definition) {
 
 /* A spline whose target is no spline is a single point. */
 static curve curve_of(const ets_vm *vm, ets_ref spline) {
-    static const char *const controls[MOST_CONTROLS] = {"control", "control2", "control3",
-                                                        "control4"};
+    static const char *const controls[MAX_CONTROLS] = {"control", "control2", "control3",
+                                                       "control4"};
     const ets_definition *keys = ets_definition_at(vm, spline);
     ets_ref next = vm->names[ets_value_of(keys, ETS_KEY_TARGET).integer].spline;
     curve bezier = {.count = 0};
     add_point(vm, &bezier, spline);
-    for (int i = 0; next && i < MOST_CONTROLS && ets_class_key(keys, controls[i]); i++) {
+    for (int i = 0; next && i < MAX_CONTROLS && ets_class_key(keys, controls[i]); i++) {
         ets_symbol name = ets_symbols_find(&vm->symbols, ets_class_key(keys, controls[i]));
         add_point(vm, &bezier, name == ETS_NONE ? 0 : vm->names[name].marker);
     }

@@ -39,11 +39,11 @@ enum {
     ETS_RENAMED = 1 << 10,       /* its scriptname no longer names its block */
     ETS_UNFINDABLE = 1 << 11,    /* by its targetname */
     ETS_MOVE_IS_NEW = 1 << 12,   /* its turn at this clock is still to come, and begins it afresh */
-    ETS_STAGED_FALL = 1 << 13,   /* a constructible with desstages */
+    ETS_HAS_DESSTAGES = 1 << 13, /* a constructible with desstages */
     ETS_GUESSED = 1 << 14,       /* its class is a guess */
     ETS_SIDE_IS_GUESS = 1 << 15, /* and so is its team, until a play settles it */
     ETS_ACTIVATES = 1 << 16,     /* its name is guessed to cover an area or a switch as well */
-    ETS_OUTLASTS = 1 << 17,      /* or something else that goes on after its destruction */
+    ETS_SURVIVES = 1 << 17,      /* or something else that goes on after its destruction */
 };
 
 typedef enum { ETS_AT_REST, ETS_LINEAR, ETS_ENDLESS, ETS_FORWARD, ETS_BACKWARD } ets_course;
@@ -96,7 +96,7 @@ typedef struct {
 /* Who answers to a symbol. */
 typedef struct {
     ets_ref first_scripted, first_targeted;
-    ets_ref sole; /* the first of the script name, if it is the only one and runs that block */
+    ets_ref only; /* the first of the script name, if it is the only one and runs that block */
     ets_ref marker, spline; /* definitions */
     uint16_t marks;
 } ets_name;
@@ -123,7 +123,7 @@ typedef struct {
     bool is_gunner;
 } ets_holder;
 
-enum { ETS_MOST_ITEMS = 128, ETS_MOST_HOLDERS_A_TEAM = 31, ETS_MOST_TRIGGERS = 18 };
+enum { ETS_MAX_ITEMS = 128, ETS_MAX_HOLDERS_PER_TEAM = 31, ETS_MAX_TRIGGERS = 18 };
 
 typedef struct {
     uint64_t random;
@@ -143,7 +143,7 @@ typedef struct {
     ets_ref manager;
     uint16_t table_sizes[3]; /* sounds, models, shaders */
     uint16_t marker_count, spawn_points, trigger_count;
-    ets_ref triggers[ETS_MOST_TRIGGERS]; /* each trigger_objective_info, in slot order */
+    ets_ref triggers[ETS_MAX_TRIGGERS]; /* each trigger_objective_info, in slot order */
 
     uint8_t phase, objective_count;
     int8_t winner, defender, wiped_out, first_blood, most_survivors;
@@ -151,8 +151,8 @@ typedef struct {
     bool guns_locked[2]; /* against mounting, and against leaving */
     uint8_t unused[4];
 
-    ets_item items[ETS_MOST_ITEMS]; /* both oldest first */
-    ets_holder holders[2 * ETS_MOST_HOLDERS_A_TEAM];
+    ets_item items[ETS_MAX_ITEMS]; /* both oldest first */
+    ets_holder holders[2 * ETS_MAX_HOLDERS_PER_TEAM];
 } ets_state;
 
 #endif

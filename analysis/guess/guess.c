@@ -1,6 +1,6 @@
 #include "analysis/guess/guess.h"
 
-enum { MOST_STAGES = 4 };
+enum { MAX_STAGES = 4 };
 
 /* What a block has, beyond its events. */
 typedef struct {
@@ -102,9 +102,9 @@ static void guess_block(ets_flow *flow, int block, bool has_objects, ets_guess *
         return;
     }
     guess->role = role_for(guess->events, &seen);
-    guess->outlasts =
+    guess->survives =
         (guess->events & (ETS_HANDLES(TRIGGER) | ETS_HANDLES(ACTIVATE))) && !seen.has_class;
-    guess->stages = guess->stages < MOST_STAGES ? guess->stages : MOST_STAGES;
+    guess->stages = guess->stages < MAX_STAGES ? guess->stages : MAX_STAGES;
     bool builds = guess->role == ETS_ROLE_CONSTRUCTIBLE && seen.built != ETS_NONE;
     guess->handler = builds                           ? seen.built
                      : guess->role == ETS_ROLE_OBJECT ? seen.flag_handler

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_COPIES = 8, MOST_COMPARED = 64 };
+enum { MAX_COPIES = 8, MAX_PARTNERED = 64 };
 
 static void note_scoring(void *user, const ets_instruction *at) {
     ets_scoring *found = user;
@@ -13,7 +13,7 @@ static void note_scoring(void *user, const ets_instruction *at) {
     found->ends |= ets_writes(at, ETS_WINNER | ETS_ENDING);
     bool compares = at->op == ETS_OP_ABORT_IF_LESS || at->op == ETS_OP_ABORT_IF_UNEQUAL ||
                     at->op == ETS_OP_TRIGGER_IF_EQUAL;
-    if (found->counts && compares && operand > found->wanted && operand <= MOST_COPIES) {
+    if (found->counts && compares && operand > found->wanted && operand <= MAX_COPIES) {
         found->wanted = operand;
     }
 }
@@ -134,7 +134,7 @@ static bool seeks_partner(const ets_guess *guess) {
 void ets_find_partners(const ets_guesser *self) {
     int count = self->script->tree.block_count;
     /* Each of these looks at every other block, so their number is bounded. */
-    for (int block = 0, compared = 0; block < count && compared < MOST_COMPARED; block++) {
+    for (int block = 0, compared = 0; block < count && compared < MAX_PARTNERED; block++) {
         if (seeks_partner(&self->guesses[block])) {
             compared++;
             find_partner(self, block);

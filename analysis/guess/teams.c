@@ -68,7 +68,7 @@ typedef struct {
     bool wins[2];
 } evidence;
 
-static void weigh(void *user, const ets_instruction *at) {
+static void note_evidence(void *user, const ets_instruction *at) {
     evidence *found = user;
     if (at->op == ETS_OP_ANNOUNCE && found->announced == ETS_NO_TEAM) {
         const ets_argument *argument = found->script->tree.statements[at->statement].arguments;
@@ -84,7 +84,7 @@ static void weigh(void *user, const ets_instruction *at) {
 ets_team ets_team_behind(ets_flow *flow, int handler, bool builds) {
     const ets_script *script = flow->script;
     evidence found = {script, builds, ETS_NO_TEAM, ETS_NO_TEAM};
-    ets_visit_nearby(flow, handler, weigh, &found);
+    ets_visit_nearby(flow, handler, note_evidence, &found);
     if (found.wins[ETS_AXIS] != found.wins[ETS_ALLIES]) {
         return found.wins[ETS_AXIS] ? ETS_AXIS : ETS_ALLIES;
     }

@@ -3,7 +3,7 @@
 #include "analysis/lint/lint.h"
 
 /* Calls are followed no deeper, which bounds the C stack. */
-enum { DEEPEST_CALL = 200 };
+enum { MAX_CALL_DEPTH = 200 };
 
 ets_blocking ets_waiting_of(const ets_checker *checker, int statement) {
     return checker->tree->statements[statement].action
@@ -28,7 +28,7 @@ bool ets_call_returns(const ets_checker *checker, int statement) {
         return true;
     }
     const ets_handler_facts *facts = &checker->facts[callee];
-    return !facts->entangled &&
+    return !facts->may_end_caller &&
            (facts->waiting == ETS_NEVER_BLOCKS || !calls_own_block(checker, statement));
 }
 
@@ -60,13 +60,13 @@ static int callee_of(const ets_checker *checker, int statement) {
 
 /* Until it is done a handler keeps the facts that promise nothing, which is right for a cycle. */
 static void summarise(ets_checker *checker, int index, bool *visited, int depth) {
-    if (visited[index] || depth > DEEPEST_CALL) {
+    if (visited[index] || depth > MAX_CALL_DEPTH) {
         return;
     }
     visited[index] = true;
     const ets_handler *handler = &checker->tree->handlers[index];
     ets_blocking waiting = ETS_NEVER_BLOCKS;
-    bool entangled = false;
+    bool may_end_caller = false;
     bool may_abort = false;
     int at = handler->first_statement;
     for (; at < ets_end_of(handler); at++) {
@@ -75,7 +75,8 @@ static void summarise(ets_checker *checker, int index, bool *visited, int depth)
         if (callee != ETS_NONE) {
             summarise(checker, callee, visited, depth + 1);
             const ets_handler_facts *called = &checker->facts[callee];
-            entangled = entangled || called->entangled || called->waiting != ETS_NEVER_BLOCKS;
+            may_end_caller =
+                may_end_caller || called->may_end_caller || called->waiting != ETS_NEVER_BLOCKS;
             here = ets_own_callee(checker, at) != ETS_NONE ? called->waiting
                    : ets_call_returns(checker, at)         ? ETS_NEVER_BLOCKS
                                                            : ETS_MAY_BLOCK;
@@ -88,7 +89,7 @@ static void summarise(ets_checker *checker, int index, bool *visited, int depth)
             break;
         }
     }
-    checker->facts[index] = (ets_handler_facts){waiting, entangled, at};
+    checker->facts[index] = (ets_handler_facts){waiting, may_end_caller, at};
 }
 
 /* Adds the handlers that one is certain to call, from the statement `from` on. */

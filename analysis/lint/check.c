@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MOST_OFFERS = 200000 };
+enum { MAX_COMPARISONS = 200000 };
 
 typedef struct {
     ets_arena arena;
@@ -62,8 +62,8 @@ static void lint_lines(ets_checker *checker) {
 
 static ets_status run_lints(ets_checker *checker, ets_findings *findings) {
     static void (*const steps[])(ets_checker *) = {
-        ets_lint_text,       lint_lines,     ets_lint_cells, ets_lint_blocks, ets_lint_triggers,
-        ets_lint_lost_lines, ets_lint_round, ets_lint_names, ets_weigh,       ets_silence,
+        ets_lint_text,       lint_lines,     ets_lint_cells, ets_lint_blocks,     ets_lint_triggers,
+        ets_lint_lost_lines, ets_lint_round, ets_lint_names, ets_settle_severity, ets_silence,
     };
     take_compiler_diagnostics(checker);
     ets_status status = ets_start_up(checker);
@@ -94,7 +94,7 @@ ets_status ets_check(const ets_vm_config *config, ets_findings **findings) {
         .tree = &config->script->tree,
         .arena = &owned->arena,
         .scratch.allocator = config->allocator,
-        .offers_left = MOST_OFFERS,
+        .comparisons_left = MAX_COMPARISONS,
         .startup = &startup,
     };
     ets_status status = run_lints(&checker, &owned->findings);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Once a table is full, each later entity of its kind overflows it too. */
-enum { MOST_OVERFLOWS = 20 };
+enum { MAX_OVERFLOWS = 20 };
 
 /* Adds a finding that says what the VM has said, after `lead`. */
 static ets_draft *flag_fault(ets_checker *checker, ets_code code, int block, ets_span span,
@@ -13,7 +13,7 @@ static ets_draft *flag_fault(ets_checker *checker, ets_code code, int block, ets
     ets_draft *draft = ets_flag(checker, code, block, span, "%s%s", lead, vm->fault_problem);
     draft->failure = vm->failure;
     draft->is_at_line =
-        checker->startup->stage == ETS_REHEARSING && code != ETS_CODE_BAD_MAP_ENTITY;
+        checker->startup->stage == ETS_TRYING_LINES && code != ETS_CODE_BAD_MAP_ENTITY;
     return draft;
 }
 
@@ -52,7 +52,7 @@ static void take_line_fault(ets_checker *checker, const ets_fault *fault, ets_co
                                            : ets_symbols_find(&checker->script->symbols,
                                                               line->arguments[argument].text);
     unsigned known = name == ETS_NONE ? 0 : startup->symbols[name];
-    bool rehearsed = startup->stage == ETS_REHEARSING;
+    bool is_trial = startup->stage == ETS_TRYING_LINES;
     bool could_be_given =
         checker->tree->dialect == ETS_ET260 ||
         (argument != ETS_NONE &&
@@ -67,7 +67,7 @@ static void take_line_fault(ets_checker *checker, const ets_fault *fault, ets_co
                     : argument == ETS_NONE ? line->span
                                            : line->arguments[argument].span;
     ets_draft *draft = flag_fault(checker, code, ets_block_of(checker, statement), span, "");
-    if (missing && rehearsed && (known & ETS_WAS_REMOVED)) {
+    if (missing && is_trial && (known & ETS_WAS_REMOVED)) {
         draft->aside = "the map has one, but it is removed in the first seconds";
         if (!ets_surely_runs_late(checker, statement)) {
             ets_demote(checker, draft, "unless something keeps this line from running");
@@ -128,7 +128,7 @@ static bool blame_create(ets_checker *checker, const ets_fault *fault) {
 
 static void take_map_fault(ets_checker *checker, const ets_fault *fault, ets_code code) {
     if (code == ETS_CODE_TABLE_FULL) {
-        bool again = checker->startup->overflows++ >= MOST_OVERFLOWS;
+        bool again = checker->startup->overflows++ >= MAX_OVERFLOWS;
         if (again || blame_create(checker, fault)) {
             return;
         }
@@ -145,7 +145,7 @@ void ets_take_fault(void *user, const ets_fault *fault) {
     ets_startup *startup = checker->startup;
     ets_code code = code_of(fault);
     bool endless = code == ETS_CODE_TRIGGER_STORM || code == ETS_CODE_ENDLESS_RECURSION;
-    if (startup->stage == ETS_REHEARSING) {
+    if (startup->stage == ETS_TRYING_LINES) {
         /* What the handlers that it starts do depends on the round, and on how little work it has.
          */
         if (fault->statement != startup->statement || fault->diagnostic ||

@@ -77,11 +77,11 @@ void ets_propose(ets_checker *checker, ets_draft *draft, const char *word) {
     }
 }
 
-bool ets_offer(ets_checker *checker, ets_nearest *nearest, const char *candidate) {
-    if (checker->offers_left == 0) {
+bool ets_compare(ets_checker *checker, ets_nearest *nearest, const char *candidate) {
+    if (checker->comparisons_left == 0) {
         return false;
     }
-    checker->offers_left--;
+    checker->comparisons_left--;
     ets_nearest_offer(nearest, candidate);
     return true;
 }
@@ -107,9 +107,9 @@ static bool differ_in_a_whole_part(const char *a, const char *b) {
     return part > 0 && !rest.best;
 }
 
-bool ets_offer_name(ets_checker *checker, ets_nearest *nearest, const char *candidate) {
+bool ets_compare_name(ets_checker *checker, ets_nearest *nearest, const char *candidate) {
     ets_nearest trial = *nearest;
-    bool offered = ets_offer(checker, &trial, candidate);
+    bool offered = ets_compare(checker, &trial, candidate);
     if (trial.best != nearest->best && !differ_only_in_digits(nearest->word, candidate) &&
         !differ_in_a_whole_part(nearest->word, candidate)) {
         *nearest = trial;
@@ -119,8 +119,8 @@ bool ets_offer_name(ets_checker *checker, ets_nearest *nearest, const char *cand
 
 const char *ets_nearest_listed(ets_checker *checker, const char *list, const char *word) {
     enum { USUAL_WORDS = 8 };
-    checker->offers_left = ets_max(checker->offers_left - USUAL_WORDS, 0);
-    return checker->offers_left > 0 ? ets_nearest_in(&checker->scratch, list, word) : NULL;
+    checker->comparisons_left = ets_max(checker->comparisons_left - USUAL_WORDS, 0);
+    return checker->comparisons_left > 0 ? ets_nearest_in(&checker->scratch, list, word) : NULL;
 }
 
 static int compare_numbers(int64_t a, int64_t b) {

@@ -127,7 +127,7 @@ static void check_uncalled(ets_checker *checker, int index) {
     for (ets_symbol word = 0; word < ETS_WORD_COUNT; word++) {
         if (ets_receiver_of(word) != ETS_FOR_NOBODY &&
             ets_select_trigger(checker->script, handler->block, word) == ETS_NONE) {
-            ets_offer(checker, &nearest, ets_name_of(checker, word));
+            ets_compare(checker, &nearest, ets_name_of(checker, word));
         }
     }
     if (nearest.best && nearest.distance <= 2) {
@@ -164,7 +164,7 @@ static void check_handlers(ets_checker *checker, const ets_block *block) {
     }
 }
 
-static void flag_unclaimed(ets_checker *checker, const ets_block *block) {
+static void flag_without_entity(ets_checker *checker, const ets_block *block) {
     const ets_startup *startup = checker->startup;
     bool decides = false;
     bool empty = true;
@@ -173,8 +173,8 @@ static void flag_unclaimed(ets_checker *checker, const ets_block *block) {
         empty = empty && checker->tree->handlers[i].statement_count == 0;
     }
     ets_nearest nearest = {.word = block->name};
-    for (int i = 0; i < startup->blockless.count &&
-                    ets_offer_name(checker, &nearest, startup->blockless.items[i]);) {
+    for (int i = 0; i < startup->without_block.count &&
+                    ets_compare_name(checker, &nearest, startup->without_block.items[i]);) {
         i++;
     }
     ets_draft *draft = ets_flag(checker, ETS_CODE_BLOCK_WITHOUT_ENTITY, ETS_NONE, block->name_span,
@@ -200,8 +200,8 @@ void ets_lint_blocks(ets_checker *checker) {
         }
         if (first != i) {
             flag_duplicate_block(checker, block, &tree->blocks[first]);
-        } else if (!checker->startup->blocks[i].claimed) {
-            flag_unclaimed(checker, block);
+        } else if (!checker->startup->blocks[i].has_entity) {
+            flag_without_entity(checker, block);
         } else if (block->standing == ETS_BLOCK_HIDDEN &&
                    checker->script->search_fault == ETS_NONE) {
             ets_flag(checker, ETS_CODE_TEXT_NEVER_READ, ETS_NONE, block->name_span,

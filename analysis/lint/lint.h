@@ -1,6 +1,7 @@
 /* The state of one check, which the lints share. Each file here looks for one family of faults:
  *
  *   startup.c       loads the map in a VM, and notes what exists and what stops the load
+ *   trial.c         tries single lines in that VM
  *   faults.c        makes findings of what stops that VM
  *   certainty.c     works out what is certain to wait or to run; reports nothing
  *   text.c          bytes that the game reads otherwise than they look
@@ -13,8 +14,8 @@
  *   round.c         the winner, the defender and the end of the round
  *   names.c         names that the map lacks
  *
- * Then weigh.c settles which faults really stop the game, silence.c applies the script's comments,
- * and findings.c sorts and groups what is left. */
+ * Then severity.c settles which faults really stop the game, silence.c applies the script's
+ * comments, and findings.c sorts and groups what is left. */
 #ifndef ANALYSIS_LINT_LINT_H
 #define ANALYSIS_LINT_LINT_H
 
@@ -47,7 +48,7 @@ typedef struct {
 
 typedef struct {
     ets_blocking waiting; /* what a call of it does to its own entity */
-    bool entangled;       /* it starts other handlers that may wait, and so may end its caller */
+    bool may_end_caller;  /* it starts other handlers that may wait, and so may end its caller */
     int first_wait;  /* the first statement that is sure to wait if it is reached, or the end */
     bool at_load;    /* it may start while the entities spawn */
     bool after_load; /* something is bound to start it later than that */
@@ -61,8 +62,8 @@ typedef struct {
     ets_arena scratch; /* freed when the check ends */
 
     ETS_LIST(ets_draft) drafts;
-    ets_draft spare; /* takes the writes meant for a draft that could not be kept */
-    int offers_left; /* comparisons for "did you mean", which keeps the work linear */
+    ets_draft spare;      /* takes the writes meant for a draft that could not be kept */
+    int comparisons_left; /* comparisons for "did you mean", which keeps the work linear */
     int silenced;
 
     bool *garbled; /* by block: its braces or quotes are wrong, so lints would mislead */
@@ -93,12 +94,12 @@ void ets_replace_with(ets_checker *checker, ets_draft *draft, const char *word);
 /* Adds "did you mean" and the fix for the finding's own span, if there is a `word`. */
 void ets_propose(ets_checker *checker, ets_draft *draft, const char *word);
 
-/* ets_nearest_offer within the check's allowance. False once that is spent. */
-bool ets_offer(ets_checker *checker, ets_nearest *nearest, const char *candidate);
+/* ets_nearest_offer, within the check's allowance. False once that is spent. */
+bool ets_compare(ets_checker *checker, ets_nearest *nearest, const char *candidate);
 
 /* The same for a name that the author chose. One that differs in a number, or in a whole part, is
  * another thing's. */
-bool ets_offer_name(ets_checker *checker, ets_nearest *nearest, const char *candidate);
+bool ets_compare_name(ets_checker *checker, ets_nearest *nearest, const char *candidate);
 
 /* ets_nearest_in, within the same allowance. */
 const char *ets_nearest_listed(ets_checker *checker, const char *list, const char *word);
@@ -175,7 +176,7 @@ void ets_lint_names(ets_checker *checker);
 void ets_lint_arguments(ets_checker *checker, int statement);
 void ets_lint_pairs(ets_checker *checker, int statement);
 
-void ets_weigh(ets_checker *checker);
+void ets_settle_severity(ets_checker *checker);
 void ets_silence(ets_checker *checker);
 void ets_publish(ets_checker *checker, ets_findings *findings);
 

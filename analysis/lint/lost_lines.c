@@ -11,7 +11,7 @@ static int first_that_matters(const ets_checker *checker, int at, const ets_hand
                                instruction->op != ETS_OP_TRIGGER_GLOBAL &&
                                checker->callees[at] == ETS_NONE;
         bool only_waits =
-            !ets_writes(instruction, ~(uint32_t)ETS_NO_PART) && !ets_steers(instruction);
+            !ets_writes(instruction, ~(uint32_t)ETS_NO_PART) && !ets_affects_flow(instruction);
         if (!reaches_nothing && !only_waits && instruction->op != ETS_OP_REMOVE) {
             return at;
         }
@@ -82,8 +82,8 @@ static int fatal_wait(const ets_checker *checker, const ets_handler *handler, in
 
 static void check_death(ets_checker *checker, const ets_handler *handler) {
     const ets_block_use *use = &checker->startup->blocks[handler->block];
-    int wait = use->doomed_class && !use->survives
-                   ? fatal_wait(checker, handler, handler->first_statement, use->last_breath)
+    int wait = use->freed_class && !use->survives
+                   ? fatal_wait(checker, handler, handler->first_statement, use->ms_after_death)
                    : ETS_NONE;
     if (wait == ETS_NONE) {
         return;
@@ -94,7 +94,7 @@ static void check_death(ets_checker *checker, const ets_handler *handler) {
                       guessed ? "if this is the block of a %s, that is freed %s its death, and "
                                 "nothing after this wait runs"
                               : "a %s is freed %s its death, so nothing after this wait runs",
-                      use->doomed_class, use->last_breath > 0 ? "100 ms after" : "upon");
+                      use->freed_class, use->ms_after_death > 0 ? "100 ms after" : "upon");
     /* A construction that starts built has just the same handlers, and stays. */
     if (guessed && !ets_decides_round(checker, handler)) {
         ets_set_severity(draft, ETS_NOTE);

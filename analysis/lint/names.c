@@ -13,8 +13,8 @@ const char *ets_map_value(const ets_map_entity *entity, const char *key) {
 /* The map's entity that has the name, though not as the action wants it; or NULL. */
 static const ets_map_entity *namesake(ets_checker *checker, const char *key, const char *name) {
     const ets_map *map = checker->config->map;
-    for (size_t i = 1; i < map->entity_count && checker->offers_left > 0; i++) {
-        checker->offers_left--;
+    for (size_t i = 1; i < map->entity_count && checker->comparisons_left > 0; i++) {
+        checker->comparisons_left--;
         if (ets_same_name(ets_map_value(&map->entities[i], key), name)) {
             return &map->entities[i];
         }
@@ -26,9 +26,9 @@ static const char *near_name(ets_checker *checker, const ets_argument *name, boo
     ets_nearest nearest = {.word = name->text};
     const char *overlapping = NULL;
     const char *candidate = NULL;
-    for (int cursor = 0; checker->offers_left > 0 &&
+    for (int cursor = 0; checker->comparisons_left > 0 &&
                          (candidate = ets_next_name(checker->startup->vm, name->kind, &cursor));) {
-        (is_fatal ? ets_offer : ets_offer_name)(checker, &nearest, candidate);
+        (is_fatal ? ets_compare : ets_compare_name)(checker, &nearest, candidate);
         /* A description is prose, and is misremembered by whole words. */
         if (name->kind == ETS_ARG_SPAWN_POINT && *candidate &&
             (ets_name_contains(name->text, candidate) ||
@@ -132,8 +132,8 @@ static void check_hosts_block(ets_checker *checker, int statement, int argument,
         return;
     }
     ets_nearest nearest = {.word = checker->tree->statements[statement].arguments[argument].text};
-    for (int i = 0; i < checker->tree->block_count && checker->offers_left > 0; i++) {
-        ets_offer_name(checker, &nearest, checker->tree->blocks[i].name);
+    for (int i = 0; i < checker->tree->block_count && checker->comparisons_left > 0; i++) {
+        ets_compare_name(checker, &nearest, checker->tree->blocks[i].name);
     }
     ets_draft *draft = ets_flag_line(checker, ETS_CODE_MISSING_BLOCK, statement, argument,
                                      "there is no block '%.60s'", nearest.word);
@@ -168,7 +168,7 @@ void ets_lint_names(ets_checker *checker) {
     const ets_startup *startup = checker->startup;
     for (int i = 0; i < checker->tree->statement_count; i++) {
         if (ets_code_of(checker, i)->op == ETS_OP_HOST &&
-            startup->blocks[ets_block_of(checker, i)].claimed) {
+            startup->blocks[ets_block_of(checker, i)].has_entity) {
             check_hosts_names(checker, i);
         }
     }
@@ -181,7 +181,7 @@ void ets_lint_names(ets_checker *checker) {
             if (at->op == ETS_OP_SET_AUTOSPAWN) {
                 check_spawn_point(checker, i);
             }
-        } else if (!startup->blocks[ets_block_of(checker, i)].claimed) {
+        } else if (!startup->blocks[ets_block_of(checker, i)].has_entity) {
             continue;
         } else if (ets_may_match_nothing(at)) {
             check_match(checker, i);
@@ -189,7 +189,7 @@ void ets_lint_names(ets_checker *checker) {
             check_delete(checker, i);
         } else if (at->op == ETS_OP_TRIGGER && (startup->lines[i] & ETS_LINE_MISSED) &&
                    checker->callees[i] != ETS_NONE &&
-                   startup->blocks[checker->tree->handlers[checker->callees[i]].block].claimed) {
+                   startup->blocks[checker->tree->handlers[checker->callees[i]].block].has_entity) {
             flag_too_early(checker, i, checker->tree->statements[i].arguments[0].span);
         }
     }

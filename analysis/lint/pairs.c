@@ -67,8 +67,8 @@ static void check_set_key(ets_checker *checker, int statement, int index) {
     }
     ets_nearest nearest = {.word = name};
     for (size_t i = 0; ets_key_at(i); i++) {
-        ets_offer(checker, &nearest,
-                  legacy || !ets_key_at(i)->legacy_only ? ets_key_at(i)->name : NULL);
+        ets_compare(checker, &nearest,
+                    legacy || !ets_key_at(i)->legacy_only ? ets_key_at(i)->name : NULL);
     }
     ets_draft *draft = ets_flag_line(checker, ETS_CODE_IGNORED_KEY, statement, index,
                                      "set cannot write the key '%.40s'", name);
@@ -96,7 +96,7 @@ static void check_class(ets_checker *checker, int statement) {
         return;
     }
     for (int id = 0; id < ETS_CLASS_COUNT; id++) {
-        ets_offer(checker, &nearest, ets_classes[id].name);
+        ets_compare(checker, &nearest, ets_classes[id].name);
     }
     ets_draft *draft = ets_flag_line(checker, ETS_CODE_CREATES_NOTHING, statement, value,
                                      "the game has no class '%.60s'", nearest.word);

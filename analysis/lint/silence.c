@@ -16,11 +16,11 @@ enum { WHOLE_FILE = 0 };
 typedef struct {
     int line;
     const char *code;
-} wish;
+} directive;
 
 typedef struct {
     ets_checker *checker;
-    ETS_LIST(wish) wishes;
+    ETS_LIST(directive) directives;
     int token; /* the first after the comment that is being read */
     uint32_t at, end;
     ets_span word_span;
@@ -61,7 +61,7 @@ static int line_meant(reader *r, ets_span comment) {
 static void flag_unknown_code(reader *r, const char *word) {
     ets_nearest nearest = {.word = word};
     for (size_t i = 0; ets_code_at(i); i++) {
-        ets_offer(r->checker, &nearest, ets_code_at(i)->name);
+        ets_compare(r->checker, &nearest, ets_code_at(i)->name);
     }
     ets_draft *draft = ets_flag(r->checker, ETS_CODE_BAD_DIRECTIVE, ETS_NONE, r->word_span,
                                 "'%.60s' is not the code of a diagnostic", word);
@@ -85,19 +85,20 @@ static void read_directive(reader *r, ets_span comment) {
             flag_unknown_code(r, word);
             return;
         }
-        ETS_APPEND(&r->checker->scratch, r->wishes, (wish){line, code->name});
+        ETS_APPEND(&r->checker->scratch, r->directives, (directive){line, code->name});
     }
 }
 
-static int compare_wishes(const void *first, const void *second) {
-    const wish *a = first;
-    const wish *b = second;
+static int compare_directives(const void *first, const void *second) {
+    const directive *a = first;
+    const directive *b = second;
     return a->line != b->line ? a->line - b->line : strcmp(a->code, b->code);
 }
 
-static bool is_wished(const reader *r, int line, const char *code) {
-    wish key = {line, code};
-    return bsearch(&key, r->wishes.items, (size_t)r->wishes.count, sizeof key, compare_wishes);
+static bool is_silenced(const reader *r, int line, const char *code) {
+    directive key = {line, code};
+    return bsearch(&key, r->directives.items, (size_t)r->directives.count, sizeof key,
+                   compare_directives);
 }
 
 void ets_silence(ets_checker *checker) {
@@ -112,17 +113,17 @@ void ets_silence(ets_checker *checker) {
             read_directive(&r, comment);
         }
     }
-    if (r.wishes.count == 0) {
+    if (r.directives.count == 0) {
         return;
     }
-    qsort(r.wishes.items, (size_t)r.wishes.count, sizeof(wish), compare_wishes);
+    qsort(r.directives.items, (size_t)r.directives.count, sizeof(directive), compare_directives);
     for (int i = 0; i < checker->drafts.count; i++) {
         ets_draft *draft = &checker->drafts.items[i];
         const ets_diagnostic *diagnostic = &draft->finding.diagnostic;
         if (!draft->dropped &&
-            (is_wished(&r, WHOLE_FILE, diagnostic->code) ||
+            (is_silenced(&r, WHOLE_FILE, diagnostic->code) ||
              (draft->finding.map_line == 0 &&
-              is_wished(&r, line_at(&r, diagnostic->span.start), diagnostic->code)))) {
+              is_silenced(&r, line_at(&r, diagnostic->span.start), diagnostic->code)))) {
             draft->dropped = true;
             checker->silenced++;
         }

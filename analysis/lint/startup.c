@@ -10,15 +10,16 @@ static void mark_name(ets_checker *checker, const char *name, unsigned bits) {
     }
 }
 
-static void note_fate(ets_checker *checker, ets_block_use *use, int index,
-                      const ets_entity *entity) {
+static void note_entity_of_block(ets_checker *checker, ets_block_use *use, int index,
+                                 const ets_entity *entity) {
     int32_t life = ets_life_after_death(checker->startup->vm, index);
     use->has_area = use->has_area || (entity->role == ETS_ROLE_AREA && !entity->guessed);
     use->has_switch = use->has_switch || entity->role == ETS_ROLE_SWITCH;
     use->survives = use->survives || life == ETS_NEVER;
-    if (life != ETS_NEVER && life != ETS_NONE && (!use->doomed_class || life > use->last_breath)) {
-        use->doomed_class = entity->classname;
-        use->last_breath = life;
+    if (life != ETS_NEVER && life != ETS_NONE &&
+        (!use->freed_class || life > use->ms_after_death)) {
+        use->freed_class = entity->classname;
+        use->ms_after_death = life;
     }
     use->targetname = ets_symbols_find(
         &checker->script->symbols, entity->targetname ? entity->targetname : entity->scriptname);
@@ -39,13 +40,13 @@ static void note_entity(ets_checker *checker, int index, bool removed) {
     int block =
         entity.block != ETS_NONE ? entity.block : ets_block_called(checker, entity.scriptname);
     if (block != ETS_NONE) {
-        startup->blocks[block].claimed = true;
+        startup->blocks[block].has_entity = true;
     } else if (checker->config->map) {
-        ETS_APPEND(&checker->scratch, startup->blockless, entity.scriptname);
+        ETS_APPEND(&checker->scratch, startup->without_block, entity.scriptname);
     }
     if (block != ETS_NONE && !removed) {
         startup->blocks[block].entity = index;
-        note_fate(checker, &startup->blocks[block], index, &entity);
+        note_entity_of_block(checker, &startup->blocks[block], index, &entity);
     }
 }
 
@@ -81,7 +82,7 @@ static void listen(void *user, const ets_notice *notice) {
             ets_code_of(checker, startup->statement)->op == ETS_OP_DELETE) {
             startup->lines[startup->statement] |= ETS_LINE_DELETED;
         }
-        if (startup->stage != ETS_REHEARSING) {
+        if (startup->stage != ETS_TRYING_LINES) {
             note_entity(checker, notice->entity, true);
         }
     } else if (startup->stage == ETS_LOADING || startup->stage == ETS_SETTLING) {
@@ -110,7 +111,7 @@ static void note_script_names(ets_checker *checker) {
                 mark_name(checker, value, pending ? ETS_MAY_BE_CREATED : ETS_IS_NEW_NAME);
             }
             if (field == 0 && pending && ets_block_called(checker, value) != ETS_NONE) {
-                startup->blocks[ets_block_called(checker, value)].claimed = true;
+                startup->blocks[ets_block_called(checker, value)].has_entity = true;
             }
         }
     }
@@ -145,13 +146,13 @@ static void assume_entities(ets_checker *checker) {
     }
     for (int i = 0; i < checker->tree->block_count; i++) {
         const ets_block *block = &checker->tree->blocks[i];
-        startup->blocks[i].claimed =
+        startup->blocks[i].has_entity =
             block->span.start < startup->junk_from && ets_block_called(checker, block->name) == i;
     }
     for (int i = 0; junk && i < script->outer_name_count; i++) {
         ets_symbol name = script->outer_names[i];
         if (!junk[name] && checker->script->block_written[name] == ETS_NONE) {
-            ETS_APPEND(&checker->scratch, startup->blockless, ets_name_of(checker, name));
+            ETS_APPEND(&checker->scratch, startup->without_block, ets_name_of(checker, name));
         }
     }
 }
@@ -222,7 +223,7 @@ ets_status ets_start_up(ets_checker *checker) {
     }
     startup->stage = ETS_REVEALING;
     ets_reveal_entities(vm);
-    startup->stage = ETS_REHEARSING;
+    startup->stage = ETS_TRYING_LINES;
     ets_vm_save(vm, startup->snapshot);
     return ETS_OK;
 }
@@ -232,6 +233,6 @@ void ets_try_line(ets_checker *checker, int statement) {
     int entity = startup->blocks[ets_block_of(checker, statement)].entity;
     if (entity != ETS_NONE || ets_code_of(checker, statement)->op != ETS_OP_SET_KEYS) {
         startup->statement = statement;
-        ets_rehearse(startup->vm, entity, statement, startup->snapshot);
+        ets_try_action(startup->vm, entity, statement, startup->snapshot);
     }
 }

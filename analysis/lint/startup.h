@@ -6,11 +6,11 @@
 #include "analysis/lint/lint.h"
 
 typedef struct {
-    bool claimed;              /* an entity has its name; without a map, one is taken to */
+    bool has_entity;           /* an entity has its name; without a map, one is taken to */
     bool survives;             /* one of its entities stays after its death */
     bool has_area, has_switch; /* the map gives it an entity of that role */
-    const char *doomed_class;  /* that of one that does not, or NULL */
-    int32_t last_breath;       /* how long after its death that one is freed */
+    const char *freed_class;   /* that of one that does not, or NULL */
+    int32_t ms_after_death;    /* how long after its death that one is freed */
     ets_symbol targetname;     /* of one of them, as far as it is known; or ETS_NONE */
     int entity;                /* the last that is live after the start-up, or ETS_NONE */
 } ets_block_use;
@@ -32,7 +32,7 @@ enum {
     ETS_WAS_REMOVED = 8,    /* an entity of this targetname or script name is gone */
 };
 
-typedef enum { ETS_LOADING, ETS_SETTLING, ETS_REVEALING, ETS_REHEARSING } ets_startup_stage;
+typedef enum { ETS_LOADING, ETS_SETTLING, ETS_REVEALING, ETS_TRYING_LINES } ets_startup_stage;
 
 typedef struct ets_startup {
     ets_vm *vm;
@@ -40,7 +40,7 @@ typedef struct ets_startup {
     void *snapshot;     /* of the VM once it has settled */
     ets_round round;
     ets_startup_stage stage;
-    int statement;     /* the one that started last, or is being rehearsed */
+    int statement;     /* the one that started last, or is being tried */
     int class_changer; /* a `set` that has changed a classname during the load, or ETS_NONE */
     int overflows;     /* of the game's tables, by the map's entities */
     bool faulted;
@@ -51,7 +51,7 @@ typedef struct ets_startup {
     uint8_t *lines;   /* by statement */
     uint8_t *symbols; /* by symbol */
     bool *met;        /* by diagnostic of the compiler: the map's load came upon it */
-    ETS_LIST(const char *) blockless; /* the script names that have no block */
+    ETS_LIST(const char *) without_block; /* the script names that have no block */
     uint32_t junk_from; /* the offset from which the text holds nothing like a block */
 } ets_startup;
 
@@ -91,6 +91,6 @@ void ets_reveal_entities(ets_vm *vm);
 
 /* Runs one action that is no accum command or trigger as `entity`, or as any entity for ETS_NONE.
  * `snapshot` holds the state as it is, and is put back afterwards. */
-void ets_rehearse(ets_vm *vm, int entity, int statement, const void *snapshot);
+void ets_try_action(ets_vm *vm, int entity, int statement, const void *snapshot);
 
 #endif

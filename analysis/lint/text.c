@@ -152,12 +152,12 @@ static void check_second_reading(ets_checker *checker, int index, int token) {
         stored += tokens[token].length + (strchr(text, ' ') ? 2U : 0U) + (stored > 0);
         const char *read =
             argument < statement->argument_count ? statement->arguments[argument++].text : "";
-        if (stored > ETS_LONGEST_TOKEN ||
-            tokens[token].span.end - tokens[token].span.start > ETS_LONGEST_TOKEN + 2) {
+        if (stored > ETS_MAX_TOKEN_BYTES ||
+            tokens[token].span.end - tokens[token].span.start > ETS_MAX_TOKEN_BYTES + 2) {
             ets_flag(
                 checker, ETS_CODE_TEXT_CUT, block, tokens[token].span,
                 "the game keeps only the first %d bytes of an action's arguments, which end here",
-                ETS_LONGEST_TOKEN);
+                ETS_MAX_TOKEN_BYTES);
             return;
         }
         if (strcmp(read, text) != 0) {

@@ -8,7 +8,7 @@
 #include "vm/notices.h"
 #include "vm/schedule.h"
 
-enum { WORK_OF_A_REHEARSAL = 5000 };
+enum { MAX_TRIAL_WORK = 5000 };
 
 bool ets_finds(const ets_vm *vm, ets_argument_kind kind, ets_symbol name) {
     const ets_name *named = &vm->names[name];
@@ -93,13 +93,13 @@ void ets_reveal_entities(ets_vm *vm) {
             if (actor->job == ETS_JOB_SET_UP && actor->state == ETS_STATE_DEFAULT &&
                 (actor->class_id == ETS_CLASS_OBJECTIVE) == triggers) {
                 ets_run_timer(vm, actor);
-                ets_pardon(vm);
+                ets_recover(vm);
             }
         }
     }
 }
 
-void ets_rehearse(ets_vm *vm, int entity, int statement, const void *snapshot) {
+void ets_try_action(ets_vm *vm, int entity, int statement, const void *snapshot) {
     const ets_instruction *at = ets_instruction_of(vm->script, statement);
     ets_actor *self =
         entity == ETS_NONE ? ets_next_with_script(vm, NULL) : ets_live_actor(vm, entity);
@@ -108,10 +108,10 @@ void ets_rehearse(ets_vm *vm, int entity, int statement, const void *snapshot) {
     }
     self->motion.in_background = false;
     vm->state->spawning_over = at->op != ETS_OP_CREATE;
-    vm->work = WORK_OF_A_REHEARSAL;
+    vm->work = MAX_TRIAL_WORK;
     ets_perform(vm, self, at);
-    ets_pardon(vm);
-    /* The others change nothing that a later rehearsal could notice. */
+    ets_recover(vm);
+    /* The others change nothing that a later trial could notice. */
     if (ets_writes(at, ETS_NAMED | ETS_OWN_KEYS | ETS_OWN_PARENT | ETS_ANY_ENTITY)) {
         ets_vm_restore(vm, snapshot);
     }

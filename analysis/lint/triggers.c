@@ -13,7 +13,7 @@ static const char *near_handler(ets_checker *checker, int statement, int block, 
             if (handler->event == &ets_events[ETS_EVENT_TRIGGER] &&
                 ets_is_called(checker, i) == called &&
                 i != checker->tree->statements[statement].handler) {
-                (called ? ets_offer_name : ets_offer)(checker, &nearest, handler->parameters);
+                (called ? ets_compare_name : ets_compare)(checker, &nearest, handler->parameters);
             }
         }
     }
@@ -45,9 +45,9 @@ static void flag_missing_block(ets_checker *checker, int statement, int argument
     }
     /* A block that has the very handler may differ in a number too. */
     ets_nearest nearest = {.word = name};
-    for (int i = 0; i < checker->tree->block_count && checker->offers_left > 0; i++) {
+    for (int i = 0; i < checker->tree->block_count && checker->comparisons_left > 0; i++) {
         ets_nearest trial = nearest;
-        ets_offer(checker, &trial, checker->tree->blocks[i].name);
+        ets_compare(checker, &trial, checker->tree->blocks[i].name);
         if (trial.best != nearest.best && !checker->garbled[i] &&
             ets_select_trigger(checker->script, i,
                                instruction->operands[ETS_TRIGGER_OPERAND].integer) != ETS_NONE) {
@@ -97,7 +97,7 @@ static int last_sure_call(const ets_checker *checker, int index) {
         if (!ets_call_returns(checker, at)) {
             int block = checker->tree->handlers[checker->callees[at]].block;
             bool certain = !ets_has_trait(instruction, ETS_TESTS) &&
-                           (checker->startup->blocks[block].claimed || block == handler->block);
+                           (checker->startup->blocks[block].has_entity || block == handler->block);
             return certain ? at : ETS_NONE;
         }
     }

@@ -2,7 +2,7 @@
  * its handler, to those that write what it reads, and to the waits that could discard it. */
 #include "analysis/slice/slice.h"
 
-enum { MOST_PASSES = 200 };
+enum { MAX_PASSES = 200 };
 
 static ets_block_facts *block_of(const ets_slice *slice, const ets_instruction *at) {
     return &slice->blocks[slice->script->tree.handlers[at->handler].block];
@@ -19,7 +19,7 @@ static void keep_what_it_reads(ets_slice *slice, const ets_instruction *at) {
     uint32_t reads = ets_reads(at);
     int32_t operand = at->operands[1].integer;
     if (ets_effects_of(at) == &ets_any_opcode) {
-        ets_raise(slice, &slice->keeps_everything);
+        ets_set_flag(slice, &slice->keeps_everything);
         return;
     }
     if (ets_has_trait(at, ETS_TESTS) ? ets_bits_of(at) == UINT32_MAX
@@ -40,7 +40,7 @@ void ets_keep_line(ets_slice *slice, const ets_instruction *at) {
     if (line->kept || at->op == ETS_OP_END || !block->has_entity) {
         return;
     }
-    ets_raise(slice, &line->kept);
+    ets_set_flag(slice, &line->kept);
     ets_slice_keep_handler(slice, at->handler);
     keep_what_it_reads(slice, at);
 }
@@ -94,18 +94,18 @@ static bool may_block(const ets_instruction *at) {
 }
 
 /* A line that a kept one follows. */
-static void keep_the_way_clear(ets_slice *slice, const ets_instruction *at) {
+static void keep_what_may_hold_up(ets_slice *slice, const ets_instruction *at) {
     ets_block_facts *block = block_of(slice, at);
     ets_edges edges = ets_edges_of_line(slice->flow, at->statement);
-    ets_raise(slice, &slice->lines[ets_address_of(slice, at)].has_kept_rest);
+    ets_set_flag(slice, &slice->lines[ets_address_of(slice, at)].has_kept_rest);
     if (ets_may_abort(at) || may_block(at)) {
         ets_keep_line(slice, at);
     }
     if (may_block(at)) {
-        ets_raise(slice, &block->has_kept_wait);
+        ets_set_flag(slice, &block->has_kept_wait);
     }
     if (ets_reads(at) & ETS_OWN_MOVE) {
-        ets_raise(slice, &block->moves_matter);
+        ets_set_flag(slice, &block->moves_matter);
     }
     block->has_kept_call |= edges.at < edges.end;
 }
@@ -122,7 +122,7 @@ static void spread_over_lines(ets_slice *slice) {
             continue;
         }
         if (has_kept_rest) {
-            keep_the_way_clear(slice, at);
+            keep_what_may_hold_up(slice, at);
         }
         bool discards = block->has_kept_wait && ets_is_immediate(slice, at) && may_block(at);
         if (!line->kept &&
@@ -164,7 +164,7 @@ void ets_slice_close(ets_slice *slice, const ets_vm *vm) {
     slice->vm = vm;
     int pass = 0;
     do {
-        slice->keeps_everything |= ++pass == MOST_PASSES;
+        slice->keeps_everything |= ++pass == MAX_PASSES;
         slice->keeps_settings |= slice->keeps_everything;
         slice->changed = false;
         spread_over_lines(slice);

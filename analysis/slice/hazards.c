@@ -197,7 +197,7 @@ static void keep_what_time_up_destroys(ets_slice *slice) {
     }
 }
 
-void ets_keep_hazards(ets_slice *slice) {
+void ets_keep_fatal_lines(ets_slice *slice) {
     const ets_script *script = slice->script;
     ets_flow *flow = slice->flow;
     ets_cycles cycles = ets_find_cycles(flow, slice->at_once, true);

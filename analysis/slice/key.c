@@ -195,7 +195,7 @@ static void put_round(writer *self) {
 }
 
 size_t ets_slice_key_size(const ets_slice *slice) {
-    return WORDS_FOR_THE_ROUND + (size_t)slice->script->cvar_count + 3 * (size_t)ETS_MOST_ITEMS +
+    return WORDS_FOR_THE_ROUND + (size_t)slice->script->cvar_count + 3 * (size_t)ETS_MAX_ITEMS +
            WORDS_FOR_AN_ENTITY * (size_t)slice->keyed_count;
 }
 

@@ -14,9 +14,9 @@ static ets_entity_facts *facts_of(const ets_slice *slice, const ets_actor *actor
 }
 
 void ets_keep_existence(ets_slice *slice, const ets_actor *actor) {
-    ets_raise(slice, &facts_of(slice, actor)->is_kept);
+    ets_set_flag(slice, &facts_of(slice, actor)->is_kept);
     if (actor->block != ETS_NONE) {
-        ets_raise(slice, &slice->blocks[actor->block].is_kept);
+        ets_set_flag(slice, &slice->blocks[actor->block].is_kept);
     }
 }
 
@@ -31,7 +31,7 @@ void ets_slice_keep_entity(ets_slice *slice, int entity, uint32_t verbs) {
     }
     ets_entity_facts *facts = facts_of(slice, actor);
     ets_keep_existence(slice, actor);
-    ets_raise(slice, &facts->life_matters);
+    ets_set_flag(slice, &facts->life_matters);
     verbs |= main_verbs | (verbs & dynamite_verbs ? dynamite_verbs : 0) |
              (verbs & dropping_verbs ? dropping_verbs : 0) | (verbs & gun_verbs ? gun_verbs : 0);
     slice->changed |= (verbs & ~facts->verbs) != 0;

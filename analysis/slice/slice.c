@@ -34,7 +34,7 @@ static void study(ets_slice *slice) {
         }
     }
     note_writes(slice);
-    ets_keep_hazards(slice);
+    ets_keep_fatal_lines(slice);
 }
 
 ets_status ets_slice_new(const ets_vm *vm, ets_slice **slice) {
@@ -74,8 +74,8 @@ void ets_slice_keep_statement(ets_slice *slice, int statement) {
 }
 
 void ets_slice_keep_handler(ets_slice *slice, int handler) {
-    ets_raise(slice, &slice->handlers[handler]);
-    ets_raise(slice, &slice->blocks[slice->script->tree.handlers[handler].block].is_kept);
+    ets_set_flag(slice, &slice->handlers[handler]);
+    ets_set_flag(slice, &slice->blocks[slice->script->tree.handlers[handler].block].is_kept);
 }
 
 /* NULL for an entity that has no accums to change. */

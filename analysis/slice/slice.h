@@ -89,7 +89,7 @@ static inline bool ets_is_immediate(const ets_slice *slice, const ets_instructio
 }
 
 /* hazards.c */
-void ets_keep_hazards(ets_slice *slice);
+void ets_keep_fatal_lines(ets_slice *slice);
 bool ets_vanishes_in_play(const ets_actor *actor);
 
 /* close.c */
@@ -103,7 +103,7 @@ void ets_keep_existence(ets_slice *slice, const ets_actor *actor);
 void ets_keep_life(ets_slice *slice, const ets_actor *actor);
 void ets_spread_among_entities(ets_slice *slice);
 
-static inline void ets_raise(ets_slice *slice, bool *flag) {
+static inline void ets_set_flag(ets_slice *slice, bool *flag) {
     slice->changed |= !*flag;
     *flag = true;
 }

@@ -85,7 +85,7 @@ class Explain(CliTest):
         }
         self.assertIn("missing-entity", named)
         missing = named - set(self.sections("diagnostics"))
-        self.assertFalse(missing, "add these to lang/codes/ or tools/check/tool_codes.def")
+        self.assertFalse(missing, "add these to lang/errors.def or tools/check/tool_codes.def")
 
 
 if __name__ == "__main__":

@@ -307,8 +307,8 @@ ets_play any_play(dice *with, const ets_vm *vm) {
 }
 
 ets_play likely_play(dice *with, const ets_vm *vm) {
-    ets_play plays[MOST_LISTED_PLAYS];
-    size_t count = ets_vm_plays(vm, plays, MOST_LISTED_PLAYS);
+    ets_play plays[MAX_LISTED_PLAYS];
+    size_t count = ets_vm_plays(vm, plays, MAX_LISTED_PLAYS);
     return roll(with, 8) > 0 && count > 0 ? plays[roll(with, (int)count)] : any_play(with, vm);
 }
 

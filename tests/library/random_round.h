@@ -5,7 +5,7 @@
 
 #include <etscript_analysis.h>
 
-enum { MOST_MADE_ENTITIES = 100, MOST_MADE_PAIRS = 12, MOST_LISTED_PLAYS = 256 };
+enum { MAX_MADE_ENTITIES = 100, MAX_MADE_PAIRS = 12, MAX_LISTED_PLAYS = 256 };
 
 typedef struct {
     uint64_t state;
@@ -21,8 +21,8 @@ typedef struct {
     size_t length;
     char map_text[4000]; /* the keys and values, each ended by a NUL */
     size_t map_length;
-    ets_pair pairs[MOST_MADE_ENTITIES][MOST_MADE_PAIRS];
-    ets_map_entity entities[MOST_MADE_ENTITIES];
+    ets_pair pairs[MAX_MADE_ENTITIES][MAX_MADE_PAIRS];
+    ets_map_entity entities[MAX_MADE_ENTITIES];
     ets_map map;
     ets_pair cvars[3];
     ets_script *script;

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SEEDS = 1500, STEPS = 25, MOST_ENTITIES = 7 };
+enum { SEEDS = 1500, STEPS = 25, MAX_ENTITIES = 7 };
 
 static const char *const names[] = {"ant", "bee", "cow"};
 
@@ -51,7 +51,7 @@ static void write_script(dice *luck, char *text, size_t size) {
 
 /* `stride` is how far the clock is moved at a time. */
 static void take_step(small_host *host, dice luck, int stride) {
-    int entity = roll(&luck, MOST_ENTITIES);
+    int entity = roll(&luck, MAX_ENTITIES);
     host->gate_open = roll(&luck, 2);
     host->log[0] = '\0';
     switch (roll(&luck, 4)) {

@@ -145,10 +145,10 @@ static void a_refused_play_changes_nothing(void **state) {
 static void compare_listing(twins *pair, int32_t ms) {
     const ets_vm *vm = pair->other;
     ets_vm_advance(pair->other, ms);
-    ets_play plays[MOST_LISTED_PLAYS];
-    size_t count = ets_vm_plays(vm, plays, MOST_LISTED_PLAYS);
-    assert_in_range(count, 0, MOST_LISTED_PLAYS);
-    uint32_t listed[MOST_MADE_ENTITIES][2] = {{0}};
+    ets_play plays[MAX_LISTED_PLAYS];
+    size_t count = ets_vm_plays(vm, plays, MAX_LISTED_PLAYS);
+    assert_in_range(count, 0, MAX_LISTED_PLAYS);
+    uint32_t listed[MAX_MADE_ENTITIES][2] = {{0}};
     for (size_t i = 0; i < count; i++) {
         assert_true(ets_vm_can_play(vm, &plays[i], NULL));
         listed[plays[i].entity][plays[i].team] |= ETS_VERB_BIT(plays[i].verb);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 32 * 1024, ALIGNMENT = 8, LONGEST_MESSAGE = 400 };
+enum { CHUNK_BYTES = 32 * 1024, ALIGNMENT = 8, MAX_MESSAGE_BYTES = 400 };
 
 struct ets_chunk {
     union {
@@ -64,7 +64,7 @@ const char *ets_arena_copy(ets_arena *arena, const char *text, size_t length) {
 }
 
 const char *ets_arena_vformat(ets_arena *arena, const char *format, va_list arguments) {
-    char text[LONGEST_MESSAGE];
+    char text[MAX_MESSAGE_BYTES];
     vsnprintf(text, sizeof text, format, arguments);
     return ets_arena_copy(arena, text, strlen(text));
 }

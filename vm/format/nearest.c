@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_WORD = 80 };
+enum { MAX_WORD_BYTES = 80 };
 
 static int distance_between(const char *a, int a_length, const char *b, int b_length) {
-    int rows[3][LONGEST_WORD + 1] = {{0}};
+    int rows[3][MAX_WORD_BYTES + 1] = {{0}};
     for (int j = 0; j <= b_length; j++) {
         rows[0][j] = j;
     }
@@ -29,7 +29,8 @@ static int distance_between(const char *a, int a_length, const char *b, int b_le
 }
 
 void ets_nearest_offer(ets_nearest *nearest, const char *candidate) {
-    if (!candidate || strlen(candidate) > LONGEST_WORD || strlen(nearest->word) > LONGEST_WORD) {
+    if (!candidate || strlen(candidate) > MAX_WORD_BYTES ||
+        strlen(nearest->word) > MAX_WORD_BYTES) {
         return;
     }
     int length = (int)strlen(nearest->word);

@@ -59,8 +59,8 @@ enum {
     ETS_TESTS = 1 << 0, /* its cell decides what it does */
     ETS_ADDS = 1 << 1,  /* to its cell */
     ETS_ABORTS = 1 << 2,
-    ETS_HAS_BODY = 1 << 3, /* keys and values in braces, which its first operand numbers */
-    ETS_SETS_OFF = 1 << 4, /* for a marker or along a spline */
+    ETS_HAS_BODY = 1 << 3,    /* keys and values in braces, which its first operand numbers */
+    ETS_STARTS_MOVE = 1 << 4, /* for a marker or along a spline */
     ETS_AWAITS_MOVE = 1 << 5,
     ETS_NEEDS_NAMED = 1 << 6, /* the server stops if the map lacks what it names */
     ETS_MAY_STOP = 1 << 7,    /* the server, for some other reason */

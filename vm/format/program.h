@@ -65,7 +65,7 @@ enum {
     ETS_ROUTE_TO_SEARCH, /* a trigger whose handlers the compiler could not name */
     ETS_ROUTE_TO_LADDER,
     ETS_ROUTE_COUNT,
-    ETS_LONGEST_LADDER = 255, /* so that the count is never taken for an ETS_LOADS flag */
+    ETS_MAX_LADDER = 255, /* so that the count is never taken for an ETS_LOADS flag */
 };
 
 enum { ETS_OPERAND_COUNT = 4, ETS_NAME_OPERAND = 2, ETS_TRIGGER_OPERAND = 3 };
@@ -133,7 +133,7 @@ static inline bool ets_may_abort(const ets_instruction *at) {
 }
 
 /* Whether it may do more than write and wait: test, abort, start a handler or be at fault. */
-static inline bool ets_steers(const ets_instruction *at) {
+static inline bool ets_affects_flow(const ets_instruction *at) {
     return ets_has_trait(at, ETS_TESTS | ETS_ABORTS) || ets_effects_of(at)->starts ||
            at->op == ETS_OP_TRAP;
 }
@@ -143,7 +143,7 @@ static inline bool ets_has_body(const ets_instruction *at) {
 }
 
 static inline bool ets_starts_move(const ets_instruction *at) {
-    return ets_opcodes[at->op].traits & ETS_SETS_OFF;
+    return ets_opcodes[at->op].traits & ETS_STARTS_MOVE;
 }
 
 static inline bool ets_awaits_move(const ets_instruction *at) {

@@ -15,7 +15,7 @@
 enum {
     BUILT_BY_AXIS = 4,
     BUILT_BY_ALLIES = 8,
-    MOST_NAMED_STAGES = 3,
+    MAX_NAMED_STAGES = 3,
     STROKE_MS = 102, /* of the duration that one stroke does */
     PAUSE_MS = 500,
     DECAY_MS = 30000,
@@ -39,7 +39,7 @@ static void set_up(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
 /* Counts the names in a list such as "a;b;" that an entity has. */
 static int count_stages(ets_vm *vm, const ets_actor *actor, const char *list) {
     int count = 0;
-    for (const char *end = NULL; list && count < MOST_NAMED_STAGES && (end = strchr(list, ';'));
+    for (const char *end = NULL; list && count < MAX_NAMED_STAGES && (end = strchr(list, ';'));
          list = end + 1) {
         char name[128] = "";
         size_t length = (size_t)(end - list);
@@ -73,7 +73,7 @@ static void finish_set_up(ets_vm *vm, ets_actor *actor) {
                    "starts built, but no trigger_objective_info targets it");
     }
     actor->stage_count = (uint8_t)(named + 1);
-    ets_mark(actor, ETS_STAGED_FALL, falling != NULL);
+    ets_mark(actor, ETS_HAS_DESSTAGES, falling != NULL);
     ets_mark(actor, ETS_READY, true);
     ets_mark(actor, ETS_UNUSABLE, false);
     if (kind & ETS_STARTS_BUILT) {
@@ -101,10 +101,10 @@ static void use(ets_vm *vm, ets_actor *actor, ets_use how) {
 }
 
 static void send_for_stage(ets_vm *vm, ets_actor *actor, ets_event_id event) {
-    static const ets_symbol words[MOST_NAMED_STAGES] = {ETS_WORD_STAGE1, ETS_WORD_STAGE2,
-                                                        ETS_WORD_STAGE3};
+    static const ets_symbol words[MAX_NAMED_STAGES] = {ETS_WORD_STAGE1, ETS_WORD_STAGE2,
+                                                       ETS_WORD_STAGE3};
     if (actor->stage > 0) {
-        bool is_named = actor->stage != actor->stage_count && actor->stage <= MOST_NAMED_STAGES;
+        bool is_named = actor->stage != actor->stage_count && actor->stage <= MAX_NAMED_STAGES;
         ets_send(vm, actor, event, is_named ? words[actor->stage - 1] : ETS_WORD_FINAL);
     }
 }
@@ -181,10 +181,10 @@ static void start_stage(ets_vm *vm, ets_actor *actor) {
 }
 
 static void lose_a_step(ets_vm *vm, ets_actor *actor, bool earns_points) {
-    bool keeps_a_stage = ets_has(actor, ETS_STAGED_FALL) && actor->stage > 1;
+    bool keeps_a_stage = ets_has(actor, ETS_HAS_DESSTAGES) && actor->stage > 1;
     if (keeps_a_stage) {
         send_for_stage(vm, actor, ETS_EVENT_DESTROYED);
-    } else if (ets_has(actor, ETS_STAGED_FALL)) {
+    } else if (ets_has(actor, ETS_HAS_DESSTAGES)) {
         ets_send(vm, actor, ETS_EVENT_DEATH, ETS_NO_SYMBOL);
     }
     if (earns_points) {
@@ -197,10 +197,10 @@ static void lose_a_step(ets_vm *vm, ets_actor *actor, bool earns_points) {
     }
 }
 
-void ets_knock_down(ets_vm *vm, ets_actor *actor) {
+void ets_destroy_constructible(ets_vm *vm, ets_actor *actor) {
     ets_mark(actor, ETS_DESTROYED, true);
     lose_a_step(vm, actor, true);
-    if (!ets_has(actor, ETS_STAGED_FALL)) {
+    if (!ets_has(actor, ETS_HAS_DESSTAGES)) {
         ets_send(vm, actor, ETS_EVENT_DEATH, ETS_NO_SYMBOL);
     }
 }

@@ -7,7 +7,7 @@
 enum { ETS_STARTS_BUILT = 1, ETS_IS_INDESTRUCTIBLE = 2 };
 
 /* It loses a step to a team's damage, or to `kill`, for which a team may get the credit. */
-void ets_knock_down(ets_vm *vm, ets_actor *actor);
+void ets_destroy_constructible(ets_vm *vm, ets_actor *actor);
 void ets_kill_constructible(ets_vm *vm, ets_actor *actor, ets_team team);
 
 /* The `construct` action, on an entity of any class. */

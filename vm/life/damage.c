@@ -66,9 +66,9 @@ void ets_hit(ets_vm *vm, ets_actor *actor, ets_weapon weapon, ets_team team, int
             return;
         }
         if (ets_role_of(actor) == ETS_ROLE_EXPLOSIVE) {
-            ets_shatter(vm, actor, team);
+            ets_destroy_explosive(vm, actor, team);
         } else {
-            ets_knock_down(vm, actor);
+            ets_destroy_constructible(vm, actor);
         }
     }
     send_pain(vm, actor, damage);

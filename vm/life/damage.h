@@ -31,6 +31,6 @@ void ets_read_strength(ets_actor *actor, const ets_definition *keys);
 #define ETS_HITS (ETS_VERB(DESTROY) | ETS_VERB(DAMAGE) | ETS_ON(FUSE))
 
 /* explosive.c: its destruction by a team's damage. */
-void ets_shatter(ets_vm *vm, ets_actor *actor, ets_team team);
+void ets_destroy_explosive(ets_vm *vm, ets_actor *actor, ets_team team);
 
 #endif

@@ -117,17 +117,17 @@ const ets_play_rule ets_defusing = {against_defuse, to_defuse, ets_defuse};
 
 static const char *against_destroy(const ets_attempt *attempt) {
     return (ets_takes_dynamite(attempt->vm, attempt->actor) ? against_plant
-                                                            : ets_hitting.misfit)(attempt);
+                                                            : ets_hitting.why_never)(attempt);
 }
 
 static ets_refusal to_destroy(const ets_attempt *attempt) {
     const ets_actor *actor = attempt->actor;
     if (!ets_takes_dynamite(attempt->vm, actor)) {
-        return ets_hitting.obstacle(attempt);
+        return ets_hitting.why_not_now(attempt);
     }
     ets_refusal refusal = to_plant(attempt);
     if (refusal.reason || ets_role_of(actor) == ETS_ROLE_CONSTRUCTIBLE) {
-        return refusal.reason ? refusal : ets_hitting.obstacle(attempt);
+        return refusal.reason ? refusal : ets_hitting.why_not_now(attempt);
     }
     const ets_actor *trigger = ets_trigger_for(attempt->vm, actor);
     return ets_unless(ets_blast_sets_off(attempt->vm, trigger), trigger, "does nothing in a blast");

@@ -8,7 +8,7 @@
 #include "vm/notices.h"
 #include "vm/round.h"
 
-enum { BLAST_DAMAGE = 400, SPENT_LINGERS_MS = 301, SCORE_OF_A_DUD = 3 };
+enum { BLAST_DAMAGE = 400, SPENT_LINGERS_MS = 301, SCORE_THAT_DISABLES = 3 };
 
 static ets_item *arm(ets_vm *vm, const ets_actor *objective, ets_team team) {
     bool needs_trigger = ets_role_of(objective) == ETS_ROLE_EXPLOSIVE;
@@ -70,7 +70,7 @@ bool ets_blast_sets_off(const ets_vm *vm, const ets_actor *trigger) {
     const ets_actor *bound = ets_bound_to(vm, trigger);
     return bound && ets_is_present(trigger) && ets_role_of(bound) == ETS_ROLE_EXPLOSIVE &&
            (bound->weapon_class >= ETS_SATCHEL || ets_has(bound, ETS_GUESSED)) &&
-           ets_class_integer(ets_keys_of(vm, trigger), "score", 0) != SCORE_OF_A_DUD;
+           ets_class_integer(ets_keys_of(vm, trigger), "score", 0) != SCORE_THAT_DISABLES;
 }
 
 static void set_off(ets_vm *vm, ets_actor *trigger) {

@@ -21,7 +21,7 @@ static void explode(ets_vm *vm, ets_actor *actor, ets_user user, bool earns_poin
     }
     ets_mark(actor, ETS_DAMAGEABLE, false);
     ets_mark(actor, ETS_DESTROYED, true);
-    if (!ets_has(actor, ETS_OUTLASTS)) {
+    if (!ets_has(actor, ETS_SURVIVES)) {
         ets_free_soon(vm, actor);
     }
     ets_use_targets(vm, actor, user);
@@ -31,7 +31,7 @@ static void explode(ets_vm *vm, ets_actor *actor, ets_user user, bool earns_poin
 }
 
 /* Damage sends no `death`. But a guessed explosive has that handler, so something must send it. */
-void ets_shatter(ets_vm *vm, ets_actor *actor, ets_team team) {
+void ets_destroy_explosive(ets_vm *vm, ets_actor *actor, ets_team team) {
     if (ets_has(actor, ETS_GUESSED)) {
         ets_send(vm, actor, ETS_EVENT_DEATH, ETS_NO_SYMBOL);
     }

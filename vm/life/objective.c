@@ -18,9 +18,9 @@ static void set_up(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
         ets_reject(vm, "bad-map-entity", ETS_NO_LOAD, actor,
                    "has spawnflag 4 but no 'override' key");
     }
-    if (state->trigger_count == ETS_MOST_TRIGGERS) {
+    if (state->trigger_count == ETS_MAX_TRIGGERS) {
         ets_stop(vm, "table-full", ETS_NO_LOAD, keys,
-                 "the game allows %d trigger_objective_info entities", ETS_MOST_TRIGGERS);
+                 "the game allows %d trigger_objective_info entities", ETS_MAX_TRIGGERS);
         return;
     }
     int place = state->trigger_count++;

@@ -38,7 +38,7 @@ const ets_life_cycle ets_late_life = {.set_up = set_up_later,
                                       .use = ignore_use,
                                       .reactions = ETS_NO_REACTIONS};
 
-static void take_aim(ets_vm *vm, ets_actor *actor) {
+static void find_target(ets_vm *vm, ets_actor *actor) {
     unsigned traits = ets_class_of(actor)->traits;
     bool needs_none = !actor->target && (traits & (ETS_NEEDS_TARGET_FOUND | ETS_NEEDS_ACTIVATOR));
     bool misses = !needs_none && !ets_first_targeted(vm, actor->target);
@@ -50,7 +50,7 @@ static void take_aim(ets_vm *vm, ets_actor *actor) {
 }
 
 const ets_life_cycle ets_aimed_life = {.set_up = set_up_later,
-                                       .finish_set_up = take_aim,
+                                       .finish_set_up = find_target,
                                        .use = ignore_use,
                                        .reactions = ETS_NO_REACTIONS};
 

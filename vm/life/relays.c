@@ -31,10 +31,10 @@ const ets_life_cycle ets_script_trigger_life = {
 };
 
 static void use_random_target(ets_vm *vm, const ets_actor *actor, ets_user activator) {
-    enum { MOST_CHOICES = 32 };
-    ets_actor *choices[MOST_CHOICES];
+    enum { MAX_CHOICES = 32 };
+    ets_actor *choices[MAX_CHOICES];
     uint32_t count = 0;
-    for (ets_actor *target = ets_first_targeted(vm, actor->target); target && count < MOST_CHOICES;
+    for (ets_actor *target = ets_first_targeted(vm, actor->target); target && count < MAX_CHOICES;
          target = ets_next_targeted(vm, actor->target, target)) {
         choices[count++] = target;
     }
@@ -63,7 +63,7 @@ static void use_relay(ets_vm *vm, ets_actor *actor, ets_use use) {
 
 const ets_life_cycle ets_relay_life = {.use = use_relay, .reactions = passing};
 
-static void wind_up(ets_vm *vm, ets_actor *actor) {
+static void restart_timer(ets_vm *vm, ets_actor *actor) {
     ets_set_timer(vm, actor, ETS_JOB_THINK, ets_draw_delay(vm, actor, actor->wait, actor->random));
 }
 
@@ -75,7 +75,7 @@ static void set_up_delay(ets_vm *vm, ets_actor *actor, const ets_definition *key
 
 static void use_delay(ets_vm *vm, ets_actor *actor, ets_use use) {
     actor->activator = use.activator;
-    wind_up(vm, actor);
+    restart_timer(vm, actor);
 }
 
 static void end_delay(ets_vm *vm, ets_actor *actor) {
@@ -106,7 +106,7 @@ static void set_up_timer(ets_vm *vm, ets_actor *actor, const ets_definition *key
 
 static void tick(ets_vm *vm, ets_actor *actor) {
     ets_use_targets(vm, actor, actor->activator);
-    wind_up(vm, actor);
+    restart_timer(vm, actor);
 }
 
 static void use_timer(ets_vm *vm, ets_actor *actor, ets_use use) {

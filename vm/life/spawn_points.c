@@ -8,7 +8,7 @@
 #include "vm/schedule.h"
 
 enum { CHECKPOINT_SWITCHES_PADS = 1, CHECKPOINT_NEEDS_USE = 2, CHECKPOINT_AXIS_ONLY = 4 };
-enum { CAPTURE_REST_MS = 1000, MOST_SPAWN_POINTS = 16 };
+enum { CAPTURE_REST_MS = 1000, MAX_SPAWN_POINTS = 16 };
 
 static void switch_pads(ets_vm *vm, const ets_actor *checkpoint, ets_team team) {
     ETS_FOR_TARGETED (pad, vm, checkpoint->target) {
@@ -109,9 +109,9 @@ static void register_spawn_point(ets_vm *vm, ets_actor *actor) {
     ets_mark(actor, ETS_UNUSABLE, false);
     read_owner(actor); /* a `set` may have changed it */
     actor->count = ++vm->state->spawn_points;
-    if (actor->count > MOST_SPAWN_POINTS) {
+    if (actor->count > MAX_SPAWN_POINTS) {
         ets_stop(vm, "table-full", ETS_STOPS, ets_keys_of(vm, actor),
-                 "the game allows %d team_WOLF_objective entities", MOST_SPAWN_POINTS);
+                 "the game allows %d team_WOLF_objective entities", MAX_SPAWN_POINTS);
     }
 }
 

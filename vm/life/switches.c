@@ -80,7 +80,7 @@ static void use_area(ets_vm *vm, ets_actor *actor, ets_use use) {
 }
 
 static const char *against_entering(const ets_attempt *attempt) {
-    enum { MOST_PLAYERS = 64 };
+    enum { MAX_PLAYERS = 64 };
     int32_t flags = attempt->actor->spawnflags;
     int32_t classes = flags & AREA_CLASSES;
     ets_team only = ets_team_in_flags(flags, AREA_FOR_AXIS, AREA_FOR_ALLIES);
@@ -90,7 +90,7 @@ static const char *against_entering(const ets_attempt *attempt) {
     const ets_definition *keys = ets_keys_of(attempt->vm, attempt->actor);
     bool is_impossible = (classes & (classes - 1)) ||
                          (flags & AREA_HUMANS_AND_BOTS) == AREA_HUMANS_AND_BOTS ||
-                         ets_value_of(keys, ETS_KEY_NUMPLAYERS).integer > MOST_PLAYERS;
+                         ets_value_of(keys, ETS_KEY_NUMPLAYERS).integer > MAX_PLAYERS;
     return is_impossible ? "asks for a kind or number of players that cannot be" : NULL;
 }
 

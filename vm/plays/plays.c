@@ -2,7 +2,7 @@
 
 #include "vm/interpreter.h"
 
-enum { MOST_DAMAGE = 1000000 };
+enum { MAX_DAMAGE = 1000000 };
 
 static const struct {
     const char *name;
@@ -57,8 +57,8 @@ static ets_refusal judge(const ets_vm *vm, const ets_play *play, bool for_now) {
         actor = &settled;
     }
     ets_attempt attempt = {vm, actor, play->team, play->verb, play->goal};
-    const char *misfit = rule->misfit ? rule->misfit(&attempt) : NULL;
-    return misfit || !for_now ? ets_refuse(actor, misfit) : rule->obstacle(&attempt);
+    const char *why_never = rule->why_never ? rule->why_never(&attempt) : NULL;
+    return why_never || !for_now ? ets_refuse(actor, why_never) : rule->why_not_now(&attempt);
 }
 
 bool ets_vm_play_fits(const ets_vm *vm, const ets_play *play) {
@@ -71,7 +71,7 @@ bool ets_vm_can_play(const ets_vm *vm, const ets_play *play, ets_refusal *refusa
         reason = "the round is over";
     } else if (vm->state->now < ETS_FIRST_PLAY_MS || vm->top != vm->frames) {
         reason = "nobody can play before the map has started, at 0:00.600";
-    } else if (play->verb == ETS_DAMAGE && (play->amount < 1 || play->amount > MOST_DAMAGE)) {
+    } else if (play->verb == ETS_DAMAGE && (play->amount < 1 || play->amount > MAX_DAMAGE)) {
         reason = "damage must be from 1 to 1000000";
     }
     ets_refusal found = reason ? ets_refuse(NULL, reason) : judge(vm, play, true);

@@ -29,7 +29,7 @@ static inline ets_refusal ets_unless(bool holds, const ets_actor *actor, const c
     return holds ? ETS_ALLOWED : ets_refuse(actor, reason);
 }
 
-/* refusals.c. The first two are misfits: of a play on the team's own entity, and on the enemy's. */
+/* refusals.c. The first two bar a play on the team's own entity, and on the enemy's. */
 const char *ets_against_owner(const ets_attempt *attempt);
 const char *ets_against_enemy(const ets_attempt *attempt);
 ets_refusal ets_unless_open(const ets_actor *actor);

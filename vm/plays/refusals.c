@@ -32,7 +32,7 @@ ets_refusal ets_unless_standing(const ets_actor *actor) {
 }
 
 ets_refusal ets_unless_room_for_item(const ets_attempt *attempt) {
-    return ets_unless(attempt->vm->state->item_count < ETS_MOST_ITEMS, NULL,
+    return ets_unless(attempt->vm->state->item_count < ETS_MAX_ITEMS, NULL,
                       "too many charges and dropped objects are lying about");
 }
 
@@ -42,6 +42,6 @@ ets_refusal ets_unless_player_is_free(const ets_attempt *attempt) {
     for (int i = 0; i < state->holder_count; i++) {
         busy += state->holders[i].team == attempt->team;
     }
-    return ets_unless(busy < ETS_MOST_HOLDERS_A_TEAM, NULL,
+    return ets_unless(busy < ETS_MAX_HOLDERS_PER_TEAM, NULL,
                       "every player of the team has his hands full");
 }

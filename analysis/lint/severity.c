@@ -13,18 +13,18 @@ static reading how_far_entities_read(const ets_checker *checker) {
     const ets_tree *tree = checker->tree;
     reading read = {ETS_NONE, false};
     for (int i = 0; i < tree->block_count; i++) {
-        if (checker->startup->blocks[i].claimed) {
+        if (checker->startup->blocks[i].has_entity) {
             read.furthest = i;
             read.seeks_hidden = read.seeks_hidden || tree->blocks[i].standing == ETS_BLOCK_HIDDEN;
         }
     }
-    read.furthest = checker->startup->blockless.count > 0 ? tree->block_count : read.furthest;
+    read.furthest = checker->startup->without_block.count > 0 ? tree->block_count : read.furthest;
     return read;
 }
 
 /* A block that is hidden by an error will be read once that is mended, so its own errors stand. */
 static bool is_read(const ets_checker *checker, int block) {
-    return block == ETS_NONE || (checker->startup->blocks[block].claimed &&
+    return block == ETS_NONE || (checker->startup->blocks[block].has_entity &&
                                  (checker->tree->blocks[block].standing == ETS_BLOCK_FOUND ||
                                   checker->script->search_fault != ETS_NONE));
 }
@@ -35,17 +35,17 @@ static bool is_passed(const ets_checker *checker, reading read, const ets_draft 
                                  (read.seeks_hidden && draft->source == first));
 }
 
-static void name_the_seeker(ets_checker *checker, ets_draft *draft) {
+static void name_who_reads_on(ets_checker *checker, ets_draft *draft) {
     const ets_startup *startup = checker->startup;
-    if (checker->config->map && startup->blockless.count > 0 &&
+    if (checker->config->map && startup->without_block.count > 0 &&
         draft->finding.diagnostic.span.start >= startup->junk_from) {
         draft->ending = ets_arena_format(
             &checker->scratch, ", since '%.60s' has no block and so reads to the end of the file",
-            startup->blockless.items[0]);
+            startup->without_block.items[0]);
     }
 }
 
-static void weigh_error(ets_checker *checker, reading read, ets_draft *draft) {
+static void settle_error(ets_checker *checker, reading read, ets_draft *draft) {
     ets_diagnostic *diagnostic = &draft->finding.diagnostic;
     bool on_the_way = diagnostic->when == ETS_WHEN_SKIPPED || diagnostic->when == ETS_WHEN_REACHED;
     if (diagnostic->when != ETS_WHEN_SKIPPED && is_read(checker, diagnostic->block)) {
@@ -53,7 +53,7 @@ static void weigh_error(ets_checker *checker, reading read, ets_draft *draft) {
     }
     if ((on_the_way && is_passed(checker, read, draft)) ||
         (draft->source != ETS_NONE && checker->startup->met[draft->source])) {
-        name_the_seeker(checker, draft);
+        name_who_reads_on(checker, draft);
     } else if (on_the_way) {
         ets_demote(checker, draft,
                    checker->config->map ? "if an entity had to look past here for its block"
@@ -97,7 +97,7 @@ static void drop_lack_of_empty_text(ets_checker *checker) {
     }
 }
 
-void ets_weigh(ets_checker *checker) {
+void ets_settle_severity(ets_checker *checker) {
     reading read = how_far_entities_read(checker);
     for (int i = 0; i < checker->drafts.count; i++) {
         ets_draft *draft = &checker->drafts.items[i];
@@ -109,7 +109,7 @@ void ets_weigh(ets_checker *checker) {
                         (!is_error && !is_read(checker, diagnostic->block)))) {
             draft->dropped = true;
         } else if (is_error) {
-            weigh_error(checker, read, draft);
+            settle_error(checker, read, draft);
         }
     }
     drop_lack_of_empty_text(checker);
