@@ -1,6 +1,6 @@
 # Joins the report's page, style and scripts into one file, which lacks only the data.
 #   cmake -DROOT=folder -DOUTPUT=report.html -P join_page.cmake
-set(folder ${ROOT}/tools/report/page)
+set(folder ${ROOT}/web/report)
 file(READ ${folder}/page.html page)
 file(READ ${folder}/page.css STYLE)
 file(READ ${ROOT}/third_party/dagre/LICENSE DAGRE_LICENSE)

@@ -1,9 +1,9 @@
 /* A step of the build: writes the man page, and completion for bash, zsh and fish, into the working
  * directory. They come from the tables of commands and options, so they cannot fall behind. */
 #include "etscript.h"
-#include "tools/base/file.h"
-#include "tools/base/terminal.h"
 #include "tools/cli/cli.h"
+#include "tools/files/file.h"
+#include "tools/output/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -202,12 +202,11 @@ static void describe_for_fish(text_buffer *script) {
 static bool write_description(const char *path, void (*describe)(text_buffer *text)) {
     text_buffer text = {0};
     describe(&text);
-    char *error = NULL;
-    bool written = file_write(path, text.bytes, text.length, &error);
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    bool written = file_write(path, text.bytes, text.length, &errors);
     if (!written) {
-        print_error("%s", error);
+        print(stderr, "%s: %s\n", path, errors.items->message);
     }
-    free(error);
     free(text.bytes);
     return written;
 }

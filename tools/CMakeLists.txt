@@ -2,9 +2,9 @@
 pkg_check_modules(TOOL_LIBRARIES REQUIRED IMPORTED_TARGET jansson libzip libmd)
 
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS *.c)
-list(FILTER tool_sources EXCLUDE REGEX "/tools/main\\.c$|/node_modules/")
+list(FILTER tool_sources EXCLUDE REGEX "/tools/main\\.c$")
 
-file(GLOB page_parts CONFIGURE_DEPENDS report/page/page.* report/page/*.js ../third_party/dagre/*)
+file(GLOB page_parts CONFIGURE_DEPENDS ../web/report/page.* ../web/report/*.js ../third_party/dagre/*)
 set(page ${CMAKE_CURRENT_BINARY_DIR}/report.html)
 add_custom_command(OUTPUT ${page}
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${page}

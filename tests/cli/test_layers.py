@@ -7,9 +7,10 @@ from harness import ROOT, main
 
 # A folder of tools/ may include only those before it.
 TOOL_LAYERS = (
-    "base formats messages cli server replay match import check editor report rules search simulate"
-    " commands"
+    "base files formats server load events driver rules"
+    " story graph settings check match import verify simulate output editor cli"
 ).split()
+BELOW_OUTPUT = TOOL_LAYERS[:TOOL_LAYERS.index("output")]
 
 
 def includes(folder):
@@ -43,6 +44,27 @@ class Layers(unittest.TestCase):
         for place, layer in enumerate(TOOL_LAYERS):
             below = [f"tools/{lower}/" for lower in TOOL_LAYERS[:place]]
             self.assert_sees_only(f"tools/{layer}", "etscript_analysis.h", *below)
+
+    def assert_none_mention(self, pattern, layers, *but):
+        sources = [path for layer in layers for path in (ROOT / "tools" / layer).rglob("*.[ch]")]
+        found = {path.relative_to(ROOT / "tools").as_posix() for path in sources
+                 if re.search(pattern, path.read_text("utf-8"))}
+        self.assertEqual(found, set(but))
+
+    def test_no_engine_prints(self):
+        # Only running out of memory is said on the spot.
+        self.assert_none_mention(r"\b(stdout|stderr|json_t|bool json)\b|\b(printf|puts)\(\"",
+                                 BELOW_OUTPUT, "base/memory.c")
+
+    def test_rounds_are_played_by_the_driver_alone(self):
+        # The others play with a copy of a round, to see what would come of it.
+        self.assert_none_mention(r"\bets_vm_(new|start|play|send|advance|step|restore)\(",
+                                 TOOL_LAYERS, "driver/driver.c", "driver/history.c",
+                                 "driver/foresight.c", "rules/endings.c")
+
+    def test_files_are_opened_in_one_folder(self):
+        self.assert_none_mention(r"\b(fopen|opendir|zip_open\w*)\(",
+                                 [layer for layer in TOOL_LAYERS if layer != "files"])
 
 
 if __name__ == "__main__":

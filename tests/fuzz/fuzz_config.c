@@ -8,31 +8,31 @@
 
 static void resolve(const server_config *config) {
     cvar_history cvars = {0};
-    problem_list problems = {0};
+    diagnostic_list problems = {0};
     server_config_resolve(config, "depot", NULL, 0, &cvars, &problems);
     note_idle_settings(&cvars, ETS_LEGACY, &problems);
     for (size_t i = 0; i < cvars.count; i++) {
         assert(!mentions_secret(cvars.items[i].name));
     }
-    problems_free(&problems);
+    diagnostics_free(&problems);
     cvars_free(&cvars);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const names[] = {"input.cfg", "input.config", "input.campaign"};
-    text_buffer contents = {0};
-    text_add_bytes(&contents, (const char *)data, size);
+
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        server_config config = {0};
-        char *error = NULL;
-        if (server_config_add_text(&config, names[i], &contents, NULL, &error)) {
+        server_config config = {.server = files_new()}; /* which has no file to include */
+        SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+        file_hold(names[i], size ? (const char *)data : "", size);
+        if (server_config_add(&config, names[i], &errors)) {
             resolve(&config);
         } else {
-            assert(has_prefix(error, names[i]));
+            check_refusal(&errors, names[i]);
         }
-        free(error);
+        files_close(config.server);
         server_config_free(&config);
     }
-    free(contents.bytes);
+
     return 0;
 }

@@ -1,7 +1,7 @@
 /* Event logs: parsed, and then replayed on a small script without a map. */
-#include "tests/fuzz/fixed_script.h"
+#include "tests/fuzz/load.h"
 #include "tests/fuzz/target.h"
-#include "tools/replay/replay.h"
+#include "tools/driver/replay.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -24,46 +24,42 @@ static void on_step(void *user, const ets_vm *vm, const log_step *step, int enti
         return;
     }
     text_buffer line = {0};
-    log_add_time(&line, step->ms);
-    log_add_step(&line, step);
+    log_add_timed_step(&line, step);
     event_log log;
-    log_error error;
-    bool parsed = event_log_parse(&log, "written", line.bytes, line.length, &error);
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    bool parsed = event_log_parse(&log, "written", line.bytes, line.length, &errors);
     assert(parsed && log.cases.items[0].steps.items[0].kind == step->kind);
     event_log_free(&log);
     free(line.bytes);
 }
 
 static void on_problem(void *user, const ets_vm *vm, const replay_problem *problem) {
-    (void)vm;
-    assert(*problem->message && place_of_step(user, problem->step).source_length > 0);
+    (void)user, (void)vm;
+    assert(*problem->said.message && problem->said.place.source_length > 0);
 }
 
 static void replay_cases(event_log *log) {
-    ets_vm_config config = config_for_fixed_script(script_text, &log->setup);
-    replay_observer observer = {.user = log, .on_step = on_step, .on_problem = on_problem};
-    for (size_t i = 0; i < log->cases.count && i < CASES_REPLAYED; i++) {
-        replay_plan plan = {&config, &log->cases.items[i], REPLAY_TO_TIME, REPLAYED_MS, &observer,
-                            1};
-        replay_result result;
-        if (replay_run(&plan, &result) == ETS_OK) {
-            ets_vm_free(result.vm);
+    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    bool loaded = load_texts(&opened, script_text, NULL, log->setup);
+    for (size_t i = 0; loaded && i < log->cases.count && i < CASES_REPLAYED; i++) {
+        SCOPED_BY(driver_close) driver round = {0};
+        if (driver_open(&round, &opened, NULL, &errors)) {
+            driver_watch(&round, (round_observer){.on_step = on_step, .on_problem = on_problem});
+            replay_run(&round, &log->cases.items[i], REPLAY_TO_TIME, REPLAYED_MS);
         }
     }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     event_log log;
-    log_error error;
-    if (event_log_parse(&log, "input.events", (const char *)data, size, &error)) {
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    if (event_log_parse(&log, "input.events", (const char *)data, size, &errors)) {
         replay_cases(&log);
     } else {
-        assert(error.message && *error.message);
-        source_place place =
-            place_in_text(log.path, log.text, log.length, error.line, error.column);
-        assert(error.line == 0 || (size_t)error.column <= place.source_length + 1);
+        check_refusal(&errors, "input.events");
+        assert((size_t)errors.items->place.column <= errors.items->place.source_length + 1);
     }
-    free(error.message);
     event_log_free(&log);
     return 0;
 }

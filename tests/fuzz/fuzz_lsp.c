@@ -25,9 +25,9 @@ static void send(language_server *server, json_t *message) {
 static void finish(language_server *server) {
     inbox said = {.pending = server->output};
     json_t *message = NULL;
-    char *error = NULL;
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
     while (said.taken < said.pending.length) {
-        assert(inbox_take(&said, &message, &error));
+        assert(inbox_take(&said, &message, &errors));
         assert(json_object_get(message, "method") || json_object_get(message, "id"));
         json_decref(message);
     }

@@ -24,14 +24,14 @@ static void compile_a_use_of_each(const mod_actions *mod) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     mod_actions mod;
-    char *error = NULL;
-    if (mod_actions_parse(INPUT_NAME, (const char *)data, size, &mod, &error)) {
-        assert(!error);
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    if (mod_actions_parse(INPUT_NAME, (const char *)data, size, &mod, &errors)) {
+        assert(errors.count == 0);
         compile_a_use_of_each(&mod);
     } else {
-        assert(has_prefix(error, INPUT_NAME) && mod.actions.count == 0);
+        check_refusal(&errors, INPUT_NAME);
+        assert(mod.actions.count == 0);
     }
     mod_actions_free(&mod);
-    free(error);
     return 0;
 }

@@ -1,44 +1,25 @@
 /* A package: its list of maps, and the first one's script, entities and objective texts. */
 #include "tests/fuzz/map_result.h"
-#include "tests/fuzz/target.h"
 #include "tools/formats/objective_texts.h"
-
-static void read_map(pk3_file *pk3, const char *map) {
-    map_file file;
-    char *error = NULL;
-    bool read = map_file_from_pk3(pk3, map, ETS_LEGACY, &file, &error);
-    check_map_result(read, &file, error);
-
-    int entry = pk3_find_script(pk3, map, false, ETS_LEGACY);
-    text_buffer script = {0};
-    if (entry != ETS_NONE && !pk3_read(pk3, entry, MEGABYTES(1), &script, &error)) {
-        free(error);
-    }
-    assert(script.length <= MEGABYTES(1));
-    free(script.bytes);
-
-    objective_texts texts;
-    if (!objective_texts_from_pk3(pk3, map, false, &texts, &error)) {
-        free(error);
-    }
-    objective_texts_free(&texts);
-}
+#include "tools/load/subject.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    char *error = NULL;
-    pk3_file *pk3 = pk3_open_bytes(INPUT_NAME, (const char *)data, size, &error);
-    char *map = pk3 ? pk3_choose_map(pk3, "yard", &error) : NULL;
-    if (map) {
-        read_map(pk3, map);
+    char name[] = INPUT_NAME ".pk3";
+    file_hold(name, size ? (const char *)data : "", size);
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    SCOPED_BY(subject_close) subject opened = {0};
+    if (!subject_load(&opened, &(round_setup){name}, (surroundings){0}, &errors)) {
+        check_refusal(&errors, name);
     }
-    assert(map || has_prefix(error, INPUT_NAME ":"));
-    free(map);
-    free(error);
-    pk3_close(pk3);
-
+    /* As the map of another script, it needs no script of its own. */
+    SCOPED_BY(found_map_free) found_map found = {0};
+    if (find_map_of_script(&found, &(round_setup){.map = name}, "yard", NULL, NULL)) {
+        map_file file;
+        diagnostics_free(&errors);
+        check_map_result(map_file_read(&found.file, &file, &errors), &file, &errors);
+    }
     /* Checksums keep nearly every change to a packed .objdata from reaching its reader. */
-    objective_texts texts;
-    objective_texts_parse((const char *)data, size, &texts);
-    objective_texts_free(&texts);
+    SCOPED_BY(objective_texts_free) objective_texts texts = {0};
+    objective_texts_read(&(found_file){name, name}, &texts, NULL);
     return 0;
 }

@@ -4,8 +4,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     map_file file;
-    char *error = NULL;
-    bool read = map_file_from_radiant(INPUT_NAME, (const char *)data, size, &file, &error);
-    check_map_result(read, &file, error);
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    bool read = map_file_from_radiant(INPUT_NAME, (const char *)data, size, &file, &errors);
+    check_map_result(read, &file, &errors);
     return 0;
 }

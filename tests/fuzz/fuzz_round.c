@@ -2,12 +2,12 @@
  * entities, the classes are guessed. By the input's size, either the script is checked, graphed and
  * briefly searched; or the log's story is told and recorded, and then whatever is possible is
  * played, on a traced and an untraced VM that must agree. */
+#include "tests/fuzz/load.h"
 #include "tests/fuzz/target.h"
-#include "tools/formats/map_file.h"
-#include "tools/replay/timeline.h"
-#include "tools/report/graph.h"
-#include "tools/report/recorder.h"
-#include "tools/search/verdict.h"
+#include "tools/graph/graph.h"
+#include "tools/output/recorder.h"
+#include "tools/output/results.h"
+#include "tools/output/timeline.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -72,100 +72,73 @@ static void play_on_twice(const ets_vm_config *config, const void *saved) {
     ets_vm_free(traced);
 }
 
-static void tell_story(const subject *opened, const event_log *log, bool json) {
-    log_case *round = log->cases.items;
-    timeline shown = timeline_begin(opened, log, round, json, false);
-    recorder *watcher = recorder_begin(opened);
-    replay_observer observers[] = {timeline_observer(&shown), recorder_observer(watcher)};
-    replay_plan plan = {&opened->config, round,     REPLAY_TO_TIME,
-                        REPLAYED_MS,     observers, COUNT_OF(observers)};
-    replay_result result;
-    if (replay_run(&plan, &result) != ETS_OK) {
-        recorder_end(watcher, NULL);
-        timeline_free(&shown);
-        return;
-    }
+static void tell_story(driver *round, log_case *events) {
+    recorder *watcher = recorder_begin(round);
+    replay_result result = send_replay(round, events, REPLAY_TO_TIME, REPLAYED_MS, false);
     json_decref(recorder_end(watcher, &result));
-    timeline_end(&shown, &result);
     size_t size = 0;
-    play_on_twice(&opened->config, ets_vm_state(result.vm, &size));
-    ets_vm_free(result.vm);
+    play_on_twice(&round->opened->config, ets_vm_state(result.vm, &size));
 }
 
 static void search(const subject *opened) {
     rulebook book = {0};
     charter shared;
-    ets_status status = ETS_OK;
-    if (charter_open(&shared, &opened->config, &book, false, false, &status) == CHARTER_OPEN) {
+    if (charter_open(&shared, opened, &book, false, sink_errors())) {
         model rules;
         search_result result;
         search_limits limits = {SEARCH_SECONDS, SEARCH_BYTES, .threads = 1};
         model_open(&rules, &shared);
         search_run(&rules, &limits, &result);
-        verdict_print(&(verdict){opened, &rules, &limits, &result}, false, true);
+        send_verdict(&(verdict){opened, &rules, &limits, &result}, true);
         search_result_free(&result);
         model_close(&rules);
     }
     charter_close(&shared);
 }
 
-static void check_and_graph(const subject *opened) {
+static void check_and_graph(const subject *opened, const ets_vm *vm) {
     ets_findings *findings = NULL;
     if (ets_check(&opened->config, &findings) == ETS_OK) {
         ets_findings_free(findings);
     }
-    trigger_graph graph;
-    if (graph_build(&opened->config, &graph) == ETS_OK) {
-        graph_free(&graph);
-    }
+    trigger_graph graph = graph_build(opened, vm);
+    graph_free(&graph);
 }
 
-static void use(ets_script *script, const ets_map *map, const event_log *log, size_t size) {
-    char name[] = "input";
-    subject opened = {
-        .script = script, .name = name, .script_file = name, .map_file = map ? name : NULL};
-    ets_vm_config *config = &opened.config;
-    ets_vm_defaults(config);
-    config->script = script;
-    config->map = map;
-    config->cvars = log->setup.cvars.items;
-    config->cvar_count = log->setup.cvars.count;
-    ets_guess *guesses = NULL;
-    if (!map) {
-        ets_guess_classes(script, log->setup.hints.items, log->setup.hints.count, &guesses);
+static void use(subject *opened, log_case *events, size_t size) {
+    opened->config.max_depth = 30; /* so that endless chains are met quickly */
+    opened->config.max_work = 200;
+    SCOPED_BY(driver_close) driver round = {0};
+    if (!driver_open(&round, opened, NULL, sink_errors())) {
+        return;
     }
-    config->guesses = guesses;
-    config->max_depth = 30; /* so that endless chains are met quickly */
-    config->max_work = 200;
-    if (size % 3 == 0) {
-        check_and_graph(&opened);
-        search(&opened);
-    } else {
-        tell_story(&opened, log, size % 3 == 1);
+    if (size % 3 != 0) {
+        tell_story(&round, events);
+        return;
     }
-    ets_guesses_free(guesses);
+    driver_start(&round);
+    check_and_graph(opened, round.vm);
+    if (is_running(&round)) {
+        search(opened);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     part rest = {(const char *)data, size};
     part text = take_part(&rest);
     part entities = take_part(&rest);
-    ets_compile_options options = {.dialect = size % 4 == 0 ? ETS_ET260 : ETS_LEGACY};
-    ets_script *script = NULL;
-    map_file file;
-    char *map_error = NULL;
-    bool has_map =
-        map_file_from_entity_text("input", entities.bytes, entities.length, &file, &map_error);
-    event_log log;
-    log_error error;
-    if (event_log_parse(&log, "input", rest.bytes, rest.length, &error) && log.cases.count > 0 &&
-        ets_compile(text.bytes, text.length, &options, &script) == ETS_OK) {
-        use(script, has_map ? &file.map : NULL, &log, size);
+    SCOPED char *script = copy_bytes(text.bytes, text.length);
+    SCOPED char *map = copy_bytes(entities.bytes, entities.length);
+    SCOPED_BY(event_log_free) event_log log = {0};
+    SCOPED_BY(subject_close) subject opened = {0};
+    if (event_log_parse(&log, "input", rest.bytes, rest.length, NULL) && log.cases.count > 0) {
+        log.setup.dialect = size % 4 == 0 ? ETS_ET260 : ETS_LEGACY;
+        sink_open((sink_options){size % 3 == 1 ? FORM_JSON : FORM_TEXT});
+        if (load_texts(&opened, script, map, log.setup) ||
+            load_texts(&opened, script, NULL, log.setup)) {
+            use(&opened, log.cases.items, size);
+        }
+        sink_close(true);
     }
-    ets_script_free(script);
-    event_log_free(&log);
-    free(error.message);
-    map_file_free(&file);
-    free(map_error);
     return 0;
 }

@@ -1,7 +1,7 @@
 /* Rules files: parsed, and then held against a few plays on a small script without a map. */
-#include "tests/fuzz/fixed_script.h"
+#include "tests/fuzz/load.h"
 #include "tests/fuzz/target.h"
-#include "tools/rules/wording.h"
+#include "tools/rules/finding.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -18,47 +18,47 @@ static const char script_text[] =
     "zone { activate { accum 0 inc 1\n } }\n";
 
 static void play_a_round(const charter *shared) {
-    referee *judge = referee_new(shared, &(referee_hooks){.blames_lines = true});
+    referee *judge = referee_new(shared, NULL, true);
+    driver *round = referee_driver(judge);
     referee_start(judge);
     for (size_t turn = 0; turn < PLAYS_MADE; turn++) {
-        referee_advance(judge, ets_vm_clock(referee_vm(judge)) + PAUSE_MS);
+        driver_advance(round, ets_vm_clock(round->vm) + PAUSE_MS);
         ets_play plays[MOST_PLAYS_LISTED];
-        size_t count = ets_vm_plays(referee_vm(judge), plays, MOST_PLAYS_LISTED);
+        size_t count = ets_vm_plays(round->vm, plays, MOST_PLAYS_LISTED);
         const ets_play *play = count > 0 ? &plays[turn * 7 % count % MOST_PLAYS_LISTED] : NULL;
         if (play && referee_allows(judge, play)) {
-            referee_play(judge, play);
+            driver_apply(round, &(round_step){STEP_PLAY, *play});
         }
     }
-    referee_advance(judge, ets_vm_clock(referee_vm(judge)) + PLAYS_MADE * PAUSE_MS);
+    driver_advance(round, ets_vm_clock(round->vm) + PLAYS_MADE * PAUSE_MS);
     size_t count = 0;
     const violation *faults = referee_violations(judge, &count);
     for (size_t i = 0; i < count; i++) {
-        wording words = word_violation(shared, judge, &faults[i]);
-        assert(*words.message);
-        wording_free(&words);
+        finding found = describe_violation(judge, &faults[i]);
+        assert(*found.said.message);
+        finding_free(&found);
     }
     referee_free(judge);
 }
 
 static void apply(rulebook *book) {
-    ets_vm_config config = config_for_fixed_script(script_text, &book->file.setup);
-    charter shared;
-    ets_status status = ETS_OK;
-    if (charter_open(&shared, &config, book, false, false, &status) == CHARTER_OPEN) {
+    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    SCOPED_BY(charter_close) charter shared = {0};
+    if (load_texts(&opened, script_text, NULL, book->file.setup) &&
+        charter_open(&shared, &opened, book, false, &errors)) {
         play_a_round(&shared);
     }
-    charter_close(&shared);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     rulebook book;
-    log_error error;
-    if (rules_parse(&book, "input.rules", (const char *)data, size, &error)) {
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    if (rules_parse(&book, "input.rules", (const char *)data, size, &errors)) {
         apply(&book);
     } else {
-        assert(error.message && *error.message);
+        check_refusal(&errors, "input.rules");
     }
-    free(error.message);
     rules_free(&book);
     return 0;
 }

@@ -34,11 +34,11 @@ static bool check(const ets_vm_config *config) {
     }
     const ets_tree *tree = ets_script_tree(config->script);
     for (int i = 0; i < findings->count; i++) {
-        const ets_diagnostic *diagnostic = &findings->items[i].diagnostic;
-        assert(ets_find_code(diagnostic->code) && strlen(diagnostic->message) > 0);
-        check_span(tree, diagnostic->span);
-        check_span(tree, diagnostic->note_span);
-        check_span(tree, diagnostic->fix_span);
+        const ets_diagnostic *found = &findings->items[i].diagnostic;
+        assert(ets_find_code(found->code) && strlen(found->message) > 0);
+        check_span(tree, found->span);
+        check_span(tree, found->note_span);
+        check_span(tree, found->fix_span);
     }
     bool refused = findings->groups[ETS_ERROR] > 0 || findings->silenced > 0;
     ets_findings_free(findings);

@@ -1,7 +1,7 @@
 /* A server's log: its last round is imported for a small map, and must give an event log that can
  * be read again. */
+#include "tests/fuzz/load.h"
 #include "tests/fuzz/target.h"
-#include "tools/formats/map_file.h"
 #include "tools/import/import.h"
 #include "tools/import/server_log.h"
 
@@ -29,8 +29,8 @@ static void check_event_log(const imported_round *imported) {
     text_add(&events, "");
     write_steps(&events, imported);
     event_log again;
-    log_error error = {0};
-    assert(event_log_parse(&again, "output", events.bytes, events.length, &error));
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    assert(event_log_parse(&again, "output", events.bytes, events.length, &errors));
     assert(again.cases.items[0].steps.count == imported->stage.round.steps.count);
     event_log_free(&again);
     if (imported->result.count > 0) {
@@ -40,36 +40,23 @@ static void check_event_log(const imported_round *imported) {
 }
 
 static void import(const logged_round *round) {
-    ets_script *script = NULL;
-    map_file map;
-    char *error = NULL;
-    assert(ets_compile(SCRIPT, strlen(SCRIPT), NULL, &script) == ETS_OK);
-    assert(map_file_from_entity_text("map", ENTITIES, strlen(ENTITIES), &map, &error));
-    ets_vm_config config;
-    ets_vm_defaults(&config);
-    config.script = script;
-    config.map = &map.map;
-    imported_round imported;
-    assert(import_round(&imported, round, &config, true) == ETS_OK);
+    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(imported_round_free) imported_round imported = {0};
+    assert(load_texts(&opened, SCRIPT, ENTITIES, (round_setup){0}));
+    assert(import_round(&imported, round, &opened, true, NULL));
     check_event_log(&imported);
-    imported_round_free(&imported);
-    map_file_free(&map);
-    ets_script_free(script);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    FILE *stream = tmpfile();
-    assert(stream && fwrite(data, 1, size, stream) == size);
-    rewind(stream);
+    file_hold("input.log", size ? (const char *)data : "", size);
     server_log log;
-    char *error = NULL;
-    if (!server_log_read(&log, stream, "input", (round_choice){0}, &error)) {
-        assert(has_prefix(error, "input"));
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    if (!server_log_read(&log, "input.log", (round_choice){0}, &errors)) {
+        check_refusal(&errors, "input.log");
     } else if (log.has_chosen && log.chosen.has_times) {
         import(&log.chosen);
     }
-    free(error);
     server_log_free(&log);
-    fclose(stream);
+
     return 0;
 }

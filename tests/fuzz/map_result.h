@@ -2,6 +2,7 @@
 #ifndef FUZZ_MAP_RESULT_H
 #define FUZZ_MAP_RESULT_H
 
+#include "tests/fuzz/target.h"
 #include "tools/formats/map_file.h"
 
 #include <assert.h>
@@ -11,10 +12,10 @@
 #define INPUT_NAME "input"
 
 /* A refusal names the file. Each entity of a map has a line, and fits the game. */
-static inline void check_map_result(bool read, map_file *file, char *error) {
+static inline void check_map_result(bool read, map_file *file, const diagnostic_list *errors) {
     if (!read) {
-        assert(has_prefix(error, INPUT_NAME ":") && file->map.entity_count == 0);
-        free(error);
+        check_refusal(errors, INPUT_NAME);
+        assert(file->map.entity_count == 0);
         return;
     }
     assert(file->map.entity_count > 0);

@@ -1,14 +1,14 @@
 /* Takes libFuzzer's place in the ordinary tests: gives a target each file in a folder. */
 #include "tests/fuzz/target.h"
-#include "tools/base/file.h"
-#include "tools/base/terminal.h"
+#include "tools/files/reader.h"
+#include "tools/output/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static bool run_seed(const char *path, char **error) {
+static bool run_seed(const char *path, diagnostic_list *errors) {
     text_buffer seed;
-    if (!file_read(path, MEGABYTES(64), &seed, error)) {
+    if (!file_read(path, MEGABYTES(64), &seed, errors)) {
         return false;
     }
     print(stderr, "%s\n", path);
@@ -21,18 +21,17 @@ static bool run_seed(const char *path, char **error) {
 }
 
 int main(int argc, char **argv) {
-    path_list seeds = {0};
-    char *error = NULL;
-    bool passed = (argc == 2 || fail(&error, "give one folder of inputs")) &&
-                  folder_walk(argv[1], &seeds, &error) &&
-                  (seeds.count > 0 || fail(&error, "%s: there are no inputs", argv[1]));
+    string_list seeds = {0};
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    bool passed = (argc == 2 || fail(&errors, "give one folder of inputs")) &&
+                  folder_walk(argv[1], &seeds, &errors) &&
+                  (seeds.count > 0 || fail_at(&errors, argv[1], 0, "there are no inputs"));
     for (size_t i = 0; passed && i < seeds.count; i++) {
-        passed = run_seed(seeds.items[i], &error);
+        passed = run_seed(seeds.items[i], &errors);
     }
     if (!passed) {
-        print_error("%s", error);
+        print(stderr, "%s\n", errors.items->message);
     }
-    free(error);
-    path_list_free(&seeds);
+    string_list_free(&seeds);
     return passed ? 0 : 1;
 }

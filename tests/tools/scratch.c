@@ -5,6 +5,8 @@
 #include <ftw.h>
 #include <unistd.h>
 
+diagnostic_list errors;
+
 int enter_scratch(void **state) {
     const char *parent = getenv("TMPDIR");
     char *folder = path_join(parent ? parent : "/tmp", "etscript-XXXXXX");
@@ -25,8 +27,8 @@ int leave_scratch(void **state) {
 
 void put_file(const char *path, const char *text) {
     char *folder = path_dirname(path);
-    char *error = NULL;
-    assert_true(folder_make(folder, &error) && file_write(path, text, strlen(text), &error));
+
+    assert_true(folder_make(folder, &errors) && file_write(path, text, strlen(text), &errors));
     free(folder);
 }
 
@@ -40,4 +42,11 @@ void assert_starts(char *text, const char *expected) {
     assert_non_null(text);
     assert_text(format_text("%.*s", (int)strlen(expected), text), expected);
     free(text);
+}
+
+char *take_error(void) {
+    assert_true(errors.count > 0);
+    char *line = diagnostic_as_line(errors.items);
+    diagnostics_free(&errors);
+    return line;
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_TOOLS_SCRATCH_H
 #define TESTS_TOOLS_SCRATCH_H
 
-#include "tools/base/file.h"
+#include "tools/files/reader.h"
 
 #include <setjmp.h>
 #include <stdint.h>
@@ -22,5 +22,9 @@ void put_file(const char *path, const char *text);
 /* These free the text that they are given. */
 void assert_text(char *text, const char *expected);
 void assert_starts(char *text, const char *expected);
+
+/* The list for whatever can fail, and its first as "FILE:LINE: message", which empties it. */
+extern diagnostic_list errors;
+char *take_error(void);
 
 #endif

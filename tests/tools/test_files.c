@@ -6,20 +6,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static char *error;
-
 static char *contents_of(const char *path) {
     text_buffer contents;
-    assert_true(file_read(path, MEGABYTES(1), &contents, &error));
+    assert_true(file_read(path, MEGABYTES(1), &contents, &errors));
     return contents.bytes;
 }
 
-static char *joined(path_list *paths) {
+static char *joined(string_list *paths) {
     text_buffer text = {0};
     for (size_t i = 0; i < paths->count; i++) {
         text_printf(&text, "%s%s", i > 0 ? " " : "", paths->items[i]);
     }
-    path_list_free(paths);
+    string_list_free(paths);
     return text_take(&text);
 }
 
@@ -42,11 +40,11 @@ static void takes_paths_apart(void **state) {
 static void names_the_file_that_it_cannot_read(void **state) {
     (void)state;
     text_buffer contents;
-    assert_false(file_read("gone.ent", 10, &contents, &error));
-    assert_text(error, "gone.ent: cannot read it: No such file or directory");
+    assert_false(file_read("gone.ent", 10, &contents, &errors));
+    assert_text(take_error(), "gone.ent: cannot read it: No such file or directory");
     put_file("maps/a", "");
-    assert_false(file_read("maps", 10, &contents, &error));
-    assert_text(error, "maps: this is a folder, not a file");
+    assert_false(file_read("maps", 10, &contents, &errors));
+    assert_text(take_error(), "maps: this is a folder, not a file");
     assert_text(contents_of("maps/a"), "");
 }
 
@@ -54,12 +52,12 @@ static void reads_up_to_the_limit_and_no_further(void **state) {
     (void)state;
     put_file("ten", "0123456789");
     text_buffer contents;
-    assert_true(file_read("ten", 10, &contents, &error));
+    assert_true(file_read("ten", 10, &contents, &errors));
     assert_text(contents.bytes, "0123456789");
-    assert_false(file_read("ten", 9, &contents, &error));
-    assert_starts(error, "ten: too large");
-    assert_false(file_read("/dev/zero", MEGABYTES(1), &contents, &error));
-    assert_text(error, "/dev/zero: too large; the limit for this kind of file is 1 MB");
+    assert_false(file_read("ten", 9, &contents, &errors));
+    assert_starts(take_error(), "ten: too large");
+    assert_false(file_read("/dev/zero", MEGABYTES(1), &contents, &errors));
+    assert_text(take_error(), "/dev/zero: too large; the limit for this kind of file is 1 MB");
     assert_null(contents.bytes);
 }
 
@@ -70,14 +68,14 @@ static void a_failed_write_leaves_the_old_file_and_nothing_else(void **state) {
     getrlimit(RLIMIT_FSIZE, &former);
     signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){5, former.rlim_max});
-    bool written = file_write("report.html", "far too long", 12, &error);
+    bool written = file_write("report.html", "far too long", 12, &errors);
     setrlimit(RLIMIT_FSIZE, &former);
 
     assert_false(written);
-    assert_starts(error, "report.html: cannot write it: ");
+    assert_starts(take_error(), "report.html: cannot write it: ");
     assert_text(contents_of("report.html"), "good");
-    path_list files = {0};
-    assert_true(folder_list(".", &files, &error));
+    string_list files = {0};
+    assert_true(folder_list(".", &files, &errors));
     assert_text(joined(&files), "report.html");
 }
 
@@ -115,11 +113,11 @@ static void walks_folders_in_order_and_once(void **state) {
     put_file("top/.git/hidden", "");
     assert_int_equal(symlink("..", "top/b/up") | symlink("b", "top/c") | symlink("no", "top/d"), 0);
     assert_int_equal(mkfifo("top/pipe", 0600), 0);
-    path_list files = {0};
-    assert_true(folder_walk("top", &files, &error));
+    string_list files = {0};
+    assert_true(folder_walk("top", &files, &errors));
     assert_text(joined(&files), "top/a top/b/1 top/b/2");
-    assert_false(folder_walk("gone", &files, &error));
-    assert_starts(error, "gone: cannot read it");
+    assert_false(folder_walk("gone", &files, &errors));
+    assert_starts(take_error(), "gone: cannot read it");
 }
 
 static void finds_names_in_any_case(void **state) {

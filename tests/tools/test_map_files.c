@@ -1,7 +1,7 @@
 /* Maps in each of their forms. A map is compared as text: "LINE{key=value;...}" for each entity. */
 #include "tests/tools/scratch.h"
-#include "tools/formats/bsp.h"
-#include "tools/formats/objective_texts.h"
+#include "tools/formats/map_file.h"
+#include "tools/load/subject.h"
 
 #include <unistd.h>
 #include <zip.h>
@@ -24,9 +24,11 @@
 
 static char *read_as(const char *path, const char *preferred, ets_dialect dialect) {
     map_file file;
-    char *error;
-    if (!map_file_read(path, preferred, dialect, &file, &error)) {
-        return error;
+    SCOPED_BY(found_map_free) found_map found = {0};
+    round_setup setup = {.map = (char *)path, .dialect = dialect};
+    if (!find_map_of_script(&found, &setup, preferred, NULL, &errors) ||
+        !map_file_read(&found.file, &file, &errors)) {
+        return take_error();
     }
     text_buffer text = {0};
     for (size_t i = 0; i < file.map.entity_count; i++) {
@@ -52,7 +54,7 @@ static char *read_text(const char *path, const char *text) {
 
 /* Another lump lies on each side of the entities. */
 static text_buffer compile(const char *entities) {
-    enum { LUMP = 100000 };
+    enum { LUMP = 100000, BSP_HEADER_BYTES = 144 };
     uint32_t size = (uint32_t)strlen(entities) + 1;
     uint32_t start = BSP_HEADER_BYTES + LUMP;
     uint32_t header[BSP_HEADER_BYTES / 4] = {0,    47,           start, size, start - LUMP,
@@ -67,8 +69,7 @@ static text_buffer compile(const char *entities) {
 }
 
 static void put_bytes(const char *path, text_buffer bytes) {
-    char *error;
-    assert_true(file_write(path, bytes.bytes, bytes.length, &error));
+    assert_true(file_write(path, bytes.bytes, bytes.length, &errors));
     free(bytes.bytes);
 }
 
@@ -235,25 +236,25 @@ static void a_package_gives_scripts_and_objective_texts(void **state) {
                               "wm_mapdescription allied \"Get in.\"\r\n"
                               "wm_objective_axis_desc 9 \"Too far\"\r\n"
                               "wm_objective_allied_desc\t8\t\"Primary:**The gate.\"");
-    char *error;
-    pk3_file *pk3 = pk3_open("a.pk3", &error);
-    assert_string_equal(pk3_entry_name(pk3, pk3_find_script(pk3, "yard", false, ETS_LEGACY)),
-                        "mapscripts/yard.script");
-    assert_string_equal(pk3_entry_name(pk3, pk3_find_script(pk3, "yard", false, ETS_ET260)),
-                        "maps/yard.script");
-    text_buffer script;
-    assert_true(pk3_read(pk3, pk3_find_script(pk3, "yard", true, ETS_LEGACY), 4, &script, &error));
-    assert_text(script.bytes, "last");
-    assert_text(pk3_choose_map(pk3, NULL, &error), "yard");
+    char path[] = "a.pk3";
+    subject loaded;
+    assert_true(subject_load(&loaded, &(round_setup){path}, (surroundings){0}, &errors));
+    assert_string_equal(loaded.name, "yard");
+    assert_string_equal(loaded.script_file, "a.pk3:mapscripts/yard.script");
+    assert_string_equal(loaded.objective_texts[ETS_ALLIES][7], "Primary: The gate.");
+    assert_null(loaded.objective_texts[ETS_AXIS][1]);
+    assert_null(loaded.objective_texts[ETS_ALLIES][0]);
+    subject_close(&loaded);
 
-    objective_texts texts;
-    assert_true(objective_texts_from_pk3(pk3, "yard", false, &texts, &error));
-    assert_string_equal(texts.briefings[ETS_ALLIES], "Get in.");
-    assert_string_equal(texts.objectives[ETS_ALLIES][7], "Primary: The gate.");
-    assert_null(texts.objectives[ETS_AXIS][1]);
-    assert_null(texts.objectives[ETS_ALLIES][0]);
-    objective_texts_free(&texts);
-    pk3_close(pk3);
+    SCOPED_BY(setup_free)
+    round_setup setup = {copy_text(path), .has_dialect = true, .dialect = ETS_ET260};
+    assert_true(subject_load(&loaded, &setup, (surroundings){0}, &errors));
+    assert_string_equal(loaded.script_file, "a.pk3:maps/yard.script");
+    subject_close(&loaded);
+    setup_add_cvar(&setup, "g_gametype", "5");
+    assert_true(subject_load(&loaded, &setup, (surroundings){0}, &errors));
+    assert_string_equal(ets_script_tree(loaded.script)->text, "last");
+    subject_close(&loaded);
 }
 
 static void the_map_beside_a_script_is_the_one_that_the_game_would_load(void **state) {
@@ -265,6 +266,38 @@ static void the_map_beside_a_script_is_the_one_that_the_game_would_load(void **s
     assert_text(map_file_beside("maps/yard_lms.script"), "maps/yard.bsp");
     put_file("maps/yard.ent", "");
     assert_text(map_file_beside("maps/yard.script"), "maps/yard.ent");
+}
+
+static void hold(const char *path, const char *text) {
+    file_hold(path, text, strlen(text));
+}
+
+static void a_whole_server_can_be_read_from_memory(void **state) {
+    (void)state;
+    pack("maps/yard.bsp", GATE);
+    pack("maps/yard.script", "own");
+    SCOPED text_buffer package = {0};
+    assert_true(file_read("a.pk3", MEGABYTES(1), &package, &errors));
+    assert_int_equal(remove("a.pk3"), 0);
+    file_hold("et/etmain/yard.pk3", package.bytes, package.length);
+    hold("et/Legacy/server.cfg", "set g_mapScriptDirectory cup\n");
+    hold("et/Legacy/cup/yard.script", "gate { }");
+
+    char folder[] = "et";
+    SCOPED_BY(subject_close) subject loaded = {0};
+    assert_true(subject_load(&loaded, &(round_setup){folder}, (surroundings){0}, &errors));
+    assert_string_equal(loaded.script_file, "et/Legacy/cup/yard.script");
+    assert_string_equal(loaded.map_file, "et/etmain/yard.pk3:maps/yard.bsp");
+    assert_int_equal(loaded.config.map->entity_count, 2);
+}
+
+static void a_file_in_memory_hides_the_one_on_disk_until_it_is_let_go(void **state) {
+    (void)state;
+    put_file("held.ent", WORLD);
+    hold("held.ent", GATE);
+    assert_text(read_map("held.ent"), GATE_READ);
+    file_hold("held.ent", NULL, 0);
+    assert_text(read_map("held.ent"), WORLD_READ);
 }
 
 int main(void) {
@@ -280,6 +313,8 @@ int main(void) {
         SCRATCH_TEST(a_broken_or_oversized_package_is_refused),
         SCRATCH_TEST(a_package_gives_scripts_and_objective_texts),
         SCRATCH_TEST(the_map_beside_a_script_is_the_one_that_the_game_would_load),
+        SCRATCH_TEST(a_whole_server_can_be_read_from_memory),
+        SCRATCH_TEST(a_file_in_memory_hides_the_one_on_disk_until_it_is_let_go),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 /* The search's reductions (the slice, relative times, plays only at certain points, a clock that
  * runs out on demand) against a plain search that has none: every play in every frame, up to the
  * real time limit, with whole states compared. The scripts are small and made from seeds. */
-#include "tools/search/search.h"
+#include "tools/verify/search.h"
 
 #include <setjmp.h>
 #include <stddef.h>
@@ -99,8 +99,7 @@ static char *make_script(uint64_t seed) {
 }
 
 typedef struct {
-    ets_script *script;
-    ets_pair cvars[2];
+    subject opened;
     ets_map map;
     rulebook book;
     charter shared;
@@ -110,28 +109,25 @@ static void open_trial(trial *self, const char *text, const char *minutes) {
     static const char rules[] =
         "never (globalaccum 1 bit 1 or globalaccum 0 == 2) and tower is built\n"
         "never ran bell trigger ring after ran tower death\n";
-    *self = (trial){.cvars = {{"timelimit", minutes}, {"sv_fps", "10"}},
-                    .map = {entities, COUNT_OF(entities)}};
-    assert_int_equal(ets_compile(text, strlen(text), NULL, &self->script), ETS_OK);
-    ets_vm_config config;
-    ets_vm_defaults(&config);
-    config.script = self->script;
-    config.map = &self->map;
-    config.cvars = self->cvars;
-    config.cvar_count = COUNT_OF(self->cvars);
-    log_error error;
+    *self = (trial){.map = {entities, COUNT_OF(entities)}};
+    SCOPED_BY(setup_free) round_setup setup = {copy_text("seeded.script"), .no_map = true};
+    file_hold(setup.script, text, strlen(text));
+    setup_add_cvar(&setup, "timelimit", minutes);
+    setup_add_cvar(&setup, "sv_fps", "10");
+    assert_true(subject_load(&self->opened, &setup, (surroundings){0}, NULL));
+    self->opened.config.map = &self->map;
+    self->opened.config.guesses = NULL;
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
     /* Most scripts go without rules, which would keep much in the slice. */
     assert_true(
-        rules_parse(&self->book, "rules", rules, strlen(text) % 4 ? 0 : strlen(rules), &error));
-    ets_status status = ETS_OK;
-    assert_int_equal(charter_open(&self->shared, &config, &self->book, false, false, &status),
-                     CHARTER_OPEN);
+        rules_parse(&self->book, "rules", rules, strlen(text) % 4 ? 0 : strlen(rules), &errors));
+    assert_true(charter_open(&self->shared, &self->opened, &self->book, false, &errors));
 }
 
 static void close_trial(trial *self) {
     charter_close(&self->shared);
     rules_free(&self->book);
-    ets_script_free(self->script);
+    subject_close(&self->opened);
 }
 
 /* ---- The plain search ----------------------------------------------------------------------- */
@@ -155,7 +151,7 @@ static bool has_fault(const plain_search *self, const violation *fault) {
 
 /* Notes what the last step has shown, and says whether to go on from it. */
 static bool is_new_and_sound(plain_search *self, int plays_left) {
-    const ets_vm *vm = referee_vm(self->judge);
+    const ets_vm *vm = referee_driver(self->judge)->vm;
     size_t count = 0;
     const violation *faults = referee_violations(self->judge, &count);
     bool goes_on = true;
@@ -172,7 +168,8 @@ static bool is_new_and_sound(plain_search *self, int plays_left) {
     size_t size = 0;
     const void *state = ets_vm_state(vm, &size);
     uint64_t hash = XXH3_64bits_withSeed(state, size, (uint64_t)plays_left) ^
-                    XXH3_64bits(referee_memory(self->judge), referee_memory_size(self->shared) * 4);
+                    XXH3_64bits(referee_driver(self->judge)->judge.memory,
+                                referee_memory_size(self->shared) * 4);
     if (!goes_on || round.phase != ETS_RUNNING || visited_find(&self->seen, hash) != NO_NODE) {
         return false;
     }
@@ -184,31 +181,30 @@ static void try_everything(plain_search *self, int plays_left) {
     if (!is_new_and_sound(self, plays_left)) {
         return;
     }
-    const ets_vm *vm = referee_vm(self->judge);
-    snapshot here = snapshot_new(self->shared);
-    ets_vm_save(vm, here.state);
-    memcpy(here.memory, referee_memory(self->judge), referee_memory_size(self->shared) * 4);
+    const ets_vm *vm = referee_driver(self->judge)->vm;
+    driver *round = referee_driver(self->judge);
+    SCOPED_BY(checkpoint_free) checkpoint here = {0};
+    driver_save(round, &here);
     ets_play plays[MOST_POSSIBLE_PLAYS];
     size_t count = plays_left > 0 ? ets_vm_plays(vm, plays, MOST_POSSIBLE_PLAYS) : 0;
     for (size_t i = 0; i <= count; i++) {
-        referee_restore(self->judge, here.state, here.memory);
+        driver_restore(round, &here);
         if (i < count && !referee_allows(self->judge, &plays[i])) {
             continue;
         }
         if (i < count) {
-            assert_true(referee_play(self->judge, &plays[i]));
+            assert_true(driver_apply(round, &(round_step){STEP_PLAY, plays[i]}));
         } else {
-            referee_advance(self->judge, ets_vm_clock(vm) + ets_vm_round(vm).frame_ms);
+            driver_advance(round, ets_vm_clock(vm) + ets_vm_round(vm).frame_ms);
         }
         try_everything(self, plays_left - (i < count));
     }
-    snapshot_free(&here);
 }
 
 static plain_search search_plainly(const charter *shared) {
-    plain_search self = {shared, referee_new(shared, &(referee_hooks){0})};
+    plain_search self = {shared, referee_new(shared, NULL, false)};
     referee_start(self.judge);
-    referee_advance(self.judge, shared->first_play_ms);
+    driver_advance(referee_driver(self.judge), shared->first_play_ms);
     try_everything(&self, MOST_PLAYS);
     referee_free(self.judge);
     visited_free(&self.seen);

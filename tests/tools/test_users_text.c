@@ -1,17 +1,16 @@
 /* Users' bytes on their way in, as lines, and on their way out, to a terminal or into JSON. */
 #include "tests/tools/scratch.h"
-#include "tools/base/json.h"
 #include "tools/base/lines.h"
-#include "tools/base/terminal.h"
+#include "tools/output/json.h"
+#include "tools/output/terminal.h"
 
 #define BYTES(literal) literal, sizeof(literal) - 1
 
 /* The lines as "1[first]2[second]", or the error. */
 static char *lines_of(const char *bytes, size_t length) {
     line_reader reader;
-    char *error;
-    if (!lines_open(&reader, "a.events", bytes, length, &error)) {
-        return error;
+    if (!lines_open(&reader, "a.events", bytes, length, &errors)) {
+        return take_error();
     }
     text_buffer text = {0};
     for (const char *line; (line = lines_next(&reader));) {

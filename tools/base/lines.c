@@ -15,11 +15,10 @@ bool is_utf16(const char *bytes, size_t length) {
            !bytes[0] != !bytes[1];
 }
 
-bool fail_as_utf16(char **error, const char *name) {
-    return fail(error,
-                "%s:1: this file is saved as UTF-16 (\"Unicode\" in Notepad); save it again "
-                "with the encoding UTF-8 or ANSI",
-                name);
+bool fail_as_utf16(diagnostic_list *errors, const char *name) {
+    return fail_at(errors, name, 1,
+                   "this file is saved as UTF-16 (\"Unicode\" in Notepad); save it again "
+                   "with the encoding UTF-8 or ANSI");
 }
 
 static const char *find_byte(const line_reader *reader, char byte) {
@@ -28,13 +27,13 @@ static const char *find_byte(const line_reader *reader, char byte) {
 }
 
 bool lines_open(line_reader *reader, const char *name, const char *bytes, size_t length,
-                char **error) {
+                diagnostic_list *errors) {
     *reader = (line_reader){0};
     if (length == 0) {
         return true;
     }
     if (is_utf16(bytes, length)) {
-        return fail_as_utf16(error, name);
+        return fail_as_utf16(errors, name);
     }
     const char *nul = memchr(bytes, '\0', length);
     if (nul) {
@@ -42,7 +41,7 @@ bool lines_open(line_reader *reader, const char *name, const char *bytes, size_t
         for (const char *at = bytes; at < nul; at++) {
             line += *at == '\n' || (*at == '\r' && at[1] != '\n');
         }
-        return fail(error, "%s:%d: this is not a text file: it has a NUL byte", name, line);
+        return fail_at(errors, name, line, "this is not a text file: it has a NUL byte");
     }
     reader->next = bytes + byte_order_mark_length(bytes, length);
     reader->end = bytes + length;

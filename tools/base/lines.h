@@ -1,9 +1,9 @@
 /* The lines of a text file as people really save it: with or without a byte order mark, and with
- * LF, CRLF or CR at the ends. Errors are as in file.h. */
+ * LF, CRLF or CR at the ends. */
 #ifndef TOOLS_BASE_LINES_H
 #define TOOLS_BASE_LINES_H
 
-#include "tools/base/file.h"
+#include "tools/base/diagnostic.h"
 
 typedef struct {
     const char *next, *end;
@@ -14,7 +14,7 @@ typedef struct {
 
 /* Borrows `bytes`. Refuses UTF-16, and anything else with a NUL in it, calling the file `name`. */
 bool lines_open(line_reader *reader, const char *name, const char *bytes, size_t length,
-                char **error);
+                diagnostic_list *errors);
 
 /* The next line without its end, or NULL after the last. The caller may change it, until the next
  * call. */
@@ -28,6 +28,6 @@ size_t byte_order_mark_length(const char *bytes, size_t length);
 
 /* Whether the bytes start as UTF-16 does, with or without a byte order mark. */
 bool is_utf16(const char *bytes, size_t length);
-bool fail_as_utf16(char **error, const char *name);
+bool fail_as_utf16(diagnostic_list *errors, const char *name);
 
 #endif

@@ -4,8 +4,11 @@
 #define TOOLS_BASE_MEMORY_H
 
 #include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MEGABYTES(count) ((size_t)(count)*1024 * 1024)
 
 _Noreturn void out_of_memory(void);
 
@@ -29,6 +32,19 @@ void *reserve(void *items, size_t *capacity, size_t needed, size_t size);
     ((list).items =                                                                               \
          reserve((void *)(list).items, &(list).capacity, (list).count + 1, sizeof *(list).items), \
      (list).items[(list).count++] = (__VA_ARGS__))
+#define LIST_SORT(list, compare)                                                                 \
+    ((list).count > 1 ? qsort((void *)(list).items, (list).count, sizeof *(list).items, compare) \
+                      : (void)0)
 /* NOLINTEND(bugprone-sizeof-expression) */
+
+/* Marks a local variable to be freed when its block ends, by whatever way. SCOPED is for a pointer,
+ * a text_buffer or a LIST, which all begin with their memory. SCOPED_BY is for a struct. */
+#define SCOPED SCOPED_BY(free_first_pointer)
+#define SCOPED_BY(function) __attribute__((cleanup(function)))
+static inline void free_first_pointer(void *variable) {
+    void *memory;
+    memcpy((void *)&memory, variable, sizeof memory);
+    free(memory);
+}
 
 #endif

@@ -64,13 +64,15 @@ char *path_join(const char *folder, const char *name) {
     return format_text("%s%s%s", folder, has_separator ? "" : separator, name);
 }
 
+void use_forward_slashes(char *path) {
+    for (char *at = path; at && (at = strchr(at, '\\'));) {
+        *at = '/';
+    }
+}
+
 char *path_beside(const char *file, const char *written) {
     char *name = copy_text(written);
-    for (char *at = name; *at; at++) {
-        if (*at == '\\' && !on_windows) {
-            *at = '/';
-        }
-    }
+    use_forward_slashes(on_windows ? NULL : name);
     char *folder = path_dirname(file);
     char *path = path_join(folder, name);
     free(folder);

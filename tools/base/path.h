@@ -23,4 +23,7 @@ char *path_join(const char *folder, const char *name);
  * working directory for "-"), and may use `\` on any system, as files travel between them. */
 char *path_beside(const char *file, const char *written);
 
+/* Puts `/` in place of each `\`. */
+void use_forward_slashes(char *path);
+
 #endif

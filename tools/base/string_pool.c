@@ -47,3 +47,8 @@ void pool_free(string_pool *pool) {
     free((void *)pool->strings.items);
     *pool = (string_pool){0};
 }
+
+bool pool_add_new(string_pool *pool, const char *text) {
+    size_t before = pool->strings.count;
+    return (size_t)pool_add(pool, text) == before;
+}

@@ -3,6 +3,7 @@
 #define TOOLS_BASE_STRING_POOL_H
 
 #include "tools/base/memory.h"
+#include <stdbool.h>
 
 /* Empty when zeroed. */
 typedef struct {
@@ -14,6 +15,8 @@ typedef struct {
 /* Strings are numbered from 0, in the order in which they first come. */
 int pool_add(string_pool *pool, const char *text);
 
+/* Adds a string, and tells whether it is new. */
+bool pool_add_new(string_pool *pool, const char *text);
 /* The number of a string, or -1. */
 int pool_find(const string_pool *pool, const char *text);
 const char *pool_text(const string_pool *pool, int number);

@@ -1,7 +1,5 @@
 #include "tools/base/text.h"
 
-#include "tools/base/memory.h"
-
 #include <string.h>
 #include <strings.h>
 
@@ -32,10 +30,7 @@ void text_vprintf(text_buffer *text, const char *format, va_list arguments) {
 }
 
 void text_printf(text_buffer *text, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(text, format, arguments);
-    va_end(arguments);
+    TEXT_ADD_FORMATTED(text, format);
 }
 
 void text_add_wrapped(text_buffer *text, const char *words, const char *margin, size_t width) {
@@ -61,10 +56,7 @@ char *text_take(text_buffer *text) {
 
 char *format_text(const char *format, ...) {
     text_buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
-    va_end(arguments);
+    TEXT_ADD_FORMATTED(&text, format);
     return text_take(&text);
 }
 
@@ -83,4 +75,24 @@ bool has_suffix(const char *text, const char *suffix) {
 
 int order_by_name(const void *a, const void *b) {
     return strcasecmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void text_join_lines(text_buffer *text, size_t start) {
+    for (size_t i = start; i < text->length; i++) {
+        if (text->bytes[i] == '\n' || text->bytes[i] == '\r') {
+            text->bytes[i] = ' ';
+        }
+    }
+}
+
+const char *string_list_keep(string_list *list, char *text) {
+    return LIST_ADD(*list, text);
+}
+
+void string_list_free(string_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i]);
+    }
+    free(list->items);
+    *list = (string_list){0};
 }

@@ -2,6 +2,7 @@
 #ifndef TOOLS_BASE_TEXT_H
 #define TOOLS_BASE_TEXT_H
 
+#include "tools/base/memory.h"
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,6 +26,17 @@ void text_add_bytes(text_buffer *text, const char *bytes, size_t length);
 void text_printf(text_buffer *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_vprintf(text_buffer *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
+/* text_vprintf, in a function whose parameters end in `format, ...`. */
+#define TEXT_ADD_FORMATTED(text, format)       \
+    do {                                       \
+        va_list arguments;                     \
+        va_start(arguments, format);           \
+        text_vprintf(text, format, arguments); \
+        va_end(arguments);                     \
+    } while (0)
+/* Puts a blank in place of each line end from `start` on. */
+void text_join_lines(text_buffer *text, size_t start);
+
 /* Adds the words and a line end, in lines of at most `width` bytes. Each line but the first starts
  * with `margin`; the first is taken to have as much before it already. */
 void text_add_wrapped(text_buffer *text, const char *words, const char *margin, size_t width);
@@ -42,5 +54,10 @@ bool has_suffix(const char *text, const char *suffix);
 
 /* For qsort and bsearch on an array of strings. It ignores ASCII case too. */
 int order_by_name(const void *a, const void *b);
+
+/* It owns its strings. string_list_keep takes one over, and returns it. */
+typedef LIST(char *) string_list;
+const char *string_list_keep(string_list *list, char *text);
+void string_list_free(string_list *list);
 
 #endif

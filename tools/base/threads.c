@@ -29,6 +29,7 @@ typedef struct {
 } worker_thread;
 
 static atomic_bool was_interrupted;
+static void (*progress_listener)(const char *line);
 
 int processor_count(void) {
 #if defined(_WIN32)
@@ -103,4 +104,18 @@ void catch_interrupt(void) {
 
 bool interrupted(void) {
     return was_interrupted;
+}
+
+void listen_to_progress(void (*listener)(const char *line)) {
+    progress_listener = listener;
+}
+
+void report_progress(const char *format, ...) {
+    static double last_told;
+    if (progress_listener && clock_seconds() - last_told >= 0.1) {
+        last_told = clock_seconds();
+        SCOPED text_buffer line = {0};
+        TEXT_ADD_FORMATTED(&line, format);
+        progress_listener(line.bytes);
+    }
 }

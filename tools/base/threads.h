@@ -1,8 +1,9 @@
 /* Long jobs: spreading them over processors, timing them, and stopping them with Ctrl-C. Workers
- * may use <pthread.h> and <stdatomic.h>, on Windows too. For a line of progress see terminal.h. */
+ * may use <pthread.h> and <stdatomic.h>, on Windows too.  */
 #ifndef TOOLS_BASE_THREADS_H
 #define TOOLS_BASE_THREADS_H
 
+#include "tools/base/text.h"
 #include <stdbool.h>
 
 /* The processors that this program may use; at least 1. */
@@ -19,5 +20,10 @@ double clock_seconds(void);
 /* After this the first Ctrl-C only makes `interrupted` true; a second ends the program. */
 void catch_interrupt(void);
 bool interrupted(void);
+
+/* Says how far a job is, to the listener if there is one. For one thread at a time. */
+void report_progress(const char *format, ...) PRINTF_LIKE(1, 2);
+/* It gets at most ten lines a second. */
+void listen_to_progress(void (*listener)(const char *line));
 
 #endif

@@ -1,17 +1,13 @@
-#include "tools/check/config_audit.h"
+/* Checks a server's .cfg, .config and .campaign files, and the maps that they name. */
+#include "tools/check/checker.h"
 
-#include "tools/messages/words.h"
+#include "tools/base/words.h"
 #include "tools/server/overrides.h"
 
 #include <stdlib.h>
 
-void audit_report(audit *self) {
-    output_add_problems(self->output, &self->problems);
-    problems_free(&self->problems);
-}
-
 void audit_free(audit *self) {
-    problems_free(&self->problems);
+
     for (size_t i = 0; i < self->campaigns.count; i++) {
         campaign_file_free(&self->campaigns.items[i]);
     }
@@ -25,14 +21,14 @@ static ets_severity severity_of_lack(const audit *self, const char *name) {
 }
 
 /* A folder without any map, such as a league's repository, tells nothing of what servers have. */
-static void require_map(audit *self, const char *name, const char *what, file_line at) {
+static void require_map(audit *self, const char *name, const char *what, source_place at) {
     const game_server *server = self->server;
     if (server->maps.count == 0 || game_server_can_load(server, name)) {
         return;
     }
     text_buffer cause = {0};
     explain_missing_map(server, name, &cause);
-    problem_add(&self->problems, severity_of_lack(self, name), "map-missing", at,
+    problem_add(&self->output->found, severity_of_lack(self, name), "map-missing", at,
                 "the %s cannot go on, as %s", what, cause.bytes);
     free(cause.bytes);
 }
@@ -43,24 +39,19 @@ static void require_maps_of(audit *self, const campaign *list) {
     }
 }
 
-static void read_campaigns(audit *self, const server_file *source) {
-    text_buffer text = {0};
+static void read_campaigns(audit *self, const found_file *source) {
+    SCOPED text_buffer text = {0};
     campaign_file file = {0};
-    problem_list problems = {0};
-    char *error = NULL;
-    if (server_read(source, MAX_CONFIG_BYTES, &text, &error)) {
-        campaign_file_parse(&file, source->label, text.bytes, &problems, &error);
+    if (config_read(source, &text, NULL)) {
+        campaign_file_parse(&file, source->label, text.bytes, NULL, NULL);
     }
     LIST_ADD(self->campaigns, file);
-    free(error);
-    problems_free(&problems);
-    free(text.bytes);
 }
 
 static void list_campaigns(audit *self) {
-    server_file_list files = {0};
-    server_list(self->server->files, "scripts", ".campaign", &files);
-    server_list(self->server->files, "", ".campaign", &files);
+    found_file_list files = {0};
+    files_list(self->server->files, "scripts", ".campaign", &files);
+    files_list(self->server->files, "", ".campaign", &files);
     for (size_t i = 0; i < files.count; i++) {
         read_campaigns(self, &files.items[i]);
     }
@@ -68,7 +59,7 @@ static void list_campaigns(audit *self) {
     self->knows_campaigns = true;
 }
 
-static void require_campaign(audit *self, const char *name, file_line at) {
+static void require_campaign(audit *self, const char *name, source_place at) {
     if (!self->knows_campaigns) {
         list_campaigns(self);
     }
@@ -88,7 +79,7 @@ static void require_campaign(audit *self, const char *name, file_line at) {
         text_printf(&message, "the rotation cannot go on, as the server has no campaign `%s`",
                     name);
         add_suggestion(&message, &nearest);
-        problem_add(&self->problems, severity_of_lack(self, name), "map-missing", at, "%s",
+        problem_add(&self->output->found, severity_of_lack(self, name), "map-missing", at, "%s",
                     message.bytes);
         free(message.bytes);
     }
@@ -99,8 +90,7 @@ static void require_campaign(audit *self, const char *name, file_line at) {
 /* The variables as the .cfg files before `source` leave them, which it may rely on. */
 static cvar_history starting_cvars(const audit *self, const config_source *source) {
     cvar_history cvars = {0};
-    problem_list problems = {0};
-    console session = {self->server->files, &cvars, &problems};
+    console session = {self->server->files, &cvars};
     const server_config *config = &self->server->config;
     for (size_t i = 0; i < config->sources.count; i++) {
         const config_source *other = &config->sources.items[i];
@@ -109,18 +99,18 @@ static cvar_history starting_cvars(const audit *self, const config_source *sourc
         }
     }
     console_free(&session);
-    problems_free(&problems);
+
     return cvars;
 }
 
 static void audit_console(audit *self, const config_source *source, cvar_history *cvars) {
-    console session = {self->server->files, cvars, &self->problems};
+    console session = {self->server->files, cvars, &self->output->found};
     console_read(&session, source->name, source->text);
     console_rotate(&session, NULL);
-    note_miswritten_settings(cvars, &self->problems);
+    note_miswritten_settings(cvars, &self->output->found);
     for (size_t i = 0; i < session.stops.count; i++) {
         const rotation_stop *stop = &session.stops.items[i];
-        file_line at = {stop->file, stop->line};
+        source_place at = {stop->file, stop->line};
         if (stop->is_campaign) {
             require_campaign(self, stop->name, at);
         } else {
@@ -133,16 +123,14 @@ static void audit_console(audit *self, const config_source *source, cvar_history
 static void audit_league_on(audit *self, const league_config *league, const char *map,
                             const char *folder) {
     cvar_history cvars = {0};
-    cvar_record(&cvars, "g_mapScriptDirectory", folder, (file_line){0}, CVAR_SET);
-    league_config_apply(league, map, self->server->files, &cvars, &self->problems);
-    note_miswritten_settings(&cvars, &self->problems);
+    cvar_record(&cvars, "g_mapScriptDirectory", folder, (source_place){0}, CVAR_SET);
+    league_config_apply(league, map, self->server->files, &cvars, &self->output->found);
+    note_miswritten_settings(&cvars, &self->output->found);
     cvars_free(&cvars);
 }
 
 static void audit_league(audit *self, const league_config *league, const char *folder) {
-    for (size_t i = 0; i < league->problems.count; i++) {
-        problem_copy(&self->problems, &league->problems.items[i]);
-    }
+    diagnostics_add_all(&self->output->found, &league->problems);
     audit_league_on(self, league, NULL, folder);
     for (size_t i = 0; i < league->blocks.count; i++) {
         const char *map = league->blocks.items[i].map;
@@ -155,17 +143,15 @@ static void audit_league(audit *self, const league_config *league, const char *f
 
 static void audit_campaign(audit *self, const config_source *source) {
     campaign_file file;
-    char *error = NULL;
-    campaign_file_parse(&file, source->name, source->text, &self->problems, &error);
+    campaign_file_parse(&file, source->name, source->text, &self->output->found, NULL);
     for (size_t i = 0; i < file.campaigns.count; i++) {
         require_maps_of(self, &file.campaigns.items[i]);
     }
     campaign_file_free(&file);
-    free(error);
 }
 
 void audit_config(audit *self, const config_source *source) {
-    output_begin_file(self->output, source->name);
+    begin_file(self->output, source->name, NULL);
     cvar_history cvars = starting_cvars(self, source);
     if (source->kind == CONFIG_CONSOLE) {
         audit_console(self, source, &cvars);
@@ -175,24 +161,21 @@ void audit_config(audit *self, const config_source *source) {
         audit_campaign(self, source);
     }
     cvars_free(&cvars);
-    audit_report(self);
+    hand_over(self->output);
 }
 
-void check_config(check_output *output, ets_dialect dialect, const char *path, bool may_be_other) {
-    char *folder = server_path_around(path);
+void check_config(checker *output, const char *path, bool may_be_other) {
+    SCOPED char *folder = server_path_around(path);
     char *name = (char *)path;
-    game_server server;
-    char *error = NULL;
-    if (game_server_open(&server, folder, &(path_list){&name, 1}, dialect, &error)) {
-        audit self = {output, &server};
+    SCOPED_BY(game_server_close) game_server server = {0};
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    if (game_server_open(&server, folder, &(string_list){&name, 1}, output->options->dialect,
+                         &errors)) {
+        SCOPED_BY(audit_free) audit self = {output, &server};
         audit_config(&self, &server.config.sources.items[0]);
-        audit_free(&self);
-    } else if (may_be_other && server.config.sources.count == 1 &&
-               server.config.sources.items[0].sets_nothing) {
-        free(error);
-    } else {
-        output_unusable(output, error);
+    } else if (!may_be_other || server.config.sources.count != 1 ||
+               !server.config.sources.items[0].sets_nothing) {
+        diagnostics_add_all(&output->found, &errors);
+        hand_over(output);
     }
-    game_server_close(&server);
-    free(folder);
 }

@@ -1,13 +1,11 @@
 /* Players can vote for any league config, and each may name a folder of overrides of its own. So
  * the maps are gone through once as the server starts, and then once for each config. Whatever
  * script is left over after that is one that no map loads. */
-#include "tools/check/server_audit.h"
+#include "tools/check/checker.h"
 
 #include "tools/base/string_pool.h"
-#include "tools/check/config_audit.h"
-#include "tools/check/targets.h"
-#include "tools/replay/round_settings.h"
-#include "tools/replay/subject.h"
+#include "tools/formats/map_file.h"
+#include "tools/settings/round_settings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,107 +13,92 @@
 typedef struct {
     audit base;
     game_server server;
+    checker *output;
     const round_setup *options;
     round_setup loose_options; /* for a script that is checked apart from the server */
     string_pool seen;          /* the labels of the scripts that have been dealt with */
     string_pool folders;       /* of overrides, that some config names */
 } server_audit;
 
-static bool is_new(string_pool *pool, const char *label) {
-    size_t before = pool->strings.count;
-    return (size_t)pool_add(pool, label) == before;
-}
-
 static void resolve(server_audit *self, const char *map, cvar_history *cvars,
-                    problem_list *problems) {
+                    diagnostic_list *problems) {
     server_config_resolve(&self->server.config, map, self->options->cvars.items,
                           self->options->cvars.count, cvars, problems);
-    if (self->server.config.dialect == ETS_LEGACY && *override_folder(cvars)) {
+    if (*overrides_in(self->options->dialect, cvars)) {
         pool_add(&self->folders, override_folder(cvars));
     }
 }
 
 /* ---- The scripts that maps load ------------------------------------------------------------- */
 
-static void note_settings(server_audit *self, subject *opened) {
-    round_settings found;
-    if (round_settings_find(&found, &opened->config, opened->script_file, &opened->history,
-                            &opened->problems) == ETS_OK) {
-        round_settings_free(&found);
-    }
-    for (size_t i = 0; i < opened->problems.count; i++) {
-        problem_copy(&self->base.problems, &opened->problems.items[i]);
-    }
-}
-
 /* `gametype` is NULL for the one that the configs set, and only then do their settings count. */
 static void check_map(server_audit *self, const char *map, const char *gametype, bool has_script) {
-    round_setup setup = {0};
+    SCOPED_BY(setup_free) round_setup setup = {0};
     setup_override(&setup, self->options);
     setup_replace(&setup.script, self->server.path);
     setup_replace(&setup.map_name, map);
     if (gametype) {
         setup_add_cvar(&setup, "g_gametype", gametype);
     }
-    subject opened;
-    char *error = NULL;
-    if (subject_load_on(&opened, &self->server, &setup, &error)) {
-        if (has_script) {
-            check_loaded(self->base.output, &opened.config, opened.script_file, opened.map_file);
-        } else {
-            output_begin_file(self->base.output, opened.script_file);
-        }
-        if (!gametype) {
-            note_settings(self, &opened);
-        }
-        subject_close(&opened);
-    } else {
-        output_unusable(self->base.output, error);
+    SCOPED_BY(subject_close) subject opened = {0};
+    if (!subject_load(&opened, &setup, (surroundings){&self->server}, &self->output->found)) {
+        return;
     }
-    setup_free(&setup);
+    if (has_script) {
+        check_loaded(self->output, &opened);
+    } else {
+        begin_file(self->output, opened.script_file, NULL);
+    }
+    if (!gametype) {
+        SCOPED_BY(round_settings_free) round_settings found = {0};
+        SCOPED_BY(diagnostics_free) diagnostic_list told_already = {0};
+        round_settings_find(&found, &opened, &told_already);
+        diagnostics_add_all(&self->output->found, &opened.problems);
+    }
 }
 
 /* That an override replaces a map's own script is its purpose. That one package's script replaces
  * another's is often news. */
-static void note_rival_package(server_audit *self, const char *map, const server_file *script) {
-    server_file compiled;
+static void note_rival_package(server_audit *self, const char *map, const found_file *script) {
+    found_file compiled;
     if (script->pk3 && has_prefix(script->name, "maps/") &&
-        server_find(self->server.files, &compiled, "maps/%s.bsp", map) && compiled.pk3 &&
-        compiled.pk3 != script->pk3 && pk3_find(compiled.pk3, "%s", script->name) != ETS_NONE) {
-        problem_add(&self->base.problems, ETS_NOTE, "script-hidden", (file_line){script->label},
+        files_find(self->server.files, &compiled, "maps/%s.bsp", map) && compiled.pk3 &&
+        compiled.pk3 != script->pk3 && pk3_find(compiled.pk3, script->name)) {
+        problem_add(&self->output->found, ETS_NOTE, "script-hidden", (source_place){script->label},
                     "the server loads this in place of the script that comes with the map, in %s",
-                    pk3_path(compiled.pk3));
+                    compiled.pk3->path);
     }
 }
 
 static void check_scripts_of(server_audit *self, const char *map, bool is_at_start) {
     cvar_history cvars = {0};
-    problem_list problems = {0};
-    resolve(self, map, &cvars, &problems);
+
+    resolve(self, map, &cvars, NULL);
     bool plays_lms = cvars_gametype(&cvars) == ETS_GAMETYPE_LAST_MAN_STANDING;
     for (int lms = 0; lms < 2; lms++) {
         bool is_played = lms == plays_lms;
-        server_file script;
-        bool has_script = game_server_find_script(&self->server, map, &cvars, lms, &script);
-        if (has_script && is_new(&self->seen, script.label)) {
+        found_file script;
+        bool has_script = find_script(
+            self->server.files, overrides_in(self->options->dialect, &cvars), map, lms, &script);
+        if (has_script && pool_add_new(&self->seen, script.label)) {
             check_map(self, map, is_played ? NULL : lms ? "5" : "2", true);
             note_rival_package(self, map, &script);
         } else if (!has_script && is_at_start && is_played) {
             check_map(self, map, NULL, false);
         }
-        audit_report(&self->base);
+        hand_over(self->output);
     }
-    problems_free(&problems);
+
     cvars_free(&cvars);
 }
 
 static void check_maps(server_audit *self, bool is_at_start) {
     cvar_history cvars = {0};
-    problem_list problems = {0};
-    resolve(self, NULL, &cvars, is_at_start ? &self->base.problems : &problems);
-    problems_free(&problems);
+
+    resolve(self, NULL, &cvars, is_at_start ? &self->output->found : NULL);
+
     cvars_free(&cvars);
-    audit_report(&self->base);
+    hand_over(self->output);
     for (size_t i = 0; i < self->server.maps.count; i++) {
         const char *map = self->server.maps.items[i];
         if (!self->options->map_name || same_name(self->options->map_name, map)) {
@@ -138,21 +121,21 @@ static bool is_among_sources(const server_config *config, const char *path) {
 static void check_config_file(server_audit *self, const char *path) {
     server_config *config = &self->server.config;
     size_t index = config->sources.count;
-    char *error = NULL;
-    if (server_config_add(config, path, &error)) {
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    if (server_config_add(config, path, &errors)) {
         audit_config(&self->base, &config->sources.items[index]);
         if (config->sources.items[index].kind == CONFIG_LEAGUE) {
             check_maps(self, false);
         }
     } else if (config->sources.count == index || !config->sources.items[index].sets_nothing) {
-        output_begin_file(self->base.output, path);
-        problem_add_error(&self->base.problems, "config-syntax", path, error);
-        audit_report(&self->base);
+        begin_file(self->output, path, NULL);
+        diagnostics_give_code(&errors, "config-syntax");
+        diagnostics_add_all(&self->output->found, &errors);
+        hand_over(self->output);
     }
     if (config->sources.count > index) {
         server_config_drop_last(config);
     }
-    free(error);
 }
 
 /* Those in packages are left alone unless the server chooses them: an admin cannot mend them. */
@@ -160,9 +143,9 @@ static void check_other_configs(server_audit *self) {
     static const char *const places[][2] = {{"", ".cfg"},        {"", ".config"},
                                             {"", ".campaign"},   {"configs", ".config"},
                                             {"configs", ".cfg"}, {"scripts", ".campaign"}};
-    server_file_list files = {0};
+    found_file_list files = {0};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        server_list(self->server.files, places[i][0], places[i][1], &files);
+        files_list(self->server.files, places[i][0], places[i][1], &files);
     }
     for (size_t i = 0; i < files.count; i++) {
         if (!files.items[i].pk3 && !is_among_sources(&self->server.config, files.items[i].label)) {
@@ -175,25 +158,25 @@ static void check_other_configs(server_audit *self) {
 /* ---- The scripts that no map loads ---------------------------------------------------------- */
 
 /* It adds nothing if that cannot be told. */
-static void explain_unloaded(const server_audit *self, const char *folder, const server_file *file,
+static void explain_unloaded(const server_audit *self, const char *folder, const found_file *file,
                              const char *name, text_buffer *why) {
     const game_server *server = &self->server;
     const char *map = game_server_map(server, name);
     const char *ending = has_suffix(file->name, "_lms.script") ? "_lms.script" : ".script";
-    server_file winner;
+    found_file winner;
     if (server->config.dialect != ETS_LEGACY) {
         text_add(why, "ET 2.60 has no override scripts");
     } else if (pool_find(&self->folders, folder) < 0) {
         text_printf(why, "g_mapScriptDirectory does not name `%s`", folder);
     } else if (!has_suffix(file->name, ".script")) {
         text_add(why, "its name must end in .script");
-    } else if (server_file_is_empty(file)) {
+    } else if (is_empty_file(file)) {
         text_add(why, "it is empty");
     } else if (!map) {
         if (server->maps.count > 0) {
             explain_missing_map(server, name, why);
         }
-    } else if (!server_find(server->files, &winner, "%s/%s%s", folder, map, ending) ||
+    } else if (!files_find(server->files, &winner, "%s/%s%s", folder, map, ending) ||
                (winner.pk3 && !file->pk3)) {
         text_printf(why, "the server looks for %s/%s%s, and letter case matters on Linux", folder,
                     map, ending);
@@ -217,29 +200,29 @@ static bool was_seen(const server_audit *self, const char *path) {
 }
 
 /* A mod's own package has overrides for many maps that a server need not have. */
-static void check_unloaded(server_audit *self, const char *folder, const server_file *file) {
+static void check_unloaded(server_audit *self, const char *folder, const found_file *file) {
     char *name = map_name_of_script(file->name);
     text_buffer why = {0};
     explain_unloaded(self, folder, file, name, &why);
-    if (!file->pk3 && has_suffix(file->name, ".script") && !server_file_is_empty(file)) {
-        check_file(self->base.output, &self->loose_options, file->label);
+    if (!file->pk3 && has_suffix(file->name, ".script") && !is_empty_file(file)) {
+        check_file(self->output, &self->loose_options, file->label, NULL);
     } else if (why.length > 0) {
-        output_begin_file(self->base.output, file->label);
+        begin_file(self->output, file->label, NULL);
     }
     if (why.length > 0) {
-        problem_add(&self->base.problems, file->pk3 ? ETS_NOTE : ETS_WARNING, "override-unused",
-                    (file_line){file->label}, "no map loads this override: %s", why.bytes);
-        audit_report(&self->base);
+        problem_add(&self->output->found, file->pk3 ? ETS_NOTE : ETS_WARNING, "override-unused",
+                    (source_place){file->label}, "no map loads this override: %s", why.bytes);
+        hand_over(self->output);
     }
     free(why.bytes);
     free(name);
 }
 
 static void check_overrides_in(server_audit *self, const char *folder) {
-    server_file_list files = {0};
-    server_list(self->server.files, folder, "", &files);
+    found_file_list files = {0};
+    files_list(self->server.files, folder, "", &files);
     for (size_t i = 0; i < files.count; i++) {
-        const server_file *file = &files.items[i];
+        const found_file *file = &files.items[i];
         bool is_script = has_suffix(file->name, ".script") || has_suffix(file->name, ".script.txt");
         if (is_script && !was_seen(self, file->label)) {
             check_unloaded(self, folder, file);
@@ -251,17 +234,17 @@ static void check_overrides_in(server_audit *self, const char *folder) {
 
 /* Such as a mapper's script whose map has not been compiled yet. */
 static void check_scripts_without_maps(server_audit *self) {
-    server_file_list files = {0};
-    server_list(self->server.files, "maps", ".script", &files);
+    found_file_list files = {0};
+    files_list(self->server.files, "maps", ".script", &files);
     for (size_t i = 0; i < files.count; i++) {
-        const server_file *file = &files.items[i];
+        const found_file *file = &files.items[i];
         char *name = map_name_of_script(file->name);
         /* A package's two scripts for one map are checked together. */
         if (!game_server_map(&self->server, name) &&
             !(file->pk3 && has_suffix(file->name, "_lms.script"))) {
             setup_replace(&self->loose_options.map_name, file->pk3 ? name : NULL);
-            check_file(self->base.output, &self->loose_options,
-                       file->pk3 ? pk3_path(file->pk3) : file->label);
+            check_file(self->output, &self->loose_options,
+                       file->pk3 ? file->pk3->path : file->label, NULL);
         }
         pool_add(&self->seen, file->label);
         free(name);
@@ -272,18 +255,15 @@ static void check_scripts_without_maps(server_audit *self) {
 
 /* A script in a folder that the server never looks in is still worth checking. */
 static void check_scripts_elsewhere(server_audit *self) {
-    path_list files = {0};
-    char *error = NULL;
-    if (!folder_walk(self->server.path, &files, &error)) {
-        output_unusable(self->base.output, error);
-    }
+    string_list files = {0};
+    folder_walk(self->server.path, &files, &self->output->found);
     for (size_t i = 0; i < files.count; i++) {
         const char *path = files.items[i];
         if (is_map_script(path) && !strstr(path, ".pk3dir") && !was_seen(self, path)) {
-            check_file(self->base.output, &self->loose_options, path);
+            check_file(self->output, &self->loose_options, path, NULL);
         }
     }
-    path_list_free(&files);
+    string_list_free(&files);
 }
 
 static void check_leftovers(server_audit *self) {
@@ -298,24 +278,23 @@ static void check_leftovers(server_audit *self) {
 /* ---- The whole ------------------------------------------------------------------------------ */
 
 static void check_packages(server_audit *self) {
-    const path_list *broken = server_broken_packages(self->server.files);
-    for (size_t i = 0; i < broken->count; i++) {
-        output_unusable(self->base.output, copy_text(broken->items[i]));
-    }
+    files_open_all(self->server.files, &self->output->found);
     if (self->server.maps.count == 0) {
-        problem_add(&self->base.problems, ETS_NOTE, "map-missing", (file_line){self->server.path},
+        problem_add(&self->output->found, ETS_NOTE, "map-missing",
+                    (source_place){self->server.path},
                     "this folder has no map, so scripts are checked alone, and the names of "
                     "overrides, rotations and campaigns are taken on trust");
-        audit_report(&self->base);
+        hand_over(self->output);
     }
 }
 
-void check_server(check_output *output, const round_setup *options, const char *path) {
-    server_audit self = {.base = {output, &self.server}, .options = options};
+void check_server(checker *output, const char *path) {
+    const round_setup *options = output->options;
+    server_audit self = {.base = {output, &self.server}, .output = output, .options = options};
     setup_override(&self.loose_options, options);
-    path_list_free(&self.loose_options.configs);
-    char *error = NULL;
-    if (game_server_open(&self.server, path, &options->configs, options->dialect, &error)) {
+    string_list_free(&self.loose_options.configs);
+
+    if (game_server_open(&self.server, path, &options->configs, options->dialect, &output->found)) {
         check_packages(&self);
         for (size_t i = 0; i < self.server.config.sources.count; i++) {
             audit_config(&self.base, &self.server.config.sources.items[i]);
@@ -325,8 +304,6 @@ void check_server(check_output *output, const round_setup *options, const char *
         if (!options->map_name) {
             check_leftovers(&self);
         }
-    } else {
-        output_unusable(output, error);
     }
     game_server_close(&self.server);
     setup_free(&self.loose_options);

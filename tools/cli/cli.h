@@ -1,10 +1,9 @@
-/* The command line. A command is a row of commands.def and a file in tools/commands/; an option is
- * a row of options.def. Parsing, help and hints all derive from those two tables. */
+/* The command line. A command is a row of commands.def and a file in tools/cli/commands/; an option
+ * is a row of options.def. Parsing, help and hints all derive from those two tables. */
 #ifndef TOOLS_CLI_CLI_H
 #define TOOLS_CLI_CLI_H
 
-#include "tools/base/memory.h"
-#include "tools/base/text.h"
+#include "tools/output/results.h"
 
 #include <limits.h>
 #include <stdbool.h>
@@ -66,6 +65,7 @@ struct invocation {
     char **operands; /* those after the command's name */
     int operand_count;
     LIST(given_option) options; /* in the order given */
+    round_setup setup;          /* what they state about the round */
 };
 
 #define COMMAND(name, ...) exit_status command_##name(const invocation *call);
@@ -96,8 +96,33 @@ bool is_named_like_a_script(const char *operand);
 /* Whether each option that names a file to write will do. If not, this has said why. */
 bool outputs_are_usable(const invocation *call);
 
-/* Writes "etscript: MESSAGE" to standard error, and returns STATUS_UNUSABLE. */
+/* Fills in `call->setup`, and the form of the output. */
+bool read_shared_options(invocation *call, sink_options *output);
+/* Says that the call cannot be used, and returns STATUS_UNUSABLE. */
 exit_status complain(const char *format, ...) PRINTF_LIKE(1, 2);
+
+static inline exit_status worse_of(exit_status a, exit_status b) {
+    return a > b ? a : b;
+}
+
+/* ---- What many commands begin with (open.c) ------------------------------------------------- */
+
+/* Sorts SCRIPT [FILE] out. A FILE with the `suffix` may stand alone; what is missing is NULL. */
+bool read_script_and_file(const invocation *call, const char *suffix, const char *what,
+                          const char **script, const char **file);
+/* Loads `script`, with the command line's options put over `header`. Either may be NULL, but one
+ * must name the script. The second also sends the warnings about its settings. */
+bool load_quietly(subject *opened, const invocation *call, const char *script,
+                  const round_setup *header);
+bool subject_open(subject *opened, const invocation *call, const char *script,
+                  const round_setup *header);
+/* The same for a log's case. Start with `opened` zeroed, and take the cases in order: it is loaded
+ * again only for a case that needs that. */
+bool subject_open_for_case(subject *opened, const invocation *call, const char *script,
+                           const event_log *log, size_t index);
+/* Opens a driver and runs its round until `ms`, or only loads it for ETS_NONE. If the server stops
+ * by then, it sends the fault. Close the driver either way. */
+exit_status start_round(driver *round, const subject *opened, int32_t ms);
 
 /* Help on one command, or on the program if `command` is NULL. */
 void print_help(FILE *stream, const command_spec *command);

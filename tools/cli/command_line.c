@@ -1,7 +1,8 @@
 /* Parses the command line, in which options may stand anywhere, and runs the command. */
 #include "etscript_analysis.h"
-#include "tools/base/terminal.h"
+#include "tools/base/threads.h"
 #include "tools/cli/cli.h"
+#include "tools/output/terminal.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -74,8 +75,8 @@ static bool read_arguments(int argc, char **argv, invocation *call) {
             LIST_ADD(call->options, (given_option){id, optarg});
         } else if (optopt >= FIRST_OPTION) {
             const option_spec *option = option_at(optopt - FIRST_OPTION);
-            complain("--%s takes %s", option->name, option->value ? option->value : "no value");
-            return false;
+            return fail(sink_errors(), "--%s takes %s", option->name,
+                        option->value ? option->value : "no value");
         } else {
             reject_option(argument);
             return false;
@@ -106,7 +107,7 @@ static exit_status refuse_surplus(const command_spec *command, const char *opera
                     operand, command->name, *command->operands ? " " : "", command->operands);
 }
 
-static exit_status run_command(const invocation *call) {
+static exit_status run_command(invocation *call) {
     const command_spec *command = call->command;
     for (size_t i = 0; i < call->options.count; i++) {
         option_id id = call->options.items[i].id;
@@ -122,7 +123,15 @@ static exit_status run_command(const invocation *call) {
     if (call->operand_count > command->most) {
         return refuse_surplus(command, call->operands[command->most]);
     }
-    return outputs_are_usable(call) ? command->run(call) : STATUS_UNUSABLE;
+    sink_options output = {0};
+    exit_status status = STATUS_UNUSABLE;
+    if (read_shared_options(call, &output)) {
+        sink_open(output);
+        listen_to_progress(is_terminal(stderr) ? show_progress : NULL);
+        status = outputs_are_usable(call) ? command->run(call) : STATUS_UNUSABLE;
+    }
+    setup_free(&call->setup);
+    return status;
 }
 
 static const char *take_operand(invocation *call) {
@@ -161,5 +170,5 @@ exit_status run_command_line(int argc, char **argv) {
     exit_status status = read_arguments(argc, argv, &call) ? dispatch(call) : STATUS_UNUSABLE;
     free(call.options.items);
     free((void *)call.operands);
-    return status;
+    return sink_close(status != STATUS_UNUSABLE) ? status : STATUS_UNUSABLE;
 }

@@ -1,8 +1,8 @@
 #include "tools/cli/desktop.h"
 
 #include "etscript_analysis.h"
-#include "tools/base/file.h"
-#include "tools/base/terminal.h"
+#include "tools/files/file.h"
+#include "tools/output/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Writes help from the tables of commands and options. */
-#include "tools/base/terminal.h"
 #include "tools/cli/cli.h"
+#include "tools/output/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,7 @@
 /* Reads the values of the options on a parsed command line. */
-#include "tools/base/terminal.h"
 #include "tools/base/threads.h"
+#include "tools/base/times.h"
 #include "tools/cli/cli.h"
-#include "tools/messages/clock.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,13 +11,9 @@
 enum { MOST_THREADS = 256 };
 
 exit_status complain(const char *format, ...) {
-    text_buffer message = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
-    va_end(arguments);
-    print_error("%s", message.bytes);
-    free(message.bytes);
+    SCOPED text_buffer message = {0};
+    TEXT_ADD_FORMATTED(&message, format);
+    fail(sink_errors(), "%s", message.bytes);
     return STATUS_UNUSABLE;
 }
 
@@ -50,9 +45,9 @@ bool option_number(const invocation *call, option_id id, int64_t least, int64_t 
     errno = 0;
     int64_t number = strtoll(text, &end, 10);
     if (errno || end == text || *end || number < least || number > most) {
-        complain("--%s takes a whole number from %" PRId64 " to %" PRId64 ", not `%s`",
-                 option_at(id)->name, least, most, text);
-        return false;
+        return fail(sink_errors(),
+                    "--%s takes a whole number from %" PRId64 " to %" PRId64 ", not `%s`",
+                    option_at(id)->name, least, most, text);
     }
     *value = number;
     return true;
@@ -61,8 +56,8 @@ bool option_number(const invocation *call, option_id id, int64_t least, int64_t 
 bool option_time(const invocation *call, option_id id, int32_t *ms) {
     const char *text = option_text(call, id);
     if (text && !parse_time(text, strlen(text), ms)) {
-        complain("--%s takes a time such as " TIME_FORMS ", not `%s`", option_at(id)->name, text);
-        return false;
+        return fail(sink_errors(), "--%s takes a time such as " TIME_FORMS ", not `%s`",
+                    option_at(id)->name, text);
     }
     return true;
 }
@@ -76,4 +71,74 @@ bool option_threads(const invocation *call, int *count) {
 
 bool is_named_like_a_script(const char *operand) {
     return has_suffix(operand, ".script") || has_suffix(operand, ".pk3");
+}
+
+static bool read_assignment(round_setup *setup, const char *assignment) {
+    const char *equals = strchr(assignment, '=');
+    if (!equals || equals == assignment) {
+        return false;
+    }
+    char *name = copy_bytes(assignment, (size_t)(equals - assignment));
+    setup_add_cvar(setup, name, equals + 1);
+    free(name);
+    return true;
+}
+
+static bool read_option(round_setup *setup, given_option option) {
+    switch (option.id) {
+    case OPTION_MAP:
+        setup_replace(&setup->map, option.value);
+        return true;
+    case OPTION_NO_MAP:
+        setup->no_map = true;
+        return true;
+    case OPTION_MAP_NAME:
+        setup_replace(&setup->map_name, option.value);
+        return true;
+    case OPTION_CONFIG:
+        LIST_ADD(setup->configs, copy_text(option.value));
+        return true;
+    case OPTION_ACTIONS:
+        setup_replace(&setup->actions, option.value);
+        return true;
+    case OPTION_SET:
+        return read_assignment(setup, option.value);
+    case OPTION_DIALECT:
+        return setup_read_dialect(setup, option.value);
+    case OPTION_RANDOM:
+        return setup_read_random(setup, option.value);
+    default:
+        return true;
+    }
+}
+
+static bool read_form(const invocation *call, output_form *form) {
+    static const char *const names[] = {
+        [FORM_TEXT] = "text", [FORM_LINE] = "line", [FORM_JSON] = "json", [FORM_SARIF] = "sarif"};
+    const char *asked = option_text(call, OPTION_FORMAT);
+    bool json = option_given(call, OPTION_JSON);
+    for (*form = 0; *form < COUNT_OF(names); ++*form) {
+        if (same_name(names[*form], asked ? asked : json ? "json" : "text")) {
+            return !json || *form == FORM_JSON ||
+                   fail(sink_errors(), "--json and --format %s contradict each other", asked);
+        }
+    }
+    return fail(sink_errors(), "--format takes %s, not `%s`", option_at(OPTION_FORMAT)->value,
+                asked);
+}
+
+bool read_shared_options(invocation *call, sink_options *output) {
+    if (option_given(call, OPTION_MAP) && option_given(call, OPTION_NO_MAP)) {
+        return fail(sink_errors(), "--map and --no-map contradict each other");
+    }
+    for (size_t i = 0; i < call->options.count; i++) {
+        given_option option = call->options.items[i];
+        if (!read_option(&call->setup, option)) {
+            return fail(sink_errors(), "--%s takes %s, not `%s`", option_at(option.id)->name,
+                        option_at(option.id)->value, option.value);
+        }
+    }
+    output->junit_path = option_text(call, OPTION_JUNIT);
+    output->page_path = option_text(call, OPTION_REPORT);
+    return read_form(call, &output->form);
 }

@@ -1,5 +1,4 @@
 /* Checks the options that name a file to write, before a command has done any work. */
-#include "tools/base/file.h"
 #include "tools/cli/cli.h"
 
 #include <stdlib.h>
@@ -53,7 +52,9 @@ bool outputs_are_usable(const invocation *call) {
         if (path && check_output(call, outputs[i], path) != STATUS_OK) {
             return false;
         }
-        if (path) {
+        if (same_name(path, "-")) {
+            sink_make_way_for_file();
+        } else if (path) {
             file_declare_output(path);
         }
     }

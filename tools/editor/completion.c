@@ -1,8 +1,8 @@
 /* Completion and signature help: the offers at the cursor, as the protocol wants them. */
+#include "tools/base/words.h"
 #include "tools/editor/features.h"
 #include "tools/editor/offers.h"
 #include "tools/editor/probe.h"
-#include "tools/messages/words.h"
 
 #include <stdlib.h>
 #include <string.h>

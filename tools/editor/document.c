@@ -10,14 +10,15 @@ document *document_new(const char *uri, const editor_options *options) {
     file->options = options;
     file->uri = copy_text(uri);
     file->path = path_of_uri(uri);
+    file->may_have_other_map = true;
     return file;
 }
 
 static void forget_map(document *file) {
     map_file_free(&file->map);
     free(file->map_path);
-    free(file->map_error);
-    file->map_path = file->map_error = NULL;
+    diagnostics_free(&file->map_errors);
+    file->map_path = NULL;
 }
 
 static void forget_script(document *file) {
@@ -31,34 +32,41 @@ void document_free(document *file) {
     forget_script(file);
     forget_map(file);
     source_free(&file->source);
+    if (file->path) {
+        file_hold(file->path, NULL, 0);
+    }
     free(file->path);
     free(file->uri);
     free(file);
 }
 
-static char *find_map(const document *file, const round_setup *options) {
-    if (options->map) {
-        return path_made_absolute(options->map);
-    }
-    return file->path && !options->no_map ? map_file_beside(file->path) : NULL;
+/* Looking further than beside the script may open a server's packages, which is too slow for every
+ * key that is pressed. */
+static bool may_need_other_map(const document *file) {
+    file_stamp stamp = file->map_path ? stamp_of(file->map_path) : file->map_stamp;
+    SCOPED char *beside =
+        file->path && !file->options->setup.map ? map_file_beside(file->path) : NULL;
+    return file->may_have_other_map || stamp.size != file->map_stamp.size ||
+           stamp.written != file->map_stamp.written ||
+           (beside && !same_name(beside, file->map_path));
 }
 
-static void refresh_map(document *file, const round_setup *options) {
-    char *path = find_map(file, options);
-    file_stamp stamp = path ? stamp_of(path) : (file_stamp){0};
-    if (path && file->map_path && strcmp(path, file->map_path) == 0 &&
-        stamp.size == file->map_stamp.size && stamp.written == file->map_stamp.written) {
-        free(path);
-        return;
-    }
+static void read_map(document *file, nearby_maps *workspace) {
+    round_setup setup = file->options->setup;
+    setup.script = file->path;
+    bool is_in_workspace = workspace->folder && has_prefix(file->path, workspace->folder);
+    SCOPED char *name = file->path ? map_name_of_script(file->path) : NULL;
+    SCOPED_BY(found_map_free) found_map found = {0};
     forget_map(file);
-    file->map_path = path;
-    file->map_stamp = stamp;
-    if (path) {
-        char *name = file->path ? map_name_of_script(file->path) : NULL;
-        map_file_read(path, name, options->dialect, &file->map, &file->map_error);
-        free(name);
+    if (find_map_of_script(&found, &setup, name, is_in_workspace ? workspace : NULL,
+                           &file->map_errors) &&
+        found.file.label) {
+        map_file_read(&found.file, &file->map, &file->map_errors);
     }
+    const char *path = found.file.label ? path_on_disk(&found.file) : found.path;
+    file->map_path = path ? path_made_absolute(path) : NULL;
+    file->map_stamp = path ? stamp_of(path) : (file_stamp){0};
+    file->may_have_other_map = false;
 }
 
 static ets_status check_script(document *file, const round_setup *options) {
@@ -80,11 +88,13 @@ static ets_status check_script(document *file, const round_setup *options) {
     return status;
 }
 
-void document_check(document *file) {
+void document_check(document *file, nearby_maps *workspace) {
     const round_setup *options = &file->options->setup;
     forget_script(file);
-    refresh_map(file, options);
-    file->stale = false;
+    if (!options->no_map && may_need_other_map(file)) {
+        read_map(file, workspace);
+    }
+
     file->status = ets_compile(file->source.text.bytes, file->source.text.length,
                                &file->options->language, &file->script);
     if (file->status == ETS_OK) {

@@ -1,10 +1,10 @@
-/* An open script: the editor's text, compiled and checked against the map on disk. */
+/* An open script: the editor's text, compiled and checked against its map. */
 #ifndef TOOLS_EDITOR_DOCUMENT_H
 #define TOOLS_EDITOR_DOCUMENT_H
 
 #include "tools/editor/source.h"
 #include "tools/formats/map_file.h"
-#include "tools/replay/setup.h"
+#include "tools/load/find_map.h"
 
 /* What the command line states, for every document. */
 typedef struct {
@@ -20,10 +20,11 @@ typedef struct {
     source source;
     bool stale; /* the text or the map may have changed since the last document_check */
 
-    char *map_path; /* or NULL */
+    bool may_have_other_map; /* files have changed since it was looked for */
+    char *map_path;          /* of the map or its package, or NULL */
     file_stamp map_stamp;
-    map_file map;    /* empty unless it could be read */
-    char *map_error; /* why it could not, or NULL */
+    map_file map;               /* empty unless it could be read */
+    diagnostic_list map_errors; /* why it could not */
 
     ets_script *script;     /* NULL if the text is past a limit */
     ets_findings *findings; /* NULL unless `status` is ETS_OK */
@@ -35,7 +36,7 @@ document *document_new(const char *uri, const editor_options *options);
 void document_free(document *file);
 
 /* Compiles and checks the text, after reading the map again if that has changed. */
-void document_check(document *file);
+void document_check(document *file, nearby_maps *workspace);
 
 /* A new Location in the script. */
 json_t *document_location(document *file, ets_span span);

@@ -18,7 +18,8 @@ typedef struct {
     size_t cursor;
     /* A feature may set these to words for the user, which the server frees. A refusal is sent in
      * place of the result. */
-    char *refusal, *warning;
+    diagnostic_list refusal;
+    char *warning;
 } request;
 
 enum { MAX_PUBLISHED_DIAGNOSTICS = 1000 };

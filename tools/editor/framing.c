@@ -60,7 +60,7 @@ static json_t *parse(const char *bytes, size_t length) {
     return message;
 }
 
-bool inbox_take(inbox *box, json_t **message, char **error) {
+bool inbox_take(inbox *box, json_t **message, diagnostic_list *errors) {
     const char *next = box->pending.bytes + box->taken;
     size_t available = box->pending.length - box->taken;
     long long length = -1;
@@ -69,11 +69,11 @@ bool inbox_take(inbox *box, json_t **message, char **error) {
         return false;
     }
     if (header == 0 || length < 0) {
-        return fail(error,
+        return fail(errors,
                     "a message has no Content-Length header; `lsp` is for an editor to start");
     }
     if (length > (long long)MAX_MESSAGE_BYTES) {
-        return fail(error, "a message from the editor is too large; the limit is %d MB",
+        return fail(errors, "a message from the editor is too large; the limit is %d MB",
                     (int)(MAX_MESSAGE_BYTES / MEGABYTES(1)));
     }
     if (available - header < (size_t)length) {

@@ -2,8 +2,8 @@
 #ifndef TOOLS_EDITOR_FRAMING_H
 #define TOOLS_EDITOR_FRAMING_H
 
-#include "tools/base/file.h"
-#include "tools/base/json.h"
+#include "tools/files/file.h"
+#include "tools/output/json.h"
 
 #define MAX_MESSAGE_BYTES MEGABYTES(64)
 enum { MAX_HEADER_BYTES = 4096 };
@@ -17,9 +17,9 @@ typedef struct {
 void inbox_add(inbox *box, const char *bytes, size_t length);
 
 /* Takes the next message if all of it is there. `*message` is NULL if it is not JSON. Once a header
- * is unusable, nobody can tell where the next begins; `*error` then says why, and is to be freed.
+ * is unusable, nobody can tell where the next begins; `errors` then says why.
  */
-bool inbox_take(inbox *box, json_t **message, char **error);
+bool inbox_take(inbox *box, json_t **message, diagnostic_list *errors);
 
 /* Adds a message with its header, and releases it. */
 void add_framed(text_buffer *output, json_t *message);

@@ -1,9 +1,9 @@
 /* Help on the word under the pointer: `explain`'s page for an action or an event, and for a name,
  * what bears it in the script and in the map. */
-#include "tools/check/reference.h"
 #include "tools/editor/features.h"
 #include "tools/editor/names.h"
 #include "tools/editor/place.h"
+#include "tools/output/reference.h"
 
 #include <stdlib.h>
 #include <string.h>

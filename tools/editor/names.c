@@ -1,7 +1,7 @@
 #include "tools/editor/names.h"
 
+#include "tools/base/words.h"
 #include "tools/editor/source.h"
-#include "tools/messages/words.h"
 
 #include <stdlib.h>
 #include <string.h>

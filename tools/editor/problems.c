@@ -6,11 +6,10 @@
 static json_t *new_diagnostic(json_t *range, ets_severity severity, const char *code,
                               char *message) {
     static const int numbers[] = {[ETS_ERROR] = 1, [ETS_WARNING] = 2, [ETS_NOTE] = 3};
-    json_t *diagnostic =
-        json_pack("{so si ss* ss so}", "range", range, "severity", numbers[severity], "code", code,
-                  "source", "etscript", "message", json_text(message));
+    json_t *sent = json_pack("{so si ss* ss so}", "range", range, "severity", numbers[severity],
+                             "code", code, "source", "etscript", "message", json_text(message));
     free(message);
-    return diagnostic;
+    return sent;
 }
 
 /* What has no place in the script goes on its first line. */
@@ -18,10 +17,10 @@ static json_t *first_line(document *file) {
     return source_range(&file->source, source_line_span(&file->source, 0));
 }
 
-static void relate(json_t *diagnostic, json_t *location, const char *message) {
+static void relate(json_t *sent, json_t *location, const char *message) {
     if (location) {
         json_object_set_new(
-            diagnostic, "relatedInformation",
+            sent, "relatedInformation",
             json_pack("[{so so}]", "location", location, "message", json_text(message)));
     }
 }
@@ -29,13 +28,13 @@ static void relate(json_t *diagnostic, json_t *location, const char *message) {
 static json_t *diagnostic_in_map(const client_abilities *client, document *file,
                                  const ets_finding *finding) {
     const ets_diagnostic *found = &finding->diagnostic;
-    json_t *diagnostic = new_diagnostic(
+    json_t *sent = new_diagnostic(
         first_line(file), found->severity, found->code,
         format_text("%s:%d: %s", document_map_name(file), finding->map_line, found->message));
     if (client->related_places) {
-        relate(diagnostic, document_map_location(file, finding->map_line), "the entity");
+        relate(sent, document_map_location(file, finding->map_line), "the entity");
     }
-    return diagnostic;
+    return sent;
 }
 
 json_t *diagnostic_of(const client_abilities *client, document *file, const ets_finding *finding) {
@@ -50,12 +49,12 @@ json_t *diagnostic_of(const client_abilities *client, document *file, const ets_
         elsewhere     ? format_text("%s\nline %zu: %s", found->message, note_line + 1, found->note)
         : found->note ? format_text("%s\n%s", found->message, found->note)
                       : copy_text(found->message);
-    json_t *diagnostic = new_diagnostic(source_range(&file->source, found->span), found->severity,
-                                        found->code, message);
+    json_t *sent = new_diagnostic(source_range(&file->source, found->span), found->severity,
+                                  found->code, message);
     if (elsewhere && client->related_places) {
-        relate(diagnostic, document_location(file, found->note_span), found->note);
+        relate(sent, document_location(file, found->note_span), found->note);
     }
-    return diagnostic;
+    return sent;
 }
 
 static void add_remark(json_t *list, document *file, ets_severity severity, char *message) {
@@ -64,9 +63,10 @@ static void add_remark(json_t *list, document *file, ets_severity severity, char
 
 json_t *list_diagnostics(const client_abilities *client, document *file) {
     json_t *list = json_array();
-    if (file->map_error) {
+    if (file->map_errors.count > 0) {
+        SCOPED char *cause = diagnostic_as_line(file->map_errors.items);
         add_remark(list, file, ETS_WARNING,
-                   format_text("this script is checked without its map: %s", file->map_error));
+                   format_text("this script is checked without its map: %s", cause));
     }
     const ets_findings *findings = file->findings;
     if (!findings) {

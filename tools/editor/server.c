@@ -1,5 +1,6 @@
 /* Keeps the open documents, and hands each message to the function for its method. */
 #include "tools/editor/server.h"
+#include "tools/editor/uri.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,9 @@ typedef enum {
 } rpc_error;
 
 enum { INCREMENTAL_SYNC = 2, WARNING_MESSAGE = 2 };
+
+/* Someone may open a whole disk, and the editor must not hang for that. */
+enum { MAX_WORKSPACE_NAMES = 20000 };
 
 /* ---- Sending -------------------------------------------------------------------------------- */
 
@@ -38,13 +42,33 @@ static void publish(language_server *server, const document *file, json_t *diagn
                      diagnostics));
 }
 
+static void look_for_maps_again(language_server *server) {
+    for (size_t i = 0; i < server->documents.count; i++) {
+        document *file = server->documents.items[i];
+        file->stale = file->may_have_other_map = true;
+    }
+}
+
+/* A map that is open in the editor is no script. Its text takes the place of the file's. */
+static bool is_map(const document *file) {
+    return file->path && is_map_path(file->path);
+}
+
 static void check_stale_documents(language_server *server) {
     for (size_t i = 0; i < server->documents.count; i++) {
         document *file = server->documents.items[i];
-        if (file->stale) {
-            document_check(file);
+        if (file->stale && is_map(file)) {
+            file_hold(file->path, file->source.text.bytes, file->source.text.length);
+            look_for_maps_again(server);
+        }
+    }
+    for (size_t i = 0; i < server->documents.count; i++) {
+        document *file = server->documents.items[i];
+        if (file->stale && !is_map(file)) {
+            document_check(file, &server->workspace);
             publish(server, file, list_diagnostics(&server->client, file));
         }
+        file->stale = false;
     }
 }
 
@@ -107,6 +131,9 @@ static void on_close(language_server *server, const json_t *parameters) {
         if (server->documents.items[i] == file) {
             server->documents.items[i] = server->documents.items[--server->documents.count];
             publish(server, file, json_array());
+            if (is_map(file)) {
+                look_for_maps_again(server);
+            }
             document_free(file);
             return;
         }
@@ -115,9 +142,8 @@ static void on_close(language_server *server, const json_t *parameters) {
 
 static void on_disk_change(language_server *server, const json_t *parameters) {
     (void)parameters;
-    for (size_t i = 0; i < server->documents.count; i++) {
-        server->documents.items[i]->stale = true;
-    }
+    nearby_maps_free(&server->workspace);
+    look_for_maps_again(server);
 }
 
 static void on_initialized(language_server *server, const json_t *parameters) {
@@ -184,6 +210,8 @@ static client_abilities read_abilities(const json_t *all) {
 }
 
 static json_t *initialize(language_server *server, const json_t *parameters) {
+    const char *root = json_string_value(json_object_get(parameters, "rootUri"));
+    server->workspace = (nearby_maps){root ? path_of_uri(root) : NULL, MAX_WORKSPACE_NAMES};
     server->stage = SERVER_SERVING;
     server->client = read_abilities(json_object_get(parameters, "capabilities"));
     json_t *capabilities = json_pack("{s{sb si s{}}}", "textDocumentSync", "openClose", true,
@@ -212,8 +240,8 @@ static void serve_feature(language_server *server, json_t *id, json_t *(*answer)
     request asked = {&server->client, file, ets_script_tree(file->script), parameters,
                      source_offset(&file->source, json_object_get(parameters, "position"))};
     json_t *result = answer(&asked);
-    if (asked.refusal) {
-        reply_error(server, id, RPC_REFUSED, asked.refusal);
+    if (asked.refusal.count > 0) {
+        reply_error(server, id, RPC_REFUSED, asked.refusal.items->message);
         json_decref(result);
     } else {
         reply(server, id, result);
@@ -222,7 +250,7 @@ static void serve_feature(language_server *server, json_t *id, json_t *(*answer)
         notify(server, "window/showMessage",
                json_pack("{si so}", "type", WARNING_MESSAGE, "message", json_text(asked.warning)));
     }
-    free(asked.refusal);
+    diagnostics_free(&asked.refusal);
     free(asked.warning);
 }
 
@@ -284,12 +312,12 @@ bool server_feed(language_server *server, const char *bytes, size_t length) {
     inbox_add(&server->input, bytes, length);
     bool going_on = true;
     json_t *message = NULL;
-    while (going_on && inbox_take(&server->input, &message, &server->error)) {
+    while (going_on && inbox_take(&server->input, &message, &server->errors)) {
         going_on = serve(server, message);
         json_decref(message);
     }
     check_stale_documents(server);
-    return going_on && !server->error;
+    return going_on && server->errors.count == 0;
 }
 
 void server_free(language_server *server) {
@@ -299,5 +327,7 @@ void server_free(language_server *server) {
     free((void *)server->documents.items);
     free(server->input.pending.bytes);
     free(server->output.bytes);
-    free(server->error);
+    diagnostics_free(&server->errors);
+    nearby_maps_free(&server->workspace);
+    free((void *)server->workspace.folder);
 }

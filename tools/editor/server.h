@@ -1,4 +1,4 @@
-/* The language server, as bytes in and bytes out. It reads maps from disk and writes nothing. */
+/* The language server, as bytes in and bytes out. It reads maps, and writes no file. */
 #ifndef TOOLS_EDITOR_SERVER_H
 #define TOOLS_EDITOR_SERVER_H
 
@@ -12,15 +12,16 @@ typedef struct {
     const editor_options *options;
     text_buffer output; /* for the caller to send, and then to empty */
     server_stage stage;
-    char *error; /* why the input cannot be read any further, or NULL */
+    diagnostic_list errors; /* why the input cannot be read any further */
 
     inbox input;
     client_abilities client;
     LIST(document *) documents;
+    nearby_maps workspace; /* the folder that the editor has open, if any */
 } language_server;
 
 /* Takes any piece of the input, and answers the messages that it completes. False once the editor
- * has said `exit`, or there is an `error`. */
+ * has said `exit`, or there are `errors`. */
 bool server_feed(language_server *server, const char *bytes, size_t length);
 
 void server_free(language_server *server);

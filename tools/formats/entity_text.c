@@ -15,7 +15,7 @@ static bool read_entity(map_builder *builder) {
 }
 
 bool map_file_from_entity_text(const char *name, const char *bytes, size_t length, map_file *file,
-                               char **error) {
-    map_builder builder = {.file = file, .error = error};
+                               diagnostic_list *errors) {
+    map_builder builder = {.file = file, .errors = errors};
     return map_build(&builder, name, bytes, length, read_entity);
 }

@@ -13,14 +13,9 @@ enum {
 };
 
 bool map_fail(map_builder *builder, int line, const char *format, ...) {
-    text_buffer message = {0};
-    text_printf(&message, "%s:%d: ", builder->file->name, line);
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
-    va_end(arguments);
-    *builder->error = text_take(&message);
-    return false;
+    SCOPED text_buffer message = {0};
+    TEXT_ADD_FORMATTED(&message, format);
+    return fail_at(builder->errors, builder->file->name, line, "%s", message.bytes);
 }
 
 bool map_fail_unclosed(map_builder *builder) {
@@ -137,7 +132,7 @@ bool map_build(map_builder *builder, const char *name, const char *bytes, size_t
     map_file *file = builder->file;
     *file = (map_file){.name = copy_text(name)};
     tokens_open(&builder->tokens, bytes, length);
-    bool read = is_utf16(bytes, length) ? fail_as_utf16(builder->error, name)
+    bool read = is_utf16(bytes, length) ? fail_as_utf16(builder->errors, name)
                                         : read_entities(builder, read_entity);
     if (!read) {
         map_file_free(file);
@@ -154,10 +149,7 @@ bool map_build(map_builder *builder, const char *name, const char *bytes, size_t
 }
 
 void map_file_free(map_file *file) {
-    for (size_t i = 0; i < file->text_blocks.count; i++) {
-        free(file->text_blocks.items[i]);
-    }
-    free(file->text_blocks.items);
+    string_list_free(&file->text_blocks);
     free(file->entities.items);
     free(file->pairs.items);
     free(file->name);

@@ -9,7 +9,7 @@
 typedef struct {
     map_file *file;
     token_reader tokens;
-    char **error;
+    diagnostic_list *errors;
     int entity_line;   /* where the entity being read opens */
     size_t first_pair; /* its first in `file->pairs` */
 } map_builder;

@@ -1,8 +1,6 @@
 /* Finds a map's file, and hands it to the reader for its kind. */
 #include "tools/formats/map_file.h"
 
-#include "tools/formats/bsp.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,59 +46,15 @@ char *map_file_beside(const char *script_path) {
     return found;
 }
 
-bool map_file_from_pk3(pk3_file *pk3, const char *map, ets_dialect dialect, map_file *file,
-                       char **error) {
+bool map_file_read(const found_file *source, map_file *file, diagnostic_list *errors) {
     *file = (map_file){0};
-    int entry = pk3_find_entities(pk3, map, dialect);
-    if (entry == ETS_NONE) {
-        return fail(error, "%s: it has no maps/%s.bsp to read the entities from", pk3_path(pk3),
-                    map);
+    if (has_suffix(source->name, ".bsp")) {
+        return map_file_from_bsp(source, file, errors);
     }
-    char *name = pk3_entry_label(pk3, entry);
-    bool read;
-    if (has_suffix(name, ".bsp")) {
-        bsp_reader reader = {0};
-        read = pk3_stream(pk3, entry, bsp_take, &reader, error) &&
-               bsp_finish(&reader, name, file, error);
-        free(reader.entity_text.bytes);
-    } else {
-        text_buffer text;
-        read = pk3_read(pk3, entry, MAX_ENTITY_TEXT_BYTES, &text, error) &&
-               map_file_from_entity_text(name, text.bytes, text.length, file, error);
-        free(text.bytes);
-    }
-    free(name);
-    return read;
-}
-
-static bool read_package(const char *path, const char *preferred, ets_dialect dialect,
-                         map_file *file, char **error) {
-    pk3_file *pk3 = pk3_open(path, error);
-    char *map = pk3 ? pk3_choose_map(pk3, preferred, error) : NULL;
-    bool read = map && map_file_from_pk3(pk3, map, dialect, file, error);
-    free(map);
-    pk3_close(pk3);
-    return read;
-}
-
-bool map_file_read(const char *path, const char *preferred, ets_dialect dialect, map_file *file,
-                   char **error) {
-    *file = (map_file){0};
-    if (is_pk3_path(path)) {
-        return read_package(path, preferred, dialect, file, error);
-    }
-    if (has_suffix(path, ".bsp")) {
-        FILE *stream = file_open(path, error);
-        bool read = stream && map_file_from_bsp(path, stream, file, error);
-        file_close(stream);
-        return read;
-    }
-    bool is_source = has_suffix(path, ".map");
-    text_buffer text;
-    bool read =
-        file_read(path, is_source ? MAX_RADIANT_MAP_BYTES : MAX_ENTITY_TEXT_BYTES, &text, error) &&
-        (is_source ? map_file_from_radiant : map_file_from_entity_text)(
-            file_display_name(path), text.bytes, text.length, file, error);
-    free(text.bytes);
-    return read;
+    bool is_source = has_suffix(source->name, ".map");
+    SCOPED text_buffer text = {0};
+    return read_found_file(source, is_source ? MAX_RADIANT_MAP_BYTES : MAX_ENTITY_TEXT_BYTES, &text,
+                           errors) &&
+           (is_source ? map_file_from_radiant : map_file_from_entity_text)(
+               file_display_name(source->label), text.bytes, text.length, file, errors);
 }

@@ -1,14 +1,10 @@
-/* A map's entities, from any of the files that users have: entity text (.ent), a compiled map
- * (.bsp), Radiant's source (.map) or a package (.pk3).
- *
- * Errors are as in file.h, with a line where there is one: "FILE:LINE: cause". After a failure the
- * map_file is empty. */
+/* A map's entities, from entity text (.ent), a compiled map (.bsp) or Radiant's source (.map).
+ * After a failure the map_file is empty. */
 #ifndef TOOLS_FORMATS_MAP_FILE_H
 #define TOOLS_FORMATS_MAP_FILE_H
 
 #include "etscript_analysis.h"
-#include "tools/base/file.h"
-#include "tools/formats/pk3.h"
+#include "tools/files/reader.h"
 
 #define MAX_ENTITY_TEXT_BYTES MEGABYTES(16)
 #define MAX_RADIANT_MAP_BYTES MEGABYTES(256)
@@ -24,19 +20,12 @@ typedef struct {
     /* The rest is the memory behind `map`. */
     LIST(ets_map_entity) entities;
     LIST(ets_pair) pairs;
-    LIST(char *) text_blocks;
+    string_list text_blocks;
     size_t last_block_used;
 } map_file;
 
-/* Reads a file of any kind, going by its extension; an unknown one, or "-", is entity text. From a
- * package with several maps it takes `preferred`, which may be NULL (see pk3_choose_map). */
-bool map_file_read(const char *path, const char *preferred, ets_dialect dialect, map_file *file,
-                   char **error);
-
-/* Reads the entities of a map in an open package. */
-bool map_file_from_pk3(pk3_file *pk3, const char *map, ets_dialect dialect, map_file *file,
-                       char **error);
-
+/* Goes by the extension; an unknown one, or "-", is entity text. */
+bool map_file_read(const found_file *source, map_file *file, diagnostic_list *errors);
 void map_file_free(map_file *file);
 
 /* Whether a path ends in .ent, .bsp, .map or .pk3. */
@@ -53,9 +42,9 @@ char *map_file_beside(const char *script_path);
 
 /* The readers behind map_file_read. `name` is for messages. */
 bool map_file_from_entity_text(const char *name, const char *bytes, size_t length, map_file *file,
-                               char **error);
+                               diagnostic_list *errors);
 bool map_file_from_radiant(const char *name, const char *bytes, size_t length, map_file *file,
-                           char **error);
-bool map_file_from_bsp(const char *name, FILE *stream, map_file *file, char **error);
+                           diagnostic_list *errors);
+bool map_file_from_bsp(const found_file *source, map_file *file, diagnostic_list *errors);
 
 #endif

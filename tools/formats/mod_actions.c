@@ -4,6 +4,7 @@
 
 #include "tools/base/lines.h"
 #include "tools/base/shipped.h"
+#include "tools/files/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +47,7 @@ static bool read_bound(const char *text, const char *end, int32_t *bound) {
     return stop > text && stop == end && value == *bound;
 }
 
-static bool read_range(ets_parameter *parameter, const char *type, char **cause) {
+static bool read_range(ets_parameter *parameter, const char *type, diagnostic_list *cause) {
     const char *dots = strstr(type, "..");
     parameter->kind = ETS_ARG_INTEGER;
     return (read_bound(type, dots, &parameter->minimum) &&
@@ -56,7 +57,7 @@ static bool read_range(ets_parameter *parameter, const char *type, char **cause)
                 type);
 }
 
-static bool read_keywords(ets_parameter *parameter, char *type, char **cause) {
+static bool read_keywords(ets_parameter *parameter, char *type, diagnostic_list *cause) {
     if (*type == '|' || has_suffix(type, "|") || strstr(type, "||")) {
         return fail(cause, "`%.40s` lacks a word beside a `|`", type);
     }
@@ -68,7 +69,7 @@ static bool read_keywords(ets_parameter *parameter, char *type, char **cause) {
     return true;
 }
 
-static bool read_type(ets_parameter *parameter, char *type, char **cause) {
+static bool read_type(ets_parameter *parameter, char *type, diagnostic_list *cause) {
     if (strchr(type, '|')) {
         return read_keywords(parameter, type, cause);
     }
@@ -92,7 +93,7 @@ static bool read_type(ets_parameter *parameter, char *type, char **cause) {
     return false;
 }
 
-static bool read_parameter(ets_parameter *parameter, char *word, char **cause) {
+static bool read_parameter(ets_parameter *parameter, char *word, diagnostic_list *cause) {
     *parameter = (ets_parameter){.kind = ETS_ARG_TEXT, .optional = *word == '['};
     if (parameter->optional) {
         if (!has_suffix(word, "]")) {
@@ -117,7 +118,7 @@ static bool is_comment(const char *text) {
 }
 
 /* Cuts the help and any comment off the end of a line. */
-static bool take_help(char *line, const char **help, char **cause) {
+static bool take_help(char *line, const char **help, diagnostic_list *cause) {
     char *end = line;
     while (*end && *end != '"' && !is_comment(end)) {
         end++;
@@ -138,7 +139,7 @@ static bool take_help(char *line, const char **help, char **cause) {
     return true;
 }
 
-static bool check_name(const mod_actions *mod, const char *name, char **cause) {
+static bool check_name(const mod_actions *mod, const char *name, diagnostic_list *cause) {
     if (!is_name(name)) {
         return fail(cause, "expected an action's name, of letters, digits and `_`, not `%.40s`",
                     name);
@@ -159,7 +160,7 @@ static bool check_name(const mod_actions *mod, const char *name, char **cause) {
            fail(cause, "a file may declare at most %d actions", MAX_MOD_ACTIONS);
 }
 
-static bool read_declaration(mod_actions *mod, const char *line, char **cause) {
+static bool read_declaration(mod_actions *mod, const char *line, diagnostic_list *cause) {
     char *rest = copy_text(line);
     LIST_ADD(mod->lines, rest);
     ets_action action = {.help = "An action of a mod.", .dialects = ETS_IN_BOTH};
@@ -190,18 +191,17 @@ static bool read_declaration(mod_actions *mod, const char *line, char **cause) {
 }
 
 bool mod_actions_parse(const char *name, const char *bytes, size_t length, mod_actions *mod,
-                       char **error) {
+                       diagnostic_list *errors) {
     *mod = (mod_actions){0};
     line_reader reader;
-    bool usable = lines_open(&reader, name, bytes, length, error);
+    bool usable = lines_open(&reader, name, bytes, length, errors);
     const char *line = NULL;
     while (usable && (line = lines_next(&reader))) {
-        char *cause = NULL;
+        SCOPED_BY(diagnostics_free) diagnostic_list cause = {0};
         line += strspn(line, BLANKS);
         if (*line && !is_comment(line) && !read_declaration(mod, line, &cause)) {
-            usable = fail(error, "%s:%d: %s", name, reader.number, cause);
+            usable = fail_at(errors, name, reader.number, "%s", cause.items->message);
         }
-        free(cause);
     }
     lines_close(&reader);
     if (!usable) {
@@ -221,21 +221,22 @@ bool is_shipped_mod(const char *source) {
     return find_shipped_mod(source) != NULL;
 }
 
-bool mod_actions_read(const char *source, mod_actions *mod, char **error) {
+bool mod_actions_read(const char *source, mod_actions *mod, diagnostic_list *errors) {
     *mod = (mod_actions){0};
     if (!source) {
         return true;
     }
     const shipped_file *shipped = find_shipped_mod(source);
     if (shipped) {
-        return mod_actions_parse(shipped->path, shipped->bytes, shipped->length, mod, error);
+        return mod_actions_parse(shipped->path, shipped->bytes, shipped->length, mod, errors);
     }
     if (!is_file(source) && is_name(source)) {
-        return fail(error, "%s: there is no such file, and no built-in mod of that name", source);
+        return fail_at(errors, source, 0,
+                       "there is no such file, and no built-in mod of that name");
     }
     text_buffer text = {0};
-    bool read = file_read(source, MAX_MOD_ACTIONS_BYTES, &text, error) &&
-                mod_actions_parse(file_display_name(source), text.bytes, text.length, mod, error);
+    bool read = file_read(source, MAX_MOD_ACTIONS_BYTES, &text, errors) &&
+                mod_actions_parse(file_display_name(source), text.bytes, text.length, mod, errors);
     free(text.bytes);
     return read;
 }
@@ -246,10 +247,7 @@ ets_compile_options mod_compile_options(const mod_actions *mod, ets_dialect dial
 }
 
 void mod_actions_free(mod_actions *mod) {
-    for (size_t i = 0; i < mod->lines.count; i++) {
-        free(mod->lines.items[i]);
-    }
-    free(mod->lines.items);
+    string_list_free(&mod->lines);
     free(mod->actions.items);
     *mod = (mod_actions){0};
 }

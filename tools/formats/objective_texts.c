@@ -41,10 +41,11 @@ static char **read_place(token_reader *tokens, objective_texts *texts) {
                                                         : NULL;
 }
 
-void objective_texts_parse(const char *bytes, size_t length, objective_texts *texts) {
-    *texts = (objective_texts){0};
+bool objective_texts_read(const found_file *file, objective_texts *texts, diagnostic_list *errors) {
+    SCOPED text_buffer text = {0};
+    bool read = read_found_file(file, MAX_OBJDATA_BYTES, &text, errors);
     token_reader tokens;
-    tokens_open(&tokens, bytes, length);
+    tokens_open(&tokens, text.bytes, text.length);
     while (tokens_next(&tokens)) {
         char **place = read_place(&tokens, texts);
         if (place && tokens_next(&tokens)) {
@@ -52,31 +53,6 @@ void objective_texts_parse(const char *bytes, size_t length, objective_texts *te
             *place = as_one_line(tokens.text);
         }
     }
-}
-
-bool objective_texts_from_pk3(pk3_file *pk3, const char *map, bool last_man_standing,
-                              objective_texts *texts, char **error) {
-    int entry = pk3_find(pk3, "maps/%s%s.objdata", map, last_man_standing ? "_lms" : "");
-    text_buffer text = {0};
-    bool read = entry == ETS_NONE || pk3_read(pk3, entry, MAX_OBJDATA_BYTES, &text, error);
-    objective_texts_parse(text.bytes, text.length, texts);
-    free(text.bytes);
-    return read;
-}
-
-bool objective_texts_beside(const char *script_path, objective_texts *texts, char **error) {
-    char *folder = path_dirname(script_path);
-    char *stem = path_stem(script_path);
-    char *name = format_text("%s.objdata", stem);
-    char *path = folder_find(folder, name);
-    text_buffer text = {0};
-    bool read = !path || file_read(path, MAX_OBJDATA_BYTES, &text, error);
-    objective_texts_parse(text.bytes, text.length, texts);
-    free(text.bytes);
-    free(path);
-    free(name);
-    free(stem);
-    free(folder);
     return read;
 }
 

@@ -4,7 +4,7 @@
 #define TOOLS_FORMATS_OBJECTIVE_TEXTS_H
 
 #include "etscript_analysis.h"
-#include "tools/formats/pk3.h"
+#include "tools/files/reader.h"
 
 /* Indexed by team. Each text is one line, or NULL. Empty when zeroed. */
 typedef struct {
@@ -13,13 +13,8 @@ typedef struct {
     char *neutral_briefing;
 } objective_texts;
 
-void objective_texts_parse(const char *bytes, size_t length, objective_texts *texts);
-
-/* These leave `texts` empty if there is no such file, and fail only if it cannot be read. */
-bool objective_texts_from_pk3(pk3_file *pk3, const char *map, bool last_man_standing,
-                              objective_texts *texts, char **error);
-bool objective_texts_beside(const char *script_path, objective_texts *texts, char **error);
-
+/* What the file has takes the place of what `texts` had. */
+bool objective_texts_read(const found_file *file, objective_texts *texts, diagnostic_list *errors);
 void objective_texts_free(objective_texts *texts);
 
 #endif

@@ -167,7 +167,7 @@ static bool read_entity(map_builder *builder) {
 }
 
 bool map_file_from_radiant(const char *name, const char *bytes, size_t length, map_file *file,
-                           char **error) {
-    radiant_reader reader = {.builder = {.file = file, .error = error}};
+                           diagnostic_list *errors) {
+    radiant_reader reader = {.builder = {.file = file, .errors = errors}};
     return map_build(&reader.builder, name, bytes, length, read_entity);
 }

@@ -11,26 +11,23 @@ enum { GIVE_UP_AFTER_MS = 5000 };
  * and then all of them. */
 enum { FAILURES_TO_HURRY = 40, FAILURES_TO_STOP = 2000 };
 
-/* The handlers that nothing in the script calls: those of buttons, doors and the like. */
-static void list_outside_events(const ets_script *script, move_list *events) {
-    const ets_tree *tree = ets_script_tree(script);
-    bool *is_called = allocate((size_t)tree->handler_count + 1, sizeof *is_called);
-    for (int i = 0; i < tree->statement_count; i++) {
-        if (tree->statements[i].callee != ETS_NONE) {
-            is_called[tree->statements[i].callee] = true;
-        }
-    }
-    for (int i = 0; i < tree->handler_count; i++) {
+/* The handlers that nothing in the script starts: those of buttons, doors and the like. */
+static void list_outside_events(const driver *round, step_list *events) {
+    const ets_tree *tree = ets_script_tree(round->opened->script);
+    const ets_flow *flow = flow_of(round->opened, round->vm);
+    events->count = 0;
+    for (int i = 0; flow && i < tree->handler_count; i++) {
         const ets_handler *handler = &tree->handlers[i];
-        if (handler->event && !is_called[i] && !same_name(handler->name, "spawn") &&
-            handler->event->match != ETS_MATCH_THRESHOLD &&
-            !same_name(handler->parameters, "timelimit_hit")) {
-            LIST_ADD(*events, (move){.event = handler->event,
-                                     .name = tree->blocks[handler->block].name,
-                                     .parameters = handler->parameters});
+        bool is_outside = handler->event && !(ets_flow_senders(flow, i) & ETS_SENT_BY_SCRIPT) &&
+                          !same_name(handler->name, "spawn") &&
+                          handler->event->match != ETS_MATCH_THRESHOLD &&
+                          !same_name(handler->parameters, "timelimit_hit");
+        int entity =
+            is_outside ? ets_vm_find(round->vm, tree->blocks[handler->block].name) : ETS_NONE;
+        if (entity != ETS_NONE) {
+            LIST_ADD(*events, step_of_handler(round->opened->script, entity, i));
         }
     }
-    free(is_called);
 }
 
 /* ---- From debug lines ----------------------------------------------------------------------- */
@@ -43,7 +40,8 @@ static void add_hits(search *self, const char *name, const char *healths) {
     int entity = ets_vm_find_playable(self->stage->vm, ETS_DAMAGE, name);
     for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
         if (entity != ETS_NONE && damage > 0 && damage <= MAX_DAMAGE) {
-            LIST_ADD(self->plays, (move){{team, ETS_DAMAGE, entity, (int32_t)damage, ETS_NONE}});
+            LIST_ADD(self->plays,
+                     step_of_play((ets_play){team, ETS_DAMAGE, entity, (int32_t)damage, ETS_NONE}));
         }
     }
 }
@@ -51,7 +49,7 @@ static void add_hits(search *self, const char *name, const char *healths) {
 /* The words written are the script's own where it has them, so that no text of the log gets out. */
 static void send_as_it_is(search *self, int handler, const char *parameters) {
     reenactment *stage = self->stage;
-    const ets_tree *tree = ets_script_tree(stage->config.script);
+    const ets_tree *tree = ets_script_tree(stage->player.opened->script);
     const ets_handler *found = &tree->handlers[handler];
     text_buffer words = {0};
     if (found->event->match == ETS_MATCH_TEXT && *found->parameters) {
@@ -62,9 +60,11 @@ static void send_as_it_is(search *self, int handler, const char *parameters) {
         bool is_team = same_name(parameters, "axis") || same_name(parameters, "allies");
         add_anonymous(&words, is_team ? NULL : stage->marks->round, parameters);
     }
-    move event = {.event = found->event, tree->blocks[found->block].name, words.bytes};
+    int entity = ets_vm_find(stage->vm, tree->blocks[found->block].name);
+    round_step event = {STEP_EVENT, {.entity = entity}, found->event, words.bytes, handler};
     log_step step;
-    if (make_move(stage, &event) && step_for_move(stage, &event, &step)) {
+    if (entity != ETS_NONE && step_for_move(stage, &event, &step) &&
+        driver_apply(&stage->player, &event)) {
         insert_step(stage, step);
     }
     free(words.bytes);
@@ -82,8 +82,9 @@ static void explain_event(search *self) {
     if (is_noise) {
         return;
     }
-    if (stage->config.map && !is_out_of_work(self) && self->failures < FAILURES_TO_STOP) {
-        checkpoint_take(stage, &self->present);
+    if (stage->player.opened->config.map && !is_out_of_work(self) &&
+        self->failures < FAILURES_TO_STOP) {
+        save_point(stage, &self->present);
         list_plays(stage, &self->plays);
         if (event->match == ETS_MATCH_THRESHOLD) {
             add_hits(self, pool_text(&round->strings, round->marks.items[self->mark].name),
@@ -105,7 +106,7 @@ static void explain_event(search *self) {
 /* ---- From ordinary lines -------------------------------------------------------------------- */
 
 static bool explain_now(search *self) {
-    checkpoint_take(self->stage, &self->present);
+    save_point(self->stage, &self->present);
     list_plays(self->stage, &self->plays);
     return explain_by_move(self, &self->plays, false);
 }
@@ -116,8 +117,8 @@ static bool explain_a_moment_later(search *self) {
     const log_mark *mark = &stage->marks->round->marks.items[self->mark];
     int32_t step_ms = stage->marks->tolerance / 4;
     int32_t began = stage->now;
-    checkpoint start = {0};
-    checkpoint_take(stage, &start);
+    import_point start = {0};
+    save_point(stage, &start);
     bool explained = false;
     while (!explained && step_ms > 0 &&
            stage->now + step_ms <= mark->ms + stage->marks->tolerance) {
@@ -127,11 +128,11 @@ static bool explain_a_moment_later(search *self) {
     }
     if (!explained) {
         stage->now = began;
-        checkpoint_return(stage, &start);
-        checkpoint_take(stage, &self->present);
+        return_to_point(stage, &start);
+        save_point(stage, &self->present);
         list_plays(stage, &self->plays);
     }
-    free(start.snapshot);
+    checkpoint_free(&start.round);
     return explained;
 }
 
@@ -145,7 +146,9 @@ static void explain_line(search *self, mark_kind kind) {
     if (kind == MARK_EXIT || explain_by_move(self, &self->plays, true)) {
         return;
     }
-    if (kind <= MARK_AUTOSPAWN && !explain_by_move(self, &self->events, false)) {
+    list_outside_events(&self->stage->player, &self->events);
+    if ((kind == MARK_ANNOUNCE || kind == MARK_AUTOSPAWN) &&
+        !explain_by_move(self, &self->events, false)) {
         explain_by_earlier_move(self, &self->events);
     }
 }
@@ -157,10 +160,10 @@ static bool comes_by_itself(search *self, int32_t ms) {
     if (stage->marks->tolerance == 0) {
         return false;
     }
-    checkpoint_take(stage, &self->present);
+    save_point(stage, &self->present);
     reenactment_advance(stage, ms + stage->marks->tolerance);
     bool does = is_explained(self);
-    checkpoint_return(stage, &self->present);
+    return_to_point(stage, &self->present);
     return does;
 }
 
@@ -230,7 +233,7 @@ void deduce_round(reenactment *stage, bool stops_early) {
     matcher *marks = stage->marks;
     const logged_round *round = marks->round;
     search self = {stage};
-    list_outside_events(stage->config.script, &self.events);
+
     int32_t first_miss_ms = ETS_MAX_TIME;
     for (; self.mark < round->marks.count; self.mark++) {
         const log_mark *mark = &round->marks.items[self.mark];
@@ -256,5 +259,5 @@ void deduce_round(reenactment *stage, bool stops_early) {
     reenactment_replay(stage);
     free(self.plays.items);
     free(self.events.items);
-    free(self.present.snapshot);
+    checkpoint_free(&self.present.round);
 }

@@ -6,9 +6,9 @@
 
 enum { SECOND_MS = 1000, MINUTE_MS = 60000, DRAWS_TO_DOUBT = 4 };
 
-static verdict judge(const matcher *marks, int32_t until) {
-    verdict found = {marks->tally.extras ? marks->tally.first_extra_ms : ETS_NEVER, SIZE_MAX,
-                     marks->tally.extras};
+static disagreement judge(const matcher *marks, int32_t until) {
+    disagreement found = {marks->tally.extras ? marks->tally.first_extra_ms : ETS_NEVER, SIZE_MAX,
+                          marks->tally.extras};
     const logged_round *round = marks->round;
     for (size_t i = 0; i < round->marks.count && round->marks.items[i].ms <= until; i++) {
         if (matcher_misses(marks, i) && found.count++ == marks->tally.extras) {
@@ -37,12 +37,12 @@ static void configure(imported_round *self, assumptions assumed) {
     for (size_t i = 0; i < self->assumed_setup.cvars.count; i++) {
         LIST_ADD(self->cvars, self->assumed_setup.cvars.items[i]);
     }
-    self->config.cvars = self->cvars.items;
-    self->config.cvar_count = self->cvars.count;
+    self->variant.config.cvars = self->cvars.items;
+    self->variant.config.cvar_count = self->cvars.count;
     self->assumed = assumed;
 }
 
-static ets_status attempt(imported_round *self, assumptions assumed, bool stops_early) {
+static bool attempt(imported_round *self, assumptions assumed, bool stops_early) {
     reenactment_close(&self->stage);
     configure(self, assumed);
     self->marks.tolerance = assumed.tolerance;
@@ -50,17 +50,17 @@ static ets_status attempt(imported_round *self, assumptions assumed, bool stops_
         self->marks.states[i].rough = false;
     }
     self->marks.work += self->marks.round->marks.count / 8;
-    ets_status status = reenactment_open(&self->stage, &self->config, &self->marks, &self->draws);
-    if (status == ETS_OK) {
-        deduce_round(&self->stage, stops_early);
-        self->result = judge(&self->marks, self->stage.now);
+    if (!reenactment_open(&self->stage, &self->variant, &self->marks, &self->draws, self->errors)) {
+        return false;
     }
-    return status;
+    deduce_round(&self->stage, stops_early);
+    self->result = judge(&self->marks, self->stage.now);
+    return true;
 }
 
 typedef struct {
     assumptions assumed;
-    verdict result;
+    disagreement result;
     uint64_t work; /* that had been done before it */
     bool is_current;
 } best_attempt;
@@ -72,8 +72,7 @@ static bool is_worth_going_on(const imported_round *self, const best_attempt *be
 static void consider(imported_round *self, best_attempt *best, assumptions assumed) {
     if (is_worth_going_on(self, best)) {
         uint64_t work = self->marks.work;
-        best->is_current =
-            attempt(self, assumed, false) == ETS_OK && self->result.count < best->result.count;
+        best->is_current = attempt(self, assumed, false) && self->result.count < best->result.count;
         if (best->is_current) {
             *best = (best_attempt){assumed, self->result, work, true};
         }
@@ -146,13 +145,13 @@ static bool comes_after(draw_slot a, draw_slot b) {
     return a.ms > b.ms || (a.ms == b.ms && a.ordinal > b.ordinal);
 }
 
-static bool gets_further(verdict a, verdict b) {
+static bool gets_further(disagreement a, disagreement b) {
     return a.ms > b.ms || (a.ms == b.ms && a.mark > b.mark);
 }
 
 /* Tries the other results of the last few draws before the disagreement. */
 static bool mend_a_draw(imported_round *self, assumptions assumed) {
-    verdict before = self->result;
+    disagreement before = self->result;
     draw_slot doubted[DRAWS_TO_DOUBT];
     size_t count = 0;
     const draw_list *made = &self->stage.draws_made;
@@ -167,16 +166,16 @@ static bool mend_a_draw(imported_round *self, assumptions assumed) {
         LIST_ADD(self->draws, doubted[i]);
         int32_t *value = &self->draws.items[self->draws.count - 1].value;
         int32_t best_value = 0;
-        verdict best = before;
+        disagreement best = before;
         for (*value = 1; *value < doubted[i].value && self->marks.work < MAX_WORK; ++*value) {
-            if (attempt(self, assumed, true) == ETS_OK && gets_further(self->result, best)) {
+            if (attempt(self, assumed, true) && gets_further(self->result, best)) {
                 best = self->result;
                 best_value = *value;
             }
         }
         *value = best_value;
         if (best_value > 0) {
-            return attempt(self, assumed, true) == ETS_OK;
+            return attempt(self, assumed, true);
         }
         self->draws.count--;
     }
@@ -194,20 +193,19 @@ static void solve_draws(imported_round *self, best_attempt *best) {
     return_to(self, best);
 }
 
-ets_status import_round(imported_round *self, const logged_round *round,
-                        const ets_vm_config *config, bool solves_draws) {
-    *self = (imported_round){.given = config, .config = *config};
-    self->config.zero_draws |= solves_draws;
-    matcher_open(&self->marks, round, config);
+bool import_round(imported_round *self, const logged_round *round, const subject *opened,
+                  bool solves_draws, diagnostic_list *errors) {
+    *self = (imported_round){.given = &opened->config, .variant = *opened, .errors = errors};
+    self->variant.config.zero_draws |= solves_draws;
+    matcher_open(&self->marks, round, self->given);
 
     int fitting_fps = next_fps(round, 0);
     bool is_rounded = round->is_coarse || (!fitting_fps && !round->is_debug);
     assumptions assumed = {.tolerance = is_rounded ? SECOND_MS : 0};
     bool finds_fps = !is_given(self, "sv_fps") && !round->is_coarse;
     assumed.fps = finds_fps && fitting_fps > 20 ? fitting_fps : 0;
-    ets_status status = attempt(self, assumed, false);
-    if (status != ETS_OK) {
-        return status;
+    if (!attempt(self, assumed, false)) {
+        return false;
     }
     best_attempt best = {assumed, self->result, 0, true};
     if (finds_fps && fitting_fps == 20) {
@@ -232,7 +230,7 @@ ets_status import_round(imported_round *self, const logged_round *round,
     if (round->is_debug) {
         join_escorts(&self->stage);
     }
-    return ETS_OK;
+    return true;
 }
 
 void imported_round_free(imported_round *self) {

@@ -18,7 +18,7 @@ typedef struct {
     int32_t ms;  /* ETS_NEVER if they do not */
     size_t mark; /* the first that the replay lacks, or SIZE_MAX */
     int count;   /* of all such marks, and of those that the log lacks */
-} verdict;
+} disagreement;
 
 /* It must stay where it is. */
 typedef struct {
@@ -26,19 +26,20 @@ typedef struct {
     reenactment stage; /* at the end of the log */
     assumptions assumed;
     draw_list draws;
-    verdict result;
+    disagreement result;
     bool was_cut_short; /* the search ran out of time, so more might have been worked out */
 
     const ets_vm_config *given;
-    ets_vm_config config;
+    subject variant;           /* the loaded map, with the assumptions */
     round_setup assumed_setup; /* the assumptions as variables */
     LIST(ets_pair) cvars;
+    diagnostic_list *errors;
 } imported_round;
 
-/* It borrows `round`, and `config`, whose script loads. With `solves_draws` each random draw is 0
- * unless the log shows otherwise. Fails as ets_vm_new does; free it either way. */
-ets_status import_round(imported_round *self, const logged_round *round,
-                        const ets_vm_config *config, bool solves_draws);
+/* It borrows `round`, and `opened`, whose script loads. With `solves_draws` each random draw is 0
+ * unless the log shows otherwise. Free it either way. */
+bool import_round(imported_round *self, const logged_round *round, const subject *opened,
+                  bool solves_draws, diagnostic_list *errors);
 void imported_round_free(imported_round *self);
 
 /* Adds the steps, with comments on all that is open or unexplained. */

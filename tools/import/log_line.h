@@ -56,7 +56,7 @@ typedef enum {
     ENDING_FIRST_BLOOD, /* team drew it */
     ENDING_SURRENDER,   /* team does */
     ENDING_UNKNOWN,
-} round_ending;
+} log_ending;
 
 typedef struct {
     line_kind kind;
@@ -66,7 +66,7 @@ typedef struct {
     ets_team team;
     int player, killer;
     const char *unread, *unread_end; /* the rest of a kill's line */
-    round_ending ending;
+    log_ending ending;
     ets_dialect dialect;
     char plain[MAX_LINE_BYTES + 1];
 } log_line;

@@ -1,7 +1,7 @@
 #include "tools/import/logged_round.h"
 
 #include "tools/base/utf8.h"
-#include "tools/messages/words.h"
+#include "tools/base/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -92,7 +92,7 @@ void describe_mark(text_buffer *out, const logged_round *round, mark_kind kind, 
     }
 }
 
-const char *ending_words(round_ending ending) {
+const char *ending_words(log_ending ending) {
     static const char *const words[] = {
         [ENDING_NONE] = "nothing",
         [ENDING_SCRIPT] = "the script",

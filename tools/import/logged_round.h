@@ -5,7 +5,7 @@
 
 #include "tools/base/string_pool.h"
 #include "tools/import/log_line.h"
-#include "tools/replay/setup.h"
+#include "tools/load/setup.h"
 
 enum { MAX_MARKS = 500000, MAX_ROUND_HOURS = 12, MAX_MAP_NAME_BYTES = 63 };
 
@@ -47,7 +47,7 @@ typedef struct {
     char map[MAX_MAP_NAME_BYTES + 1]; /* empty if the log does not say */
     int gametype;                     /* or 0 */
     int32_t length_ms;                /* to its ending, or else to its last line */
-    round_ending ending;
+    log_ending ending;
     ets_team ending_team;
 } load_summary;
 
@@ -81,6 +81,6 @@ void describe_mark(text_buffer *out, const logged_round *round, mark_kind kind, 
                    const char *name, const char *text);
 
 /* How a round ended, such as "the time limit". */
-const char *ending_words(round_ending ending);
+const char *ending_words(log_ending ending);
 
 #endif

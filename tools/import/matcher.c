@@ -1,7 +1,7 @@
 /* Turns what a replay does into marks, and ticks the log's marks off. */
 #include "tools/import/mark_keys.h"
 
-#include "tools/messages/words.h"
+#include "tools/base/words.h"
 
 #include <stdlib.h>
 
@@ -250,13 +250,17 @@ static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
     }
 }
 
-static void on_play(void *user, const ets_vm *vm, const ets_play *play) {
+static void on_apply(void *user, const ets_vm *vm, const round_step *step) {
     static const mark_kind kinds[ETS_VERB_COUNT] = {
         [ETS_PLANT] = MARK_PLANT,   [ETS_DEFUSE] = MARK_DEFUSE, [ETS_BUILD] = MARK_REPAIR,
         [ETS_STEAL] = MARK_STEAL,   [ETS_PICKUP] = MARK_STEAL,  [ETS_DROP] = MARK_DROP,
         [ETS_RETURN] = MARK_RETURN,
     };
+    if (step->kind != STEP_PLAY) {
+        return;
+    }
     matcher *self = user;
+    const ets_play *play = &step->play;
     mark_kind kind = kinds[play->verb];
     self->work++;
     self->under_chance = false;
@@ -267,7 +271,7 @@ static void on_play(void *user, const ets_vm *vm, const ets_play *play) {
     }
 }
 
-replay_observer matcher_observer(matcher *self) {
+round_observer matcher_observer(matcher *self) {
     uint32_t notices = ETS_NOTICE_BIT(ETS_NOTICE_WORLD) | ETS_NOTICE_BIT(ETS_NOTICE_ROUND_END) |
                        ETS_NOTICE_BIT(ETS_NOTICE_RESUMED);
     if (!self->round->is_debug) {
@@ -276,5 +280,5 @@ replay_observer matcher_observer(matcher *self) {
         notices |= ETS_NOTICE_BIT(ETS_NOTICE_EVENT);
         notices |= self->has_kind[MARK_ACTION] ? ETS_NOTICE_BIT(ETS_NOTICE_ACTION) : 0;
     }
-    return (replay_observer){self, notices, .on_notice = on_notice, .on_play = on_play};
+    return (round_observer){self, notices, on_notice, on_apply};
 }

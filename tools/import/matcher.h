@@ -4,8 +4,8 @@
 #ifndef TOOLS_IMPORT_MATCHER_H
 #define TOOLS_IMPORT_MATCHER_H
 
+#include "tools/driver/replay.h"
 #include "tools/import/logged_round.h"
-#include "tools/replay/replay.h"
 
 /* How far off an escort may bring a mark about. */
 enum { ROUGH_MS = 2000 };
@@ -70,8 +70,7 @@ void matcher_close(matcher *self);
 /* Takes back all that came after `tally` was copied; a zeroed one starts afresh. */
 void matcher_rewind(matcher *self, match_tally tally);
 
-/* Its callbacks can also be called directly. */
-replay_observer matcher_observer(matcher *self);
+round_observer matcher_observer(matcher *self);
 
 /* The block that `statement` is in waits for a random time, so what it does cannot be compared. */
 void matcher_leave_to_chance(matcher *self, int statement);

@@ -7,13 +7,11 @@
 enum { SNAPSHOT_WORK = 20, REPLAY_WORK = 5000, MS_PER_WORK = 200 };
 enum { MOST_OUTCOMES = 128 };
 
-static void on_notice(void *user, const ets_notice *notice) {
+static draw_choice on_draw(void *user, const ets_draw *draw, int32_t *value) {
     reenactment *self = user;
-    self->observer.on_notice(self->marks, self->vm, notice);
-}
-
-static bool on_draw(void *user, const ets_draw *draw, int32_t *value) {
-    reenactment *self = user;
+    if (self->is_replaying) {
+        return DRAW_BY_SEED;
+    }
     draw_slot *slot = &self->last_draw;
     *slot = (draw_slot){draw->ms, slot->ms == draw->ms ? slot->ordinal + 1 : 0,
                         (int32_t)draw->outcomes};
@@ -28,10 +26,10 @@ static bool on_draw(void *user, const ets_draw *draw, int32_t *value) {
         const draw_slot *fixed = &self->fixed_draws->items[i];
         if (fixed->ms == slot->ms && fixed->ordinal == slot->ordinal) {
             *value = fixed->value;
-            return true;
+            return DRAW_CHOSEN;
         }
     }
-    return false;
+    return DRAW_BY_SEED;
 }
 
 /* An event log's draws are used up in order, so those before a fixed one are written too. */
@@ -48,97 +46,62 @@ static void add_draw_steps(reenactment *self) {
     }
 }
 
-ets_status reenactment_open(reenactment *self, const ets_vm_config *config, matcher *marks,
-                            const draw_list *fixed_draws) {
-    *self = (reenactment){
-        .config = *config,
-        .marks = marks,
-        .observer = matcher_observer(marks),
-        .fixed_draws = fixed_draws,
-        .last_draw.ms = ETS_NONE,
-    };
-    self->config.user = self;
-    self->config.notices = self->observer.notices;
-    self->config.on_notice = on_notice;
-    self->config.on_draw = on_draw;
-    ets_status status = ets_vm_new(&self->config, &self->vm);
-    if (status == ETS_OK) {
-        add_draw_steps(self);
-        matcher_rewind(marks, (match_tally){0});
-        marks->work += REPLAY_WORK;
-        ets_vm_start(self->vm);
+bool reenactment_open(reenactment *self, const subject *opened, matcher *marks,
+                      const draw_list *fixed_draws, diagnostic_list *errors) {
+    *self = (reenactment){.marks = marks, .fixed_draws = fixed_draws, .last_draw.ms = ETS_NONE};
+    if (!driver_open(&self->player, opened, NULL, errors)) {
+        return false;
     }
-    return status;
+    self->vm = self->player.vm;
+    driver_watch(&self->player, matcher_observer(marks));
+    driver_watch(&self->player, (round_observer){self, .on_draw = on_draw});
+    add_draw_steps(self);
+    matcher_rewind(marks, (match_tally){0});
+    marks->work += REPLAY_WORK;
+    driver_start(&self->player);
+    return true;
 }
 
 void reenactment_close(reenactment *self) {
-    if (self->vm) {
-        ets_vm_free(self->vm);
-    }
+    driver_close(&self->player);
     free(self->round.steps.items);
     free(self->draws_made.items);
-    path_list_free(&self->remarks);
+    string_list_free(&self->remarks);
     pool_free(&self->words);
     *self = (reenactment){0};
 }
 
 void reenactment_advance(reenactment *self, int32_t ms) {
     int32_t before = ets_vm_clock(self->vm);
-    ets_vm_advance(self->vm, ms);
+    driver_advance(&self->player, ms);
     self->marks->work += (uint64_t)(ets_vm_clock(self->vm) - before) / MS_PER_WORK;
 }
 
-void checkpoint_take(reenactment *self, checkpoint *saved) {
-    void *snapshot =
-        saved->snapshot ? saved->snapshot : allocate(1, ets_vm_snapshot_size(self->vm));
-    *saved = (checkpoint){snapshot, self->marks->tally, self->last_draw, self->draws_made.count};
-    ets_vm_save(self->vm, snapshot);
+void save_point(reenactment *self, import_point *saved) {
+    driver_save(&self->player, &saved->round);
+    *saved =
+        (import_point){saved->round, self->marks->tally, self->last_draw, self->draws_made.count};
     self->marks->work += SNAPSHOT_WORK;
 }
 
-void checkpoint_return(reenactment *self, const checkpoint *saved) {
-    ets_vm_restore(self->vm, saved->snapshot);
+void return_to_point(reenactment *self, const import_point *saved) {
+    driver_restore(&self->player, &saved->round);
     matcher_rewind(self->marks, saved->tally);
     self->last_draw = saved->last_draw;
     self->draws_made.count = saved->draws_made;
     self->marks->work += SNAPSHOT_WORK;
 }
 
-bool make_move(reenactment *self, const move *made) {
-    if (made->event) {
-        int entity = ets_vm_find(self->vm, made->name);
-        return entity != ETS_NONE &&
-               ets_vm_send(self->vm, entity, made->event, made->parameters) != ETS_NONE;
-    }
-    if (!ets_vm_can_play(self->vm, &made->play, NULL)) {
-        return false;
-    }
-    self->observer.on_play(self->marks, self->vm, &made->play);
-    return ets_vm_play(self->vm, &made->play, NULL);
-}
-
 static const char *keep(reenactment *self, const char *word) {
     return word ? pool_text(&self->words, pool_add(&self->words, word)) : NULL;
 }
 
-bool step_for_move(reenactment *self, const move *made, log_step *step) {
-    const ets_play *play = &made->play;
-    *step = (log_step){.kind = made->event ? STEP_EVENT : STEP_PLAY, .ms = self->now};
-    if (made->event) {
-        step->name = keep(self, made->name);
-        step->event = made->event->name;
-        step->argument =
-            made->parameters && *made->parameters ? keep(self, made->parameters) : NULL;
-        return true;
-    }
-    bool has_goal = play->verb == ETS_SECURE && play->goal != ETS_NONE;
-    step->team = play->team;
-    step->verb = play->verb;
-    step->number = play->amount;
-    step->name = keep(self, ets_vm_play_name(self->vm, play->verb, play->entity));
-    step->argument =
-        has_goal ? keep(self, ets_vm_play_name(self->vm, ETS_SECURE, play->goal)) : NULL;
-    return step->name && (!has_goal || step->argument);
+bool step_for_move(reenactment *self, const round_step *made, log_step *step) {
+    *step = name_step(self->vm, made);
+    step->ms = self->now;
+    step->name = keep(self, step->name);
+    step->argument = keep(self, step->argument);
+    return step->name != NULL;
 }
 
 size_t insert_step(reenactment *self, log_step step) {
@@ -173,16 +136,10 @@ void remark_on(reenactment *self, size_t index, char *remark) {
 
 void reenactment_replay(reenactment *self) {
     matcher_rewind(self->marks, (match_tally){0});
-    replay_plan plan = {&self->config, &self->round, REPLAY_TO_TIME, self->now, &self->observer, 1};
-    replay_result result;
-    if (replay_run(&plan, &result) != ETS_OK) {
-        out_of_memory();
-    }
+    self->is_replaying = true;
+    replay_result result = replay_run(&self->player, &self->round, REPLAY_TO_TIME, self->now);
+    self->is_replaying = false;
     self->refusals = result.problems[PROBLEM_REFUSED] + result.problems[PROBLEM_UNKNOWN_NAME];
-    void *snapshot = allocate(1, ets_vm_snapshot_size(result.vm));
-    ets_vm_save(result.vm, snapshot);
-    ets_vm_restore(self->vm, snapshot);
-    free(snapshot);
-    ets_vm_free(result.vm);
+
     self->marks->work += REPLAY_WORK + (uint64_t)self->now / MS_PER_WORK;
 }

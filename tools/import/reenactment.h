@@ -14,53 +14,43 @@ typedef struct {
 
 typedef LIST(draw_slot) draw_list;
 
-/* A play, or else a raw event. */
 typedef struct {
-    ets_play play;
-    const ets_event *event;
-    const char *name, *parameters;
-} move;
-
-typedef struct {
-    void *snapshot;
+    checkpoint round;
     match_tally tally;
     draw_slot last_draw;
     size_t draws_made;
-} checkpoint;
+} import_point;
 
 typedef struct {
-    ets_vm_config config;
-    ets_vm *vm;
+    driver player;
+    const ets_vm *vm; /* the driver's */
     matcher *marks;
-    replay_observer observer;
     int32_t now;
-    log_case round;    /* a step's `line` is the number of its remark, from 1, or is 0 */
-    path_list remarks; /* on what the log leaves open about a step */
-    int refusals;      /* steps that came to nothing in the last replay */
-    string_pool words; /* the steps' text */
+    log_case round;      /* a step's `line` is the number of its remark, from 1, or is 0 */
+    string_list remarks; /* on what the log leaves open about a step */
+    int refusals;        /* steps that came to nothing in the last replay */
+    string_pool words;   /* the steps' text */
     const draw_list *fixed_draws;
     draw_list draws_made; /* those of `accum random`, which a log can tell the result of */
     draw_slot last_draw;
     bool has_drawn;
+    bool is_replaying; /* and then the steps have the draws */
 } reenactment;
 
-/* Starts the round. It borrows `marks` and `fixed_draws`, and must stay where it is. Fails as
- * ets_vm_new does; close it either way. */
-ets_status reenactment_open(reenactment *self, const ets_vm_config *config, matcher *marks,
-                            const draw_list *fixed_draws);
+/* Starts the round. It borrows `marks` and `fixed_draws`, and must stay where it is. Close it
+ * either way. */
+bool reenactment_open(reenactment *self, const subject *opened, matcher *marks,
+                      const draw_list *fixed_draws, diagnostic_list *errors);
 void reenactment_close(reenactment *self);
 
 void reenactment_advance(reenactment *self, int32_t ms);
 
-/* `saved` starts zeroed and may be used again. Free its snapshot. */
-void checkpoint_take(reenactment *self, checkpoint *saved);
-void checkpoint_return(reenactment *self, const checkpoint *saved);
-
-/* Makes a move on the VM, without noting it as a step. */
-bool make_move(reenactment *self, const move *made);
+/* `saved` starts zeroed and may be used again. Free its `round`. */
+void save_point(reenactment *self, import_point *saved);
+void return_to_point(reenactment *self, const import_point *saved);
 
 /* The step for a move, while the VM can still name its entity. Fails if no name finds that. */
-bool step_for_move(reenactment *self, const move *made, log_step *step);
+bool step_for_move(reenactment *self, const round_step *made, log_step *step);
 
 /* Puts a step among the others by its time, and returns where. The VM does not take it. */
 size_t insert_step(reenactment *self, log_step step);

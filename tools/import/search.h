@@ -12,18 +12,18 @@
 /* An event log of this many lines is well within what can be read again. */
 enum { MAX_STEPS = 100000 };
 
-typedef LIST(move) move_list;
+typedef LIST(round_step) step_list;
 
 typedef struct {
     reenactment *stage;
     size_t mark; /* the one to explain */
-    move_list plays, events;
-    checkpoint present;
+    step_list plays, events;
+    import_point present;
     int failures; /* marks for which nothing was found */
 } search;
 
 /* The plays that are possible now. */
-void list_plays(const reenactment *stage, move_list *plays);
+void list_plays(const reenactment *stage, step_list *plays);
 
 /* Whether nothing more is tried at all. */
 bool is_spent(const reenactment *stage);
@@ -34,13 +34,13 @@ bool is_out_of_work(const search *self);
 /* Each of these adds steps and returns true, or else changes nothing. They start from `present`. */
 
 /* One of `moves`, made now. Unless `may_disagree`, it must do nothing that the log lacks. */
-bool explain_by_move(search *self, const move_list *moves, bool may_disagree);
+bool explain_by_move(search *self, const step_list *moves, bool may_disagree);
 
 /* A play that leaves no trace in the log, once or a few times, and then another. */
 bool explain_by_unseen_plays(search *self);
 
 /* One of `moves` made earlier, whose handler waits; or an escort that ends now. */
-bool explain_by_earlier_move(search *self, const move_list *moves);
+bool explain_by_earlier_move(search *self, const step_list *moves);
 
 /* A charge that a teammate defuses, or that the game removes, leaves no line. If the replay agrees
  * better without this blast, takes the charge away. */

@@ -2,6 +2,7 @@
  * make the mark; the move is then put that much earlier, and the round is played again. */
 #include "tools/import/search.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 enum {
@@ -23,15 +24,15 @@ static int disagreements(const reenactment *stage) {
 
 static void replay_to_present(search *self) {
     reenactment_replay(self->stage);
-    checkpoint_take(self->stage, &self->present);
+    save_point(self->stage, &self->present);
 }
 
 /* How long after now the mark is made, or ETS_NEVER. `made` may be NULL, for no move at all. */
-static int32_t time_taken(search *self, const move *made, bool escorts) {
+static int32_t time_taken(search *self, const round_step *made, bool escorts) {
     reenactment *stage = self->stage;
     matcher *marks = stage->marks;
     ets_round round = ets_vm_round(stage->vm);
-    bool possible = !made || make_move(stage, made);
+    bool possible = !made || driver_apply(&stage->player, made);
     if (possible && !escorts) {
         reenactment_advance(stage, round.ms + LONGEST_WAIT_MS);
     }
@@ -39,11 +40,11 @@ static int32_t time_taken(search *self, const move *made, bool escorts) {
          possible && escorts && marks->watched_ms == ETS_NEVER &&
          ms < round.ms + LONGEST_ESCORT_MS && ms < last_touch + IDLE_ESCORT_MS;) {
         ms += round.frame_ms;
-        ets_vm_advance(stage->vm, ms);
-        last_touch = make_move(stage, made) ? ms : last_touch;
+        driver_advance(&stage->player, ms);
+        last_touch = driver_apply(&stage->player, made) ? ms : last_touch;
     }
     int32_t taken = marks->watched_ms == ETS_NEVER ? ETS_NEVER : marks->watched_ms - round.ms;
-    checkpoint_return(stage, &self->present);
+    return_to_point(stage, &self->present);
     return taken;
 }
 
@@ -101,10 +102,10 @@ typedef struct {
 
 typedef LIST(lead) lead_list;
 
-static void find_leads(search *self, const move_list *moves, lead_list *leads) {
+static void find_leads(search *self, const step_list *moves, lead_list *leads) {
     int32_t unaided = time_taken(self, NULL, false);
     for (size_t i = 0; i < moves->count && !is_out_of_work(self); i++) {
-        const move *made = &moves->items[i];
+        const round_step *made = &moves->items[i];
         lead found = {.taken = time_taken(self, made, false)};
         bool escorts = found.taken >= unaided && !made->event && made->play.verb == ETS_ENTER;
         found.taken = escorts ? time_taken(self, made, true) : found.taken;
@@ -129,7 +130,7 @@ static char *remark_for(const log_step *step, const log_step *rival) {
     return text_take(&remark);
 }
 
-bool explain_by_earlier_move(search *self, const move_list *moves) {
+bool explain_by_earlier_move(search *self, const step_list *moves) {
     reenactment *stage = self->stage;
     matcher *marks = stage->marks;
     if (stage->now < ETS_FIRST_PLAY_MS) {

@@ -6,13 +6,13 @@
 /* Long enough to see a fuse burn down. */
 enum { LOOK_AHEAD_MS = 35000, MOST_RIVALS_SHOWN = 3, MOST_REPEATS = 8 };
 
-void list_plays(const reenactment *stage, move_list *plays) {
+void list_plays(const reenactment *stage, step_list *plays) {
     size_t count = ets_vm_plays(stage->vm, NULL, 0);
     ets_play *listed = allocate(count + 1, sizeof *listed);
     ets_vm_plays(stage->vm, listed, count);
     plays->count = 0;
     for (size_t i = 0; i < count; i++) {
-        LIST_ADD(*plays, (move){.play = listed[i]});
+        LIST_ADD(*plays, step_of_play(listed[i]));
     }
     free(listed);
     stage->marks->work += count;
@@ -37,7 +37,7 @@ static int64_t score_since(const reenactment *stage, const match_tally *before) 
 }
 
 typedef struct {
-    move made;
+    round_step made;
     log_step step;
     int64_t score;
 } idea;
@@ -54,26 +54,26 @@ static void keep_if_best(idea_list *best, idea tried) {
 }
 
 /* Leaves the stage at `from` again. */
-static void find_best(search *self, const checkpoint *from, const move_list *moves,
+static void find_best(search *self, const import_point *from, const step_list *moves,
                       bool may_disagree, idea_list *best) {
     reenactment *stage = self->stage;
     idea_list tied = {0};
     for (size_t i = 0; i < moves->count; i++) {
         idea tried = {moves->items[i]};
-        bool fits = make_move(stage, &tried.made) && is_explained(self) &&
+        bool fits = driver_apply(&stage->player, &tried.made) && is_explained(self) &&
                     (may_disagree || stage->marks->tally.extras == from->tally.extras);
         tried.score = score_since(stage, &from->tally);
-        checkpoint_return(stage, from);
+        return_to_point(stage, from);
         if (fits && step_for_move(stage, &tried.made, &tried.step)) {
             keep_if_best(&tied, tried);
         }
     }
     for (size_t i = 0; i < tied.count; i++) {
         if (tied.count > 1 && !is_out_of_work(self)) {
-            make_move(stage, &tied.items[i].made);
+            driver_apply(&stage->player, &tied.items[i].made);
             reenactment_advance(stage, stage->now + LOOK_AHEAD_MS);
             tied.items[i].score = score_since(stage, &from->tally);
-            checkpoint_return(stage, from);
+            return_to_point(stage, from);
         }
         keep_if_best(best, tied.items[i]);
     }
@@ -87,7 +87,7 @@ static bool is_rival(const log_step *a, const log_step *b) {
 
 static size_t take_best(search *self, const idea_list *best) {
     reenactment *stage = self->stage;
-    make_move(stage, &best->items[0].made);
+    driver_apply(&stage->player, &best->items[0].made);
     size_t index = insert_step(stage, best->items[0].step);
     if (stage->marks->round->is_debug) {
         return index;
@@ -111,7 +111,7 @@ static size_t take_best(search *self, const idea_list *best) {
     return index;
 }
 
-bool explain_by_move(search *self, const move_list *moves, bool may_disagree) {
+bool explain_by_move(search *self, const step_list *moves, bool may_disagree) {
     idea_list best = {0};
     find_best(self, &self->present, moves, may_disagree, &best);
     if (best.count > 0) {
@@ -121,17 +121,18 @@ bool explain_by_move(search *self, const move_list *moves, bool may_disagree) {
     return best.count > 0;
 }
 
-static bool leaves_no_trace(search *self, const move *prelude) {
+static bool leaves_no_trace(search *self, const round_step *prelude) {
     const match_tally *tally = &self->stage->marks->tally;
-    return make_move(self->stage, prelude) && tally->extras == self->present.tally.extras &&
+    return driver_apply(&self->stage->player, prelude) &&
+           tally->extras == self->present.tally.extras &&
            tally->ticked == self->present.tally.ticked;
 }
 
 /* Makes the play among `plays` that does the same again, such as securing another copy. */
-static bool repeat_without_trace(search *self, const ets_play *first, const move_list *plays,
+static bool repeat_without_trace(search *self, const ets_play *first, const step_list *plays,
                                  log_step *step) {
     for (size_t i = 0; i < plays->count; i++) {
-        const move *again = &plays->items[i];
+        const round_step *again = &plays->items[i];
         if (again->play.verb == first->verb && again->play.entity == first->entity &&
             again->play.team == first->team) {
             return step_for_move(self->stage, again, step) && leaves_no_trace(self, again);
@@ -140,24 +141,24 @@ static bool repeat_without_trace(search *self, const ets_play *first, const move
     return false;
 }
 
-static bool explain_after(search *self, const move *prelude) {
+static bool explain_after(search *self, const round_step *prelude) {
     reenactment *stage = self->stage;
-    checkpoint between = {0};
-    move_list sequels = {0};
+    import_point between = {0};
+    step_list sequels = {0};
     idea_list best = {0};
     log_step steps[MOST_REPEATS];
     size_t count = 0;
     bool goes_on = step_for_move(stage, prelude, steps) && leaves_no_trace(self, prelude);
     while (goes_on) {
         count++;
-        checkpoint_take(stage, &between);
+        save_point(stage, &between);
         list_plays(stage, &sequels);
         find_best(self, &between, &sequels, false, &best);
         goes_on = best.count == 0 && count < MOST_REPEATS &&
                   repeat_without_trace(self, &prelude->play, &sequels, &steps[count]);
     }
     if (best.count == 0) {
-        checkpoint_return(stage, &self->present);
+        return_to_point(stage, &self->present);
     } else {
         for (size_t i = 0; i < count; i++) {
             remark_on(stage, insert_step(stage, steps[i]),
@@ -165,7 +166,7 @@ static bool explain_after(search *self, const move *prelude) {
         }
         take_best(self, &best);
     }
-    free(between.snapshot);
+    checkpoint_free(&between.round);
     free(sequels.items);
     free(best.items);
     return best.count > 0;

@@ -1,10 +1,12 @@
 #include "tools/import/server_log.h"
 
 #include "tools/base/lines.h"
-#include "tools/base/terminal.h"
+#include "tools/base/threads.h"
+#include "tools/files/reader.h"
 #include "tools/import/round_builder.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -169,11 +171,12 @@ static void take_last_line(log_reader *reader, const char *start, const char *en
     }
 }
 
-static bool read_stream(log_reader *reader, FILE *stream, char *buffer, const char *name,
-                        char **error) {
-    size_t length = fread(buffer, 1, CHUNK_BYTES, stream);
+static bool read_stream(log_reader *reader, file_reader *file, char *buffer,
+                        diagnostic_list *errors) {
+    const char *name = file->name;
+    size_t length = reader_take(file, buffer, CHUNK_BYTES);
     if (is_utf16(buffer, length)) {
-        return fail_as_utf16(error, name);
+        return fail_as_utf16(errors, name);
     }
     const char *next = buffer + byte_order_mark_length(buffer, length);
     /* Where there are line feeds, a carriage return in chat starts no line. */
@@ -189,38 +192,38 @@ static bool read_stream(log_reader *reader, FILE *stream, char *buffer, const ch
         size_t kept = end - next > MAX_LINE_BYTES ? MAX_LINE_BYTES : (size_t)(end - next);
         memmove(buffer, next, kept);
         next = buffer;
-        length = kept + fread(buffer + kept, 1, CHUNK_BYTES - kept, stream);
+        length = kept + reader_take(file, buffer + kept, CHUNK_BYTES - kept);
         if (length == kept) {
             break;
         }
         size_t megabytes = chunks * CHUNK_BYTES / MEGABYTES(1);
         if (megabytes > 0) {
-            progress_show("%s: %zu MB", name, megabytes);
+            report_progress("%s: %zu MB", name, megabytes);
         }
     }
-    if (ferror(stream)) {
-        return fail(error, "%s: %s", name, strerror(errno));
-    }
+
     if (length > 0) {
         take_last_line(reader, buffer, buffer + length);
     }
     return true;
 }
 
-bool server_log_read(server_log *log, FILE *stream, const char *name, round_choice choice,
-                     char **error) {
+bool server_log_read(server_log *log, const char *path, round_choice choice,
+                     diagnostic_list *errors) {
     *log = (server_log){0};
     log_reader reader = {.log = log, .choice = choice};
-    char *buffer = allocate(CHUNK_BYTES, 1);
-    bool read = read_stream(&reader, stream, buffer, name, error);
-    free(buffer);
+    file_reader file;
+    if (!reader_open(&file, &(found_file){path, path}, SIZE_MAX, errors)) {
+        return false;
+    }
+    SCOPED char *buffer = allocate(CHUNK_BYTES, 1);
+    bool read = read_stream(&reader, &file, buffer, errors);
+    read = reader_close(&file, errors) && read;
     end_load(&reader);
-    progress_clear();
     return read && (log->load_count > 0 ||
-                    fail(error,
-                         "%s:1: this is not a server's log, or no map loads in it: it has no "
-                         "`InitGame:`, `Game Initialization` or `GScript` line",
-                         name));
+                    fail_at(errors, file.name, 1,
+                            "this is not a server's log, or no map loads in it: it has no "
+                            "`InitGame:`, `Game Initialization` or `GScript` line"));
 }
 
 void server_log_free(server_log *log) {

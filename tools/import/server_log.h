@@ -21,9 +21,9 @@ typedef struct {
     int cut_line; /* the number of a last line that was cut off and is left out, or 0 */
 } server_log;
 
-/* Fails, as in file.h, if the stream cannot be read or is no log. Free the log either way. */
-bool server_log_read(server_log *log, FILE *stream, const char *name, round_choice choice,
-                     char **error);
+/* Fails if the file cannot be read or is no log. Free the log either way. */
+bool server_log_read(server_log *log, const char *path, round_choice choice,
+                     diagnostic_list *errors);
 void server_log_free(server_log *log);
 
 #endif

@@ -1,8 +1,8 @@
 /* Writes out what was deduced. Text from the log gets in only through describe_mark, which leaves
  * players out of it. */
+#include "tools/base/times.h"
+#include "tools/base/words.h"
 #include "tools/import/import.h"
-#include "tools/messages/clock.h"
-#include "tools/messages/words.h"
 
 enum { MOST_COMMENTS = 200 };
 
@@ -27,12 +27,11 @@ static const char *trouble_with(const imported_round *self, size_t index) {
     if (mark->kind == MARK_REPAIR) {
         return "not worked out, and perhaps just a gun";
     }
-    return mark->kind >= MARK_PLANT && !self->config.map ? "needs the map" : NULL;
+    return mark->kind >= MARK_PLANT && !self->variant.config.map ? "needs the map" : NULL;
 }
 
 static void write_step(text_buffer *out, const reenactment *stage, const log_step *step) {
-    log_add_time(out, step->ms);
-    log_add_step(out, step);
+    log_add_timed_step(out, step);
     if (step->line > 0) {
         text_printf(out, "  # %s", stage->remarks.items[step->line - 1]);
     }
@@ -77,7 +76,7 @@ static int line_at(const logged_round *round, int32_t ms) {
 int describe_disagreement(text_buffer *out, const imported_round *self, const char *script_file) {
     const matcher *marks = &self->marks;
     const logged_round *round = marks->round;
-    const verdict *result = &self->result;
+    const disagreement *result = &self->result;
     bool lacks = result->mark != SIZE_MAX && round->marks.items[result->mark].ms == result->ms;
     bool adds = marks->tally.extras > 0 && marks->tally.first_extra_ms == result->ms;
     text_printf(out, "the replay and the log first disagree at %s: ", format_time(result->ms).text);
@@ -92,7 +91,7 @@ int describe_disagreement(text_buffer *out, const imported_round *self, const ch
             text_add(out, " (");
             add_anonymous(out, NULL, script_file);
             text_printf(out, ":%d)",
-                        statement_line(self->config.script, marks->first_extra_statement));
+                        statement_line(self->variant.config.script, marks->first_extra_statement));
         }
         text_add(out, lacks ? "" : ", which the log lacks");
     }

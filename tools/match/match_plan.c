@@ -1,24 +1,25 @@
 #include "tools/match/match_plan.h"
 
-#include "tools/replay/round_settings.h"
+#include "tools/base/words.h"
+#include "tools/formats/map_file.h"
 #include "tools/server/overrides.h"
+#include "tools/settings/round_settings.h"
 
 #include <stdlib.h>
 
 enum { FEWEST_LMS_ROUNDS = 3 };
 
-/* ---- The command line ----------------------------------------------------------------------- */
+/* ---- The files ------------------------------------------------------------------------------ */
 
-static bool add_log(match_plan *plan, const char *path, const char *script, bool json) {
+static bool add_log(match_plan *plan, const char *path, const char *script,
+                    diagnostic_list *errors) {
     event_log *log = allocate(1, sizeof *log);
-    if (!event_log_load(log, path, json)) {
-        free(log);
+    LIST_ADD(plan->logs, log);
+    if (!event_log_load(log, path, errors)) {
         return false;
     }
-    LIST_ADD(plan->logs, log);
     if (plan->rounds.count + log->cases.count > MAX_MATCH_ROUNDS) {
-        complain("%s: a match has at most %d rounds", log->path, MAX_MATCH_ROUNDS);
-        return false;
+        return fail_at(errors, log->path, 0, "a match has at most %d rounds", MAX_MATCH_ROUNDS);
     }
     for (size_t i = 0; i < log->cases.count; i++) {
         LIST_ADD(plan->rounds, (planned_round){log, &log->cases.items[i], script});
@@ -26,31 +27,29 @@ static bool add_log(match_plan *plan, const char *path, const char *script, bool
     return true;
 }
 
-static bool read_operands(match_plan *plan, const invocation *call) {
+static bool read_paths(match_plan *plan, char *const *paths, int count, diagnostic_list *errors) {
     const char *script = NULL;
-    for (int i = 0; i < call->operand_count; i++) {
-        const char *path = call->operands[i];
+    for (int i = 0; i < count; i++) {
+        const char *path = paths[i];
         if (has_suffix(path, ".campaign")) {
             plan->campaign_path = path;
         } else if (is_config_path(path) || (is_map_path(path) && !is_pk3_path(path))) {
-            complain("%s: give this with --%s", path, is_config_path(path) ? "config" : "map");
-            return false;
+            return fail_at(errors, path, 0, "give this with --%s",
+                           is_config_path(path) ? "config" : "map");
         } else if (has_suffix(path, ".script") || is_pk3_path(path) || names_server(path)) {
             script = path;
-        } else if (!add_log(plan, path, script, option_given(call, OPTION_JSON))) {
+        } else if (!add_log(plan, path, script, errors)) {
             return false;
         }
     }
-    if (plan->rounds.count == 0 || script != plan->rounds.items[plan->rounds.count - 1].script) {
-        complain("an event log for each round must follow the script");
-        return false;
-    }
-    return true;
+    return (plan->rounds.count > 0 &&
+            script == plan->rounds.items[plan->rounds.count - 1].script) ||
+           fail(errors, "an event log for each round must follow the script");
 }
 
 /* ---- Campaigns ------------------------------------------------------------------------------ */
 
-static bool choose_campaign(match_plan *plan, const char *name, char **error) {
+static bool choose_campaign(match_plan *plan, const char *name, diagnostic_list *errors) {
     const campaign_file *file = &plan->campaigns;
     text_buffer names = {0};
     for (size_t i = 0; i < file->campaigns.count; i++) {
@@ -61,34 +60,33 @@ static bool choose_campaign(match_plan *plan, const char *name, char **error) {
         text_printf(&names, "%s%s", i > 0 ? ", " : "", list->shortname);
     }
     if (!plan->campaign) {
-        fail(error, "%s: say which of its campaigns with --campaign: %s", plan->campaign_path,
-             names.bytes);
+        fail_at(errors, plan->campaign_path, 0, "say which of its campaigns with --campaign: %s",
+                names.bytes);
     }
     free(names.bytes);
     return plan->campaign &&
            (plan->rounds.count <= plan->campaign->maps.count ||
-            fail(error, "%s:%d: there are logs for %zu rounds, and the campaign has only %zu",
-                 plan->campaign_path, plan->campaign->maps_at.line, plan->rounds.count,
-                 plan->campaign->maps.count));
+            fail_at(errors, plan->campaign_path, plan->campaign->maps_at.line,
+                    "there are logs for %zu rounds, and the campaign has only %zu",
+                    plan->rounds.count, plan->campaign->maps.count));
 }
 
-static bool read_campaign(match_plan *plan, const char *name, char **error) {
-    const round_setup *options = &plan->options;
+static bool read_campaign(match_plan *plan, const char *name, diagnostic_list *errors) {
+    const round_setup *options = plan->options;
     for (size_t i = 0; !plan->campaign_path && i < options->configs.count; i++) {
         if (has_suffix(options->configs.items[i], ".campaign")) {
             plan->campaign_path = options->configs.items[i];
         }
     }
     if (!plan->campaign_path) {
-        return !name || fail(error, "--campaign chooses from a .campaign file, and none is given");
+        return !name || fail(errors, "--campaign chooses from a .campaign file, and none is given");
     }
     const char *path = plan->campaign_path;
-    text_buffer text;
-    bool read = file_read(path, MAX_CONFIG_BYTES, &text, error) &&
-                config_is_text(path, &text, error) &&
-                campaign_file_parse(&plan->campaigns, path, text.bytes, &plan->problems, error);
+    text_buffer text = {0};
+    bool read = config_read(&(found_file){path, path}, &text, errors) &&
+                campaign_file_parse(&plan->campaigns, path, text.bytes, &plan->problems, errors);
     free(text.bytes);
-    return read && choose_campaign(plan, name, error);
+    return read && choose_campaign(plan, name, errors);
 }
 
 /* A mapper has the scripts beside the campaign, and an admin has a server around it. */
@@ -148,18 +146,16 @@ static round_setup setup_for(const match_plan *plan, size_t index, bool headers_
     return setup;
 }
 
-static bool open_rounds(match_plan *plan, char **error) {
+static bool open_rounds(match_plan *plan, diagnostic_list *errors) {
     bool headers_differ = headers_name_several_maps(plan);
     bool loaded = true;
     for (size_t i = 0; loaded && i < plan->rounds.count; i++) {
         subject *opened = &plan->rounds.items[i].opened;
         round_setup setup = setup_for(plan, i, headers_differ);
-        setup_override(&setup, &plan->options);
-        loaded = subject_load(opened, &setup, error);
+        setup_override(&setup, plan->options);
+        loaded = subject_load(opened, &setup, (surroundings){0}, errors);
         setup_free(&setup);
-        for (size_t k = 0; k < opened->problems.count; k++) {
-            problem_copy(&plan->problems, &opened->problems.items[k]);
-        }
+        diagnostics_add_all(&plan->problems, &opened->problems);
     }
     return loaded;
 }
@@ -181,13 +177,14 @@ static void note_misfits(match_plan *plan, size_t index) {
     const subject *opened = &plan->rounds.items[index].opened;
     int gametype = plan->score.gametype;
     if (map_forbids(opened->config.map, gametype)) {
-        problem_add(&plan->problems, ETS_WARNING, "setting-ignored", (file_line){opened->map_file},
+        problem_add(&plan->problems, ETS_WARNING, "setting-ignored",
+                    (source_place){opened->map_file},
                     "the map's worldspawn forbids the game type %s", gametype_name(gametype));
     }
     const char *action = OVERRIDABLES[ETS_SETTING_TIMELIMIT].action;
     if (gametype == ETS_GAMETYPE_STOPWATCH && find_action(opened->script, action) == ETS_NONE) {
         problem_add(&plan->problems, ETS_WARNING, "setting-ignored",
-                    (file_line){opened->script_file},
+                    (source_place){opened->script_file},
                     "there is no time to beat: the game sets it inside `%s`, which this script "
                     "lacks",
                     action);
@@ -199,7 +196,7 @@ static void note_misfits(match_plan *plan, size_t index) {
     }
 }
 
-static bool choose_rules(match_plan *plan, char **error) {
+static bool choose_rules(match_plan *plan, diagnostic_list *errors) {
     const planned_round *rounds = plan->rounds.items;
     const cvar_history *cvars = &rounds[0].opened.history;
     size_t unpaired = unpaired_round(plan);
@@ -221,25 +218,17 @@ static bool choose_rules(match_plan *plan, char **error) {
         note_misfits(plan, i);
     }
     return score->gametype != ETS_GAMETYPE_STOPWATCH || !unpaired ||
-           fail(
-               error,
-               "%s: stopwatch has two rounds on each map, but this one is on %s and the one before "
-               "on %s; for a campaign add --set g_gametype=4",
-               rounds[unpaired].log->path, rounds[unpaired].opened.name,
-               rounds[unpaired - 1].opened.name);
+           fail_at(errors, rounds[unpaired].log->path, 0,
+                   "stopwatch has two rounds on each map, but this one is on %s and the one before "
+                   "on %s; for a campaign add --set g_gametype=4",
+                   rounds[unpaired].opened.name, rounds[unpaired - 1].opened.name);
 }
 
-bool match_plan_make(match_plan *plan, const invocation *call) {
-    *plan = (match_plan){0};
-    char *error = NULL;
-    bool usable = setup_apply_options(&plan->options, call) && read_operands(plan, call) &&
-                  read_campaign(plan, option_text(call, OPTION_CAMPAIGN), &error) &&
-                  open_rounds(plan, &error) && choose_rules(plan, &error);
-    if (error) {
-        complain("%s", error);
-    }
-    free(error);
-    return usable;
+bool match_plan_make(match_plan *plan, char *const *paths, int count, const round_setup *options,
+                     const char *campaign_name, diagnostic_list *errors) {
+    *plan = (match_plan){options};
+    return read_paths(plan, paths, count, errors) && read_campaign(plan, campaign_name, errors) &&
+           open_rounds(plan, errors) && choose_rules(plan, errors);
 }
 
 void match_plan_free(match_plan *plan) {
@@ -252,7 +241,6 @@ void match_plan_free(match_plan *plan) {
     }
     free(plan->rounds.items);
     free((void *)plan->logs.items);
-    problems_free(&plan->problems);
+    diagnostics_free(&plan->problems);
     campaign_file_free(&plan->campaigns);
-    setup_free(&plan->options);
 }

@@ -3,8 +3,9 @@
 #ifndef TOOLS_MATCH_MATCH_PLAN_H
 #define TOOLS_MATCH_MATCH_PLAN_H
 
+#include "tools/events/event_log.h"
+#include "tools/load/subject.h"
 #include "tools/match/match_score.h"
-#include "tools/replay/subject.h"
 
 enum { MAX_MATCH_ROUNDS = 100 };
 
@@ -16,19 +17,21 @@ typedef struct {
 } planned_round;
 
 typedef struct {
-    round_setup options;
+    const round_setup *options;
     LIST(planned_round) rounds;
     LIST(event_log *) logs;
     match_score score; /* before the first round */
-    problem_list problems;
+    diagnostic_list problems;
 
     const char *campaign_path; /* or NULL */
     campaign_file campaigns;
     const campaign *campaign;
 } match_plan;
 
-/* On failure it has said why. Free the plan either way. */
-bool match_plan_make(match_plan *plan, const invocation *call);
+/* `paths` are scripts, event logs and a campaign. `options` outrank the logs' headers, and
+ * `campaign_name` may be NULL. Free the plan either way. */
+bool match_plan_make(match_plan *plan, char *const *paths, int count, const round_setup *options,
+                     const char *campaign_name, diagnostic_list *errors);
 void match_plan_free(match_plan *plan);
 
 #endif

@@ -1,36 +1,42 @@
-/* What any number of referees share: a subject, its rules, and what is known of its script. */
+/* The read-only input of referees: the loaded map, its rules and its slice. Threads share it. */
 #ifndef TOOLS_RULES_CHARTER_H
 #define TOOLS_RULES_CHARTER_H
 
+#include "tools/driver/driver.h"
 #include "tools/rules/rules.h"
 
+/* A handler that only something outside the model starts, which may happen at any time. */
 typedef struct {
-    ets_vm_config config;
+    int entity, handler;
+} outside_event;
+
+typedef struct {
+    const subject *opened;
     const rulebook *book;
-    ets_flow *flow;
+    const ets_flow *flow;
     ets_slice *slice;
-    ets_vm *ready;         /* a round in which the map has started and nobody has played */
+    driver idle;
+    const ets_vm *ready;   /* its VM: the map has started, and nobody has played */
     int32_t first_play_ms; /* its clock, on the grid of regular frames */
     bool sudden_death;
     bool time_up_runs_lines; /* through timelimit_hit or sudden death */
     LIST(int) deciders;      /* the entities that may wait on their way to a wm_setwinner */
+    LIST(outside_event) events;
+    LIST(int)
+    unplayed; /* entities that matter and that players work in ways that no play stands for */
 } charter;
 
-typedef enum {
-    CHARTER_OPEN,
-    CHARTER_NO_LOAD,   /* `ready` has the fault */
-    CHARTER_NO_VM,     /* `status` says why */
-    CHARTER_BAD_NAMES, /* in the rules; it has said which */
-} charter_result;
-
-/* Resolves the book's names, and slices the round: wholly, if `unsliced`. The book, and what the
- * configuration points to, must outlive the charter. Close it whatever the result. */
-charter_result charter_open(charter *opened, const ets_vm_config *config, rulebook *book,
-                            bool unsliced, bool json, ets_status *status);
-void charter_close(charter *opened);
+/* Resolves the book's names, and slices the round: wholly, if `unsliced`. The script must load, and
+ * it and the book must outlive this. It must not move. Close it either way. */
+bool charter_open(charter *self, const subject *opened, rulebook *book, bool unsliced,
+                  diagnostic_list *errors);
+void charter_close(charter *self);
 
 /* Whether a handler that waits at this line has all but decided the round. A loop has not, and nor
  * has a vehicle that is still on its way. */
 bool charter_is_deciding(const charter *self, int statement);
+
+/* outside_events.c: fills in `events` and `unplayed`. */
+void find_outside_events(charter *self);
 
 #endif

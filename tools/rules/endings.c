@@ -3,12 +3,12 @@
  * Whether a handler is "on its way" to an ending is not reasoned out but tried: a copy of the round
  * lets that handler go on alone. A second copy, left wholly alone, shows whether the round would
  * come to that ending all the same. */
-#include "tools/messages/words.h"
+#include "tools/base/words.h"
 #include "tools/rules/referee_parts.h"
 
 enum {
     GRACE_MS = 60000, /* that something else is given to make up for a lost ending */
-    LONGEST_PROSPECT_MS = 3600000,
+
 };
 
 uint32_t ending_notices(const charter *shared) {
@@ -19,16 +19,7 @@ uint32_t ending_notices(const charter *shared) {
 }
 
 static const ets_tree *tree_of(const referee *self) {
-    return ets_script_tree(self->shared->config.script);
-}
-
-/* The time that a `wait` is for; other lines that block count as short. */
-static int32_t length_of_wait(const referee *self, int statement) {
-    const ets_statement *line = &tree_of(self)->statements[statement];
-    int32_t ms = statement_is(line, "wait") && line->argument_count > 0
-                     ? line->arguments[line->argument_count - 1].integer
-                     : 0;
-    return ms < 0 ? 0 : ms < LONGEST_PROSPECT_MS ? ms : LONGEST_PROSPECT_MS;
+    return ets_script_tree(self->shared->opened->script);
 }
 
 /* `resetscript` says that discarding is what the handler is for. */
@@ -47,7 +38,7 @@ static void suspect(referee *self, violation fault, prospect lost) {
     fault.ending = prospect_ending(&lost);
     fault.team = lost.winner;
     if (fault.ending != ETS_NONE) {
-        lost.takes_ms += length_of_wait(self, fault.statement);
+        lost.takes_ms += length_of_wait(self->shared->opened->script, fault.statement);
         LIST_ADD(self->suspicions, (suspicion){fault, lost});
     }
 }
@@ -91,7 +82,8 @@ static bool awaits_a_change(const referee *self, int entity, int statement) {
 /* A wait longer than a fuse is a countdown, which players know that they must see out. */
 static bool is_deciding(const referee *self, int entity, int line) {
     return line != ETS_NONE && charter_is_deciding(self->shared, line) &&
-           length_of_wait(self, line) <= ETS_FAR_MS && !awaits_a_change(self, entity, line);
+           length_of_wait(self->shared->opened->script, line) <= ETS_FAR_MS &&
+           !awaits_a_change(self, entity, line);
 }
 
 bool has_deciding_handler(const referee *self) {

@@ -1,25 +1,36 @@
-/* A violation with an event log that shows it, as `verify` and `simulate` report one. */
+/* A violation in a mapper's words, with an event log that shows it. */
 #ifndef TOOLS_RULES_FINDING_H
 #define TOOLS_RULES_FINDING_H
 
-#include "tools/base/json.h"
-#include "tools/replay/subject.h"
-#include "tools/rules/wording.h"
+#include "tools/rules/referee.h"
 
+/* It owns its strings. */
 typedef struct {
     violation fault;
-    wording words;
-    char *events; /* a case of a log; NULL if the fault lies in what cannot happen */
-    int32_t ms;   /* when it goes wrong there */
+    const subject *opened;
+    const char *title; /* such as "A lost ending" */
+    diagnostic said;   /* for a fatal error, with the code of that */
+    int line;          /* in the script; 0 if no line is to blame */
+    char *cure;
+    char
+        *expectation; /* an `expect` that would hold then, or at `end`, if all were well; or NULL */
+    char *events;     /* a case of a log; NULL if the fault lies in what cannot happen */
+
+    /* In a simulation: the rounds that showed it, the first of them, and that in a sentence. */
+    int rounds, example;
+    char *how_often;
 } finding;
 
+typedef LIST(finding) finding_list;
+
+/* wording.c: `judge` has just recorded it, and its round stands as it then did. */
+finding describe_violation(const referee *judge, const violation *fault);
 void finding_free(finding *found);
+void findings_free(finding_list *findings);
 
-void finding_print(const subject *opened, const rulebook *book, const finding *found);
-json_t *finding_record(const subject *opened, const rulebook *book, const finding *found);
-
-/* Writes a log with a failing case for each. On failure it has said why. */
-bool findings_save(const subject *opened, const rulebook *book, const finding *findings,
-                   size_t count, const char *path);
+/* Adds an event log, for a file at `path`, with a failing case for each finding that has events.
+ * Fails if none has. */
+bool write_findings(text_buffer *log, const rulebook *book, const finding_list *findings,
+                    const char *path);
 
 #endif

@@ -36,12 +36,6 @@ static const condition_node *node_of(const referee *self, int condition) {
     return &conditions_of_rules(book_of(self))->nodes.items[condition];
 }
 
-/* A single happening counts each time; anything else is a state. */
-static bool is_happening(const referee *self, int condition) {
-    const condition_node *node = node_of(self, condition);
-    return node->bit != ETS_NONE && node->kind != CONDITION_BEFORE;
-}
-
 static bool is_this(const referee *self, int condition, const ets_notice *notice,
                     const ets_play *play) {
     const condition_node *node = node_of(self, condition);
@@ -78,7 +72,7 @@ static void record(referee *self, size_t index, int statement) {
 
 /* Notes which line was the last to turn each condition. */
 static void trace_blame(referee *self) {
-    for (size_t i = 0; self->hooks.blames_lines && i < book_of(self)->rules.count; i++) {
+    for (size_t i = 0; self->blames_lines && i < book_of(self)->rules.count; i++) {
         const rule *item = &book_of(self)->rules.items[i];
         bool is_state =
             item->kind == RULE_NEVER || item->kind == RULE_ALWAYS || item->kind == RULE_AT_END;
@@ -94,7 +88,7 @@ static int statement_of(const referee *self, const ets_notice *notice) {
         return notice ? notice->statement : ETS_NONE;
     }
     const ets_handler *handler =
-        &ets_script_tree(self->shared->config.script)->handlers[notice->handler];
+        &ets_script_tree(self->shared->opened->script)->handlers[notice->handler];
     return handler->statement_count > 0 ? handler->first_statement : ETS_NONE;
 }
 
@@ -111,7 +105,7 @@ static bool is_delivery_to(const rule *item, const ets_play *play) {
 }
 
 void watch_rules(referee *self, const ets_notice *notice, const ets_play *play) {
-    if (notice && notice->kind == ETS_NOTICE_ACTION && self->hooks.blames_lines) {
+    if (notice && notice->kind == ETS_NOTICE_ACTION && self->blames_lines) {
         trace_blame(self);
         self->last_statement = notice->statement;
     }
@@ -138,14 +132,15 @@ void watch_rules(referee *self, const ets_notice *notice, const ets_play *play) 
 static void judge_whenever(referee *self, size_t index, int32_t now) {
     const rule *item = &book_of(self)->rules.items[index];
     rule_memory *memory = memory_of(self, index);
-    if (!is_happening(self, item->condition)) {
+    if (!is_single_happening(node_of(self, item->condition))) {
         bool is_true = holds(self, item->condition);
         if (is_true && !memory->count) {
             oblige(self, index, self->last_statement);
         }
         memory->count = is_true;
     }
-    if (memory->due && !is_happening(self, item->second) && holds(self, item->second)) {
+    if (memory->due && !is_single_happening(node_of(self, item->second)) &&
+        holds(self, item->second)) {
         memory->due = 0;
     }
     if (memory->due && memory->due <= now) {

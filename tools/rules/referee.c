@@ -25,62 +25,85 @@ bool same_fault(const violation *a, const violation *b) {
     }
 }
 
-void referee_record(referee *self, const violation *fault) {
-    bool is_new = fault->kind == FAULT_BROKEN_RULE || !self->shared->book->ignores[fault->kind];
-    for (size_t i = 0; is_new && i < self->violations.count; i++) {
-        is_new = !same_fault(fault, &self->violations.items[i]);
+const violation *referee_find(const referee *self, const violation *fault) {
+    for (size_t i = 0; i < self->violations.count; i++) {
+        if (same_fault(&self->violations.items[i], fault)) {
+            return &self->violations.items[i];
+        }
     }
-    if (is_new) {
+    return NULL;
+}
+
+void referee_record(referee *self, const violation *fault) {
+    if ((fault->kind == FAULT_BROKEN_RULE || !self->shared->book->ignores[fault->kind]) &&
+        !referee_find(self, fault)) {
         LIST_ADD(self->violations, *fault);
     }
 }
 
-static void on_notice(void *user, const ets_notice *notice) {
+static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
+    (void)vm;
     referee *self = user;
-    uint32_t bit = ETS_NOTICE_BIT(notice->kind);
-    if (notice->kind == ETS_NOTICE_FIRST_START) {
-        self->hooks.on_first_start(self->hooks.user, notice->ms);
-    }
-    if (self->rule_notices & bit) {
+    if (self->rule_notices & ETS_NOTICE_BIT(notice->kind)) {
         watch_rules(self, notice, NULL);
     }
     watch_endings(self, notice);
 }
 
-static bool on_draw(void *user, const ets_draw *draw, int32_t *value) {
-    const referee *self = user;
-    return self->hooks.on_draw(self->hooks.user, draw, value);
+static void on_apply(void *user, const ets_vm *vm, const round_step *step) {
+    (void)vm;
+    if (step->kind == STEP_PLAY) {
+        watch_rules(user, NULL, &step->play);
+    } else {
+        count_event(user, step->handler);
+    }
 }
 
-referee *referee_new(const charter *shared, const referee_hooks *hooks) {
+static int32_t next_alarm(void *user) {
+    return next_rule_time(user);
+}
+
+static void on_settled(void *user, int32_t ms, bool is_alarm) {
+    referee *self = user;
+    judge_endings(self);
+    if (self->shared->book->rules.count > 0 && ets_vm_phase(self->vm) != ETS_FAULTED) {
+        judge_rules(self, ms);
+    }
+    for (const ets_play *play = NULL; is_alarm && (play = take_assumed_play(self, ms));) {
+        driver_apply(&self->round, &(round_step){STEP_PLAY, *play, .is_assumed = true});
+    }
+}
+
+static void on_restore(void *user) {
+    ((referee *)user)->violations.count = 0;
+}
+
+referee *referee_new(const charter *shared, bool *started, bool blames_lines) {
     referee *self = allocate(1, sizeof *self);
     size_t rule_count = shared->book->rules.count;
     *self = (referee){
         .shared = shared,
-        .hooks = *hooks,
+        .blames_lines = blames_lines,
         .memory = allocate(referee_memory_size(shared) + 1, sizeof *self->memory),
         .rule_notices = conditions_notices(conditions_of_rules(shared->book)) |
-                        (hooks->blames_lines ? ETS_NOTICE_BIT(ETS_NOTICE_ACTION) : 0),
+                        (blames_lines ? ETS_NOTICE_BIT(ETS_NOTICE_ACTION) : 0),
         .seen = allocate(rule_count + 1, sizeof *self->seen),
         .blames = allocate(rule_count + 1, sizeof *self->blames),
     };
-    ets_vm_config config = shared->config;
-    config.user = self;
-    config.notices = self->rule_notices | ending_notices(shared) |
-                     (hooks->on_first_start ? ETS_NOTICE_BIT(ETS_NOTICE_FIRST_START) : 0);
-    config.on_notice = on_notice;
-    config.started = hooks->started;
-    config.on_draw = hooks->on_draw ? on_draw : NULL;
-    if (ets_vm_new(&config, &self->vm) != ETS_OK) { /* the charter has made one like it */
-        out_of_memory();
-    }
-    self->seer = foresight_new(&shared->config, shared->flow);
+    driver_open(&self->round, shared->opened, started, NULL);
+    self->vm = self->round.vm;
+    self->round.judge =
+        (round_judge){self,       next_alarm,   on_settled,
+                      on_restore, self->memory, referee_memory_size(shared) * sizeof *self->memory};
+    driver_watch(&self->round, (round_observer){self, self->rule_notices | ending_notices(shared),
+                                                on_notice, rule_count > 0 ? on_apply : NULL});
+    self->seer = foresight_new(&shared->opened->config, shared->flow);
     return self;
 }
 
 void referee_free(referee *self) {
     if (self) {
-        ets_vm_free(self->vm);
+        driver_close(&self->round);
         foresight_free(self->seer);
         free(self->violations.items);
         free(self->suspicions.items);
@@ -91,88 +114,21 @@ void referee_free(referee *self) {
     }
 }
 
-ets_vm *referee_vm(const referee *self) {
-    return self->vm;
-}
-
-/* After the load, a frame, a play or an event. */
-static void judge(referee *self, int32_t now) {
-    judge_endings(self);
-    if (self->shared->book->rules.count > 0 && ets_vm_phase(self->vm) != ETS_FAULTED) {
-        judge_rules(self, now);
-    }
-}
-
-static bool is_running(const referee *self) {
-    return ets_vm_phase(self->vm) == ETS_RUNNING;
+driver *referee_driver(referee *self) {
+    return &self->round;
 }
 
 void referee_start(referee *self) {
     self->violations.count = 0;
     memset(self->memory, 0, referee_memory_size(self->shared) * sizeof *self->memory);
     begin_rules(self);
-    ets_vm_start(self->vm);
+    driver_start(&self->round);
     judge_endings(self);
-}
-
-static void make_assumed_plays(referee *self, int32_t now) {
-    for (const ets_play *play = take_assumed_play(self, now); play;
-         play = take_assumed_play(self, now)) {
-        if (self->hooks.on_assumed_play && ets_vm_can_play(self->vm, play, NULL)) {
-            self->hooks.on_assumed_play(self->hooks.user, play);
-        }
-        referee_play(self, play);
-    }
-}
-
-void referee_advance(referee *self, int32_t ms) {
-    while (is_running(self)) {
-        int32_t deadline = next_rule_time(self);
-        bool ran = ets_vm_step(self->vm, deadline < ms ? deadline : ms);
-        if (!ran && deadline > ms) {
-            return;
-        }
-        int32_t now = ran ? ets_vm_clock(self->vm) : deadline;
-        judge(self, now);
-        if (now == deadline) {
-            make_assumed_plays(self, now);
-        }
-    }
-}
-
-bool referee_play(referee *self, const ets_play *play) {
-    if (self->shared->book->rules.count > 0 && ets_vm_can_play(self->vm, play, NULL)) {
-        watch_rules(self, NULL, play);
-    }
-    if (!ets_vm_play(self->vm, play, NULL)) {
-        return false;
-    }
-    judge(self, ets_vm_clock(self->vm));
-    return true;
-}
-
-void referee_send(referee *self, int entity, int handler) {
-    const ets_handler *header = &ets_script_tree(self->shared->config.script)->handlers[handler];
-    if (is_running(self)) {
-        count_event(self, handler);
-        ets_vm_send(self->vm, entity, header->event, header->parameters);
-        judge(self, ets_vm_clock(self->vm));
-    }
 }
 
 const violation *referee_violations(const referee *self, size_t *count) {
     *count = self->violations.count;
     return self->violations.items;
-}
-
-const int32_t *referee_memory(const referee *self) {
-    return self->memory;
-}
-
-void referee_restore(referee *self, const void *state, const int32_t *memory) {
-    ets_vm_restore(self->vm, state);
-    memcpy(self->memory, memory, referee_memory_size(self->shared) * sizeof *memory);
-    self->violations.count = 0;
 }
 
 bool referee_minds_the_clock(const referee *self) {

@@ -1,4 +1,4 @@
-/* A referee runs a round on a VM of its own, and holds it to the built-in rules and the user's.
+/* A referee watches a driver of its own, and holds its round to the built-in rules and the user's.
  * `verify` and `simulate` both play through one, so they judge alike. Each thread needs its own. */
 #ifndef TOOLS_RULES_REFEREE_H
 #define TOOLS_RULES_REFEREE_H
@@ -23,39 +23,21 @@ violation violation_of(fault_kind kind, int32_t ms);
 /* Whether two are the same fault of the script, however they came about. */
 bool same_fault(const violation *a, const violation *b);
 
-/* Each callback may be NULL. */
-typedef struct {
-    void *user;
-    bool *started; /* as in ets_vm_config */
-    void (*on_first_start)(void *user, int32_t ms);
-    bool (*on_draw)(void *user, const ets_draw *draw, int32_t *value);
-    /* A play that an `assume ... every` line calls for is about to be made. */
-    void (*on_assumed_play)(void *user, const ets_play *play);
-    /* Finds the line that broke a user's rule, at the price of tracing every action. */
-    bool blames_lines;
-} referee_hooks;
-
 typedef struct referee referee;
 
-/* The charter must outlive it. */
-referee *referee_new(const charter *shared, const referee_hooks *hooks);
+/* `shared` must outlive it. `started` is as in ets_vm_config. With `blames_lines` it finds the line
+ * that broke a user's rule, at the price of tracing every action. */
+referee *referee_new(const charter *shared, bool *started, bool blames_lines);
 void referee_free(referee *self);
-
-/* Read it, reseed it, or move its time limit; but play and advance only through the referee. */
-ets_vm *referee_vm(const referee *self);
-
+/* Play, advance, save and restore through this. A restore forgets the violations. */
+driver *referee_driver(referee *self);
 /* Starts the round afresh, with no violations. */
 void referee_start(referee *self);
-void referee_advance(referee *self, int32_t ms);
 
 /* Whether players, and the rules' assumptions about them, could make this possible play now. */
 bool referee_allows(const referee *self, const ets_play *play);
-/* Fails, and changes nothing, if the play is not possible. */
-bool referee_play(referee *self, const ets_play *play);
-/* Sends an entity the event that starts one of its block's handlers, if the rules allow that now.
- */
+/* The same for the event that starts a handler. */
 bool referee_allows_event(const referee *self, int handler);
-void referee_send(referee *self, int entity, int handler);
 
 /* Call it when a round has gone on for as long as it is worth waiting. */
 void referee_give_up(referee *self);
@@ -63,6 +45,8 @@ void referee_give_up(referee *self);
 /* Those since the start or the last restore, in order. The same fault is listed once. */
 const violation *referee_violations(const referee *self, size_t *count);
 
+/* The one that is the same fault as this, or NULL. */
+const violation *referee_find(const referee *self, const violation *fault);
 /* Whether the condition of a `possible` rule has held in any round of this referee's. */
 bool referee_has_seen(const referee *self, size_t rule_index);
 
@@ -71,10 +55,8 @@ void referee_describe(const referee *self, int condition, text_buffer *text);
 
 /* ---- For a search --------------------------------------------------------------------------- */
 
-/* What the referee remembers of a round, in words. With the VM's state it makes a snapshot. */
+/* What the referee remembers of a round, in words.  */
 size_t referee_memory_size(const charter *shared);
-const int32_t *referee_memory(const referee *self);
-void referee_restore(referee *self, const void *state, const int32_t *memory);
 
 /* Writes the memory with its times counted from now. Returns the first of them, or ETS_NEVER. */
 int32_t referee_key(const referee *self, int32_t *key);

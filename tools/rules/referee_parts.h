@@ -1,9 +1,9 @@
-/* The inside of a referee. referee.c drives the round; endings.c has the built-in rules, and
+/* The inside of a referee. referee.c ties it to the driver; endings.c has the built-in rules, and
  * monitor.c the user's. */
 #ifndef TOOLS_RULES_REFEREE_PARTS_H
 #define TOOLS_RULES_REFEREE_PARTS_H
 
-#include "tools/replay/foresight.h"
+#include "tools/driver/foresight.h"
 #include "tools/rules/referee.h"
 
 /* A violation, unless the rest of the step makes up for it. */
@@ -26,8 +26,9 @@ typedef struct {
 
 struct referee {
     const charter *shared;
-    referee_hooks hooks;
-    ets_vm *vm;
+    bool blames_lines;
+    driver round;
+    const ets_vm *vm;
     LIST(violation) violations;
 
     foresight *seer;

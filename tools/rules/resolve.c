@@ -1,65 +1,66 @@
 /* Ties a book's rules to a script and its map. */
-#include "tools/replay/names.h"
+#include "tools/base/words.h"
+#include "tools/events/names.h"
 #include "tools/rules/rules.h"
 
 #include <stdlib.h>
 
-static bool resolve_event(rule *item, const ets_vm_config *config, const ets_vm *vm,
-                          text_buffer *error) {
+static bool resolve_event(rule *item, const subject *opened, const ets_vm *vm, text_buffer *error) {
     item->play.entity = ets_vm_find(vm, item->name);
     int block = ets_vm_entity(vm, item->play.entity).block;
-    const ets_event *event = ets_script_find_event(config->script, item->event);
+    const ets_event *event = ets_script_find_event(opened->script, item->event);
     item->handler = block != ETS_NONE && event
-                        ? ets_script_find_handler(config->script, block, event, item->parameter)
+                        ? ets_script_find_handler(opened->script, block, event, item->parameter)
                         : ETS_NONE;
     if (item->play.entity == ETS_NONE) {
-        explain_unknown_scriptname(config, vm, item->name, error);
+        explain_unknown_scriptname(opened, vm, item->name, error);
     } else if (block == ETS_NONE) {
-        explain_unknown_block(config->script, item->name, error);
+        explain_unknown_block(opened->script, item->name, error);
     } else if (!event) {
         explain_unknown_event(item->event, error);
     } else if (item->handler == ETS_NONE) {
-        explain_unknown_handler(config->script, block, event, item->parameter, error);
+        explain_unknown_handler(opened->script, block, event, item->parameter, error);
     }
     return item->handler != ETS_NONE;
 }
 
-static bool resolve_play(rule *item, const ets_vm_config *config, const ets_vm *vm,
-                         text_buffer *error) {
+static bool resolve_play(rule *item, const subject *opened, const ets_vm *vm, text_buffer *error) {
     if (item->kind == ASSUME_EVENT) {
-        return resolve_event(item, config, vm, error);
+        return resolve_event(item, opened, vm, error);
     }
     if (item->kind == ASSUME_DELIVERIES) {
         item->play.entity = ets_vm_find_goal(vm, item->name);
-        if (item->play.entity == ETS_NONE && config->map) {
+        if (item->play.entity == ETS_NONE && opened->config.map) {
             explain_unknown_goal(vm, item->name, error);
         } else if (item->play.entity == ETS_NONE) {
-            explain_unknown_block(config->script, item->name, error);
+            explain_unknown_block(opened->script, item->name, error);
         }
     } else {
         item->play.entity = ets_vm_find_playable(vm, item->play.verb, item->name);
         if (item->play.entity == ETS_NONE) {
-            explain_unplayable(config, vm, item->play.verb, item->name, error);
+            explain_unplayable(opened, vm, item->play.verb, item->name, error);
         }
     }
     return item->play.entity != ETS_NONE;
 }
 
-static bool resolve_rule(condition_set *set, rule *item, const ets_vm_config *config,
-                         const ets_vm *vm, text_buffer *error) {
-    return (!item->name || resolve_play(item, config, vm, error)) &&
+static bool resolve_rule(condition_set *set, rule *item, const subject *opened, const ets_vm *vm,
+                         text_buffer *error) {
+    return (!item->name || resolve_play(item, opened, vm, error)) &&
            (item->condition == ETS_NONE ||
-            condition_resolve(set, item->condition, config, vm, error)) &&
-           (item->second == ETS_NONE || condition_resolve(set, item->second, config, vm, error));
+            condition_resolve(set, item->condition, opened, vm, error)) &&
+           (item->second == ETS_NONE || condition_resolve(set, item->second, opened, vm, error));
 }
 
-bool rules_resolve(rulebook *book, const ets_vm_config *config, const ets_vm *vm, bool json) {
+bool rules_resolve(rulebook *book, const subject *opened, const ets_vm *vm,
+                   diagnostic_list *errors) {
     bool resolved = true;
     for (size_t i = 0; i < book->rules.count; i++) {
         rule *item = &book->rules.items[i];
         text_buffer error = {0};
-        if (!resolve_rule(&book->file.cases.items[0].conditions, item, config, vm, &error)) {
-            print_input_error(json, "unknown-name", place_of_rule(book, item), error.bytes);
+        if (!resolve_rule(&book->file.cases.items[0].conditions, item, opened, vm, &error)) {
+            problem_add(errors, ETS_ERROR, "unknown-name", place_of_rule(book, item), "%s",
+                        error.bytes);
             resolved = false;
         }
         free(error.bytes);
@@ -122,7 +123,7 @@ static void keep_accum(const condition_set *set, int index, const condition_node
         return;
     }
     int64_t highest = reader ? INT32_MAX : 0;
-    if (reader && reader->kind >= CONDITION_EQUAL && reader->kind <= CONDITION_AT_LEAST) {
+    if (reader && is_comparison(reader)) {
         const condition_node *other =
             &set->nodes.items[reader->left == index ? reader->right : reader->left];
         highest = other->kind == CONDITION_NUMBER && other->number >= 0 && other->number < highest

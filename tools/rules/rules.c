@@ -1,9 +1,9 @@
 /* Reads a rules file. Its header, comments and `let` lines are those of an event log. */
 #include "tools/rules/rules.h"
 
-#include "tools/messages/clock.h"
-#include "tools/messages/words.h"
-#include "tools/replay/log_parser.h"
+#include "tools/base/times.h"
+#include "tools/base/words.h"
+#include "tools/events/log_parser.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -64,7 +64,7 @@ static bool read_never(log_parser *parser, rule *item) {
     }
     const condition_node *node = &parser->round->conditions.nodes.items[item->condition];
     item->kind = RULE_NEVER_WHILE;
-    if (node->bit == ETS_NONE || node->kind == CONDITION_BEFORE) {
+    if (!is_single_happening(node)) {
         return log_fail(parser, start,
                         "`while` and `after` follow one happening (announced, ran, did or "
                         "played); join states with `and`");
@@ -216,16 +216,16 @@ static bool read_line(void *user, log_parser *parser, const char *word, ets_near
 }
 
 bool rules_parse(rulebook *book, const char *path, const char *text, size_t length,
-                 log_error *error) {
+                 diagnostic_list *errors) {
     *book = (rulebook){0};
     log_variant variant = {"malformed-rules", read_line, book};
-    return log_parse_variant(&book->file, path, text, length, &variant, error);
+    return log_parse_variant(&book->file, path, text, length, &variant, errors);
 }
 
-bool rules_load(rulebook *book, const char *path, bool json) {
+bool rules_load(rulebook *book, const char *path, diagnostic_list *errors) {
     *book = (rulebook){0};
     return log_load_variant(&book->file, path, &(log_variant){"malformed-rules", read_line, book},
-                            json);
+                            errors);
 }
 
 void rules_free(rulebook *book) {

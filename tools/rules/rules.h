@@ -3,7 +3,7 @@
 #ifndef TOOLS_RULES_RULES_H
 #define TOOLS_RULES_RULES_H
 
-#include "tools/replay/event_log.h"
+#include "tools/events/event_log.h"
 
 enum { MAX_RULES = 1000 };
 
@@ -52,23 +52,23 @@ const char *fault_code(fault_kind kind);
 
 /* Zeroed, it has only the built-in rules. */
 typedef struct {
-    event_log file; /* its `setup` is the header, for subject_open */
+    event_log file; /* its `setup` is the header */
     LIST(rule) rules;
     bool ignores[FAULT_BROKEN_RULE];
 } rulebook;
 
 /* As event_log_parse and event_log_load. Free the book whether or not they succeed. */
 bool rules_parse(rulebook *book, const char *path, const char *text, size_t length,
-                 log_error *error);
-bool rules_load(rulebook *book, const char *path, bool json);
+                 diagnostic_list *errors);
+bool rules_load(rulebook *book, const char *path, diagnostic_list *errors);
 void rules_free(rulebook *book);
 
 const condition_set *conditions_of_rules(const rulebook *book);
 source_place place_of_rule(const rulebook *book, const rule *item);
 
-/* resolve.c: looks up the rules' names in a VM that has just been started. If one finds nothing it
- * says so, and fails. */
-bool rules_resolve(rulebook *book, const ets_vm_config *config, const ets_vm *vm, bool json);
+/* resolve.c: looks up the rules' names in a VM that has just been started.  */
+bool rules_resolve(rulebook *book, const subject *opened, const ets_vm *vm,
+                   diagnostic_list *errors);
 
 /* Keeps in a slice whatever the resolved rules read. */
 void rules_keep(const rulebook *book, ets_slice *slice);

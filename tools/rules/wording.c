@@ -1,7 +1,9 @@
-#include "tools/rules/wording.h"
+/* Puts a violation into words. */
+#include "tools/rules/finding.h"
 
-#include "tools/messages/clock.h"
-#include "tools/messages/words.h"
+#include "tools/base/times.h"
+#include "tools/base/words.h"
+#include "tools/rules/referee_parts.h"
 
 #include <stdlib.h>
 
@@ -13,7 +15,7 @@ typedef struct {
     const ets_tree *tree;
     ets_round round;
     text_buffer message;
-    wording words;
+    finding words;
 } draft;
 
 static void add_handler_at(draft *self, int handler) {
@@ -28,21 +30,15 @@ static void add_line(draft *self, int statement) {
     text_printf(&self->message, "` at line %d", statement_line(self->script, statement));
 }
 
+static source_place place_at(const draft *self, ets_span span) {
+    return place_in_script(self->shared->opened->script_file, self->script, span);
+}
+
 static void blame(draft *self, int statement) {
     if (statement != ETS_NONE) {
         self->words.line = statement_line(self->script, statement);
-        self->words.span = self->tree->statements[statement].span;
+        self->words.said.place = place_at(self, self->tree->statements[statement].span);
     }
-}
-
-/* The first line of the script that is this action. */
-static int first_line(const draft *self, const char *action) {
-    for (int i = 0; i < self->tree->statement_count; i++) {
-        if (statement_is(&self->tree->statements[i], action)) {
-            return i;
-        }
-    }
-    return ETS_NONE;
 }
 
 static void word_lost_ending(draft *self) {
@@ -64,8 +60,8 @@ static void word_lost_ending(draft *self) {
                     "game throws the first away",
                     handler_line(self->script, fault->cause),
                     fault->was_waiting ? " starts and waits too" : ", which waits");
-        self->words.note = copy_text("this handler takes its place");
-        self->words.note_span = self->tree->handlers[fault->cause].name_span;
+        self->words.said.note = "this handler takes its place";
+        self->words.said.note_place = place_at(self, self->tree->handlers[fault->cause].name_span);
         self->words.cure = copy_text(
             fault->was_waiting
                 ? "End the round without waiting, or do the waiting in an entity that no other "
@@ -92,24 +88,23 @@ static void word_wrong_winner(draft *self) {
                 " when the clock runs out. The round goes to %s%s, and not to the %s.",
                 self->round.winner == ETS_NO_TEAM ? "" : "the ", team_title(self->round.winner),
                 team_title(fault->team));
-    self->words.note = copy_text("this comes too late");
-    self->words.note_span = self->tree->statements[fault->ending].span;
+    self->words.said.note = "this comes too late";
+    self->words.said.note_place = place_at(self, self->tree->statements[fault->ending].span);
     self->words.cure =
         copy_text("Set the winner at once, before any wait. Only wm_endround needs to wait.");
     self->words.expectation = format_text("end expect winner %s", team_word(fault->team));
 }
 
 static void word_fatal_error(draft *self) {
-    const ets_fault *cause = ets_vm_fault(referee_vm(self->judge));
-    free(self->words.code);
-    self->words.code = copy_text(cause->code);
+    const ets_fault *cause = ets_vm_fault(self->judge->vm);
+    self->words.said.code = ets_find_code(cause->code)->name;
     text_printf(&self->message, "At %s%s, %s.", format_time(self->round.ms).text,
                 self->round.sudden_death ? ", in sudden death (when no `wait` waits)" : "",
                 cause->message);
     if (cause->depth > 1 && cause->depth == cause->chain_length) {
-        self->words.note = copy_text("the chain of triggers begins here");
-        self->words.note_span =
-            self->tree->statements[cause->chain[cause->depth - 1].statement].span;
+        self->words.said.note = "the chain of triggers begins here";
+        self->words.said.note_place =
+            place_at(self, self->tree->statements[cause->chain[cause->depth - 1].statement].span);
     }
     self->words.cure = format_text("`etscript explain %s` says how to mend this.", cause->code);
     self->words.expectation = copy_text("expect not ended by error");
@@ -127,7 +122,7 @@ static void word_dead_end(draft *self) {
 }
 
 static void word_no_ending(draft *self) {
-    blame(self, first_line(self, "wm_endround"));
+    blame(self, find_action(self->script, "wm_endround"));
     text_add(&self->message,
              "The script has a wm_endround, but nothing that players can do reaches any.");
     self->words.cure =
@@ -138,13 +133,11 @@ static void word_no_ending(draft *self) {
 
 /* The line that should have set a limit, or else the place for one. */
 static void blame_lack_of_limit(draft *self) {
-    blame(self, first_line(self, "wm_set_round_timelimit"));
-    int manager = ets_script_find_block(self->script, "game_manager");
-    int spawn = ets_script_find_handler(self->script, manager,
-                                        ets_script_find_event(self->script, "spawn"), NULL);
+    blame(self, find_action(self->script, "wm_set_round_timelimit"));
+    int spawn = find_handler(self->script, "game_manager", "spawn", NULL);
     if (self->words.line == 0 && spawn != ETS_NONE) {
         self->words.line = handler_line(self->script, spawn);
-        self->words.span = self->tree->handlers[spawn].name_span;
+        self->words.said.place = place_at(self, self->tree->handlers[spawn].name_span);
     }
 }
 
@@ -172,6 +165,7 @@ static void word_endless_round(draft *self) {
 static char *expectation_for(const rule *item) {
     switch (item->kind) {
     case RULE_NEVER:
+    case RULE_NEVER_WHILE:
         return format_text("expect not (%s)", item->condition_text);
     case RULE_ALWAYS:
         return format_text("expect %s", item->condition_text);
@@ -179,8 +173,6 @@ static char *expectation_for(const rule *item) {
         return format_text("end expect %s", item->condition_text);
     case RULE_WHENEVER:
         return format_text("expect %s", item->second_text);
-    case RULE_NEVER_WHILE:
-        return format_text("expect not (%s)", item->condition_text);
     default:
         return NULL;
     }
@@ -211,7 +203,7 @@ static void word_broken_rule(draft *self) {
     self->words.expectation = expectation_for(item);
 }
 
-wording word_violation(const charter *shared, const referee *judge, const violation *fault) {
+finding describe_violation(const referee *judge, const violation *fault) {
     static const struct {
         const char *title;
         void (*word)(draft *self);
@@ -224,26 +216,25 @@ wording word_violation(const charter *shared, const referee *judge, const violat
         [FAULT_ENDLESS_ROUND] = {"A round that the clock cannot end", word_endless_round},
         [FAULT_BROKEN_RULE] = {"A broken rule", word_broken_rule},
     };
+    const charter *shared = judge->shared;
     draft self = {
         .shared = shared,
         .judge = judge,
         .fault = fault,
-        .script = shared->config.script,
-        .tree = ets_script_tree(shared->config.script),
-        .round = ets_vm_round(referee_vm(judge)),
-        .words = {.title = kinds[fault->kind].title, .code = copy_text(fault_code(fault->kind))},
+        .script = shared->opened->script,
+        .tree = ets_script_tree(shared->opened->script),
+        .round = ets_vm_round(judge->vm),
+        .words = {*fault,
+                  shared->opened,
+                  kinds[fault->kind].title,
+                  {ETS_ERROR, fault_code(fault->kind), .place = {shared->opened->script_file}}},
     };
+    if (fault->rule != ETS_NONE) {
+        self.words.said.place =
+            place_of_rule(shared->book, &shared->book->rules.items[fault->rule]);
+    }
     blame(&self, fault->statement);
     kinds[fault->kind].word(&self);
-    self.words.message = text_take(&self.message);
+    self.words.said.message = text_take(&self.message);
     return self.words;
-}
-
-void wording_free(wording *words) {
-    free(words->code);
-    free(words->message);
-    free(words->cure);
-    free(words->note);
-    free(words->expectation);
-    *words = (wording){0};
 }

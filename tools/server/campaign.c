@@ -7,7 +7,7 @@ static bool is_brace(const config_token *token, const char *brace) {
     return token->kind == CONFIG_MARK && strcmp(token->text, brace) == 0;
 }
 
-static void read_maps(campaign *list, const config_token *maps, problem_list *problems) {
+static void read_maps(campaign *list, const config_token *maps, diagnostic_list *problems) {
     list->maps_at = maps->at;
     for (const char *rest = maps->text; *rest; rest += *rest == ';') {
         size_t length = strcspn(rest, ";");
@@ -25,7 +25,7 @@ static void read_maps(campaign *list, const config_token *maps, problem_list *pr
 
 /* Reads from a `{`, and returns the token after the `}`. */
 static const config_token *read_campaign(campaign_file *file, const config_token *open,
-                                         const config_token *end, problem_list *problems) {
+                                         const config_token *end, diagnostic_list *problems) {
     campaign list = {.shortname = "", .maps_at = open->at};
     const config_token *token = open + 1;
     for (; token < end && !is_brace(token, "}") && !is_brace(token, "{"); token++) {
@@ -48,16 +48,16 @@ static const config_token *read_campaign(campaign_file *file, const config_token
 }
 
 bool campaign_file_parse(campaign_file *file, const char *name, const char *text,
-                         problem_list *problems, char **error) {
+                         diagnostic_list *problems, diagnostic_list *errors) {
     *file = (campaign_file){0};
     config_tokens_read(&file->tokens, name, text, NULL);
-    if (!config_tokens_fit(&file->tokens, error)) {
+    if (!config_tokens_fit(&file->tokens, errors)) {
         return false;
     }
     const config_token *token = file->tokens.list.items;
     if (!token || !is_brace(token, "{")) {
-        return fail(error, "%s:%d: this is not a campaign file: it should start with `{`", name,
-                    token ? token->at.line : 1);
+        return fail_at(errors, name, token ? token->at.line : 1,
+                       "this is not a campaign file: it should start with `{`");
     }
     const config_token *end = token + file->tokens.list.count;
     while (token < end && is_brace(token, "{")) {
@@ -75,7 +75,7 @@ bool campaign_file_parse(campaign_file *file, const char *name, const char *text
 
 void campaign_file_free(campaign_file *file) {
     for (size_t i = 0; i < file->campaigns.count; i++) {
-        path_list_free(&file->campaigns.items[i].maps);
+        string_list_free(&file->campaigns.items[i].maps);
     }
     free(file->campaigns.items);
     config_tokens_free(&file->tokens);

@@ -8,8 +8,8 @@ enum { MAX_CAMPAIGN_MAPS = 10 };
 
 typedef struct {
     const char *shortname; /* empty if it has none */
-    path_list maps;
-    file_line maps_at;
+    string_list maps;
+    source_place maps_at;
 } campaign;
 
 typedef struct {
@@ -17,9 +17,9 @@ typedef struct {
     config_tokens tokens;
 } campaign_file;
 
-/* Fails, as in file.h, only if the text is no campaign file at all. Free the file either way. */
+/* Fails only if the text is no campaign file at all. Free the file either way. */
 bool campaign_file_parse(campaign_file *file, const char *name, const char *text,
-                         problem_list *problems, char **error);
+                         diagnostic_list *problems, diagnostic_list *errors);
 void campaign_file_free(campaign_file *file);
 
 #endif

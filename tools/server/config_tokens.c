@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     config_tokens *tokens;
-    server_folder *server;
+    file_source *server;
     LIST(macro) macros;
     int includes;
 } expansion;
@@ -23,15 +23,10 @@ typedef struct {
 typedef struct {
     config_tokens *tokens;
     const char *next;
-    file_line at;
+    source_place at;
 } scanner;
 
-static const char *keep(config_tokens *tokens, char *text) {
-    LIST_ADD(tokens->strings, text);
-    return text;
-}
-
-static bool stop(config_tokens *tokens, file_line at, const char *fault) {
+static bool stop(config_tokens *tokens, source_place at, const char *fault) {
     if (!tokens->fault) {
         tokens->fault = fault;
         tokens->fault_at = at;
@@ -39,7 +34,7 @@ static bool stop(config_tokens *tokens, file_line at, const char *fault) {
     return false;
 }
 
-static void stop_at_limit(config_tokens *tokens, file_line at, const char *limit) {
+static void stop_at_limit(config_tokens *tokens, source_place at, const char *limit) {
     tokens->is_too_large |= !tokens->fault;
     stop(tokens, at, limit);
 }
@@ -109,7 +104,7 @@ static bool scan_strings(scanner *in, config_token *token) {
         closed = scan_string(in, &text);
     }
     token->kind = CONFIG_STRING;
-    token->text = keep(in->tokens, text_take(&text));
+    token->text = string_list_keep(&in->tokens->strings, text_take(&text));
     return closed;
 }
 
@@ -147,7 +142,7 @@ static bool scan(scanner *in, config_token *token) {
         length = 1;
     }
     in->next += length;
-    token->text = keep(in->tokens, copy_bytes(start, length));
+    token->text = string_list_keep(&in->tokens->strings, copy_bytes(start, length));
     return true;
 }
 
@@ -191,25 +186,21 @@ static void emit(expansion *state, macro *defining, const config_token *token) {
 static void read_text(expansion *state, const char *name, const char *text);
 
 static void include(expansion *state, const config_token *path) {
-    server_file file;
-    text_buffer contents = {0};
-    char *error = NULL;
+    found_file file;
+    SCOPED text_buffer contents = {0};
     if (++state->includes > MAX_INCLUDES) {
         stop_at_limit(state->tokens, path->at,
                       "there are over 32 #include lines, or one includes itself");
-    } else if (server_find(state->server, &file, "%s", path->text) &&
-               server_read(&file, MAX_CONFIG_BYTES, &contents, &error) &&
-               config_is_text(file.label, &contents, &error)) {
+    } else if (files_find(state->server, &file, "%s", path->text) &&
+               config_read(&file, &contents, NULL)) {
         read_text(state, file.label, contents.bytes);
     } else {
         stop(state->tokens, path->at,
              "the file to include cannot be read; its path counts from the mod's folder");
     }
-    free(contents.bytes);
-    free(error);
 }
 
-static void read_directive(expansion *state, scanner *in, file_line at) {
+static void read_directive(expansion *state, scanner *in, source_place at) {
     config_token word;
     config_token subject;
     bool complete = scan_on_line(in, at.line, &word) && scan_on_line(in, at.line, &subject);
@@ -229,7 +220,8 @@ static void read_directive(expansion *state, scanner *in, file_line at) {
 }
 
 static void read_text(expansion *state, const char *name, const char *text) {
-    scanner in = {state->tokens, text, {keep(state->tokens, copy_text(name)), 1}};
+    scanner in = {
+        state->tokens, text, {string_list_keep(&state->tokens->strings, copy_text(name)), 1}};
     for (config_token token; scan(&in, &token);) {
         if (token.kind == CONFIG_MARK && *token.text == '#') {
             read_directive(state, &in, token.at);
@@ -240,7 +232,7 @@ static void read_text(expansion *state, const char *name, const char *text) {
 }
 
 void config_tokens_read(config_tokens *tokens, const char *name, const char *text,
-                        server_folder *server) {
+                        file_source *server) {
     *tokens = (config_tokens){0};
     expansion state = {.tokens = tokens, .server = server};
     read_text(&state, name, text);
@@ -252,19 +244,18 @@ void config_tokens_read(config_tokens *tokens, const char *name, const char *tex
 
 void config_tokens_free(config_tokens *tokens) {
     free(tokens->list.items);
-    path_list_free(&tokens->strings);
+    string_list_free(&tokens->strings);
     *tokens = (config_tokens){0};
 }
 
-bool config_tokens_fit(const config_tokens *tokens, char **error) {
-    return !tokens->is_too_large ||
-           fail(error, "%s:%d: too large to read: %s", tokens->fault_at.file, tokens->fault_at.line,
-                tokens->fault);
+bool config_tokens_fit(const config_tokens *tokens, diagnostic_list *errors) {
+    return !tokens->is_too_large || fail_at(errors, tokens->fault_at.file, tokens->fault_at.line,
+                                            "too large to read: %s", tokens->fault);
 }
 
-bool config_is_text(const char *name, const text_buffer *contents, char **error) {
-    line_reader lines;
-    bool is_text = lines_open(&lines, name, contents->bytes, contents->length, error);
-    lines_close(&lines);
-    return is_text;
+bool config_read(const found_file *file, text_buffer *contents, diagnostic_list *errors) {
+    SCOPED_BY(lines_close) line_reader lines = {0};
+    return read_found_file(file, MAX_CONFIG_BYTES, contents, errors) &&
+           lines_open(&lines, file_display_name(file->label), contents->bytes, contents->length,
+                      errors);
 }

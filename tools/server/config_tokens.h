@@ -3,8 +3,8 @@
 #ifndef TOOLS_SERVER_CONFIG_TOKENS_H
 #define TOOLS_SERVER_CONFIG_TOKENS_H
 
-#include "tools/server/folder.h"
-#include "tools/server/problems.h"
+#include "tools/base/diagnostic.h"
+#include "tools/server/search_path.h"
 
 #define MAX_CONFIG_BYTES MEGABYTES(1)
 
@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
     config_token_kind kind;
     const char *text;
-    file_line at;
+    source_place at;
     bool glued;  /* no blank comes before it */
     bool joined; /* it is several neighbouring strings */
 } config_token;
@@ -28,20 +28,21 @@ typedef struct {
     LIST(config_token) list;
     /* Why the tokens end before the text does, or NULL. */
     const char *fault;
-    file_line fault_at;
+    source_place fault_at;
     bool is_too_large; /* the fault is a limit of ours, and not the game's */
-    path_list strings;
+    string_list strings;
 } config_tokens;
 
 /* Reads text that has no NUL. `server`, which may be NULL, is where #include looks. */
 void config_tokens_read(config_tokens *tokens, const char *name, const char *text,
-                        server_folder *server);
+                        file_source *server);
 void config_tokens_free(config_tokens *tokens);
 
-/* Fails, as in file.h, if the text was too large to read. */
-bool config_tokens_fit(const config_tokens *tokens, char **error);
+/* Fails if the text was too large to read. */
+bool config_tokens_fit(const config_tokens *tokens, diagnostic_list *errors);
 
-/* Fails, as in file.h, unless the bytes are text that the game could read. */
-bool config_is_text(const char *name, const text_buffer *contents, char **error);
+/* Reads a file, and fails unless it is text that the game could read. Free `contents` either way.
+ */
+bool config_read(const found_file *file, text_buffer *contents, diagnostic_list *errors);
 
 #endif

@@ -8,16 +8,16 @@
 enum { MAX_DEPTH = 32, MAX_JUMPS = 2000, MAX_CHANGES = 50000, MAX_WORDS = 1024 };
 #define MAX_BYTES_READ MEGABYTES(8)
 
-static void read_commands(console *session, const char *text, file_line at, bool counts_lines);
+static void read_commands(console *session, const char *text, source_place at, bool counts_lines);
 
-static void give_up(console *session, file_line at) {
+static void give_up(console *session, source_place at) {
     session->gave_up = true;
     problem_add(session->problems, ETS_ERROR, "config-loop", at,
                 "the commands lead back to themselves without end, or are too many to follow; "
                 "nothing after this is read");
 }
 
-static bool may_jump(console *session, file_line at) {
+static bool may_jump(console *session, source_place at) {
     if (session->depth >= MAX_DEPTH || ++session->jumps > MAX_JUMPS ||
         session->bytes_read > MAX_BYTES_READ) {
         give_up(session, at);
@@ -26,25 +26,20 @@ static bool may_jump(console *session, file_line at) {
 }
 
 bool console_exec(console *session, const char *name) {
-    server_file file;
-    if (!server_find(session->server, &file, "%s%s", name, *path_extension(name) ? "" : ".cfg")) {
+    found_file file;
+    if (!files_find(session->server, &file, "%s%s", name, *path_extension(name) ? "" : ".cfg")) {
         return false;
     }
-    text_buffer contents = {0};
-    char *error = NULL;
-    if (server_read(&file, MAX_CONFIG_BYTES, &contents, &error) &&
-        config_is_text(file.label, &contents, &error)) {
+    SCOPED text_buffer contents = {0};
+    if (config_read(&file, &contents, session->problems)) {
         console_read(session, file.label, contents.bytes);
-    } else {
-        problem_add_error(session->problems, "config-syntax", file.label, error);
     }
-    free(contents.bytes);
-    free(error);
+    diagnostics_give_code(session->problems, "config-syntax");
     return true;
 }
 
 /* The commands in a variable count as written on the line that set it. */
-static void follow_variable(console *session, const char *name, file_line at) {
+static void follow_variable(console *session, const char *name, source_place at) {
     const cvar_change *change = cvar_last(session->cvars, name);
     if (change) {
         read_commands(session, change->value, cvar_place(change), false);
@@ -54,7 +49,7 @@ static void follow_variable(console *session, const char *name, file_line at) {
     }
 }
 
-static void assign(console *session, char **words, size_t count, file_line at) {
+static void assign(console *session, char **words, size_t count, source_place at) {
     text_buffer value = {0};
     for (size_t i = 1; i < count; i++) {
         /* Where a `;` is missing, a password may have run into another variable's value. */
@@ -78,7 +73,7 @@ static bool is_set_command(const char *word) {
            same_name(word, "setu");
 }
 
-static void obey(console *session, char **words, size_t count, file_line at) {
+static void obey(console *session, char **words, size_t count, source_place at) {
     const char *verb = words[0];
     bool is_campaign = same_name(verb, "campaign");
     session->understood++;
@@ -127,7 +122,7 @@ static const char *skip_comment(const char *text, int *lines) {
 }
 
 /* Splits off the words of one command, and returns where it ends. */
-static const char *split_command(const char *text, path_list *words, int *lines, bool *unclosed) {
+static const char *split_command(const char *text, string_list *words, int *lines, bool *unclosed) {
     while (!ends_line(*text) && *text != ';') {
         if ((signed char)*text <= ' ') {
             text++;
@@ -153,11 +148,11 @@ static const char *split_command(const char *text, path_list *words, int *lines,
     return text;
 }
 
-static void read_commands(console *session, const char *text, file_line at, bool counts_lines) {
+static void read_commands(console *session, const char *text, source_place at, bool counts_lines) {
     session->depth++;
     session->bytes_read += strlen(text);
     while (*text && !session->gave_up) {
-        path_list words = {0};
+        string_list words = {0};
         int lines = 0;
         bool unclosed = false;
         text = split_command(text, &words, &lines, &unclosed);
@@ -168,7 +163,7 @@ static void read_commands(console *session, const char *text, file_line at, bool
         if (words.count > 0) {
             obey(session, words.items, words.count, at);
         }
-        path_list_free(&words);
+        string_list_free(&words);
         lines += *text == '\n' || (text[0] == '\r' && text[1] != '\n');
         at.line += counts_lines ? lines : 0;
         text += *text != '\0';
@@ -177,7 +172,7 @@ static void read_commands(console *session, const char *text, file_line at, bool
 }
 
 void console_read(console *session, const char *name, const char *text) {
-    read_commands(session, text, (file_line){name, 1}, true);
+    read_commands(session, text, (source_place){name, 1}, true);
 }
 
 static bool has_loaded(const console *session, const char *map, size_t since) {

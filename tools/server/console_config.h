@@ -4,7 +4,7 @@
 #define TOOLS_SERVER_CONSOLE_CONFIG_H
 
 #include "tools/server/cvars.h"
-#include "tools/server/folder.h"
+#include "tools/server/search_path.h"
 
 /* A `map` or `campaign` command. */
 typedef struct {
@@ -16,9 +16,9 @@ typedef struct {
 
 /* Fill in the first three fields of a zeroed one. */
 typedef struct {
-    server_folder *server; /* or NULL */
+    file_source *server; /* or NULL */
     cvar_history *cvars;
-    problem_list *problems;
+    diagnostic_list *problems;
 
     LIST(rotation_stop) stops;
     int understood, unknown; /* commands */

@@ -56,7 +56,7 @@ bool mentions_secret(const char *text) {
     return has_suffix(text, "pass") || has_suffix(text, "pwd") || has_suffix(text, "key");
 }
 
-void cvar_record(cvar_history *history, const char *name, const char *value, file_line at,
+void cvar_record(cvar_history *history, const char *name, const char *value, source_place at,
                  cvar_manner manner) {
     if (!mentions_secret(name)) {
         LIST_ADD(*history, (cvar_change){copy_text(name), copy_text(value),
@@ -97,6 +97,6 @@ int cvars_gametype(const cvar_history *history) {
     return ets_integer_of(cvar_value(history, "g_gametype", "0"));
 }
 
-file_line cvar_place(const cvar_change *change) {
-    return (file_line){change->file, change->line};
+source_place cvar_place(const cvar_change *change) {
+    return (source_place){change->file, change->line};
 }

@@ -2,7 +2,7 @@
 #ifndef TOOLS_SERVER_CVARS_H
 #define TOOLS_SERVER_CVARS_H
 
-#include "tools/server/problems.h"
+#include "tools/base/diagnostic.h"
 
 typedef enum {
     CVAR_SET,
@@ -20,7 +20,7 @@ typedef struct {
 typedef LIST(cvar_change) cvar_history;
 
 /* A password is not recorded at all, so that nothing can print it. */
-void cvar_record(cvar_history *history, const char *name, const char *value, file_line at,
+void cvar_record(cvar_history *history, const char *name, const char *value, source_place at,
                  cvar_manner manner);
 
 /* Forgets all but the first `count` changes. */
@@ -30,7 +30,7 @@ void cvars_free(cvar_history *history);
 /* The change in force, or NULL. It lives until the next is recorded. */
 const cvar_change *cvar_last(const cvar_history *history, const char *name);
 const char *cvar_value(const cvar_history *history, const char *name, const char *otherwise);
-file_line cvar_place(const cvar_change *change);
+source_place cvar_place(const cvar_change *change);
 
 /* Whether a text names a password or the like. */
 bool mentions_secret(const char *text);

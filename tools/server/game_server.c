@@ -1,6 +1,6 @@
 #include "tools/server/game_server.h"
 
-#include "tools/messages/words.h"
+#include "tools/base/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -17,34 +17,32 @@ static bool has_console_config(const server_config *config) {
     return false;
 }
 
-static bool add_configs(game_server *server, const path_list *configs, char **error) {
+static bool add_configs(game_server *server, const string_list *configs, diagnostic_list *errors) {
     static const char *const usual_names[] = {"etl_server.cfg", "server.cfg"};
     server_config *config = &server->config;
     bool read = true;
     for (size_t i = 0; read && i < configs->count; i++) {
-        read = server_config_add(config, configs->items[i], error);
+        read = server_config_add(config, configs->items[i], errors);
     }
     for (size_t i = 0; read && i < COUNT_OF(usual_names) && !has_console_config(config); i++) {
-        server_file file;
-        if (server_find(server->files, &file, "%s", usual_names[i]) && !file.pk3) {
-            read = server_config_add(config, file.label, error);
+        found_file file;
+        if (files_find(server->files, &file, "%s", usual_names[i]) && !file.pk3) {
+            read = server_config_add(config, file.label, errors);
         }
     }
     return read;
 }
 
 static void list_maps(game_server *server) {
-    server_file_list files = {0};
-    server_list(server->files, "maps", ".bsp", &files);
-    server_list(server->files, "maps", ".ent", &files);
-    path_list *maps = &server->maps;
+    found_file_list files = {0};
+    files_list(server->files, "maps", ".bsp", &files);
+    files_list(server->files, "maps", ".ent", &files);
+    string_list *maps = &server->maps;
     for (size_t i = 0; i < files.count; i++) {
         LIST_ADD(*maps, path_stem(files.items[i].name));
     }
     free(files.items);
-    if (maps->count > 1) {
-        qsort((void *)maps->items, maps->count, sizeof *maps->items, order_by_name);
-    }
+    LIST_SORT(*maps, order_by_name);
     size_t kept = 0;
     for (size_t i = 0; i < maps->count; i++) {
         if (kept > 0 && same_name(maps->items[i], maps->items[kept - 1])) {
@@ -57,15 +55,15 @@ static void list_maps(game_server *server) {
 }
 
 static char **find_map(const game_server *server, const char *name) {
-    const path_list *maps = &server->maps;
+    const string_list *maps = &server->maps;
     return maps->count > 0 ? bsearch(&name, maps->items, maps->count, sizeof name, order_by_name)
                            : NULL;
 }
 
 bool game_server_can_load(const game_server *server, const char *name) {
-    server_file file;
-    return server_find(server->files, &file, "maps/%s.bsp", name) ||
-           server_find(server->files, &file, "maps/%s.ent", name);
+    found_file file;
+    return files_find(server->files, &file, "maps/%s.bsp", name) ||
+           files_find(server->files, &file, "maps/%s.ent", name);
 }
 
 static void respell(const game_server *server, const char *name) {
@@ -80,13 +78,12 @@ static void respell(const game_server *server, const char *name) {
  * for: as the rotation has it, and otherwise, as a rule, in small letters. */
 static void spell_maps(game_server *server) {
     cvar_history cvars = {0};
-    problem_list problems = {0};
-    console session = {.cvars = &cvars, .problems = &problems};
+    console session = {.cvars = &cvars};
     server_config_start(&server->config, NULL, &session);
     for (size_t i = 0; i < server->maps.count; i++) {
         char *name = copy_text(server->maps.items[i]);
-        server_file file;
-        if (!server_find(server->files, &file, "%s/%s.script", override_folder(&cvars), name) ||
+        found_file file;
+        if (!files_find(server->files, &file, "%s/%s.script", override_folder(&cvars), name) ||
             file.pk3) {
             for (char *letter = name; *letter; letter++) {
                 *letter = (char)tolower((unsigned char)*letter);
@@ -101,15 +98,15 @@ static void spell_maps(game_server *server) {
         }
     }
     console_free(&session);
-    problems_free(&problems);
+
     cvars_free(&cvars);
 }
 
-bool game_server_open(game_server *server, const char *path, const path_list *configs,
-                      ets_dialect dialect, char **error) {
+bool game_server_open(game_server *server, const char *path, const string_list *configs,
+                      ets_dialect dialect, diagnostic_list *errors) {
     *server = (game_server){.path = copy_text(path), .files = server_open(path, dialect)};
     server->config = (server_config){.dialect = dialect, .server = server->files};
-    if (!add_configs(server, configs, error)) {
+    if (!add_configs(server, configs, errors)) {
         return false;
     }
     list_maps(server);
@@ -119,8 +116,8 @@ bool game_server_open(game_server *server, const char *path, const path_list *co
 
 void game_server_close(game_server *server) {
     server_config_free(&server->config);
-    server_close(server->files);
-    path_list_free(&server->maps);
+    files_close(server->files);
+    string_list_free(&server->maps);
     free(server->path);
     *server = (game_server){0};
 }
@@ -141,10 +138,10 @@ bool is_stock_and_absent(const game_server *server, const char *name) {
                                         "railgun",
                                         "cmpgn_centraleurope",
                                         "cmpgn_northafrica"};
-    server_file file;
+    found_file file;
     for (size_t i = 0; i < COUNT_OF(stock); i++) {
         if (same_name(stock[i], name)) {
-            return !server_find(server->files, &file, "pak0.pk3");
+            return !files_find(server->files, &file, "pak0.pk3");
         }
     }
     return false;
@@ -166,53 +163,4 @@ void explain_missing_map(const game_server *server, const char *name, text_buffe
     }
     nearest.best = nearest.best ? nearest.best : version;
     add_suggestion(message, &nearest);
-}
-
-/* ---- What a map loads ----------------------------------------------------------------------- */
-
-bool server_find_override(server_folder *files, const char *map, const cvar_history *cvars,
-                          bool last_man_standing, ets_dialect dialect, server_file *found) {
-    const char *folder = dialect == ETS_LEGACY ? override_folder(cvars) : "";
-    return *folder &&
-           server_find(files, found, "%s/%s%s.script", folder, map,
-                       last_man_standing ? "_lms" : "") &&
-           !server_file_is_empty(found);
-}
-
-bool game_server_find_script(const game_server *server, const char *map, const cvar_history *cvars,
-                             bool last_man_standing, server_file *found) {
-    return server_find_override(server->files, map, cvars, last_man_standing,
-                                server->config.dialect, found) ||
-           server_find(server->files, found, "maps/%s%s.script", map,
-                       last_man_standing ? "_lms" : "");
-}
-
-bool game_server_read_entities(const game_server *server, const char *map, map_file *entities,
-                               char **error) {
-    server_file file;
-    if (server->config.dialect == ETS_LEGACY &&
-        server_find(server->files, &file, "maps/%s.ent", map) && !server_file_is_empty(&file)) {
-        text_buffer text = {0};
-        bool read = server_read(&file, MAX_ENTITY_TEXT_BYTES, &text, error) &&
-                    map_file_from_entity_text(file.label, text.bytes, text.length, entities, error);
-        free(text.bytes);
-        return read;
-    }
-    if (!server_find(server->files, &file, "maps/%s.bsp", map)) {
-        return true;
-    }
-    /* The .ent has been seen to above, and ET 2.60 reads nothing but the .bsp. */
-    return file.pk3 ? map_file_from_pk3(file.pk3, map, ETS_ET260, entities, error)
-                    : map_file_read(file.label, map, ETS_ET260, entities, error);
-}
-
-bool game_server_read_texts(const game_server *server, const char *map, bool last_man_standing,
-                            objective_texts *texts, char **error) {
-    server_file file;
-    if (!server_find(server->files, &file, "maps/%s%s.objdata", map,
-                     last_man_standing ? "_lms" : "")) {
-        return true;
-    }
-    return file.pk3 ? objective_texts_from_pk3(file.pk3, map, last_man_standing, texts, error)
-                    : objective_texts_beside(file.label, texts, error);
 }

@@ -10,6 +10,10 @@ const char *override_folder(const cvar_history *cvars) {
                       cvar_value(cvars, "b_mapscriptdirectory", "mapscripts"));
 }
 
+const char *overrides_in(ets_dialect dialect, const cvar_history *cvars) {
+    return dialect == ETS_LEGACY ? override_folder(cvars) : "";
+}
+
 static void hash_text(const char *text, char digest[SHA1_DIGEST_STRING_LENGTH]) {
     SHA1Data((const uint8_t *)text, strlen(text), digest);
 }
@@ -32,22 +36,22 @@ static bool matches_with_other_line_ends(const char *text, const char *hash) {
 }
 
 /* A script that is missing or empty passes, as in the game. */
-static bool hash_passes(const league_statement *hash, const char *map, server_folder *server,
-                        const cvar_history *cvars, problem_list *problems) {
-    server_file file;
+static bool hash_passes(const league_statement *hash, const char *map, file_source *server,
+                        const cvar_history *cvars, diagnostic_list *problems) {
+    found_file file;
     if (!hash || !*hash->value || has_prefix(hash->value, "{{")) {
         return true;
     }
-    if (!server_find(server, &file, "%s/%s.script", override_folder(cvars), map)) {
+    if (!files_find(server, &file, "%s/%s.script", override_folder(cvars), map)) {
         problem_add(problems, ETS_NOTE, "script-hash", hash->at,
                     "there is no %s/%s.script to compare this hash with, so any script passes",
                     override_folder(cvars), map);
         return true;
     }
     text_buffer script = {0};
-    char *error = NULL;
+
     bool passes = true;
-    if (server_read(&file, ETS_MAX_SCRIPT_BYTES, &script, &error) && script.length > 0) {
+    if (read_found_file(&file, ETS_MAX_SCRIPT_BYTES, &script, NULL) && script.length > 0) {
         char digest[SHA1_DIGEST_STRING_LENGTH];
         hash_text(script.bytes, digest);
         passes = same_name(digest, hash->value);
@@ -63,7 +67,7 @@ static bool hash_passes(const league_statement *hash, const char *map, server_fo
         }
     }
     free(script.bytes);
-    free(error);
+
     return passes;
 }
 
@@ -71,12 +75,13 @@ static void reset_cvars(const league_config *config, cvar_history *cvars) {
     const round_cvar *cvar = NULL;
     for (size_t i = 0; (cvar = round_cvar_at(i)) != NULL; i++) {
         if (cvar->reset_to && cvar_last(cvars, cvar->name)) {
-            cvar_record(cvars, cvar->name, cvar->reset_to, (file_line){config->file}, CVAR_RESET);
+            cvar_record(cvars, cvar->name, cvar->reset_to, (source_place){config->file},
+                        CVAR_RESET);
         }
     }
 }
 
-static void note_command(const league_statement *command, problem_list *problems) {
+static void note_command(const league_statement *command, diagnostic_list *problems) {
     const char *text = command->value;
     text += has_prefix(text, "set ") ? strlen("set ") : 0;
     char *name = copy_bytes(text, strcspn(text, " "));
@@ -92,7 +97,7 @@ static void note_command(const league_statement *command, problem_list *problems
 
 /* `since` is where the changes of the map's own block begin. */
 static void note_undoing(const league_statement *statement, const char *map,
-                         const cvar_history *cvars, size_t since, problem_list *problems) {
+                         const cvar_history *cvars, size_t since, diagnostic_list *problems) {
     const cvar_change *own = cvar_last(cvars, statement->cvar);
     if (own && own >= cvars->items + since && !same_name(own->value, statement->value)) {
         problem_add(problems, ETS_WARNING, "setting-ignored", cvar_place(own),
@@ -102,12 +107,12 @@ static void note_undoing(const league_statement *statement, const char *map,
     }
 }
 
-void league_config_apply(const league_config *config, const char *map, server_folder *server,
-                         cvar_history *cvars, problem_list *problems) {
+void league_config_apply(const league_config *config, const char *map, file_source *server,
+                         cvar_history *cvars, diagnostic_list *problems) {
     reset_cvars(config, cvars);
     for (size_t i = 0; i < config->problems.count; i++) {
         if (config->problems.items[i].severity == ETS_WARNING) {
-            problem_copy(problems, &config->problems.items[i]);
+            diagnostics_add(problems, &config->problems.items[i]);
         }
     }
     const league_statement *hash = NULL;
@@ -133,7 +138,7 @@ void league_config_apply(const league_config *config, const char *map, server_fo
             }
         }
         if (block->fault != ETS_NONE) {
-            problem_copy(problems, &config->problems.items[block->fault]);
+            diagnostics_add(problems, &config->problems.items[block->fault]);
             return;
         }
         if (block->map && !hash_passes(hash, map, server, cvars, problems)) {

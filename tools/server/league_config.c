@@ -35,8 +35,8 @@ static bool is_mark(const config_token *token, char mark) {
 }
 
 /* Returns the number of the problem. */
-static int stop_reading(parser *in, file_line at, const char *map, const char *cause) {
-    problem_list *problems = &in->config->problems;
+static int stop_reading(parser *in, source_place at, const char *map, const char *cause) {
+    diagnostic_list *problems = &in->config->problems;
     const config_tokens *tokens = &in->config->tokens;
     /* Where the tokens ran out early, their fault is the true cause, and is one on every map. */
     if (!peek(in) && tokens->fault) {
@@ -135,7 +135,7 @@ static int read_statement(parser *in, const char *map) {
 }
 
 /* The game passes over the token that should be `{`, whatever it is. */
-static void read_block(parser *in, const char *map, file_line at) {
+static void read_block(parser *in, const char *map, source_place at) {
     league_config *config = in->config;
     const config_token *brace = peek(in);
     if (map && brace && brace->glued && !is_mark(brace, '{')) {
@@ -213,23 +213,23 @@ bool looks_like_league_config(const char *text) {
 }
 
 bool league_config_parse(league_config *config, const char *name, const char *text,
-                         server_folder *server, char **error) {
+                         file_source *server, diagnostic_list *errors) {
     *config = (league_config){.file = copy_text(name)};
     config_tokens_read(&config->tokens, name, text, server);
-    if (!config_tokens_fit(&config->tokens, error)) {
+    if (!config_tokens_fit(&config->tokens, errors)) {
         return false;
     }
     parser in = {config, config->tokens.list.items, .count = config->tokens.list.count};
     if (in.count > 0 && !has_top_word(&config->tokens) &&
         word_index(in.tokens, TOP_WORDS, COUNT_OF(TOP_WORDS)) == ETS_NONE) {
-        return fail(error, "%s:%d: this is not a config: it has no `init` or `map` block", name,
-                    in.tokens->at.line);
+        return fail_at(errors, name, in.tokens->at.line,
+                       "this is not a config: it has no `init` or `map` block");
     }
     for (size_t i = 0; i < in.count; i++) {
         config->for_etpro |= same_name(in.tokens[i].text, "b_mapscriptdirectory");
     }
     if (in.count == 0 && !config->tokens.fault) {
-        problem_add(&config->problems, ETS_WARNING, "config-syntax", (file_line){name, 1},
+        problem_add(&config->problems, ETS_WARNING, "config-syntax", (source_place){name, 1},
                     "this config is empty");
     }
     int fault = read_top_level(&in);
@@ -237,15 +237,15 @@ bool league_config_parse(league_config *config, const char *name, const char *te
         LIST_ADD(config->blocks, (league_block){.fault = fault});
     }
     return config->blocks.count <= MAX_BLOCKS ||
-           fail(error, "%s:%d: too large to read: there are over %d blocks", name,
-                config->blocks.items[MAX_BLOCKS - 1].at.line, MAX_BLOCKS);
+           fail_at(errors, name, config->blocks.items[MAX_BLOCKS - 1].at.line,
+                   "too large to read: there are over %d blocks", MAX_BLOCKS);
 }
 
 void league_config_free(league_config *config) {
     free(config->file);
     free(config->blocks.items);
     free(config->statements.items);
-    problems_free(&config->problems);
+    diagnostics_free(&config->problems);
     config_tokens_free(&config->tokens);
     *config = (league_config){0};
 }

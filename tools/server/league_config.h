@@ -14,12 +14,12 @@ typedef struct {
     league_verb verb;
     const char *cvar; /* NULL unless it sets one */
     const char *value;
-    file_line at;
+    source_place at;
 } league_statement;
 
 typedef struct {
     const char *map; /* NULL for `init` and `map default` */
-    file_line at;
+    source_place at;
     size_t first, count; /* its statements */
     int fault;           /* which of the problems ends it, or ETS_NONE */
 } league_block;
@@ -28,14 +28,14 @@ typedef struct {
     char *file;
     LIST(league_block) blocks;
     LIST(league_statement) statements;
-    problem_list problems;
+    diagnostic_list problems;
     bool for_etpro; /* it names its script folder as that mod does */
     config_tokens tokens;
 } league_config;
 
-/* Fails, as in file.h, only if the text is no config at all. Free the config either way. */
+/* Fails only if the text is no config at all. Free the config either way. */
 bool league_config_parse(league_config *config, const char *name, const char *text,
-                         server_folder *server, char **error);
+                         file_source *server, diagnostic_list *errors);
 void league_config_free(league_config *config);
 
 /* Whether a text starts as a .config does. */
@@ -44,10 +44,13 @@ bool looks_like_league_config(const char *text);
 /* Does to `cvars` what loading `map` under the config does; NULL stands for a map that has no
  * block. Hashes are compared with the scripts of `server`, which may be NULL. What goes wrong on
  * this map is added to `problems`. */
-void league_config_apply(const league_config *config, const char *map, server_folder *server,
-                         cvar_history *cvars, problem_list *problems);
+void league_config_apply(const league_config *config, const char *map, file_source *server,
+                         cvar_history *cvars, diagnostic_list *problems);
 
 /* The folder of override scripts that the variables name; empty if there is none. */
 const char *override_folder(const cvar_history *cvars);
+
+/* The same, but empty in a game that has no overrides. */
+const char *overrides_in(ets_dialect dialect, const cvar_history *cvars);
 
 #endif

@@ -1,6 +1,6 @@
 #include "tools/server/overrides.h"
 
-#include "tools/messages/words.h"
+#include "tools/base/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,16 +12,6 @@ const overridable OVERRIDABLES[OVERRIDABLE_COUNT] = {
                                     "g_userAlliedRespawnTime"},
 };
 
-int find_action(const ets_script *script, const char *action) {
-    const ets_tree *tree = ets_script_tree(script);
-    for (int i = 0; i < tree->statement_count; i++) {
-        if (statement_is(&tree->statements[i], action)) {
-            return i;
-        }
-    }
-    return ETS_NONE;
-}
-
 static const cvar_change *in_force(const cvar_history *cvars, const char *name) {
     const cvar_change *change = cvar_last(cvars, name);
     return change && ets_real_of(change->value) != 0 ? change : NULL;
@@ -29,16 +19,12 @@ static const cvar_change *in_force(const cvar_history *cvars, const char *name) 
 
 /* Where a script sets up its round, and so where a missing action belongs. */
 static int set_up_line(const ets_script *script) {
-    int block = ets_script_find_block(script, "game_manager");
-    int handler =
-        block == ETS_NONE
-            ? ETS_NONE
-            : ets_script_find_handler(script, block, ets_script_find_event(script, "spawn"), "");
+    int handler = find_handler(script, "game_manager", "spawn", "");
     return handler == ETS_NONE ? 1 : handler_line(script, handler);
 }
 
 void note_unheard_overrides(const ets_script *script, const char *script_file,
-                            const cvar_history *cvars, problem_list *problems) {
+                            const cvar_history *cvars, diagnostic_list *problems) {
     for (size_t i = 0; i < OVERRIDABLE_COUNT; i++) {
         const overridable *setting = &OVERRIDABLES[i];
         const cvar_change *change = in_force(cvars, setting->override);
@@ -46,7 +32,7 @@ void note_unheard_overrides(const ets_script *script, const char *script_file,
             char *origin =
                 change->file ? format_text(" (%s:%d)", change->file, change->line) : NULL;
             problem_add(problems, ETS_WARNING, "setting-ignored",
-                        (file_line){script_file, set_up_line(script)},
+                        (source_place){script_file, set_up_line(script)},
                         "%s %s%s has no effect: it acts only inside `%s`, which this script lacks; "
                         "add that action, or set %s",
                         setting->override, change->value, origin ? origin : "", setting->action,
@@ -56,12 +42,12 @@ void note_unheard_overrides(const ets_script *script, const char *script_file,
     }
 }
 
-static void note(problem_list *problems, const cvar_change *change, const char *consequence) {
+static void note(diagnostic_list *problems, const cvar_change *change, const char *consequence) {
     problem_add(problems, ETS_WARNING, "setting-ignored", cvar_place(change), "%s %s %s",
                 change->name, change->value, consequence);
 }
 
-static void note_resets(const cvar_history *cvars, problem_list *problems) {
+static void note_resets(const cvar_history *cvars, diagnostic_list *problems) {
     for (size_t i = 0; i < cvars->count; i++) {
         const cvar_change *reset = &cvars->items[i];
         cvar_history earlier = {cvars->items, i};
@@ -77,7 +63,7 @@ static void note_resets(const cvar_history *cvars, problem_list *problems) {
     }
 }
 
-static void note_fractions(const cvar_history *cvars, problem_list *problems) {
+static void note_fractions(const cvar_history *cvars, diagnostic_list *problems) {
     for (size_t i = 0; i < OVERRIDABLE_COUNT; i++) {
         const cvar_change *change = cvar_last(cvars, OVERRIDABLES[i].override);
         if (change && change->value[strspn(change->value, "-0123456789")] &&
@@ -94,7 +80,7 @@ static void note_fractions(const cvar_history *cvars, problem_list *problems) {
 }
 
 /* Only the long names are looked at: a mod has many short ones that are a letter apart. */
-static void note_misspellings(const cvar_history *cvars, problem_list *problems) {
+static void note_misspellings(const cvar_history *cvars, diagnostic_list *problems) {
     for (size_t i = 0; i < cvars->count; i++) {
         const cvar_change *change = &cvars->items[i];
         ets_nearest nearest = {.word = change->name};
@@ -109,12 +95,12 @@ static void note_misspellings(const cvar_history *cvars, problem_list *problems)
     }
 }
 
-void note_miswritten_settings(const cvar_history *cvars, problem_list *problems) {
+void note_miswritten_settings(const cvar_history *cvars, diagnostic_list *problems) {
     note_fractions(cvars, problems);
     note_misspellings(cvars, problems);
 }
 
-void note_idle_settings(const cvar_history *cvars, ets_dialect dialect, problem_list *problems) {
+void note_idle_settings(const cvar_history *cvars, ets_dialect dialect, diagnostic_list *problems) {
     note_resets(cvars, problems);
     note_miswritten_settings(cvars, problems);
 

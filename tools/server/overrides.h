@@ -14,17 +14,14 @@ typedef struct {
 enum { OVERRIDABLE_COUNT = ETS_SETTING_ALLIES_RESPAWN + 1 };
 extern const overridable OVERRIDABLES[OVERRIDABLE_COUNT];
 
-/* The first statement that is this action, or ETS_NONE. */
-int find_action(const ets_script *script, const char *action);
-
 /* Warns of each override whose action the script lacks. */
 void note_unheard_overrides(const ets_script *script, const char *script_file,
-                            const cvar_history *cvars, problem_list *problems);
+                            const cvar_history *cvars, diagnostic_list *problems);
 
 /* Warns of names and values that the game does not read as they were meant. */
-void note_miswritten_settings(const cvar_history *cvars, problem_list *problems);
+void note_miswritten_settings(const cvar_history *cvars, diagnostic_list *problems);
 
 /* Warns of those, and of the other settings that have no effect whatever the script does. */
-void note_idle_settings(const cvar_history *cvars, ets_dialect dialect, problem_list *problems);
+void note_idle_settings(const cvar_history *cvars, ets_dialect dialect, diagnostic_list *problems);
 
 #endif

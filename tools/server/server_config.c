@@ -16,66 +16,56 @@ static config_kind config_kind_of(const char *path, const char *text) {
 }
 
 /* The game takes any text for commands, so what tells a .cfg is that some of them make sense. */
-static bool check_console(config_source *source, char **error) {
+static bool check_console(config_source *source, diagnostic_list *errors) {
     cvar_history cvars = {0};
-    problem_list problems = {0};
-    console session = {.cvars = &cvars, .problems = &problems};
+    console session = {.cvars = &cvars};
     console_read(&session, source->name, source->text);
     source->sets_nothing = session.understood == 0 && session.unknown > 0;
     console_free(&session);
-    problems_free(&problems);
+
     cvars_free(&cvars);
     return !source->sets_nothing ||
-           fail(error, "%s:1: this is not a config: no line sets a variable or loads a map",
-                source->name);
+           fail_at(errors, source->name, 1,
+                   "this is not a config: no line sets a variable or loads a map");
 }
 
-static bool check_campaign(const config_source *source, char **error) {
+static bool check_campaign(const config_source *source, diagnostic_list *errors) {
     campaign_file file;
-    problem_list problems = {0};
-    bool read = campaign_file_parse(&file, source->name, source->text, &problems, error);
+
+    bool read = campaign_file_parse(&file, source->name, source->text, NULL, errors);
     campaign_file_free(&file);
-    problems_free(&problems);
+
     return read;
 }
 
-static server_folder *server_of(const server_config *config, const config_source *source) {
+static file_source *server_of(const server_config *config, const config_source *source) {
     return config->server ? config->server : source->server;
 }
 
-bool server_config_add_text(server_config *config, const char *name, const text_buffer *contents,
-                            server_folder *server, char **error) {
-    LIST_ADD(config->sources, (config_source){.name = copy_text(name), .server = server});
-    config_source *source = &config->sources.items[config->sources.count - 1];
-    if (!config_is_text(name, contents, error)) {
+bool server_config_add(server_config *config, const char *path, diagnostic_list *errors) {
+    const char *name = file_display_name(path);
+    SCOPED char *around = server_path_around(path);
+    SCOPED text_buffer contents = {0};
+    if (!config_read(&(found_file){path, path}, &contents, errors)) {
         return false;
     }
-    source->text = copy_bytes(contents->bytes, contents->length);
-    source->kind = config_kind_of(name, source->text);
+    LIST_ADD(config->sources,
+             (config_source){config_kind_of(name, contents.bytes), copy_text(name),
+                             copy_text(contents.bytes),
+                             config->server ? NULL : server_open(around, config->dialect)});
+    config_source *source = &config->sources.items[config->sources.count - 1];
     if (source->kind == CONFIG_LEAGUE) {
         return league_config_parse(&source->league, name, source->text, server_of(config, source),
-                                   error);
+                                   errors);
     }
-    return source->kind == CONFIG_CONSOLE ? check_console(source, error)
-                                          : check_campaign(source, error);
-}
-
-bool server_config_add(server_config *config, const char *path, char **error) {
-    text_buffer contents;
-    char *around = server_path_around(path);
-    bool added =
-        file_read(path, MAX_CONFIG_BYTES, &contents, error) &&
-        server_config_add_text(config, file_display_name(path), &contents,
-                               config->server ? NULL : server_open(around, config->dialect), error);
-    free(around);
-    free(contents.bytes);
-    return added;
+    return source->kind == CONFIG_CONSOLE ? check_console(source, errors)
+                                          : check_campaign(source, errors);
 }
 
 void server_config_drop_last(server_config *config) {
     config_source *source = &config->sources.items[--config->sources.count];
     league_config_free(&source->league);
-    server_close(source->server);
+    files_close(source->server);
     free(source->name);
     free(source->text);
 }
@@ -88,7 +78,7 @@ void server_config_free(server_config *config) {
     *config = (server_config){0};
 }
 
-server_folder *server_config_files(const server_config *config) {
+file_source *server_config_files(const server_config *config) {
     size_t count = config->sources.count;
     return count > 0 ? server_of(config, &config->sources.items[count - 1]) : config->server;
 }
@@ -100,12 +90,12 @@ void server_config_start(const server_config *config, const char *map, console *
         if (source->kind == CONFIG_CONSOLE) {
             if (!*source->text) {
                 problem_add(session->problems, ETS_WARNING, "config-syntax",
-                            (file_line){source->name, 1}, "this config is empty");
+                            (source_place){source->name, 1}, "this config is empty");
             }
             session->server = server_of(config, source);
             console_read(session, source->name, source->text);
         } else if (source->kind == CONFIG_CAMPAIGN) {
-            cvar_record(session->cvars, "g_gametype", "4", (file_line){source->name}, CVAR_SET);
+            cvar_record(session->cvars, "g_gametype", "4", (source_place){source->name}, CVAR_SET);
         }
     }
     size_t at_start = session->cvars->count;
@@ -118,8 +108,8 @@ void server_config_start(const server_config *config, const char *map, console *
 static bool read_chosen_config(const console *session, league_config *league) {
     const cvar_change *choice = cvar_last(session->cvars, "g_customConfig");
     const char *name = choice ? choice->value : "defaultpublic";
-    server_file file;
-    if (!server_find(session->server, &file, "configs/%s.config", name)) {
+    found_file file;
+    if (!files_find(session->server, &file, "configs/%s.config", name)) {
         if (choice && *name) {
             problem_add(session->problems, ETS_WARNING, "config-missing", cvar_place(choice),
                         "configs/%s.config is not among the server's files, so what it sets is "
@@ -128,21 +118,16 @@ static bool read_chosen_config(const console *session, league_config *league) {
         }
         return false;
     }
-    text_buffer contents = {0};
-    char *error = NULL;
-    bool read = server_read(&file, MAX_CONFIG_BYTES, &contents, &error) &&
-                config_is_text(file.label, &contents, &error) &&
-                league_config_parse(league, file.label, contents.bytes, session->server, &error);
-    if (!read) {
-        problem_add_error(session->problems, "config-syntax", file.label, error);
-    }
-    free(contents.bytes);
-    free(error);
+    SCOPED text_buffer contents = {0};
+    bool read =
+        config_read(&file, &contents, session->problems) &&
+        league_config_parse(league, file.label, contents.bytes, session->server, session->problems);
+    diagnostics_give_code(session->problems, "config-syntax");
     return read;
 }
 
 /* The default comes in the mod's own package, which is often not at hand. */
-static void note_default_config(const cvar_history *cvars, problem_list *problems) {
+static void note_default_config(const cvar_history *cvars, diagnostic_list *problems) {
     for (size_t i = 0; round_cvar_at(i) && !cvar_last(cvars, "g_customConfig"); i++) {
         const round_cvar *cvar = round_cvar_at(i);
         const cvar_change *change = cvar->reset_to ? cvar_last(cvars, cvar->name) : NULL;
@@ -168,18 +153,18 @@ static void read_map_configs(console *session, const char *folder, const char *m
 
 static void record_stated(cvar_history *cvars, const ets_pair *stated, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        cvar_record(cvars, stated[i].key, stated[i].value, (file_line){0}, CVAR_SET);
+        cvar_record(cvars, stated[i].key, stated[i].value, (source_place){0}, CVAR_SET);
     }
 }
 
 void server_config_resolve(const server_config *config, const char *map, const ets_pair *stated,
-                           size_t count, cvar_history *cvars, problem_list *problems) {
+                           size_t count, cvar_history *cvars, diagnostic_list *problems) {
     console session = {config->server, cvars, problems};
     server_config_start(config, map, &session);
 
     league_config chosen = {0};
     const league_config *league = NULL;
-    server_folder *server = session.server;
+    file_source *server = session.server;
     for (size_t i = 0; i < config->sources.count; i++) {
         if (config->sources.items[i].kind == CONFIG_LEAGUE) {
             league = &config->sources.items[i].league;

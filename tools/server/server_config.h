@@ -15,7 +15,7 @@ bool is_config_path(const char *path);
 typedef struct {
     config_kind kind;
     char *name, *text;
-    server_folder *server; /* the one that it lies in */
+    file_source *server; /* the one that it lies in */
     league_config league;
     bool sets_nothing; /* it was refused as a .cfg without a command that matters to a server */
 } config_source;
@@ -23,20 +23,17 @@ typedef struct {
 /* Zeroed, it has no file. */
 typedef struct {
     ets_dialect dialect;
-    server_folder *server; /* borrowed; if NULL, each file's own is used */
+    file_source *server; /* borrowed; if NULL, each file's own is used */
     LIST(config_source) sources;
 } server_config;
 
-/* Adds a file, or fails as in file.h if it is unreadable or no config. */
-bool server_config_add(server_config *config, const char *path, char **error);
-/* The same from bytes. It takes over `server`, which may be NULL. */
-bool server_config_add_text(server_config *config, const char *name, const text_buffer *contents,
-                            server_folder *server, char **error);
+/* Adds a file, or fails if it is unreadable or no config. */
+bool server_config_add(server_config *config, const char *path, diagnostic_list *errors);
 void server_config_drop_last(server_config *config);
 void server_config_free(server_config *config);
 
 /* The files that go with the last of the sources, or NULL if there is none. */
-server_folder *server_config_files(const server_config *config);
+file_source *server_config_files(const server_config *config);
 
 /* Reads the .cfg files, and follows their rotation as far as `map`; for NULL, all the way round. */
 void server_config_start(const server_config *config, const char *map, console *session);
@@ -44,7 +41,7 @@ void server_config_start(const server_config *config, const char *map, console *
 /* Adds to `cvars` all that has been set when the real round begins on `map`, after warm-up; then
  * the `count` of `stated`, which outrank every file. */
 void server_config_resolve(const server_config *config, const char *map, const ets_pair *stated,
-                           size_t count, cvar_history *cvars, problem_list *problems);
+                           size_t count, cvar_history *cvars, diagnostic_list *problems);
 
 typedef LIST(ets_pair) cvar_pairs;
 

@@ -11,7 +11,7 @@ typedef struct {
     const simulation *played;
     ending *rounds;
     int *handler_rounds;      /* by thread, and then by handler */
-    sighting_list *sightings; /* by thread: one for each violation in each round */
+    fault_count_list *faults; /* by thread: one for each violation in each round */
 } tally;
 
 static void play_round(void *user, int thread, int index) {
@@ -25,7 +25,7 @@ static void play_round(void *user, int thread, int index) {
     size_t count = 0;
     const violation *faults = referee_violations(ground->judge, &count);
     for (size_t i = 0; i < count; i++) {
-        LIST_ADD(kept->sightings[thread], (sighting){faults[i], 1, index + 1});
+        LIST_ADD(kept->faults[thread], (fault_count){faults[i], 1, index + 1});
     }
 }
 
@@ -55,8 +55,8 @@ static void count_ending(batch *self, const ending *round) {
     LIST_ADD(self->endings, *round);
 }
 
-/* The sighting of the same fault, or NULL. */
-static sighting *find_sighting(const sighting_list *known, const violation *fault) {
+/* The count of the same fault, or NULL. */
+static fault_count *find_count(const fault_count_list *known, const violation *fault) {
     for (size_t i = 0; i < known->count; i++) {
         if (same_fault(&known->items[i].fault, fault)) {
             return &known->items[i];
@@ -66,18 +66,18 @@ static sighting *find_sighting(const sighting_list *known, const violation *faul
 }
 
 /* Each thread's list is in the order of its rounds, and they are merged in that order. */
-static void count_sightings(batch *self, sighting_list *by_thread, int thread_count) {
+static void count_faults(batch *self, fault_count_list *by_thread, int thread_count) {
     size_t *taken = allocate((size_t)thread_count, sizeof *taken);
     for (int round = 1; round <= self->rounds; round++) {
         for (int thread = 0; thread < thread_count; thread++) {
-            const sighting_list *list = &by_thread[thread];
+            const fault_count_list *list = &by_thread[thread];
             while (taken[thread] < list->count && list->items[taken[thread]].example == round) {
-                const sighting *next = &list->items[taken[thread]++];
-                sighting *known = find_sighting(&self->sightings, &next->fault);
+                const fault_count *next = &list->items[taken[thread]++];
+                fault_count *known = find_count(&self->faults, &next->fault);
                 if (known) {
                     known->rounds++;
                 } else {
-                    LIST_ADD(self->sightings, *next);
+                    LIST_ADD(self->faults, *next);
                 }
             }
         }
@@ -111,7 +111,7 @@ batch batch_play(const simulation *played, int rounds) {
     size_t counters = handlers * (size_t)played->thread_count;
     tally kept = {played, allocate((size_t)rounds, sizeof(ending)),
                   allocate(counters + 1, sizeof(int)),
-                  allocate((size_t)played->thread_count, sizeof(sighting_list))};
+                  allocate((size_t)played->thread_count, sizeof(fault_count_list))};
     batch self = {
         .rounds = simulation_spread(played, "round", 0, rounds, play_round, &kept),
         .handler_rounds = kept.handler_rounds,
@@ -123,19 +123,19 @@ batch batch_play(const simulation *played, int rounds) {
         self.outcomes[kept.rounds[i].end.outcome]++;
         count_ending(&self, &kept.rounds[i]);
     }
+    LIST_SORT(self.endings, by_frequency);
     if (self.endings.count > 0) {
-        qsort(self.endings.items, self.endings.count, sizeof(ending), by_frequency);
         count_lengths(&self, kept.rounds);
     }
-    count_sightings(&self, kept.sightings, played->thread_count);
-    free(kept.sightings);
+    count_faults(&self, kept.faults, played->thread_count);
+    free(kept.faults);
     free(kept.rounds);
     return self;
 }
 
 void batch_free(batch *self) {
     free(self->endings.items);
-    free(self->sightings.items);
+    free(self->faults.items);
     free(self->handler_rounds);
 }
 

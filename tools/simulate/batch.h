@@ -18,9 +18,9 @@ typedef struct {
     violation fault; /* as it was in the example */
     int rounds;
     int example;
-} sighting;
+} fault_count;
 
-typedef LIST(sighting) sighting_list;
+typedef LIST(fault_count) fault_count_list;
 
 typedef struct {
     int rounds; /* fewer than were asked for after Ctrl-C; if 0, the rest means nothing */
@@ -30,7 +30,7 @@ typedef struct {
     int bin_count;
     int bins[MOST_BINS][OUTCOME_COUNT];
     LIST(ending) endings; /* the commonest first */
-    sighting_list sightings;
+    fault_count_list faults;
     int *handler_rounds; /* by handler: the rounds that started it */
 } batch;
 
@@ -43,5 +43,11 @@ typedef struct {
 
 /* Wilson's 95% interval for the share of which `count` in `rounds` is a sample. */
 interval share_interval(int count, int rounds);
+
+/* evidence.c: adds the batch's faults that are new, each with a short log that shows it. In a
+ * sweep, `setting` is what is swept and `cvar` the variable behind that, if any; otherwise all are
+ * NULL. */
+void gather_findings(finding_list *findings, const simulation *played, const batch *results,
+                     const char *setting, const char *cvar, const char *value);
 
 #endif

@@ -2,8 +2,8 @@
  * the job. The round jumps from one bot's next step to another's. */
 #include "tools/simulate/bots.h"
 
-#include "tools/replay/playable.h"
-#include "tools/replay/replay.h"
+#include "tools/driver/replay.h"
+#include "tools/events/playable.h"
 
 #include <stdlib.h>
 
@@ -72,14 +72,16 @@ static ets_play play_of(const skirmish *self, int index, ets_verb verb) {
     return play;
 }
 
+static round_step step_of_event(const skirmish *self, const job *work) {
+    return step_of_handler(self->ground->round->opened->script, work->play.entity, work->handler);
+}
+
 static bool make(skirmish *self, int index, ets_verb verb) {
-    ets_play play = play_of(self, index, verb);
-    return field_play(self->ground, &play);
+    return field_apply(self->ground, step_of_play(play_of(self, index, verb)));
 }
 
 static bool could_make(const skirmish *self, int index, ets_verb verb) {
-    ets_play play = play_of(self, index, verb);
-    return field_allows(self->ground, &play);
+    return field_allows(self->ground, step_of_play(play_of(self, index, verb)));
 }
 
 static void travel(skirmish *self, bot *who, bot_state state, time_range range) {
@@ -87,7 +89,7 @@ static void travel(skirmish *self, bot *who, bot_state state, time_range range) 
     int32_t ms =
         range.least * unit_ms + dice_below(&self->luck, (range.most - range.least) * unit_ms);
     who->state = state;
-    who->due = self->ground->now + ms / TIME_GRAIN_MS * TIME_GRAIN_MS;
+    who->due = self->ground->round->at.now + ms / TIME_GRAIN_MS * TIME_GRAIN_MS;
 }
 
 /* ---- Choosing ------------------------------------------------------------------------------- */
@@ -102,17 +104,17 @@ static bool is_open(const skirmish *self, const bot *who, int index) {
     const job *work = job_at(self, index);
     int32_t left_at = self->uses[index].left_at;
     if (self->shunned[index] || (left_at > 0 && self->ground->news_at <= left_at &&
-                                 self->ground->now < left_at + RETRY_AFTER_MS)) {
+                                 self->ground->round->at.now < left_at + RETRY_AFTER_MS)) {
         return false;
     }
     if (work->kind == JOB_SEND) {
-        return field_allows_event(self->ground, work->play.entity, work->handler);
+        return field_allows(self->ground, step_of_event(self, work));
     }
     if (work->kind == JOB_STEAL) {
         return who->carrying == ETS_NONE &&
                (could_make(self, index, ETS_STEAL) || could_make(self, index, ETS_PICKUP));
     }
-    return field_allows(self->ground, &work->play) && !is_ticking(self, index);
+    return field_allows(self->ground, step_of_play(work->play)) && !is_ticking(self, index);
 }
 
 /* The first open job from a place in the team's order on; for a greedy bot, the best. */
@@ -155,7 +157,7 @@ static bool find_delivery(skirmish *self, const bot *who, ets_play *chosen) {
     int found = 0;
     for (const ets_play *play = plays; play < plays + count && play < plays + COUNT_OF(plays);
          play++) {
-        if (play->team == who->team && field_allows(self->ground, play) &&
+        if (play->team == who->team && field_allows(self->ground, step_of_play(*play)) &&
             (play->goal == ETS_NONE || ets_vm_play_name(vm, ETS_SECURE, play->goal)) &&
             dice_below(&self->luck, ++found) == 0) {
             *chosen = *play;
@@ -208,6 +210,17 @@ static void leave_post(skirmish *self, const bot *who) {
     }
 }
 
+static void count_kill(skirmish *self, ets_team victims) {
+    if (self->ground->round->at.first_blood == ETS_NO_TEAM) {
+        field_apply(self->ground, (round_step){STEP_FIRST_BLOOD, {ets_enemy_of(victims)}});
+    }
+    field_apply(self->ground,
+                (round_step){STEP_SURVIVORS, .survivors = {self->alive[0], self->alive[1]}});
+    if (self->alive[victims] == 0) {
+        field_apply(self->ground, (round_step){STEP_WIPE_OUT, {victims}});
+    }
+}
+
 static void kill_bot(skirmish *self, bot *victim) {
     field *ground = self->ground;
     ets_round round = ets_vm_round(ground->vm);
@@ -221,12 +234,13 @@ static void kill_bot(skirmish *self, bot *victim) {
     if (round.gametype == ETS_GAMETYPE_LAST_MAN_STANDING) {
         victim->due = ETS_NEVER;
         if (ets_vm_phase(ground->vm) == ETS_RUNNING) {
-            field_note_kill(ground, ets_enemy_of(victim->team), self->alive);
+            count_kill(self, victim->team);
         }
         return;
     }
     int64_t period = round.respawn_ms[victim->team] > 0 ? round.respawn_ms[victim->team] : 1;
-    int64_t wave = ground->now + period - (self->wave_offset[victim->team] + ground->now) % period;
+    int64_t wave = ground->round->at.now + period -
+                   (self->wave_offset[victim->team] + ground->round->at.now) % period;
     victim->due = wave < ETS_NEVER ? (int32_t)wave : ETS_NEVER;
 }
 
@@ -242,10 +256,14 @@ static bool survives_a_fight(skirmish *self, bot *who) {
     return wins;
 }
 
+static bool is_attack(const job *work) {
+    return work->kind == JOB_DYNAMITE || work->kind == JOB_SHOOT || work->kind == JOB_STEAL;
+}
+
 /* What belongs to the enemy is guarded, and a carrier is hunted. */
 static bool survives_the_way(skirmish *self, bot *who) {
     const job *work = who->job == ETS_NONE ? NULL : job_at(self, who->job);
-    bool guarded = who->state == BOT_DELIVERING || (work && work->kind <= JOB_STEAL) ||
+    bool guarded = who->state == BOT_DELIVERING || (work && is_attack(work)) ||
                    (work && work->kind == JOB_CAPTURE &&
                     ets_vm_entity(self->ground->vm, work->play.entity).owner == !who->team);
     return survives_a_fight(self, who) && (!guarded || survives_a_fight(self, who));
@@ -259,7 +277,7 @@ static void shoot(skirmish *self, int index) {
     int32_t health = ets_vm_entity(self->ground->vm, hit.entity).health;
     bool wounds = health > 1 && dice_below(&self->luck, 2) == 0;
     hit.amount = wounds ? 1 + dice_below(&self->luck, health - 1) : 0;
-    if (!wounds || !field_play(self->ground, &hit)) {
+    if (!wounds || !field_apply(self->ground, step_of_play(hit))) {
         make(self, index, ETS_DESTROY);
     }
 }
@@ -270,18 +288,18 @@ static bool stay(skirmish *self, bot *who) {
     job_use *use = &self->uses[who->job];
     bool stands = job_at(self, who->job)->kind == JOB_STAND;
     int32_t last_news = stands && ground->news_at > who->since ? ground->news_at : who->since;
-    bool goes_on = ground->now - last_news < PATIENCE_MS;
-    if (goes_on && stands && ground->now - use->touched_at >= TOUCH_EVERY_MS) {
-        use->touched_at = ground->now;
+    bool goes_on = ground->round->at.now - last_news < PATIENCE_MS;
+    if (goes_on && stands && ground->round->at.now - use->touched_at >= TOUCH_EVERY_MS) {
+        use->touched_at = ground->round->at.now;
         goes_on = make(self, who->job, ETS_ENTER);
     }
     if (!goes_on) {
         leave_post(self, who);
-        use->left_at = ground->now;
+        use->left_at = ground->round->at.now;
         return false;
     }
     who->state = BOT_STAYING;
-    who->due = stands ? use->touched_at + TOUCH_EVERY_MS : ground->now + PATIENCE_MS;
+    who->due = stands ? use->touched_at + TOUCH_EVERY_MS : ground->round->at.now + PATIENCE_MS;
     return true;
 }
 
@@ -289,7 +307,7 @@ static bool stay(skirmish *self, bot *who) {
 static bool start_job(skirmish *self, bot *who) {
     int index = who->job;
     const job *work = job_at(self, index);
-    who->since = self->ground->now;
+    who->since = self->ground->round->at.now;
     switch (work->kind) {
     case JOB_SHOOT:
         shoot(self, index);
@@ -297,7 +315,7 @@ static bool start_job(skirmish *self, bot *who) {
     case JOB_BUILD:
         make(self, index, ETS_START);
         who->state = BOT_BUILDING;
-        who->due = self->ground->now + BUILDING_MS;
+        who->due = self->ground->round->at.now + BUILDING_MS;
         return true;
     case JOB_STEAL:
         if (make(self, index, ETS_PICKUP) || make(self, index, ETS_STEAL)) {
@@ -309,14 +327,14 @@ static bool start_job(skirmish *self, bot *who) {
     case JOB_GUN:
         return make(self, index, ETS_MOUNT) && stay(self, who);
     case JOB_SEND:
-        field_send(self->ground, work->play.entity, work->handler);
-        self->uses[index].left_at = self->ground->now;
+        field_apply(self->ground, step_of_event(self, work));
+        self->uses[index].left_at = self->ground->round->at.now;
         return false;
     default:
-        if (field_play(self->ground, &work->play) && work->kind == JOB_DYNAMITE) {
+        if (field_apply(self->ground, step_of_play(work->play)) && work->kind == JOB_DYNAMITE) {
             raise_alarm(self, index);
         }
-        self->uses[index].left_at = work->kind == JOB_PRESS ? self->ground->now : 0;
+        self->uses[index].left_at = work->kind == JOB_PRESS ? self->ground->round->at.now : 0;
         return false;
     }
 }
@@ -326,7 +344,7 @@ static void deliver(skirmish *self, bot *who) {
     ets_play play = {0};
     if (find_delivery(self, who, &play)) {
         int carried = ets_vm_entity(self->ground->vm, play.entity).carried;
-        field_play(self->ground, &play);
+        field_apply(self->ground, step_of_play(play));
         if (ets_vm_entity(self->ground->vm, play.entity).carried < carried) {
             who->carrying = ETS_NONE;
         }
@@ -423,7 +441,7 @@ void bots_play_round(field *ground, const job_list *jobs, const bool *shunned, c
         }
         if (in_time) {
             take_step(&self, next);
-        } else if ((last = last_moment(ground->vm)) <= ground->now) {
+        } else if ((last = last_moment(ground->vm)) <= ground->round->at.now) {
             field_give_up(ground);
             break;
         }

@@ -1,6 +1,6 @@
 /* Bots make hundreds of moves, of which a fault needs a few. Stretches of moves are left out, from
  * halves down to single ones, for as long as the referee still finds the fault. */
-#include "tools/simulate/evidence.h"
+#include "tools/simulate/batch.h"
 
 #include "tools/base/threads.h"
 
@@ -13,7 +13,7 @@ typedef struct {
     field ground;
     uint64_t seed;
     int32_t end; /* of the bots' round */
-    bot_moves moves;
+    LIST(round_step) moves;
 } trial;
 
 /* Makes the moves but for those from `from` to below `to`, and tells whether the fault shows. */
@@ -21,14 +21,14 @@ static bool shows_without(trial *self, size_t from, size_t to) {
     field *ground = &self->ground;
     field_start(ground, self->seed);
     for (size_t i = 0; i < self->moves.count; i++) {
-        const bot_move *next = &self->moves.items[i];
+        const round_step *next = &self->moves.items[i];
         if (i >= from && i < to) {
             continue;
         }
         if (!field_advance(ground, next->ms)) {
             break;
         }
-        field_repeat(ground, next);
+        field_apply(ground, *next);
     }
     if (field_advance(ground, self->end) && ground->sought->kind == FAULT_ENDLESS_ROUND) {
         field_give_up(ground);
@@ -36,11 +36,14 @@ static bool shows_without(trial *self, size_t from, size_t to) {
     return ground->found.title != NULL;
 }
 
-/* A field keeps only the moves that were possible, and none from after the fault. */
-static void adopt_moves(trial *self, field *from) {
-    bot_moves spare = self->moves;
-    self->moves = from->moves;
-    from->moves = spare;
+/* A driver keeps only the moves that were possible, and has none from after the fault. */
+static void adopt_moves(trial *self, const field *from) {
+    self->moves.count = 0;
+    for (size_t i = 0; i < from->round->steps.count; i++) {
+        if (!from->round->steps.items[i].is_assumed) {
+            LIST_ADD(self->moves, from->round->steps.items[i]);
+        }
+    }
 }
 
 static void shorten(trial *self) {
@@ -66,10 +69,12 @@ static void shorten_fully(trial *self) {
     }
 }
 
-finding gather_evidence(const simulation *played, const sighting *seen, const char *header) {
+/* Its log starts with `header`, and then with the `random` line that it needs. */
+static finding gather_evidence(const simulation *played, const fault_count *seen,
+                               const char *header) {
     trial self = {.seed = simulation_script_seed(played, seen->example)};
     simulation_play(played, 0, seen->example);
-    self.end = played->fields[0].now;
+    self.end = played->fields[0].round->at.now;
     adopt_moves(&self, &played->fields[0]);
     field_open(&self.ground, &played->rules, false);
     self.ground.sought = &seen->fault;
@@ -83,11 +88,42 @@ finding gather_evidence(const simulation *played, const sighting *seen, const ch
     }
     field_open(&self.ground, &played->rules, true);
     self.ground.sought = &seen->fault;
-    self.ground.log = &log;
+    self.ground.round->keeps_log = true;
     shows_without(&self, 0, 0);
-    finding gathered = {seen->fault, self.ground.found, text_take(&log), self.ground.now};
-    self.ground.found = (wording){0};
+    driver_write_log(self.ground.round, &log);
+    finding gathered = self.ground.found;
+    gathered.events = text_take(&log);
+    self.ground.found = (finding){0};
     field_close(&self.ground);
     free(self.moves.items);
     return gathered;
+}
+
+static bool is_known(const finding_list *findings, const subject *opened, const violation *fault) {
+    for (size_t i = 0; i < findings->count; i++) {
+        const finding *known = &findings->items[i];
+        if (strcmp(known->opened->script_file, opened->script_file) == 0 &&
+            same_fault(&known->fault, fault)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void gather_findings(finding_list *findings, const simulation *played, const batch *results,
+                     const char *setting, const char *cvar, const char *value) {
+    SCOPED char *header = cvar ? format_text("set %s %s\n", cvar, value) : copy_text("");
+    SCOPED char *where = value ? format_text(" at %s %s", setting, value) : copy_text("");
+    for (size_t i = 0; i < results->faults.count; i++) {
+        const fault_count *seen = &results->faults.items[i];
+        if (!is_known(findings, played->opened, &seen->fault)) {
+            finding found = gather_evidence(played, seen, header);
+            found.rounds = seen->rounds;
+            found.example = seen->example;
+            found.how_often =
+                format_text("Bots ran into this in %d of %d rounds%s, first in round %d.",
+                            seen->rounds, results->rounds, where, seen->example);
+            LIST_ADD(*findings, found);
+        }
+    }
 }

@@ -1,10 +1,9 @@
 /* Makes the bots' jobs out of the verbs that each entity takes. */
 #include "tools/simulate/jobs.h"
 
-#include "tools/messages/words.h"
-#include "tools/replay/event_log.h"
-#include "tools/replay/playable.h"
-#include "tools/search/model.h"
+#include "tools/base/words.h"
+#include "tools/events/event_log.h"
+#include "tools/events/playable.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,12 +40,12 @@ static void add_jobs(job_list *jobs, const ets_vm *vm, const playable *target, e
 }
 
 /* They are the events that `verify` sends. Nothing tells whose they are, so both teams may try. */
-static void add_events(job_list *jobs, const model *searched, ets_team team) {
-    for (size_t i = 0; i < searched->events.count; i++) {
-        outside_event event = searched->events.items[i];
+static void add_events(job_list *jobs, const charter *shared, ets_team team) {
+    for (size_t i = 0; i < shared->events.count; i++) {
+        outside_event event = shared->events.items[i];
         text_buffer name = {0};
         text_printf(&name, "%s: ", team_word(team));
-        add_handler_name(&name, searched->shared->config.script, event.handler);
+        add_handler_name(&name, shared->opened->script, event.handler);
         LIST_ADD(jobs->all, (job){JOB_SEND,
                                   {team, .entity = event.entity},
                                   text_take(&name),
@@ -59,7 +58,8 @@ static void find_answers(job_list *jobs) {
     job *end = jobs->all.items + jobs->all.count;
     for (job *answer = jobs->all.items; answer < end; answer++) {
         job_kind undoes = answer->kind == JOB_DEFUSE ? JOB_DYNAMITE : JOB_STEAL;
-        for (job *attack = jobs->all.items; answer->kind >= JOB_DEFUSE && attack < end; attack++) {
+        for (job *attack = jobs->all.items;
+             (answer->kind == JOB_DEFUSE || answer->kind == JOB_RETURN) && attack < end; attack++) {
             if (attack->kind == undoes && attack->play.entity == answer->play.entity &&
                 attack->play.team != answer->play.team) {
                 attack->answer = (int)(answer - jobs->all.items);
@@ -70,18 +70,17 @@ static void find_answers(job_list *jobs) {
 
 job_list jobs_find(const charter *shared, const ets_vm *vm) {
     job_list jobs = {0};
-    playable_list targets = find_playables(shared->config.script, vm);
-    model searched;
-    model_open(&searched, shared);
+    playable_list targets = find_playables(shared->opened, vm);
+
     for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
         jobs.first[team] = (int)jobs.all.count;
         for (size_t i = 0; i < targets.count; i++) {
             add_jobs(&jobs, vm, &targets.items[i], team);
         }
-        add_events(&jobs, &searched, team);
+        add_events(&jobs, shared, team);
         jobs.count[team] = (int)jobs.all.count - jobs.first[team];
     }
-    model_close(&searched);
+
     free(targets.items);
     if (jobs.all.count > 0) {
         find_answers(&jobs);

@@ -54,7 +54,7 @@ static void play_round(void *user, int thread, int index) {
     field_start(ground, dice_next(&luck));
     bots_play_round(ground, jobs, shunned, &sparring[index % COUNT_OF(sparring)], luck);
     session->scores[index] = allied_score(ground);
-    session->plays[index] = (int)ground->moves.count;
+    session->plays[index] = (int)ground->round->steps.count;
 }
 
 /* Takes out what the sizes of the teams explain, and returns the variance that is left. */

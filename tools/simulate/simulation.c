@@ -1,43 +1,18 @@
 /* Sets a simulation up, seeds its rounds, and shares them out among threads. */
 #include "tools/simulate/simulation.h"
 
-#include "tools/base/terminal.h"
 #include "tools/base/threads.h"
-#include "tools/replay/playable.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* Fails if the server stops before anyone can play. */
-static exit_status survey(simulation *self, rulebook *book, ets_vm *vm, bool json) {
-    ets_vm_advance(vm, SETTLED_MS);
-    if (ets_vm_fault(vm)) {
-        subject_print_fault(self->opened, json, vm);
-        return STATUS_FAULT;
+bool simulation_open(simulation *self, const driver *settled, rulebook *book, const line_up *teams,
+                     int threads, diagnostic_list *errors) {
+    *self = (simulation){.opened = settled->opened, .teams = *teams};
+    if (!charter_open(&self->rules, self->opened, book, false, errors)) {
+        return false;
     }
-    ets_status cause = ETS_OK;
-    charter_result result =
-        charter_open(&self->rules, &self->opened->config, book, false, json, &cause);
-    if (result != CHARTER_OPEN) {
-        charter_close(&self->rules);
-        return result == CHARTER_NO_VM ? subject_complain(self->opened, cause) : STATUS_UNUSABLE;
-    }
-    self->jobs = jobs_find(&self->rules, vm);
-    return STATUS_OK;
-}
-
-exit_status simulation_open(simulation *self, const subject *opened, rulebook *book,
-                            const line_up *teams, int threads, bool json) {
-    *self = (simulation){.opened = opened, .teams = *teams};
-    ets_vm *vm = NULL;
-    exit_status status = subject_start(opened, json, &vm);
-    if (status == STATUS_OK) {
-        status = survey(self, book, vm, json);
-        ets_vm_free(vm);
-    }
-    if (status != STATUS_OK) {
-        return status;
-    }
+    self->jobs = jobs_find(&self->rules, settled->vm);
     self->thread_count = threads;
     self->avoided = allocate(self->jobs.all.count + 1, sizeof *self->avoided);
     self->fields = allocate((size_t)threads, sizeof *self->fields);
@@ -45,7 +20,7 @@ exit_status simulation_open(simulation *self, const subject *opened, rulebook *b
         field_open(&self->fields[i], &self->rules, false);
     }
     practise(self);
-    return STATUS_OK;
+    return true;
 }
 
 void simulation_close(simulation *self) {
@@ -97,9 +72,10 @@ void simulation_write_round(const simulation *self, int number, const char *log_
     text_printf(log, "# Round %d of a simulation, as bots played it.\n", number);
     log_write_header(log, &setup, log_path);
     text_add(log, "\n");
-    self->fields[0].log = log;
+    self->fields[0].round->keeps_log = true;
     simulation_play(self, 0, number);
-    self->fields[0].log = NULL;
+    driver_write_log(self->fields[0].round, log);
+    self->fields[0].round->keeps_log = false;
 }
 
 /* ---- Many rounds ---------------------------------------------------------------------------- */
@@ -117,7 +93,7 @@ static void take_rounds(void *shared, int thread) {
     for (int index; !interrupted() && (index = atomic_fetch_add(&work->next, 1)) < work->end;) {
         work->play(work->user, thread, index);
         if (thread == 0) {
-            progress_show("%s %d of %d", work->what, index + 1, work->end);
+            report_progress("%s %d of %d", work->what, index + 1, work->end);
         }
     }
 }

@@ -3,7 +3,7 @@
 #ifndef TOOLS_SIMULATE_SIMULATION_H
 #define TOOLS_SIMULATE_SIMULATION_H
 
-#include "tools/replay/subject.h"
+#include "tools/load/subject.h"
 #include "tools/simulate/bots.h"
 
 /* The first two are the teams' own numbers. */
@@ -33,10 +33,10 @@ typedef struct {
     field *fields; /* by thread */
 } simulation;
 
-/* Surveys the map and lets the bots practise. Unless it returns STATUS_OK it has said why, and
- * there is nothing to close. It must not be moved while it is open. */
-exit_status simulation_open(simulation *self, const subject *opened, rulebook *book,
-                            const line_up *teams, int threads, bool json);
+/* Surveys the map in `settled`, which has run until SETTLED_MS, and lets the bots practise. It
+ * must not be moved while it is open. Close it either way. */
+bool simulation_open(simulation *self, const driver *settled, rulebook *book, const line_up *teams,
+                     int threads, diagnostic_list *errors);
 void simulation_close(simulation *self);
 
 /* Plays round `number`, from 1, on a thread's field. */

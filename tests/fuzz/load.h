@@ -1,0 +1,24 @@
+/* Loads a script and its entities from memory. */
+#ifndef TESTS_FUZZ_LOAD_H
+#define TESTS_FUZZ_LOAD_H
+
+#include <assert.h>
+
+#include "tools/load/subject.h"
+
+/* Without `entities` there is no map. Of `header`, only the cvars and the classes count. */
+static inline bool load_texts(subject *opened, const char *script, const char *entities,
+                              round_setup header) {
+    char name[] = "input.script";
+    file_hold(name, script, strlen(script));
+    file_hold("input.ent", entities, entities ? strlen(entities) : 0);
+    round_setup setup = {name,
+                         .no_map = !entities,
+                         .cvars = {header.cvars.items, header.cvars.count},
+                         .hints = {header.hints.items, header.hints.count},
+                         .has_dialect = true,
+                         .dialect = header.dialect};
+    return subject_load(opened, &setup, (surroundings){0}, NULL);
+}
+
+#endif

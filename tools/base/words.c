@@ -1,0 +1,204 @@
+/* Names the library's values, and writes parts of a script as one line. */
+#include "tools/base/words.h"
+
+#include "tools/base/memory.h"
+#include "tools/base/utf8.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *team_word(ets_team team) {
+    return team == ETS_AXIS ? "axis" : team == ETS_ALLIES ? "allies" : "draw";
+}
+
+const char *team_title(ets_team team) {
+    return team == ETS_AXIS ? "Axis" : team == ETS_ALLIES ? "Allies" : "nobody";
+}
+
+ets_team team_named(const char *word) {
+    if (same_name(word, "axis")) {
+        return ETS_AXIS;
+    }
+    return same_name(word, "allies") ? ETS_ALLIES : ETS_NO_TEAM;
+}
+
+ets_verb verb_named(const char *word) {
+    ets_verb verb = 0;
+    while (verb < ETS_VERB_COUNT && !same_name(word, ets_verb_name(verb))) {
+        verb++;
+    }
+    return verb;
+}
+
+const char *phase_word(ets_phase phase) {
+    static const char *const words[] = {
+        [ETS_RUNNING] = "running",
+        [ETS_ENDED_BY_SCRIPT] = "script",
+        [ETS_ENDED_BY_TIMELIMIT] = "timelimit",
+        [ETS_ENDED_BY_WIPEOUT] = "wipeout",
+        [ETS_FAULTED] = "error",
+    };
+    return words[phase];
+}
+
+const char *objective_word(int status) {
+    return status == 1 ? "done" : status == 2 ? "failed" : "open";
+}
+
+const char *state_word(ets_entity_state state) {
+    static const char *const words[] = {
+        [ETS_STATE_DEFAULT] = "visible",
+        [ETS_STATE_INVISIBLE] = "invisible",
+        [ETS_STATE_UNDER_CONSTRUCTION] = "underconstruction",
+    };
+    return words[state];
+}
+
+const char *role_word(ets_role role) {
+    static const char *const words[] = {
+        [ETS_ROLE_NONE] = "none",
+        [ETS_ROLE_EXPLOSIVE] = "explosive",
+        [ETS_ROLE_CONSTRUCTIBLE] = "constructible",
+        [ETS_ROLE_OBJECT] = "object",
+        [ETS_ROLE_GOAL] = "goal",
+        [ETS_ROLE_CHECKPOINT] = "checkpoint",
+        [ETS_ROLE_MOVER] = "mover",
+        [ETS_ROLE_AREA] = "area",
+        [ETS_ROLE_SWITCH] = "switch",
+        [ETS_ROLE_OBJECTIVE] = "objective",
+        [ETS_ROLE_SPAWN_POINT] = "spawn point",
+        [ETS_ROLE_SPAWN_PAD] = "spawn pad",
+    };
+    return words[role];
+}
+
+bool is_for_players(ets_role role) {
+    return role != ETS_ROLE_NONE && role != ETS_ROLE_OBJECTIVE && role != ETS_ROLE_SPAWN_POINT &&
+           role != ETS_ROLE_SPAWN_PAD;
+}
+
+const char *dialect_word(ets_dialect dialect) {
+    return dialect == ETS_ET260 ? "et260" : "legacy";
+}
+
+const char *entity_label(const ets_vm *vm, int entity) {
+    ets_entity found = ets_vm_entity(vm, entity);
+    const char *names[] = {found.scriptname, found.targetname, found.classname};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (names[i]) {
+            return names[i];
+        }
+    }
+    return "an entity";
+}
+
+char *usage_of_action(const ets_action *action) {
+    text_buffer usage = {0};
+    text_add(&usage, action->name);
+    for (int i = 0; i < ETS_MAX_PARAMETERS && action->parameters[i].name; i++) {
+        text_printf(&usage, action->parameters[i].optional ? " [%s]" : " %s",
+                    action->parameters[i].name);
+    }
+    if (action->options) {
+        text_printf(&usage, " %s", action->options);
+    }
+    return text_take(&usage);
+}
+
+void add_handler_name(text_buffer *text, const ets_script *script, int handler) {
+    const ets_tree *tree = ets_script_tree(script);
+    const ets_handler *found = &tree->handlers[handler];
+    text_printf(text, "%s %s%s%s", tree->blocks[found->block].name, found->name,
+                *found->parameters ? " " : "", found->parameters);
+}
+
+char *handler_name(const ets_script *script, int handler) {
+    text_buffer name = {0};
+    add_handler_name(&name, script, handler);
+    return name.bytes;
+}
+
+void add_line_and_handler(text_buffer *text, const ets_script *script, int statement) {
+    text_printf(text, "line %d, in `", statement_line(script, statement));
+    add_handler_name(text, script, ets_script_tree(script)->statements[statement].handler);
+    text_add(text, "`");
+}
+
+void add_statement(text_buffer *text, const ets_script *script, int statement) {
+    const ets_statement *found = &ets_script_tree(script)->statements[statement];
+    text_add(text, found->name);
+    for (int i = 0; i < found->argument_count; i++) {
+        const char *argument = found->arguments[i].text;
+        const char *quote = !*argument || strpbrk(argument, " \t\r\n") ? "\"" : "";
+        text_printf(text, " %s%s%s", quote, argument, quote);
+    }
+}
+
+void add_without_colours(text_buffer *text, const char *coloured) {
+    text_add(text, "");
+    size_t start = text->length;
+    for (const char *at = coloured; *at; at++) {
+        if (at[0] == '^' && at[1] && at[1] != '^') {
+            at++;
+        } else if (*at != ' ' || text->length > start) {
+            text_add_bytes(text, at, 1);
+        }
+    }
+    while (text->length > start && text->bytes[text->length - 1] == ' ') {
+        text->bytes[--text->length] = '\0';
+    }
+}
+
+char *comparable_text(const char *text) {
+    text_buffer plain = {0};
+    text_buffer unicode = {0};
+    add_without_colours(&plain, text);
+    text_add_utf8(&unicode, plain.bytes, plain.length);
+    free(plain.bytes);
+    return text_take(&unicode);
+}
+
+void add_suggestion(text_buffer *text, const ets_nearest *nearest) {
+    if (nearest->best) {
+        text_printf(text, "; did you mean `%s`?", nearest->best);
+    }
+}
+
+void explain_unknown_block(const ets_script *script, const char *name, text_buffer *message) {
+    const ets_tree *tree = ets_script_tree(script);
+    ets_nearest nearest = {.word = name};
+    for (int block = 0; block < tree->block_count; block++) {
+        ets_nearest_offer(&nearest, tree->blocks[block].name);
+    }
+    text_printf(message, "the script has no block `%s`", name);
+    add_suggestion(message, &nearest);
+}
+
+int statement_line(const ets_script *script, int statement) {
+    uint32_t start = ets_script_tree(script)->statements[statement].span.start;
+    return ets_script_position(script, start).line;
+}
+
+int handler_line(const ets_script *script, int handler) {
+    return ets_script_position(script, ets_script_tree(script)->handlers[handler].span.start).line;
+}
+
+bool statement_is(const ets_statement *statement, const char *action) {
+    return statement->action && same_name(statement->action->name, action);
+}
+
+int find_action(const ets_script *script, const char *action) {
+    const ets_tree *tree = ets_script_tree(script);
+    for (int i = 0; i < tree->statement_count; i++) {
+        if (statement_is(&tree->statements[i], action)) {
+            return i;
+        }
+    }
+    return ETS_NONE;
+}
+
+int find_handler(const ets_script *script, const char *block, const char *event,
+                 const char *parameters) {
+    return ets_script_find_handler(script, ets_script_find_block(script, block),
+                                   ets_script_find_event(script, event), parameters);
+}

@@ -1,0 +1,62 @@
+/* Counts what is found, and hands it over. */
+#include "tools/check/checker.h"
+
+#include "tools/base/threads.h"
+
+void begin_file(checker *self, const char *file, const subject *script) {
+    hand_over(self);
+    self->totals.files++;
+    self->totals.files_with_map += script && script->map_file;
+    self->file_has_error = false;
+    report_progress("%s", file);
+    self->on_file(self->user, script);
+}
+
+static void tell(checker *self, const diagnostic *group, size_t count) {
+    if (group->severity == ETS_NOTE && self->without_notes) {
+        return;
+    }
+    bool is_error = group->code && group->severity == ETS_ERROR;
+    self->totals.unusable += !group->code;
+    self->totals.counts[group->severity] += group->code != NULL;
+    self->totals.files_with_errors += is_error && !self->file_has_error;
+    self->file_has_error |= is_error;
+    self->on_diagnostics(self->user, group, count);
+}
+
+void hand_over(checker *self) {
+    for (size_t i = 0; i < self->found.count; i++) {
+        const diagnostic *found = &self->found.items[i];
+        size_t before = self->told.count;
+        diagnostics_add(found->code ? &self->told : NULL, found);
+        if (!found->code || self->told.count > before) {
+            tell(self, found, 1);
+        }
+    }
+    diagnostics_free(&self->found);
+}
+
+void check_loaded(checker *self, const subject *opened) {
+    ets_findings *findings = NULL;
+    if (!is_ok(ets_check(&opened->config, &findings), opened, &self->found)) {
+        return;
+    }
+    begin_file(self, opened->script_file, opened);
+    SCOPED LIST(diagnostic) group = {0};
+    for (int first = 0; first < findings->count; first++) {
+        group.count = 0;
+        for (int i = first; !findings->items[first].is_repeat && i != ETS_NONE;
+             i = findings->items[i].next_repeat) {
+            LIST_ADD(group, locate_finding(opened, &findings->items[i]));
+        }
+        if (group.count > 0) {
+            tell(self, group.items, group.count);
+        }
+    }
+    self->totals.silenced += findings->silenced;
+    ets_findings_free(findings);
+}
+
+void checker_free(checker *self) {
+    diagnostics_free(&self->told);
+}

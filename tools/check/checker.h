@@ -1,0 +1,57 @@
+/* Checks scripts, packages, configs and folders, and hands over what it finds as it goes. targets.c
+ * finds the scripts, config_audit.c reads configs, and server_audit.c goes through a server. */
+#ifndef TOOLS_CHECK_CHECKER_H
+#define TOOLS_CHECK_CHECKER_H
+
+#include "tools/load/subject.h"
+
+typedef struct {
+    int files, files_with_map, files_with_errors, unusable, silenced;
+    int counts[3]; /* by severity; repeats count once */
+} check_totals;
+
+/* Fill in the first five fields of a zeroed one. */
+typedef struct {
+    const round_setup *options; /* without a script */
+    bool without_notes;
+    void *user;
+    /* A file begins. `script` is NULL unless it is one. */
+    void (*on_file)(void *user, const subject *script);
+    /* One diagnostic, and after it any repeats that have the same cause. */
+    void (*on_diagnostics)(void *user, const diagnostic *group, size_t count);
+
+    check_totals totals;
+    diagnostic_list found; /* and yet to be handed over */
+    diagnostic_list told;  /* several scripts may share a config */
+    bool file_has_error;
+} checker;
+
+void check_path(checker *self, const char *path);
+void checker_free(checker *self);
+
+/* ---- For the files of this folder ----------------------------------------------------------- */
+
+void begin_file(checker *self, const char *file, const subject *script);
+/* Hands over those in `found` that have not been told yet. */
+void hand_over(checker *self);
+void check_loaded(checker *self, const subject *opened);
+/* A script or a package. `nearby` may be NULL. */
+void check_file(checker *self, const round_setup *options, const char *path, nearby_maps *nearby);
+void check_server(checker *output, const char *path);
+
+/* Fill in the first two fields of a zeroed one. */
+typedef struct {
+    checker *output;
+    const game_server *server;
+    LIST(campaign_file) campaigns; /* the server's, once a rotation has asked for one */
+    bool knows_campaigns;
+} audit;
+
+/* Checks one of the server's configs. */
+void audit_config(audit *self, const config_source *source);
+void audit_free(audit *self);
+/* Checks a file that is given alone, on the server that it lies in. With `may_be_other`, a .cfg
+ * that sets nothing, such as a player's key bindings, is passed over. */
+void check_config(checker *output, const char *path, bool may_be_other);
+
+#endif

@@ -1,0 +1,83 @@
+/* `etscript check`: finds faults without running. */
+#include "tools/check/checker.h"
+#include "tools/cli/cli.h"
+
+/* A script and its map are named only if there is something to say about them. */
+static void say_heading(char **heading) {
+    if (*heading) {
+        say_styled(STYLE_DIM, "%s\n", *heading);
+    }
+    setup_replace(heading, NULL);
+}
+
+static void on_file(void *user, const subject *script) {
+    char **heading = user;
+    setup_replace(heading, NULL);
+    if (script && wants_records()) {
+        send_subject(script);
+    } else if (script) {
+        *heading = script->map_file
+                       ? format_text("%s, with the map %s", script->script_file, script->map_file)
+                       : format_text("%s, without a map", script->script_file);
+    }
+}
+
+static void on_diagnostics(void *user, const diagnostic *group, size_t count) {
+    if (group->code) {
+        say_heading(user);
+    }
+    send_diagnostics(group, count);
+    say("%s", group->code ? "\n" : "");
+}
+
+static void say_summary(const check_totals *totals, char **heading, exit_status status) {
+    SCOPED text_buffer counts = {0};
+    for (ets_severity severity = ETS_ERROR; severity <= ETS_NOTE; severity++) {
+        int count = totals->counts[severity];
+        if (count > 0) {
+            text_printf(&counts, "%s%d %s%s", counts.length ? ", " : "", count,
+                        severity_word(severity), count > 1 ? "s" : "");
+        }
+    }
+    if (totals->files == 1) {
+        say_heading(heading);
+    } else {
+        say("%d files, %d with a map: ", totals->files, totals->files_with_map);
+    }
+    say_styled(status == STATUS_OK ? STYLE_GREEN : STYLE_RED, "%s",
+               counts.length ? counts.bytes : "nothing found");
+    if (totals->silenced > 0) {
+        say(" (%d silenced by comments)", totals->silenced);
+    }
+    if (totals->files > 1 && totals->files_with_errors > 0) {
+        say("; errors in %d file%s", totals->files_with_errors,
+            totals->files_with_errors > 1 ? "s" : "");
+    }
+    if (totals->unusable > 0) {
+        say("; %d could not be read", totals->unusable);
+    }
+    say("%s\n", counts.length ? ". `etscript explain CODE` says more about a [code]." : "");
+}
+
+exit_status command_check(const invocation *call) {
+    SCOPED char *heading = NULL;
+    SCOPED_BY(checker_free)
+    checker check = {&call->setup, option_given(call, OPTION_NO_NOTES), (void *)&heading, on_file,
+                     on_diagnostics};
+    for (int i = 0; i < call->operand_count; i++) {
+        check_path(&check, call->operands[i]);
+    }
+    const check_totals *totals = &check.totals;
+    const int *counts = totals->counts;
+    bool at_fault =
+        counts[ETS_ERROR] > 0 || (option_given(call, OPTION_STRICT) && counts[ETS_WARNING] > 0);
+    exit_status status = totals->unusable ? STATUS_UNUSABLE : at_fault ? STATUS_FAULT : STATUS_OK;
+    send_record(json_pack("{ss si si si si si si}", "type", "summary", "files", totals->files,
+                          "errors", counts[ETS_ERROR], "warnings", counts[ETS_WARNING], "notes",
+                          counts[ETS_NOTE], "silenced", totals->silenced, "unusable",
+                          totals->unusable));
+    if (totals->files > 0) {
+        say_summary(totals, &heading, status);
+    }
+    return status;
+}

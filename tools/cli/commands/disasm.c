@@ -1,0 +1,57 @@
+/* `etscript disasm`: lists the bytecode beside its source. */
+#include "tools/base/words.h"
+#include "tools/cli/cli.h"
+
+enum { LONGEST_INSTRUCTION = 256 };
+
+static void send_instruction(int address, const char *instruction, int line, const char *source) {
+    if (wants_records()) {
+        send_record(json_pack("{ss si so si so}", "type", "instruction", "address", address,
+                              "instruction", json_text(instruction), "line", line, "source",
+                              json_text(source)));
+    }
+    say("  %5d  %-44s", address, instruction);
+    say_styled(STYLE_DIM, " ; %4d  %s", line, source);
+    say("\n");
+}
+
+/* Returns the address of the next handler. */
+static int send_handler(const ets_script *script, int index, int address) {
+    const ets_handler *handler = &ets_script_tree(script)->handlers[index];
+    SCOPED char *name = handler_name(script, index);
+    send_record(json_pack("{ss so si}", "type", "label", "handler", json_text(name), "line",
+                          handler_line(script, index)));
+    say_styled(STYLE_BOLD, "%s%s", index ? "\n" : "", name);
+    say(" (line %d)\n", handler_line(script, index));
+    for (int i = handler->first_statement; i < handler->first_statement + handler->statement_count;
+         i++) {
+        char instruction[LONGEST_INSTRUCTION];
+        SCOPED text_buffer source = {0};
+        add_statement(&source, script, i);
+        address = ets_script_disassemble(script, i, instruction, sizeof instruction);
+        send_instruction(address++, instruction, statement_line(script, i), source.bytes);
+    }
+    send_instruction(address, "end", ets_script_position(script, handler->span.end - 1).line, "}");
+    return address + 1;
+}
+
+exit_status command_disasm(const invocation *call) {
+    SCOPED_BY(subject_close) subject opened = {0};
+    if (!subject_open(&opened, call, call->operands[0], &(round_setup){.no_map = true})) {
+        return STATUS_UNUSABLE;
+    }
+    const ets_tree *tree = ets_script_tree(opened.script);
+    for (int handler = 0, address = 0; handler < tree->handler_count; handler++) {
+        address = send_handler(opened.script, handler, address);
+    }
+    exit_status status = STATUS_OK;
+    for (int i = 0; i < tree->diagnostic_count; i++) {
+        if (tree->diagnostics[i].severity == ETS_ERROR) {
+            diagnostic error =
+                locate_diagnostic(opened.script_file, opened.script, &tree->diagnostics[i]);
+            send_diagnostics(&error, 1);
+            status = STATUS_FAULT;
+        }
+    }
+    return status;
+}

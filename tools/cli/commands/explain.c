@@ -1,0 +1,112 @@
+/* `etscript explain`: the long form of a code, an action or an event. */
+#include "tools/cli/cli.h"
+#include "tools/formats/mod_actions.h"
+#include "tools/output/codes.h"
+#include "tools/output/reference.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_asked(ets_nearest *asked, const char *name) {
+    ets_nearest_offer(asked, name);
+    return same_name(asked->word, name);
+}
+
+/* A word may be several things: `trigger` is an action and an event. */
+static void describe_word(page *out, const mod_actions *mod, ets_nearest *asked) {
+    bool is_command = false;
+    for (size_t i = 0; ets_accum_command_at(i); i++) {
+        is_command = is_asked(asked, ets_accum_command_at(i)) || is_command;
+    }
+    for (size_t i = 0; code_at(i); i++) {
+        if (is_asked(asked, code_at(i)->name)) {
+            describe_code(out, code_at(i));
+        }
+    }
+    for (size_t i = 0; ets_action_at(i); i++) {
+        const ets_action *action = ets_action_at(i);
+        if (is_asked(asked, action->name) || (is_command && same_name(action->name, "accum"))) {
+            describe_action(out, action);
+        }
+    }
+    for (size_t i = 0; i < mod->actions.count; i++) {
+        if (is_asked(asked, mod->actions.items[i].name)) {
+            describe_action(out, &mod->actions.items[i]);
+        }
+    }
+    for (size_t i = 0; ets_event_at(i); i++) {
+        if (is_asked(asked, ets_event_at(i)->name)) {
+            describe_event(out, ets_event_at(i));
+        }
+    }
+}
+
+static void add_word(text_buffer *text, const char *word) {
+    size_t column = strlen(strrchr(text->bytes, '\n'));
+    text_printf(text, "%s %s", column + strlen(word) >= 80 ? "\n " : "", word);
+}
+
+static void list_words(text_buffer *text, const mod_actions *mod) {
+    text_add(text, "`etscript explain WORD` knows these words.\n\nCodes:\n ");
+    for (size_t i = 0; code_at(i); i++) {
+        add_word(text, code_at(i)->name);
+    }
+    text_add(text, "\n\nActions:\n ");
+    for (size_t i = 0; ets_action_at(i); i++) {
+        add_word(text, ets_action_at(i)->name);
+    }
+    for (size_t i = 0; i < mod->actions.count; i++) {
+        add_word(text, mod->actions.items[i].name);
+    }
+    text_add(text, "\n\nEvents:\n ");
+    for (size_t i = 0; ets_event_at(i); i++) {
+        add_word(text, ets_event_at(i)->name);
+    }
+    text_add(text, "\n\n");
+}
+
+/* A code may be pasted with its brackets. */
+static exit_status explain_word(page *out, const mod_actions *mod, const char *typed) {
+    typed += *typed == '[';
+    char *word = copy_bytes(typed, strcspn(typed, "]"));
+    ets_nearest asked = {.word = word};
+    describe_word(out, mod, &asked);
+    exit_status status = STATUS_OK;
+    if (out->text.length == 0) {
+        status = asked.best ? complain("`%s` is no code, action or event; did you mean `%s`?", word,
+                                       asked.best)
+                            : complain("`%s` is no code, action or event; `etscript explain` lists "
+                                       "them",
+                                       word);
+    }
+    free(word);
+    return status;
+}
+
+exit_status command_explain(const invocation *call) {
+    const char *name = option_text(call, OPTION_PAGE);
+    page out = {0};
+    exit_status status = STATUS_OK;
+    mod_actions mod;
+
+    if (!mod_actions_read(option_text(call, OPTION_ACTIONS), &mod, sink_errors())) {
+        status = STATUS_UNUSABLE;
+    } else if (name && call->operand_count > 0) {
+        status = complain("--page writes a whole page, and takes no word");
+    } else if (name && !write_reference(&out.text, name)) {
+        status = complain("--page takes %s, not `%s`", option_at(OPTION_PAGE)->value, name);
+    } else if (call->operand_count > 0) {
+        status = explain_word(&out, &mod, call->operands[0]);
+    } else if (!name) {
+        list_words(&out.text, &mod);
+    }
+    if (status == STATUS_OK && out.text.length > 0) {
+        out.text.bytes[out.text.length - 1] = '\0'; /* the blank line after the last part */
+        send_record(json_pack("{ss so}", "type", "explanation", "text", json_text(out.text.bytes)));
+        say("%s", out.text.bytes);
+    }
+    mod_actions_free(&mod);
+
+    free(out.text.bytes);
+    return status;
+}

@@ -1,0 +1,343 @@
+/* `etscript import`: turns a round of a server's log into an event log, on standard output. */
+#include "tools/import/import.h"
+#include "tools/base/times.h"
+#include "tools/base/words.h"
+#include "tools/cli/cli.h"
+#include "tools/import/server_log.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LOADS_IN_COMMENT = 12 };
+
+typedef struct {
+    const invocation *call;
+    const char *name; /* the log's */
+
+    server_log log;
+    text_buffer events;
+} import_job;
+
+/* ---- The list of rounds --------------------------------------------------------------------- */
+
+static void add_load(text_buffer *out, const load_summary *load) {
+    if (load->kind == LOAD_ROUND) {
+        text_printf(out, "round %-4d", load->number);
+    } else {
+        text_printf(out, "%-10s", load->kind == LOAD_WARM_UP ? "warm-up" : "no play");
+    }
+    text_printf(out, " line %-8d %-7s ", load->first_line,
+                format_time(load->length_ms / 1000 * 1000).text);
+    add_anonymous(out, NULL, *load->map ? load->map : "(map not named)");
+    if (gametype_name(load->gametype)) {
+        text_printf(out, ", %s", gametype_name(load->gametype));
+    }
+    if (load->ending != ENDING_NONE) {
+        text_printf(out, ", ended by %s", ending_words(load->ending));
+    } else if (load->kind == LOAD_ROUND) {
+        text_add(out, ", unfinished");
+    }
+}
+
+static bool is_chosen(const server_log *log, const load_summary *load) {
+    return log->has_chosen && load->first_line == log->chosen.summary.first_line;
+}
+
+static void print_load_records(const server_log *log) {
+    static const char *const kinds[] = {"warmup", "idle", "round"};
+    for (size_t i = 0; i < log->loads.count; i++) {
+        const load_summary *load = &log->loads.items[i];
+        send_record(
+            json_pack("{ss ss so si so so si sb sb}", "type", "load", "kind", kinds[load->kind],
+                      "round", load->number ? json_integer(load->number) : json_null(), "line",
+                      load->first_line, "map", json_text(*load->map ? load->map : NULL), "gametype",
+                      json_text(gametype_name(load->gametype)), "ms", load->length_ms, "finished",
+                      load->ending != ENDING_NONE, "chosen", is_chosen(log, load)));
+    }
+}
+
+static void add_load_list(text_buffer *out, const server_log *log, const char *lead, size_t most) {
+    size_t shown = log->loads.count < most ? log->loads.count : most;
+    text_printf(out, "%sThe log has %d load%s and %d round%s", lead, log->load_count,
+                log->load_count == 1 ? "" : "s", log->round_count,
+                log->round_count == 1 ? "" : "s");
+    if (log->finished_count < log->round_count) {
+        text_printf(out, " (%d finished)", log->finished_count);
+    }
+    if (shown < (size_t)log->load_count) {
+        text_printf(out, ". The last %zu loads", shown);
+    }
+    text_add(out, ":\n");
+    for (size_t i = log->loads.count - shown; i < log->loads.count; i++) {
+        text_printf(out, "%s  ", lead);
+        add_load(out, &log->loads.items[i]);
+        text_add(out, "\n");
+    }
+}
+
+/* ---- Remarks -------------------------------------------------------------------------------- */
+
+static void tell(import_job *job, ets_severity severity, const char *code, int line,
+                 const char *format, ...) PRINTF_LIKE(5, 6);
+
+/* The user sees it now, and whoever opens the event log sees it later. */
+static void tell(import_job *job, ets_severity severity, const char *code, int line,
+                 const char *format, ...) {
+    text_buffer message = {0};
+    TEXT_ADD_FORMATTED(&message, format);
+    send_aside(&(diagnostic){severity, code, message.bytes, {job->name, line}});
+    text_printf(&job->events, "# %s: ", severity_word(severity));
+    add_anonymous(&job->events, NULL, message.bytes);
+    text_add(&job->events, "\n");
+    free(message.bytes);
+}
+
+static void tell_of_cut(import_job *job) {
+    if (job->log.cut_line) {
+        tell(job, ETS_WARNING, "log-incomplete", job->log.cut_line,
+             "the log is cut off in the middle of its last line, which is left out");
+    }
+}
+
+static void tell_of_gaps(import_job *job, const subject *opened) {
+    const logged_round *round = &job->log.chosen;
+    const load_summary *summary = &round->summary;
+    tell_of_cut(job);
+    if (*summary->map && !same_name(summary->map, opened->name)) {
+        tell(job, ETS_WARNING, "log-other-map", summary->first_line,
+             "this round is on %s, and the script seems to be for %s", summary->map, opened->name);
+    }
+    if (summary->kind == LOAD_WARM_UP && round->has_start &&
+        !option_given(job->call, OPTION_LINE)) {
+        tell(job, ETS_WARNING, "log-incomplete", summary->first_line,
+             "the log has no round that follows a restart or comes to an end, so this may be "
+             "warm-up");
+    }
+    if (summary->kind == LOAD_IDLE && !option_given(job->call, OPTION_LINE)) {
+        tell(job, ETS_WARNING, "log-incomplete", summary->first_line,
+             "nothing happens in this load, and the log has no better one on its map");
+    }
+    if (!round->has_start) {
+        tell(
+            job, ETS_WARNING, "log-incomplete", summary->first_line,
+            "the start of the round is not in the log; times count from a second before this line");
+    }
+    if (round->cut_at_line) {
+        tell(job, ETS_WARNING, "log-incomplete", round->cut_at_line,
+             "the round is over %d hours or %d events long; the rest is left out", MAX_ROUND_HOURS,
+             MAX_MARKS);
+    }
+}
+
+static void add_assumptions(import_job *job, const imported_round *imported) {
+    const assumptions *assumed = &imported->assumed;
+    if (assumed->fps) {
+        text_printf(&job->events, "# The log's times fit sv_fps %d.\n", assumed->fps);
+    }
+    if (same_name(assumed->limit_cvar, "g_nextTimeLimit")) {
+        tell(job, ETS_NOTE, "log-time-limit", job->log.chosen.summary.first_line,
+             "this is taken for the second round of stopwatch, with %s to beat",
+             format_time(job->log.chosen.summary.length_ms).text);
+    } else if (assumed->limit_cvar) {
+        tell(job, ETS_WARNING, "log-time-limit", job->log.chosen.summary.last_line,
+             "the round's length does not fit the script's time limit, so %s %g is assumed; give "
+             "the server's config with --config",
+             assumed->limit_cvar, (double)assumed->limit);
+    }
+    if (imported->stage.has_drawn && imported->variant.config.zero_draws) {
+        text_add(&job->events, "# The map uses chance. A draw is 0 unless the log shows otherwise, "
+                               "and random waits are not compared.\n");
+    }
+}
+
+/* ---- The event log -------------------------------------------------------------------------- */
+
+static void add_header(import_job *job, const subject *opened, const imported_round *imported) {
+    round_setup header = {0};
+    setup_override(&header, &opened->setup);
+    setup_override(&header, &imported->assumed_setup);
+    if (imported->stage.has_drawn && imported->variant.config.zero_draws) {
+        header.has_random = header.zero_draws = true;
+    }
+    log_write_header(&job->events, &header, option_text(job->call, OPTION_OUTPUT));
+    text_add(&job->events, "\n");
+    setup_free(&header);
+}
+
+static void add_outcome(text_buffer *out, const imported_round *imported) {
+    ets_round round = ets_vm_round(imported->stage.vm);
+    size_t compared = imported->marks.tally.ticked;
+    if (imported->result.count == 0 && compared == 0) {
+        text_add(out, "The log has no line to compare the replay with. ");
+    } else if (imported->result.count == 0) {
+        text_printf(out, "The replay agrees with the log in all %zu line%s compared", compared,
+                    compared == 1 ? "" : "s");
+        bool is_rough = false;
+        for (size_t i = 0; i < imported->marks.round->marks.count; i++) {
+            is_rough |= imported->marks.states[i].rough;
+        }
+        if (is_rough || imported->assumed.tolerance > 0) {
+            text_printf(out, ", to within %d ms",
+                        imported->assumed.tolerance + (is_rough ? ROUGH_MS : 0));
+        }
+        text_add(out, ". ");
+    }
+    if (round.phase == ETS_RUNNING) {
+        text_printf(out, "The replay is still going when the log ends, at %s.",
+                    format_time(imported->marks.round->summary.length_ms).text);
+    } else if (round.phase == ETS_FAULTED) {
+        text_printf(out, "In the replay the server stops at %s.", format_time(round.ms).text);
+    } else {
+        text_printf(out, "In the replay %s win%s at %s.", team_title(round.winner),
+                    round.winner == ETS_NO_TEAM ? "s" : "", format_time(round.ms).text);
+    }
+}
+
+static void tell_of_disagreement(import_job *job, const subject *opened,
+                                 const imported_round *imported) {
+    text_buffer where = {0};
+    int line = describe_disagreement(&where, imported, opened->script_file);
+    tell(job, ETS_ERROR, "log-disagrees", line, "%s; %s", where.bytes,
+         opened->map_file ? "the server may have run another version of the script"
+                          : "the server may have run another version of the script, or the "
+                            "replay may need the map (--map)");
+    free(where.bytes);
+    if (imported->was_cut_short) {
+        tell(job, ETS_WARNING, "log-incomplete", line,
+             "the round is too long to try every explanation for its later lines");
+    }
+}
+
+static exit_status deliver(import_job *job, const imported_round *imported, const char *outcome) {
+    const char *output = option_text(job->call, OPTION_OUTPUT);
+    if (!send_file(output, &job->events)) {
+        return STATUS_UNUSABLE;
+    }
+    const disagreement *result = &imported->result;
+    send_record(json_pack("{ss so sb sI so}", "type", "import", "events",
+                          json_text(job->events.bytes), "agrees", result->count == 0, "compared",
+                          (json_int_t)imported->marks.tally.ticked, "disagrees_ms",
+                          result->count ? json_integer(result->ms) : json_null()));
+    if (output || !is_terminal(stdout)) {
+        say("%s\n", outcome);
+    }
+    return result->count > 0 || ets_vm_fault(imported->stage.vm) ? STATUS_FAULT : STATUS_OK;
+}
+
+static exit_status import_chosen(import_job *job, const subject *opened) {
+    const logged_round *round = &job->log.chosen;
+    SCOPED_BY(imported_round_free) imported_round imported = {0};
+    if (!import_round(&imported, round, opened, !opened->setup.has_random, sink_errors())) {
+        return STATUS_UNUSABLE;
+    }
+    if (job->log.load_count > 1) {
+        add_load_list(&job->events, &job->log, "# ", LOADS_IN_COMMENT);
+    }
+    text_add(&job->events, "# Imported:\n#   ");
+    add_load(&job->events, &round->summary);
+    text_add(&job->events, "\n");
+    tell_of_gaps(job, opened);
+    add_assumptions(job, &imported);
+    add_header(job, opened, &imported);
+    write_steps(&job->events, &imported);
+    text_add(&job->events, "\n");
+    if (imported.result.count > 0) {
+        tell_of_disagreement(job, opened, &imported);
+    }
+    text_buffer outcome = {0};
+    add_outcome(&outcome, &imported);
+    text_printf(&job->events, "# %s\n", outcome.bytes);
+    exit_status result = deliver(job, &imported, outcome.bytes);
+    free(outcome.bytes);
+
+    return result;
+}
+
+/* What the log shows of the settings outranks a config, and --set outranks both. */
+static exit_status import_with_script(import_job *job, const char *script) {
+    logged_round *round = &job->log.chosen;
+    if (!round->has_times) {
+        return complain("%s:%d: the log has no times; use the game log with g_logTimestamp 1, or a "
+                        "console log with g_scriptDebug 1",
+                        job->name, round->summary.first_line);
+    }
+    if (gametype_name(round->summary.gametype)) {
+        char digit[] = {(char)('0' + round->summary.gametype), '\0'};
+        setup_add_cvar(&round->setup, "g_gametype", digit);
+    }
+    if (names_server(script) && *round->summary.map) {
+        setup_replace(&round->setup.map_name, round->summary.map);
+    }
+    SCOPED_BY(subject_close) subject opened = {0};
+    if (!subject_open(&opened, job->call, script, &round->setup)) {
+        if (names_server(script)) {
+            complain("%s:%d: this round cannot be imported; --round or --map-name chooses another",
+                     job->name, round->summary.first_line);
+        }
+        return STATUS_UNUSABLE;
+    }
+    SCOPED_BY(driver_close) driver loaded = {0};
+    exit_status status = start_round(&loaded, &opened, ETS_NONE);
+    return status == STATUS_OK ? import_chosen(job, &opened) : status;
+}
+
+/* ---- The command ---------------------------------------------------------------------------- */
+
+/* Opens the script once beforehand, so that a slip in its name does not cost the reading of a large
+ * log. Returns the map's name, to be freed, or NULL. */
+static char *name_of_map(const invocation *call, const char *script) {
+    SCOPED_BY(subject_close) subject opened = {0};
+    if (strcmp(script, "-") == 0) {
+        complain("--script takes a file; only the log can be standard input");
+        return NULL;
+    }
+    return load_quietly(&opened, call, script, NULL) ? copy_text(opened.name) : NULL;
+}
+
+static bool read_log(import_job *job, const char *map) {
+    int64_t round = 0;
+    int64_t line = 0;
+    return option_number(job->call, OPTION_ROUND, 1, INT_MAX, &round) &&
+           option_number(job->call, OPTION_LINE, 1, INT_MAX, &line) &&
+           server_log_read(&job->log, job->call->operands[0],
+                           (round_choice){(int)round, (int)line, map}, sink_errors());
+}
+
+static exit_status list_loads(import_job *job) {
+    add_load_list(&job->events, &job->log, "", MAX_LISTED_LOADS);
+    say("%s", job->events.bytes);
+    tell_of_cut(job);
+    return STATUS_OK;
+}
+
+exit_status command_import(const invocation *call) {
+    import_job job = {call, file_display_name(call->operands[0])};
+    const char *script = option_text(call, OPTION_SCRIPT);
+    const char *output = option_text(call, OPTION_OUTPUT);
+    if (output && !script) {
+        return complain("--output needs the map's script: give it with --script");
+    }
+    if (script) {
+        sink_make_way_for_file();
+    }
+    bool log_names_map = !script || (names_server(script) && !option_given(call, OPTION_MAP_NAME));
+    char *map = log_names_map ? NULL : name_of_map(call, script);
+    exit_status status = STATUS_UNUSABLE;
+    if ((map || log_names_map) && read_log(&job, map)) {
+        if (wants_records()) {
+            print_load_records(&job.log);
+        }
+        if (!script) {
+            status = list_loads(&job);
+        } else if (job.log.has_chosen) {
+            status = import_with_script(&job, script);
+        } else {
+            complain("%s: there is no such round", job.name);
+            list_loads(&job);
+        }
+    }
+    free(map);
+    free(job.events.bytes);
+    server_log_free(&job.log);
+    return status;
+}

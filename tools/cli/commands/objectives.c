@@ -1,0 +1,217 @@
+/* `etscript objectives`: lists what players can do on a map, as an event log to start from. */
+#include "tools/base/words.h"
+#include "tools/cli/cli.h"
+#include "tools/events/playable.h"
+#include "tools/events/refusal.h"
+
+#include <stdlib.h>
+
+enum { EXAMPLE_DAMAGE = 100, EXAMPLE_ESCORT_MS = 60000, NOTE_COLUMN = 52 };
+
+/* The verbs that move a round on get a line each; the rest are only named. */
+static const uint32_t main_verbs = ETS_VERB(DESTROY) | ETS_VERB(BUILD) | ETS_VERB(STEAL) |
+                                   ETS_VERB(SECURE) | ETS_VERB(CAPTURE) | ETS_VERB(ENTER) |
+                                   ETS_VERB(USE);
+
+static const struct {
+    ets_role role;
+    const char *heading;
+} sections[] = {
+    {ETS_ROLE_EXPLOSIVE, "To destroy"}, {ETS_ROLE_CONSTRUCTIBLE, "To build"},
+    {ETS_ROLE_OBJECT, "To steal"},      {ETS_ROLE_CHECKPOINT, "To capture"},
+    {ETS_ROLE_MOVER, "Vehicles"},       {ETS_ROLE_AREA, "To stand in"},
+    {ETS_ROLE_SWITCH, "To press"},
+};
+
+typedef LIST(ets_play) play_list;
+
+/* Each part is added to the log, and sent as a record. */
+typedef struct {
+    const subject *opened;
+    const ets_vm *vm;
+    text_buffer log;
+} listing;
+
+static play_list plays_for(const playable *target) {
+    play_list plays = {0};
+    for (ets_verb verb = 0; verb < ETS_VERB_COUNT; verb++) {
+        for (ets_team team = ETS_ALLIES; team >= ETS_AXIS; team--) {
+            if (target->verbs[team] & ETS_VERB_BIT(verb)) {
+                LIST_ADD(plays, (ets_play){team, verb, target->number, EXAMPLE_DAMAGE, ETS_NONE});
+            }
+        }
+    }
+    return plays;
+}
+
+/* Whatever a map's text holds, it must not leave the comment that it is in. This empties `line`. */
+static void add_comment(listing *self, text_buffer *line) {
+    text_join_lines(line, 0);
+    text_printf(&self->log, "#%s\n", line->bytes);
+    free(text_take(line));
+}
+
+static void add_play(listing *self, const playable *target, const ets_play *play) {
+    const ets_vm *vm = self->vm;
+    text_buffer line = {0};
+    text_add(&line, "+10s ");
+    if (target->is_escort) {
+        log_add_step(&line,
+                     &(log_step){STEP_ESCORT, .team = play->team, .number = EXAMPLE_ESCORT_MS,
+                                 .name = ets_vm_play_name(vm, ETS_ENTER, play->entity)});
+    } else {
+        log_add_play(&line, vm, play);
+    }
+    ets_refusal refusal;
+    if (!ets_vm_can_play(vm, play, &refusal) && refusal.hidden) {
+        int gap = line.length < NOTE_COLUMN ? NOTE_COLUMN - (int)line.length : 1;
+        text_printf(&line, "%*s# ", gap, "");
+        explain_refusal(self->opened->script, vm, play, &refusal, &line);
+    }
+    add_comment(self, &line);
+}
+
+static void add_title(listing *self, const playable *target, const play_list *plays) {
+    const ets_vm *vm = self->vm;
+    const ets_entity *entity = &target->entity;
+    text_buffer line = {0};
+    text_add(&line, " ");
+    add_without_colours(&line, entity->display_name
+                                   ? entity->display_name
+                                   : ets_vm_play_name(vm, plays->items[0].verb, target->number));
+    if ((entity->role == ETS_ROLE_AREA || entity->role == ETS_ROLE_SWITCH) &&
+        target->started != ETS_NONE) {
+        SCOPED char *name = handler_name(self->opened->script, target->started);
+        text_printf(&line, ": starts `%s`", name);
+    }
+    if (entity->stage_count > 1) {
+        text_printf(&line, ": %d stages, a `build` for each", entity->stage_count);
+    }
+    uint32_t others = (target->verbs[ETS_AXIS] | target->verbs[ETS_ALLIES]) & ~main_verbs;
+    for (ets_verb verb = 0; verb < ETS_VERB_COUNT; verb++) {
+        if (others & ETS_VERB_BIT(verb)) {
+            text_printf(&line, "%s%s", others & (ETS_VERB_BIT(verb) - 1) ? ", " : " (also ",
+                        ets_verb_name(verb));
+        }
+    }
+    text_add(&line, others ? ")" : "");
+    add_comment(self, &line);
+}
+
+static void send_playable(const ets_vm *vm, const playable *target, const play_list *plays) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < plays->count; i++) {
+        text_buffer words = {0};
+        log_add_play(&words, vm, &plays->items[i]);
+        json_array_append_new(list, json_text(words.bytes));
+        free(words.bytes);
+    }
+    const ets_entity *entity = &target->entity;
+    send_record(json_pack("{ss so so ss sb so}", "type", "playable", "entity",
+                          json_text(entity_label(vm, target->number)), "display_name",
+                          json_text(entity->display_name), "class", role_word(entity->role),
+                          "guessed", entity->guessed, "plays", list));
+}
+
+static void add_preamble(listing *self) {
+    const subject *opened = self->opened;
+    text_buffer header = {0};
+    log_write_header(&header, &opened->setup, NULL);
+    text_printf(&self->log,
+                "# What players can do here. Take the # off the plays that you want, and put\n"
+                "# them in order; +10s is the time since the line before.\n%s%s",
+                opened->map_file ? ""
+                                 : "# There is no map, so these are guesses. A line such as\n"
+                                   "# `class gate explosive allies` corrects one.\n",
+                header.bytes);
+    free(header.bytes);
+    for (ets_team team = ETS_ALLIES; team >= ETS_AXIS; team--) {
+        bool first = true;
+        for (int i = 0; i < ETS_OBJECTIVE_COUNT; i++) {
+            if (opened->objective_texts[team][i]) {
+                text_buffer line = {0};
+                text_printf(&line, " %s %d: ", team_title(team), i + 1);
+                add_without_colours(&line, opened->objective_texts[team][i]);
+                text_printf(&self->log, "%s", first ? "\n" : "");
+                add_comment(self, &line);
+                first = false;
+            }
+        }
+    }
+}
+
+static void list_playable(listing *self, const playable *target) {
+    SCOPED play_list plays = plays_for(target);
+    send_playable(self->vm, target, &plays);
+    if (plays.count > 0) {
+        text_add(&self->log, "\n");
+        add_title(self, target, &plays);
+    }
+    for (size_t i = 0; i < plays.count; i++) {
+        if (main_verbs & ETS_VERB_BIT(plays.items[i].verb)) {
+            add_play(self, target, &plays.items[i]);
+        }
+    }
+}
+
+static void list_outside_triggers(listing *self) {
+    const ets_tree *tree = ets_script_tree(self->opened->script);
+    const char *heading = "\n# ---- Triggers that only the map can send ----\n"
+                          "# Each may come from a button, an area or a timer, or from nothing.\n\n";
+    for (int i = 0; i < tree->handler_count; i++) {
+        const ets_handler *handler = &tree->handlers[i];
+        const char *name = tree->blocks[handler->block].name;
+        if (handler->statement_count > 0 && is_unsent_trigger(self->opened, self->vm, i) &&
+            ets_vm_entity(self->vm, ets_vm_find(self->vm, name)).block == handler->block) {
+            SCOPED text_buffer step = {0};
+            log_add_step(&step, &(log_step){STEP_EVENT, .name = name, .event = handler->event->name,
+                                            .argument = handler->parameters});
+            send_record(json_pack("{ss so so}", "type", "outside", "entity", json_text(name),
+                                  "event", json_text(step.bytes)));
+            text_printf(&self->log, "%s#+10s %s\n", heading, step.bytes);
+            heading = "";
+        }
+    }
+}
+
+static void list_objectives(listing *self) {
+    SCOPED playable_list found = find_playables(self->opened, self->vm);
+    size_t before = self->log.length;
+    for (size_t section = 0; section < COUNT_OF(sections); section++) {
+        for (size_t i = 0, listed = 0; i < found.count; i++) {
+            if (found.items[i].entity.role != sections[section].role) {
+                continue;
+            }
+            if (listed++ == 0) {
+                text_printf(&self->log, "\n# ---- %s ----\n", sections[section].heading);
+            }
+            list_playable(self, &found.items[i]);
+        }
+    }
+    if (!self->opened->map_file) {
+        list_outside_triggers(self);
+    }
+    if (self->log.length == before) {
+        text_add(&self->log, "\n# The script hears of nothing that players do here.\n");
+    }
+}
+
+exit_status command_objectives(const invocation *call) {
+    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(driver_close) driver round = {0};
+    sink_make_way_for_file();
+    exit_status status = subject_open(&opened, call, call->operands[0], NULL)
+                             ? start_round(&round, &opened, SETTLED_MS)
+                             : STATUS_UNUSABLE;
+    if (status == STATUS_OK) {
+        listing self = {&opened, round.vm};
+        if (wants_records()) {
+            send_subject(&opened);
+        }
+        add_preamble(&self);
+        list_objectives(&self);
+        send_file(NULL, &self.log);
+        free(self.log.bytes);
+    }
+    return status;
+}

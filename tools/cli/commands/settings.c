@@ -1,0 +1,338 @@
+/* `etscript settings`: a round's effective settings with the lines that decide them, or a table of
+ * them for the maps of a folder. */
+#include "tools/base/string_pool.h"
+#include "tools/base/threads.h"
+#include "tools/base/times.h"
+#include "tools/base/words.h"
+#include "tools/cli/cli.h"
+#include "tools/formats/map_file.h"
+#include "tools/settings/round_settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *title, *heading, *key;
+} NAMES[SETTING_COUNT] = {
+    [ETS_SETTING_TIMELIMIT] = {"Time limit", "Limit", "timelimit"},
+    [ETS_SETTING_AXIS_RESPAWN] = {"Axis respawn", "Axis", "axis_respawn"},
+    [ETS_SETTING_ALLIES_RESPAWN] = {"Allied respawn", "Allies", "allies_respawn"},
+    [ETS_SETTING_DEFENDER] = {"Defender", "Defender", "defender"},
+    [SETTING_WINNER] = {"Default winner", "Winner", "winner"},
+    [SETTING_GAMETYPE] = {"Game type", "Game type", "gametype"},
+};
+
+enum { MAP_COLUMN = 0, FIRST_SETTING_COLUMN, SCRIPT_COLUMN = SETTING_COUNT + 1, COLUMN_COUNT };
+
+typedef struct {
+    char *cells[COLUMN_COUNT];
+} table_row;
+
+typedef struct {
+    const round_setup *options;
+    surroundings around;
+    LIST(table_row) rows;
+    diagnostic_list problems;
+    string_pool config_files;
+    bool has_marks;
+    exit_status status;
+} settings_job;
+
+/* ---- Values --------------------------------------------------------------------------------- */
+
+static char *value_text(int setting, double value, bool brief) {
+    if (setting == ETS_SETTING_TIMELIMIT) {
+        const char *unit = brief ? "min" : value == 1 ? "minute" : "minutes";
+        return value == 0 ? copy_text("none") : format_text("%g %s", value, unit);
+    }
+    if (setting == SETTING_GAMETYPE) {
+        const char *name = gametype_name((int)value);
+        return name ? copy_text(name) : format_text("%g", value);
+    }
+    if (setting == ETS_SETTING_DEFENDER || setting == SETTING_WINNER) {
+        return copy_text(team_title((ets_team)value));
+    }
+    return format_text("%g %s", value / 1000, brief ? "s" : value == 1000 ? "second" : "seconds");
+}
+
+static const setting_source *deciding_source(const round_setting *setting) {
+    size_t count = setting->sources.count;
+    return count > 0 ? &setting->sources.items[count - 1] : NULL;
+}
+
+/* Each file that has set something which bears on the round. */
+static void note_config_files(settings_job *job, const cvar_history *cvars) {
+    for (size_t i = 0; i < cvars->count; i++) {
+        if (cvars->items[i].file && round_cvar_named(cvars->items[i].name)) {
+            pool_add(&job->config_files, cvars->items[i].file);
+        }
+    }
+}
+
+static void print_config_files(const settings_job *job) {
+    size_t count = job->config_files.strings.count;
+    say("%s", count > 0 ? "Settings from " : "No config sets anything for the round");
+    for (size_t i = 0; i < count; i++) {
+        say("%s%s", i > 0 ? ", " : "", pool_text(&job->config_files, (int)i));
+    }
+    say("\n\n");
+}
+
+/* ---- Records -------------------------------------------------------------------------------- */
+
+static json_t *source_record(const setting_source *source) {
+    if (!source) {
+        return json_null();
+    }
+    return json_pack("{so so so}", "text", json_text(source->text), "file",
+                     json_text(source->at.file), "line",
+                     source->at.line ? json_integer(source->at.line) : json_null());
+}
+
+static json_t *sources_record(const round_setting *setting) {
+    json_t *overrides = json_array();
+    json_t *later = json_array();
+    for (size_t i = setting->sources.count; i > 1; i--) {
+        json_array_append_new(overrides, source_record(&setting->sources.items[i - 2]));
+    }
+    for (size_t i = 0; i < setting->later.count; i++) {
+        json_array_append_new(later, source_record(&setting->later.items[i]));
+    }
+    return json_pack("{so so so}", "set_by", source_record(deciding_source(setting)), "overrides",
+                     overrides, "later", later);
+}
+
+static void print_record(const subject *opened, const round_setting *settings) {
+    json_t *sources = json_object();
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        json_object_set_new(sources, NAMES[i].key, sources_record(&settings[i]));
+    }
+    send_record(json_pack("{ss so so so s{si si} ss ss si so}", "type", "settings", "map",
+                          json_text(opened->name), "script", json_text(opened->script_file),
+                          "timelimit", minutes_record((float)settings[ETS_SETTING_TIMELIMIT].value),
+                          "respawn_ms", "axis", (int)settings[ETS_SETTING_AXIS_RESPAWN].value,
+                          "allies", (int)settings[ETS_SETTING_ALLIES_RESPAWN].value, "defender",
+                          team_word((ets_team)settings[ETS_SETTING_DEFENDER].value), "winner",
+                          team_word((ets_team)settings[SETTING_WINNER].value), "gametype",
+                          (int)settings[SETTING_GAMETYPE].value, "sources", sources));
+}
+
+/* ---- One map -------------------------------------------------------------------------------- */
+
+static void print_source(const char *relation, const setting_source *source) {
+    say("  %-14s%s", relation, source->text);
+    if (source->at.line > 0) {
+        say_styled(STYLE_DIM, "  (%s:%d)", source->at.file, source->at.line);
+    } else {
+        say_styled(STYLE_DIM, "  (%s)", source->at.file ? source->at.file : "--set");
+    }
+    say("\n");
+}
+
+static void print_setting(int index, const round_setting *setting) {
+    char *value = value_text(index, setting->value, false);
+    bool never_ends = index == SETTING_WINNER && setting->value == ETS_NO_TEAM;
+    say_styled(STYLE_BOLD, "%-16s%s", NAMES[index].title, value);
+    say("%s\n", never_ends ? ": time does not end the round until a team leads" : "");
+    free(value);
+    if (setting->sources.count == 0) {
+        say("  %-14s%s\n", "set by",
+            index == SETTING_GAMETYPE
+                ? "nothing: a server starts in Campaign, and outside one it plays Objective"
+                : "the game's default");
+    }
+    for (size_t i = setting->sources.count; i-- > 0;) {
+        print_source(i + 1 == setting->sources.count ? "set by" : "overrides",
+                     &setting->sources.items[i]);
+    }
+    for (size_t i = 0; i < setting->later.count; i++) {
+        print_source("later, maybe", &setting->later.items[i]);
+    }
+}
+
+static void send_each(const diagnostic_list *problems) {
+    for (size_t i = 0; i < problems->count; i++) {
+        send_diagnostics(&problems->items[i], 1);
+    }
+}
+
+static exit_status show_map(settings_job *job, subject *opened) {
+    SCOPED_BY(round_settings_free) round_settings found = {0};
+    if (!round_settings_find(&found, opened, sink_errors())) {
+        return STATUS_UNUSABLE;
+    }
+    send_subject(opened);
+    if (found.loads) {
+        print_record(opened, found.settings);
+        note_config_files(job, &opened->history);
+        print_config_files(job);
+        for (int i = 0; i < SETTING_COUNT; i++) {
+            print_setting(i, &found.settings[i]);
+        }
+    }
+    const ets_fault *fault = ets_vm_fault(found.idle.vm);
+    say("%s", fault || opened->problems.count > 0 ? "\n" : "");
+    diagnostics_soften(&opened->problems);
+    send_each(&opened->problems);
+    if (fault) {
+        send_fault(opened, found.idle.vm);
+    }
+    return fault ? STATUS_FAULT : STATUS_OK;
+}
+
+/* ---- A folder ------------------------------------------------------------------------------- */
+
+static void add_cells(settings_job *job, const subject *opened, const round_settings *found) {
+    table_row row = {
+        {[MAP_COLUMN] = copy_text(opened->name), [SCRIPT_COLUMN] = copy_text(opened->script_file)}};
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        const setting_source *source = deciding_source(&found->settings[i]);
+        bool is_marked = found->loads && source && source->at.file != opened->script_file;
+        char *value = found->loads ? value_text(i, found->settings[i].value, true) : NULL;
+        row.cells[FIRST_SETTING_COLUMN + i] =
+            format_text("%s%s", value ? value : "-", is_marked ? "*" : "");
+        job->has_marks |= is_marked;
+        free(value);
+    }
+    LIST_ADD(job->rows, row);
+}
+
+static void add_row(void *user, round_setup *setup, bool last_man_standing) {
+    settings_job *job = user;
+    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(round_settings_free) round_settings found = {0};
+    report_progress("%s", setup->map_name ? setup->map_name : setup->script);
+    if (last_man_standing) {
+        return;
+    }
+    if (!subject_load(&opened, setup, job->around, sink_errors()) ||
+        !round_settings_find(&found, &opened, sink_errors())) {
+        job->status = STATUS_UNUSABLE;
+        return;
+    }
+    add_cells(job, &opened, &found);
+    if (found.loads) {
+        print_record(&opened, found.settings);
+    }
+    const ets_fault *fault = ets_vm_fault(found.idle.vm);
+    if (fault) {
+        source_place at = locate_fault(&opened, fault).place;
+        problem_add(&job->problems, ETS_ERROR, fault->code, (source_place){at.file, at.line},
+                    "%s stops the server at %s: %s", opened.name,
+                    format_time(ets_vm_clock(found.idle.vm)).text, fault->message);
+        job->status = worse_of(job->status, STATUS_FAULT);
+    }
+    note_config_files(job, &opened.history);
+    diagnostics_soften(&opened.problems);
+    diagnostics_add_all(&job->problems, &opened.problems);
+}
+
+/* For a folder that is no server's, or that has scripts without their maps. */
+static void add_file_rows(settings_job *job, const char *folder, diagnostic_list *errors) {
+    SCOPED_BY(nearby_maps_free) nearby_maps nearby = {folder, SIZE_MAX};
+    SCOPED_BY(string_list_free) string_list files = {0};
+    job->around.nearby = &nearby;
+    folder_walk(folder, &files, errors);
+    for (size_t i = 0; i < files.count; i++) {
+        if (is_map_script(files.items[i]) || has_suffix(files.items[i], ".pk3")) {
+            visit_scripts(files.items[i], job->options, add_row, job, errors);
+        }
+    }
+    job->around.nearby = NULL;
+}
+
+static void add_rows(settings_job *job, const char *folder, diagnostic_list *errors) {
+    SCOPED_BY(game_server_close) game_server server = {0};
+    if (!game_server_open(&server, folder, &job->options->configs, job->options->dialect, errors)) {
+        return;
+    }
+    if (server.maps.count == 0 || !is_server_folder(folder)) {
+        add_file_rows(job, folder, errors);
+        return;
+    }
+    round_setup setup = *job->options;
+    setup.script = server.path;
+    job->around.server = &server;
+    for (size_t i = 0; i < server.maps.count; i++) {
+        setup.map_name = server.maps.items[i];
+        add_row(job, &setup, false);
+    }
+    job->around.server = NULL;
+    files_open_all(server.files, errors);
+}
+
+static size_t width_of(const char *cell) {
+    return printable_width(cell, strlen(cell));
+}
+
+static void print_row(const char *const *cells, const size_t *widths, text_style style) {
+    for (int i = 0; i < SCRIPT_COLUMN; i++) {
+        say_styled(style, "%s%*s", cells[i], (int)(widths[i] - width_of(cells[i])) + 2, "");
+    }
+    say_styled(style, "%s\n", cells[SCRIPT_COLUMN]);
+}
+
+static void print_table(const settings_job *job) {
+    const char *headings[COLUMN_COUNT] = {[MAP_COLUMN] = "Map", [SCRIPT_COLUMN] = "Script"};
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        headings[FIRST_SETTING_COLUMN + i] = NAMES[i].heading;
+    }
+    size_t widths[COLUMN_COUNT];
+    for (int i = 0; i < COLUMN_COUNT; i++) {
+        widths[i] = width_of(headings[i]);
+        for (size_t row = 0; row < job->rows.count; row++) {
+            size_t width = width_of(job->rows.items[row].cells[i]);
+            widths[i] = width > widths[i] ? width : widths[i];
+        }
+    }
+    print_config_files(job);
+    print_row(headings, widths, STYLE_BOLD);
+    for (size_t row = 0; row < job->rows.count; row++) {
+        print_row((const char *const *)job->rows.items[row].cells, widths, STYLE_PLAIN);
+    }
+    say("\nAxis and Allies are respawn times; the winner is the one if nobody plays.\n%s%s",
+        job->has_marks ? "* is set by the admin, not by the script.\n" : "",
+        job->problems.count > 0 ? "\n" : "");
+}
+
+static exit_status show_folder(settings_job *job, const char *folder) {
+    if (job->options->map) {
+        return complain("--map is for one script; the maps of a folder are found by their names");
+    }
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    add_rows(job, folder, &errors);
+    diagnostics_add_all(sink_errors(), &errors);
+    job->status = errors.count > 0 ? STATUS_UNUSABLE : job->status;
+    if (job->rows.count == 0 && job->status == STATUS_OK) {
+        return complain("%s: there is no map or script in this folder", folder);
+    }
+    if (job->rows.count > 0) {
+        print_table(job);
+    }
+    send_each(&job->problems);
+    return job->status;
+}
+
+/* ---- The command ---------------------------------------------------------------------------- */
+
+exit_status command_settings(const invocation *call) {
+    const char *path = call->operands[0];
+    if (is_config_path(path)) {
+        return complain("%s: name a script, a .pk3 or a folder, and give this with --config", path);
+    }
+    settings_job job = {&call->setup};
+    SCOPED_BY(subject_close) subject opened = {0};
+    exit_status status = names_server(path) && !call->setup.map_name ? show_folder(&job, path)
+                         : load_quietly(&opened, call, path, NULL)   ? show_map(&job, &opened)
+                                                                     : STATUS_UNUSABLE;
+    for (size_t row = 0; row < job.rows.count; row++) {
+        for (int i = 0; i < COLUMN_COUNT; i++) {
+            free(job.rows.items[row].cells[i]);
+        }
+    }
+    free(job.rows.items);
+    pool_free(&job.config_files);
+    diagnostics_free(&job.problems);
+
+    return status;
+}

@@ -1,0 +1,194 @@
+/* `etscript test`: runs event logs that hold expectations. Each case of a log is one test. */
+#include "tools/cli/cli.h"
+#include "tools/output/timeline.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const invocation *call;
+    const char *script; /* from the command line, or NULL */
+
+    coverage reached;
+    int counts[TEST_UNUSABLE + 1];
+    int passed_over; /* logs in folders that expect nothing */
+} test_job;
+
+typedef struct {
+    const event_log *log;
+    const log_case *round;
+    text_buffer failures;
+} test_case;
+
+static const char *title_of(const test_case *self) {
+    return self->round->title ? self->round->title : path_basename(self->log->path);
+}
+
+static void print_verdict(const test_case *self, bool passed) {
+    say_styled(passed ? STYLE_GREEN : STYLE_RED, passed ? "ok    " : "FAIL  ");
+    say("%s%s%s\n", file_display_name(self->log->path), self->round->title ? ": " : "",
+        self->round->title ? self->round->title : "");
+}
+
+/* The verdict heads the first failure's details. */
+static void note_failure(test_case *self, source_place place, const char *message) {
+    if (self->failures.length == 0) {
+        print_verdict(self, false);
+    }
+    text_printf(&self->failures, "%s:%d: %s\n", place.file, place.line, message);
+}
+
+static void on_problem(void *user, const ets_vm *vm, const replay_problem *problem) {
+    (void)vm;
+    test_case *self = user;
+    if (problem->kind == PROBLEM_REFUSED && problem->step->expects_refusal) {
+        return;
+    }
+    bool fails = problem->kind != PROBLEM_TOO_LATE;
+    if (fails) {
+        note_failure(self, problem->said.place, problem->said.message);
+    }
+    send_problem(problem, fails ? ETS_ERROR : ETS_WARNING);
+}
+
+static void record_outcome(test_job *job, const test_case *self, test_outcome outcome) {
+
+    const char *file = file_display_name(self->log->path);
+    int line = self->round->line ? self->round->line : 1;
+    const char *details = outcome == TEST_UNUSABLE ? "it cannot be run" : self->failures.bytes;
+    job->counts[outcome]++;
+    send_test(file, line, title_of(self), outcome, details);
+    if (outcome != TEST_FAILED) {
+        print_verdict(self, outcome == TEST_PASSED);
+    }
+}
+
+static void judge_result(test_case *self, const subject *opened, const replay_result *result) {
+    const ets_fault *fault = ets_vm_fault(result->vm);
+    if (fault && !result->fault_expected) {
+        note_failure(self, locate_fault(opened, fault).place, fault->message);
+        send_fault(opened, result->vm);
+    } else if (result->expectations == 0 && self->failures.length == 0) {
+        diagnostic message = {
+            ETS_ERROR, "no-expectation", "this tests nothing: it has no `expect` line",
+            .place = {.file = file_display_name(self->log->path), .line = self->round->line}};
+        note_failure(self, message.place, message.message);
+        send_diagnostics(&message, 1);
+    }
+}
+
+static void run_case(test_job *job, const event_log *log, const subject *opened, log_case *round) {
+    test_case self = {log, round};
+    SCOPED_BY(driver_close) driver played = {0};
+    if (!driver_open(&played, opened, coverage_flags(&job->reached, opened), sink_errors())) {
+        record_outcome(job, &self, TEST_UNUSABLE);
+        return;
+    }
+    driver_watch(&played, (round_observer){&self, .on_problem = on_problem});
+    replay_result result = replay_run(&played, round, REPLAY_TO_LAST_LINE, 0);
+    judge_result(&self, opened, &result);
+    record_outcome(job, &self, self.failures.length ? TEST_FAILED : TEST_PASSED);
+    free(self.failures.bytes);
+}
+
+static bool expects_anything(const event_log *log) {
+    for (size_t i = 0; i < log->cases.count; i++) {
+        const log_case *round = &log->cases.items[i];
+        for (size_t k = 0; k < round->steps.count; k++) {
+            if (round->steps.items[k].kind == STEP_EXPECT ||
+                round->steps.items[k].expects_refusal) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void run_cases(test_job *job, event_log *log) {
+    /* NAME.events with no `script` line is about NAME.script beside it. */
+    log->setup.script = log->setup.script ? log->setup.script : file_beside(log->path, ".script");
+    subject opened = {0};
+    for (size_t i = 0; i < log->cases.count; i++) {
+        log_case *round = &log->cases.items[i];
+        if (subject_open_for_case(&opened, job->call, job->script, log, i)) {
+            run_case(job, log, &opened, round);
+        } else {
+            record_outcome(job, &(test_case){log, round}, TEST_UNUSABLE);
+        }
+    }
+    subject_close(&opened);
+}
+
+static void record_unusable_file(test_job *job, const char *path) {
+    record_outcome(job, &(test_case){&(event_log){.path = (char *)path}, &(log_case){0}},
+                   TEST_UNUSABLE);
+}
+
+static void run_file(test_job *job, const char *path, bool was_named) {
+    SCOPED_BY(event_log_free) event_log log = {0};
+    if (!event_log_load(&log, path, sink_errors())) {
+        record_unusable_file(job, path);
+    } else if (was_named || expects_anything(&log)) {
+        run_cases(job, &log);
+    } else {
+        job->passed_over++;
+    }
+}
+
+static void run_path(test_job *job, const char *path) {
+    if (!is_folder(path)) {
+        run_file(job, path, true);
+        return;
+    }
+    string_list files = {0};
+    if (!folder_walk(path, &files, sink_errors())) {
+        record_unusable_file(job, path);
+    }
+    for (size_t i = 0; i < files.count; i++) {
+        if (has_suffix(files.items[i], ".events")) {
+            run_file(job, files.items[i], false);
+        }
+    }
+    string_list_free(&files);
+}
+
+static exit_status sum_up(const test_job *job) {
+    const int *counts = job->counts;
+    int failed = counts[TEST_FAILED] + counts[TEST_UNUSABLE];
+    if (counts[TEST_PASSED] + failed == 0) {
+        return complain("found no tests: they are files named *.events that have `expect` lines");
+    }
+    say("\n");
+    send_coverage(&job->reached, "the tests", option_given(job->call, OPTION_COVERAGE));
+    send_record(json_pack("{ss si si si}", "type", "summary", "passed", counts[TEST_PASSED],
+                          "failed", failed, "passed_over", job->passed_over));
+    if (job->passed_over > 0) {
+        say("Left out, for want of an `expect` line: %d log%s.\n", job->passed_over,
+            job->passed_over == 1 ? "" : "s");
+    }
+    say_styled(failed ? STYLE_RED : STYLE_GREEN, "%d passed, %d failed\n", counts[TEST_PASSED],
+               failed);
+    return counts[TEST_UNUSABLE] ? STATUS_UNUSABLE : failed ? STATUS_FAULT : STATUS_OK;
+}
+
+exit_status command_test(const invocation *call) {
+    test_job job = {call};
+    int first = 0;
+    for (int i = 0; i < call->operand_count; i++) {
+        if (is_named_like_a_script(call->operands[i])) {
+            if (i > 0) {
+                return complain("one script may come first, and then the event logs");
+            }
+            job.script = call->operands[first++];
+        }
+    }
+    if (first == call->operand_count) {
+        run_path(&job, ".");
+    }
+    for (int i = first; i < call->operand_count; i++) {
+        run_path(&job, call->operands[i]);
+    }
+    exit_status status = sum_up(&job);
+    coverage_free(&job.reached);
+
+    return status;
+}

@@ -1,0 +1,83 @@
+/* `etscript verify`: searches the orders in which players can act for one that breaks the round. */
+#include "tools/base/threads.h"
+#include "tools/cli/cli.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { DEFAULT_SECONDS = 30, DEFAULT_MEGABYTES = 700 };
+
+static bool read_seconds(const invocation *call, double *seconds) {
+    const char *text = option_text(call, OPTION_MAX_SECONDS);
+    char *end = NULL;
+    *seconds = text ? strtod(text, &end) : DEFAULT_SECONDS;
+    if (text && (end == text || *end || !isfinite(*seconds) || *seconds < 0)) {
+        return fail(sink_errors(),
+                    "--max-seconds takes a number of seconds, such as 10 or 0.5, not `%s`", text);
+    }
+    return true;
+}
+
+static bool read_limits(const invocation *call, search_limits *limits) {
+    double seconds = 0;
+    int64_t megabytes = DEFAULT_MEGABYTES;
+    int threads = 0;
+    bool every_frame = option_given(call, OPTION_EVERY_FRAME);
+    int64_t bound = every_frame;
+    if (!read_seconds(call, &seconds) ||
+        !option_number(call, OPTION_MAX_MEMORY, 1, 100000, &megabytes) ||
+        !option_threads(call, &threads) ||
+        !option_number(call, OPTION_BOUND, 1, MAX_BOUND, &bound)) {
+        return false;
+    }
+    *limits = (search_limits){seconds, MEGABYTES(megabytes), threads, (int)bound, every_frame};
+    return true;
+}
+
+static exit_status search_and_tell(const invocation *call, const charter *shared,
+                                   const search_limits *limits) {
+    static const exit_status statuses[] = {[VERDICT_VERIFIED] = STATUS_OK,
+                                           [VERDICT_VIOLATED] = STATUS_FAULT,
+                                           [VERDICT_INCOMPLETE] = STATUS_INCOMPLETE};
+    SCOPED_BY(model_close) model rules = {0};
+    SCOPED_BY(search_result_free) search_result result = {0};
+    model_open(&rules, shared);
+    catch_interrupt();
+    search_run(&rules, limits, &result);
+    tour_handlers(&rules, limits, &result);
+    verdict outcome = {shared->opened, &rules, limits, &result};
+    send_verdict(&outcome, option_given(call, OPTION_COVERAGE));
+    return save_findings(&result.findings, shared->book, option_text(call, OPTION_SAVE))
+               ? statuses[kind_of_verdict(&outcome)]
+               : STATUS_UNUSABLE;
+}
+
+exit_status command_verify(const invocation *call) {
+    const char *script = NULL;
+    const char *rules = NULL;
+    search_limits limits;
+    SCOPED_BY(rules_free) rulebook book = {0};
+    SCOPED_BY(subject_close) subject opened = {0};
+    if (!read_script_and_file(call, ".rules", "the rules", &script, &rules) ||
+        !read_limits(call, &limits) || (rules && !rules_load(&book, rules, sink_errors())) ||
+        !subject_open(&opened, call, script, &book.file.setup)) {
+        return STATUS_UNUSABLE;
+    }
+    double started = clock_seconds();
+    send_subject(&opened);
+    SCOPED_BY(driver_close) driver loaded = {0};
+    SCOPED_BY(charter_close) charter shared = {0};
+    exit_status status = start_round(&loaded, &opened, ETS_NONE);
+    if (status == STATUS_FAULT) {
+        send_record(json_pack("{ss ss si}", "type", "verdict", "verdict", "violated", "states", 0));
+        say_styled(STYLE_RED, "\nViolated: the map does not load.\n");
+        return status;
+    }
+    if (status != STATUS_OK || !charter_open(&shared, &opened, &book,
+                                             option_given(call, OPTION_UNSLICED), sink_errors())) {
+        return STATUS_UNUSABLE;
+    }
+    send_guesses(shared.ready);
+    limits.spent = clock_seconds() - started;
+    return search_and_tell(call, &shared, &limits);
+}

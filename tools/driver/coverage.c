@@ -1,0 +1,31 @@
+#include "tools/driver/coverage.h"
+
+#include "tools/base/words.h"
+
+bool *coverage_flags(coverage *self, const subject *opened) {
+    size_t count = (size_t)ets_script_tree(opened->script)->handler_count;
+    for (size_t i = 0; i < self->count; i++) {
+        const covered_script *known = &self->items[i];
+        if (known->names.count == count && (strcmp(known->file, opened->script_file) == 0 ||
+                                            same_file(known->file, opened->script_file))) {
+            return known->reached;
+        }
+    }
+    covered_script added = {copy_text(opened->script_file), .lines = allocate(count, sizeof(int)),
+                            .reached = allocate(count, sizeof(bool))};
+    for (int i = 0; i < (int)count; i++) {
+        LIST_ADD(added.names, handler_name(opened->script, i));
+        added.lines[i] = handler_line(opened->script, i);
+    }
+    return LIST_ADD(*self, added).reached;
+}
+
+void coverage_free(coverage *self) {
+    for (size_t i = 0; i < self->count; i++) {
+        string_list_free(&self->items[i].names);
+        free(self->items[i].file);
+        free(self->items[i].lines);
+        free(self->items[i].reached);
+    }
+    free(self->items);
+}

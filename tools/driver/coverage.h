@@ -1,0 +1,22 @@
+/* Which handlers some rounds have started, script by script. */
+#ifndef TOOLS_DRIVER_COVERAGE_H
+#define TOOLS_DRIVER_COVERAGE_H
+
+#include "tools/load/subject.h"
+
+/* The arrays are by handler. */
+typedef struct {
+    char *file;
+    string_list names;
+    int *lines;
+    bool *reached;
+} covered_script;
+
+/* Empty when zeroed. */
+typedef LIST(covered_script) coverage;
+
+/* The flags of a script's handlers, to set or to give to driver_open. */
+bool *coverage_flags(coverage *self, const subject *opened);
+void coverage_free(coverage *self);
+
+#endif

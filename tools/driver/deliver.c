@@ -1,0 +1,183 @@
+/* Carries out a log's events and plays, and says what is wrong with those that come to nothing. */
+#include "tools/base/words.h"
+#include "tools/driver/replayer.h"
+#include "tools/events/names.h"
+#include "tools/events/refusal.h"
+
+#include <stdlib.h>
+
+static void report_and_free(replayer *self, problem_kind kind, const log_step *step,
+                            text_buffer *message) {
+    report_problem(self, kind, step, "%s", message->bytes);
+    free(message->bytes);
+}
+
+static bool is_verb(const char *word) {
+    return verb_named(word) != ETS_VERB_COUNT || same_name(word, "escort");
+}
+
+/* A line that is not quite a play reads as an event for an entity that does not exist. */
+static bool explain_mistyped_play(const log_step *step, text_buffer *message) {
+    const char *rest = step->argument ? step->argument : "";
+    if (team_named(step->name) != ETS_NO_TEAM && is_verb(rest)) {
+        text_printf(message, "the verb comes before the name: `%s %s %s`", step->name, rest,
+                    step->event);
+    } else if (is_verb(step->name) && team_named(step->event) != ETS_NO_TEAM) {
+        text_printf(message, "the team comes first: `%s %s %s`", step->event, step->name,
+                    *rest ? rest : "NAME");
+    } else if (team_named(step->name) != ETS_NO_TEAM) {
+        ets_nearest nearest = {.word = step->event};
+        for (ets_verb verb = 0; verb < ETS_VERB_COUNT; verb++) {
+            ets_nearest_offer(&nearest, ets_verb_name(verb));
+        }
+        ets_nearest_offer(&nearest, "escort");
+        text_printf(message, "there is no play `%s`", step->event);
+        add_suggestion(message, &nearest);
+        for (ets_verb verb = 0; !nearest.best && verb < ETS_VERB_COUNT; verb++) {
+            text_printf(message, "%s%s%s", verb == 0 ? "; there are " : ", ", ets_verb_name(verb),
+                        verb + 1 == ETS_VERB_COUNT ? " and escort" : "");
+        }
+    } else if (is_verb(step->event)) {
+        text_printf(message, "a play starts with `axis` or `allies`, not `%s`", step->name);
+    } else if (is_verb(step->name)) {
+        text_printf(message, "say who plays, as in `allies %s %s`", step->name, step->event);
+    } else {
+        ets_nearest nearest = {.word = step->name};
+        ets_nearest_offer(&nearest, "expect");
+        if (nearest.best) {
+            text_printf(message, "the script has no block `%s`", step->name);
+            add_suggestion(message, &nearest);
+        }
+    }
+    return message->length > 0;
+}
+
+static void report_missing_entity(replayer *self, const log_step *step) {
+    if (find_entity_ever(self->vm, step->name) != ETS_NONE) {
+        report_problem(self, PROBLEM_TOO_LATE, step, "`%s` has been removed, so nothing happens",
+                       step->name);
+        return;
+    }
+    text_buffer message = {0};
+    if (!explain_mistyped_play(step, &message)) {
+        explain_unknown_scriptname(self->opened, self->vm, step->name, &message);
+    }
+    report_and_free(self, PROBLEM_UNKNOWN_NAME, step, &message);
+}
+
+static bool has_handler_for(const ets_script *script, int block, const ets_event *event) {
+    const ets_tree *tree = ets_script_tree(script);
+    for (int i = 0; i < tree->blocks[block].handler_count; i++) {
+        if (tree->handlers[tree->blocks[block].first_handler + i].event == event) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void report_missing_handler(replayer *self, const log_step *step, int entity,
+                                   const ets_event *event) {
+    const ets_script *script = self->opened->script;
+    int block = ets_vm_entity(self->vm, entity).block;
+    text_buffer message = {0};
+    if (block == ETS_NONE) {
+        explain_unknown_block(script, step->name, &message);
+    } else if (event->match == ETS_MATCH_THRESHOLD && has_handler_for(script, block, event)) {
+        return; /* A hit that crosses no threshold is no typo. */
+    } else {
+        explain_unknown_handler(script, block, event, step->argument, &message);
+    }
+    report_and_free(self, PROBLEM_UNKNOWN_NAME, step, &message);
+}
+
+static bool has_trigger(const replayer *self, int entity, const char *name) {
+    const ets_script *script = self->opened->script;
+    int handler = ets_script_find_handler(script, ets_vm_entity(self->vm, entity).block,
+                                          ets_script_find_event(script, "trigger"), name);
+    return handler != ETS_NONE &&
+           same_name(ets_script_tree(script)->handlers[handler].parameters, name);
+}
+
+void deliver_event(replayer *self, const log_step *step) {
+    int entity = ets_vm_find(self->vm, step->name);
+    if (entity == ETS_NONE) {
+        report_missing_entity(self, step);
+        return;
+    }
+    const ets_event *event = ets_script_find_event(self->opened->script, step->event);
+    if (!event) {
+        text_buffer message = {0};
+        if (has_trigger(self, entity, step->event)) {
+            text_printf(&message, "`%s` is a trigger's name; write `%s trigger %s`", step->event,
+                        step->name, step->event);
+        } else if (!explain_mistyped_play(step, &message)) {
+            explain_unknown_event(step->event, &message);
+        }
+        report_and_free(self, PROBLEM_UNKNOWN_NAME, step, &message);
+        return;
+    }
+    report_step(self, step, entity);
+    round_step sent = {STEP_EVENT, {.entity = entity}, event, step->argument, ETS_NONE};
+    if (!driver_apply(self->round, &sent) && is_running(self->round)) {
+        report_missing_handler(self, step, entity, event);
+    }
+}
+
+/* Fails if a name finds nothing. */
+static bool find_play(const ets_vm *vm, const log_step *step, ets_play *play) {
+    *play = (ets_play){
+        .team = step->team,
+        .verb = step->verb,
+        .entity = ets_vm_find_playable(vm, step->verb, step->name),
+        .amount = step->verb == ETS_DAMAGE ? step->number : 0,
+        .goal = step->argument ? ets_vm_find_goal(vm, step->argument) : ETS_NONE,
+    };
+    return play->entity != ETS_NONE && (!step->argument || play->goal != ETS_NONE);
+}
+
+bool try_play(replayer *self, const log_step *step) {
+    ets_play play;
+    if (!find_play(self->vm, step, &play) || !ets_vm_can_play(self->vm, &play, NULL)) {
+        return false;
+    }
+    if (step->kind == STEP_PLAY) {
+        report_step(self, step, play.entity);
+    }
+    return driver_apply(self->round, &(round_step){STEP_PLAY, play});
+}
+
+void report_refusal(replayer *self, const log_step *step) {
+    text_buffer message = {0};
+    problem_kind kind = PROBLEM_REFUSED;
+    ets_play play;
+    bool found = find_play(self->vm, step, &play);
+    const char *missing = play.entity == ETS_NONE ? step->name : step->argument;
+    ets_refusal refusal = {.reason = "there was no time for it", .entity = ETS_NONE};
+    if (found) {
+        ets_vm_can_play(self->vm, &play, &refusal);
+        explain_refusal(self->opened->script, self->vm, &play, &refusal, &message);
+        if (step->timing == TIME_ABSOLUTE && step->ms > 0 && step->ms < ETS_FIRST_PLAY_MS) {
+            text_printf(&message, "; a bare number is milliseconds, and %ds would be seconds",
+                        step->ms);
+        }
+    } else if (is_removed_name(self->vm, missing)) {
+        text_printf(&message, "`%s` is gone", missing);
+    } else if (play.entity == ETS_NONE) {
+        kind = PROBLEM_UNKNOWN_NAME;
+        explain_unplayable(self->opened, self->vm, step->verb, missing, &message);
+    } else {
+        kind = PROBLEM_UNKNOWN_NAME;
+        explain_unknown_goal(self->vm, missing, &message);
+    }
+    report_and_free(self, kind, step, &message);
+}
+
+void deliver_play(replayer *self, const log_step *step) {
+    self->result.expectations += step->expects_refusal;
+    if (!try_play(self, step)) {
+        report_refusal(self, step);
+    } else if (step->expects_refusal) {
+        report_problem(self, PROBLEM_EXPECTATION, step,
+                       "expected a refusal, but the play is possible");
+    }
+}

@@ -1,0 +1,394 @@
+/* Takes a case's steps in order, running the VM up to each one's time. Escorts go on in the
+ * background meanwhile, with a touch after every frame. */
+#include "tools/base/times.h"
+#include "tools/driver/replayer.h"
+
+#include <stdlib.h>
+
+const char *problem_code(problem_kind kind) {
+    static const char *const codes[] = {
+        [PROBLEM_UNKNOWN_NAME] = "unknown-name",
+        [PROBLEM_REFUSED] = "refused-play",
+        [PROBLEM_EXPECTATION] = "failed-expectation",
+        [PROBLEM_TIMING] = "missed-time",
+        [PROBLEM_TOO_LATE] = "too-late",
+    };
+    return codes[kind];
+}
+
+/* ---- Telling observers ---------------------------------------------------------------------- */
+
+void report_problem(replayer *self, problem_kind kind, const log_step *step, const char *format,
+                    ...) {
+    text_buffer message = {0};
+    TEXT_ADD_FORMATTED(&message, format);
+    self->result.problems[kind] += !(kind == PROBLEM_REFUSED && step->expects_refusal);
+    replay_problem problem = {kind,
+                              step,
+                              {kind == PROBLEM_EXPECTATION ? ETS_ERROR : ETS_WARNING,
+                               problem_code(kind), message.bytes,
+                               place_of_step(self->events, step)}};
+    for (size_t i = 0; i < self->round->observer_count; i++) {
+        const round_observer *observer = &self->round->observers[i];
+        if (observer->on_problem) {
+            observer->on_problem(observer->user, self->vm, &problem);
+        }
+    }
+    free(message.bytes);
+}
+
+void report_step(const replayer *self, const log_step *step, int entity) {
+    for (size_t i = 0; i < self->round->observer_count; i++) {
+        const round_observer *observer = &self->round->observers[i];
+        if (observer->on_step) {
+            observer->on_step(observer->user, self->vm, step, entity);
+        }
+    }
+}
+
+static void report_step_end(const replayer *self, const log_step *step) {
+    for (size_t i = 0; i < self->round->observer_count; i++) {
+        const round_observer *observer = &self->round->observers[i];
+        if (observer->on_step_end) {
+            observer->on_step_end(observer->user, self->vm, step);
+        }
+    }
+}
+
+static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
+    (void)vm;
+    const replayer *self = user;
+    conditions_note_notice(&self->events->conditions, self->memory, notice);
+}
+
+static void on_apply(void *user, const ets_vm *vm, const round_step *step) {
+    (void)vm;
+    const replayer *self = user;
+    if (step->kind == STEP_PLAY) {
+        conditions_note_play(&self->events->conditions, self->memory, &step->play);
+    }
+}
+
+/* ---- Conditions ----------------------------------------------------------------------------- */
+
+static const condition_set *conditions_of(const replayer *self) {
+    return &self->events->conditions;
+}
+
+static bool is_resolved(const replayer *self, const log_step *step) {
+    return step->condition == ETS_NONE ||
+           conditions_of(self)->nodes.items[step->condition].resolved;
+}
+
+static bool holds(const replayer *self, const log_step *step) {
+    return condition_value(conditions_of(self), step->condition, self->vm, self->memory) != 0;
+}
+
+/* The names are those of a started VM, but happenings count from before the start. So a case with
+ * conditions starts twice, the first time in silence. */
+static void resolve_conditions(replayer *self) {
+    log_case *round = self->events;
+    driver_listen_alone(self->round, &(round_observer){0});
+    driver_start(self->round);
+    for (size_t i = 0; i < round->steps.count; i++) {
+        const log_step *step = &round->steps.items[i];
+        text_buffer error = {0};
+        if (step->condition != ETS_NONE &&
+            !condition_resolve(&round->conditions, step->condition, self->opened, self->vm,
+                               &error) &&
+            ets_vm_phase(self->vm) != ETS_FAULTED) {
+            report_problem(self, PROBLEM_UNKNOWN_NAME, step, "%s", error.bytes);
+        }
+        free(error.bytes);
+    }
+    driver_listen_alone(self->round, NULL);
+}
+
+static void report_unmet(replayer *self, problem_kind kind, const log_step *step,
+                         const char *opening) {
+    text_buffer actual = {0};
+    condition_describe_actual(conditions_of(self), step->condition, self->vm, self->memory,
+                              &actual);
+    report_problem(self, kind, step, "%s `%s`, but %s", opening, step->condition_text,
+                   actual.bytes);
+    free(actual.bytes);
+}
+
+static bool reads_fault(const condition_set *set, int condition) {
+    if (condition == ETS_NONE) {
+        return false;
+    }
+    const condition_node *node = &set->nodes.items[condition];
+    return (node->kind == CONDITION_PHASE && node->number == ETS_FAULTED) ||
+           reads_fault(set, node->left) || reads_fault(set, node->right);
+}
+
+static void test_expectation(replayer *self, const log_step *step) {
+    replay_result *result = &self->result;
+    if (ets_vm_phase(self->vm) == ETS_FAULTED && !result->fault_expected) {
+        /* After a fault that nobody expected, other failures would only hide the cause. */
+        result->fault_expected =
+            reads_fault(conditions_of(self), step->condition) && holds(self, step);
+        if (!result->fault_expected) {
+            return;
+        }
+    }
+    result->expectations++;
+    if (!holds(self, step)) {
+        report_unmet(self, PROBLEM_EXPECTATION, step, "expected");
+    } else if (step->timing == TIME_END && is_running(self->round) &&
+               condition_reads(conditions_of(self), step->condition, CONDITION_WINNER) &&
+               !condition_reads(conditions_of(self), step->condition, CONDITION_PHASE)) {
+        report_problem(self, PROBLEM_EXPECTATION, step,
+                       "expected `%s` at the end, but the round does not end",
+                       step->condition_text);
+    } else {
+        report_step(self, step, ETS_NONE);
+    }
+}
+
+/* ---- Escorts and waits ---------------------------------------------------------------------- */
+
+static void finish_ongoing(replayer *self, const ongoing_step *ongoing, bool in_vain) {
+    const log_step *step = ongoing->step;
+    if (ets_vm_phase(self->vm) == ETS_FAULTED) {
+        return;
+    }
+    if (step->kind == STEP_ESCORT && !ongoing->touched && (in_vain || !step->condition_text)) {
+        report_refusal(self, step);
+    } else if (in_vain) {
+        char *opening = format_text("waited until %s%s for",
+                                    is_running(self->round) ? "" : "the round ended at ",
+                                    format_time(ets_vm_clock(self->vm)).text);
+        report_unmet(self, PROBLEM_TIMING, step, opening);
+        free(opening);
+    } else if (is_running(self->round)) {
+        report_step_end(self, step);
+    }
+}
+
+/* Gives an escort or a wait its turn at `ms`, and tells whether it goes on. */
+static bool take_turn(replayer *self, ongoing_step *ongoing, int32_t ms) {
+    const log_step *step = ongoing->step;
+    bool has_goal = step->condition != ETS_NONE;
+    bool reached = has_goal && holds(self, step);
+    if (!reached && ms < ongoing->deadline && is_running(self->round)) {
+        ongoing->touched |= step->kind == STEP_ESCORT && try_play(self, step);
+        reached = has_goal && holds(self, step);
+        if (!reached && is_running(self->round)) {
+            return true;
+        }
+    }
+    finish_ongoing(self, ongoing, has_goal && !reached);
+    return false;
+}
+
+static int32_t later_by(int32_t ms, int32_t delay) {
+    return delay > ETS_MAX_TIME - ms ? ETS_MAX_TIME : ms + delay;
+}
+
+static bool is_ongoing(const replayer *self, const log_step *step) {
+    size_t count = self->ongoing.count;
+    return count > 0 && self->ongoing.items[count - 1].step == step;
+}
+
+/* Runs a frame and lets each ongoing step take its turn, unless that would pass `ms`. */
+static bool run_ongoing(replayer *self, int32_t ms) {
+    int32_t next = later_by(self->last_touch, ets_vm_round(self->vm).frame_ms);
+    if (next > ms) {
+        return false;
+    }
+    self->last_touch = next;
+    driver_advance(self->round, next);
+    size_t kept = 0;
+    for (size_t i = 0; i < self->ongoing.count; i++) {
+        if (take_turn(self, &self->ongoing.items[i], next)) {
+            self->ongoing.items[kept++] = self->ongoing.items[i];
+        }
+    }
+    self->ongoing.count = kept;
+    return true;
+}
+
+static void advance_to(replayer *self, int32_t ms) {
+    while (self->ongoing.count > 0 && run_ongoing(self, ms)) {
+    }
+    driver_advance(self->round, ms);
+}
+
+/* Runs on until the latest escort or wait is over. Fails if the replay's limit comes first. */
+static bool see_out(replayer *self, const log_step *step) {
+    int32_t deadline =
+        is_ongoing(self, step) ? self->ongoing.items[self->ongoing.count - 1].deadline : self->now;
+    while (is_ongoing(self, step)) {
+        if (!run_ongoing(self, self->limit)) {
+            return false;
+        }
+        int32_t reached = self->last_touch < deadline ? self->last_touch : deadline;
+        self->now = reached > self->now ? reached : self->now;
+    }
+    return true;
+}
+
+static void begin_ongoing(replayer *self, const log_step *step) {
+    int entity = ETS_NONE;
+    if (step->kind == STEP_ESCORT) {
+        entity = ets_vm_find_playable(self->vm, ETS_ENTER, step->name);
+        if (entity == ETS_NONE) {
+            report_refusal(self, step);
+            return;
+        }
+    }
+    if (self->ongoing.count == MAX_ESCORTS_AT_ONCE) {
+        report_problem(self, PROBLEM_TIMING, step, "at most %d escorts can go on at once",
+                       MAX_ESCORTS_AT_ONCE);
+        return;
+    }
+    report_step(self, step, entity);
+    int32_t duration = step->condition == ETS_NONE ? step->number : REPLAY_HORIZON_MS;
+    ongoing_step ongoing = {step, later_by(self->now, duration), false};
+    if (self->ongoing.count == 0) {
+        self->last_touch = self->now;
+    }
+    if (take_turn(self, &ongoing, self->now)) {
+        LIST_ADD(self->ongoing, ongoing);
+    }
+}
+
+/* ---- Steps ---------------------------------------------------------------------------------- */
+
+static void tell_of_survivors(replayer *self, const log_step *step) {
+    if (ets_vm_round(self->vm).gametype != ETS_GAMETYPE_LAST_MAN_STANDING) {
+        report_problem(self, PROBLEM_TIMING, step,
+                       "this counts only in Last Man Standing; put `set g_gametype 5` at the top");
+        return;
+    }
+    report_step(self, step, ETS_NONE);
+    driver_apply(self->round, &(round_step){step->kind,
+                                            {step->team},
+                                            .survivors = {step->survivors[0], step->survivors[1]}});
+}
+
+static void pass_over(replayer *self, const log_step *step) {
+    bool faulted = ets_vm_phase(self->vm) == ETS_FAULTED;
+    if (step->expects_refusal) {
+        self->result.expectations += !faulted;
+    } else if (step->kind == STEP_WAIT && !faulted) {
+        finish_ongoing(self, &(ongoing_step){.step = step}, !holds(self, step));
+    } else if (!self->told_too_late && !faulted) {
+        self->told_too_late = true;
+        report_problem(self, PROBLEM_TOO_LATE, step,
+                       "the round ended at %s, so nothing happens from this line on",
+                       format_time(ets_vm_clock(self->vm)).text);
+    }
+}
+
+static void carry_out(replayer *self, const log_step *step) {
+    if (!is_resolved(self, step)) {
+        return;
+    }
+    if (step->kind == STEP_EXPECT) {
+        test_expectation(self, step);
+    } else if (!is_running(self->round)) {
+        pass_over(self, step);
+    } else if (step->kind == STEP_EVENT) {
+        deliver_event(self, step);
+    } else if (step->kind == STEP_PLAY) {
+        deliver_play(self, step);
+    } else if (step->kind == STEP_ESCORT || step->kind == STEP_WAIT) {
+        begin_ongoing(self, step);
+    } else {
+        tell_of_survivors(self, step);
+    }
+}
+
+/* Fails if the step lies past the replay's limit. */
+static bool take_timed_step(replayer *self, const log_step *step, const log_step *previous) {
+    bool relative = step->timing == TIME_RELATIVE;
+    if (previous && (relative || previous->kind == STEP_WAIT) && !see_out(self, previous)) {
+        return false;
+    }
+    int32_t ms = relative ? later_by(self->now, step->ms) : step->ms;
+    if (ms < self->now && is_running(self->round)) {
+        report_problem(self, PROBLEM_TIMING, step,
+                       "the lines before this one took until %s; give it a time with `+`",
+                       format_time(self->now).text);
+    }
+    if (ms > self->limit) {
+        return false;
+    }
+    self->now = ms > self->now ? ms : self->now;
+    if (step->kind != STEP_DRAW) {
+        advance_to(self, self->now);
+        carry_out(self, step);
+        return true;
+    }
+    /* The frame at the draw's own time must find it waiting. */
+    if (self->now > 0) {
+        advance_to(self, self->now - 1);
+    }
+    driver_apply(self->round, &(round_step){STEP_DRAW, .number = step->number});
+    return true;
+}
+
+/* Draws at the very start are for the entities' spawning. Returns how many steps they are. */
+static size_t queue_first_draws(replayer *self) {
+    const log_case *round = self->events;
+    size_t count = 0;
+    for (; count < round->steps.count; count++) {
+        const log_step *step = &round->steps.items[count];
+        if (step->kind != STEP_DRAW || step->ms > 0) {
+            break;
+        }
+        driver_apply(self->round, &(round_step){STEP_DRAW, .number = step->number});
+    }
+    return count;
+}
+
+static void take_steps(replayer *self, size_t next, replay_extent extent) {
+    const log_step *steps = self->events->steps.items;
+    size_t count = self->events->steps.count;
+    while (next < count && steps[next].timing != TIME_END &&
+           take_timed_step(self, &steps[next], next ? &steps[next - 1] : NULL)) {
+        next++;
+    }
+    while (self->ongoing.count > 0 &&
+           see_out(self, self->ongoing.items[self->ongoing.count - 1].step)) {
+    }
+    if (extent == REPLAY_TO_TIME) {
+        advance_to(self, self->limit);
+    } else if (extent == REPLAY_TO_END || next < count) {
+        play_to_end(self);
+    } else {
+        advance_to(self, self->now);
+    }
+    for (; next < count && (extent != REPLAY_TO_TIME || !is_running(self->round)); next++) {
+        if (steps[next].timing == TIME_END) {
+            carry_out(self, &steps[next]);
+        }
+    }
+}
+
+replay_result replay_run(driver *round, log_case *events, replay_extent extent, int32_t until) {
+    const condition_set *conditions = &events->conditions;
+    SCOPED uint8_t *memory = allocate(conditions_memory_size(conditions) + 1, 1);
+    replayer self = {round,
+                     round->opened,
+                     round->vm,
+                     events,
+                     {round->vm},
+                     memory,
+                     .limit = extent == REPLAY_TO_TIME ? until : ETS_MAX_TIME};
+    driver_watch(round, (round_observer){&self, conditions_notices(conditions), on_notice,
+                                         conditions->remembered.count > 0 ? on_apply : NULL});
+    size_t first_step = queue_first_draws(&self);
+    if (conditions->nodes.count > 0) {
+        resolve_conditions(&self);
+    }
+    driver_start(round);
+    take_steps(&self, first_step, extent);
+    driver_drop_last_observer(round);
+    driver_forget_draws(round);
+    free(self.ongoing.items);
+    return self.result;
+}

@@ -1,0 +1,292 @@
+/* Looks up the names in a condition. A condition that could never be true, or never false, because
+ * of a name is refused here, so that a typo cannot make a test pass. */
+#include "tools/base/words.h"
+#include "tools/events/condition.h"
+#include "tools/events/names.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const subject *opened;
+    const ets_vm *vm;
+    const ets_tree *tree;
+    text_buffer *error;
+} resolver;
+
+/* A `*` in the pattern stands for any text. */
+static bool fits_pattern(const char *pattern, const char *text) {
+    const char *after_star = NULL;
+    const char *retry = NULL;
+    while (*text) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = text;
+        } else if (tolower((unsigned char)*pattern) == tolower((unsigned char)*text)) {
+            pattern++;
+            text++;
+        } else if (after_star) {
+            pattern = after_star;
+            text = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
+}
+
+/* ---- Entities ------------------------------------------------------------------------------- */
+
+static bool has_property(const ets_entity *entity, entity_property property) {
+    switch (property) {
+    case PROPERTY_BUILT:
+    case PROPERTY_STAGE:
+        return entity->role == ETS_ROLE_CONSTRUCTIBLE;
+    case PROPERTY_DESTROYED:
+        return entity->role == ETS_ROLE_EXPLOSIVE || entity->role == ETS_ROLE_MOVER;
+    case PROPERTY_HEALTH:
+        return has_property(entity, PROPERTY_BUILT) || has_property(entity, PROPERTY_DESTROYED);
+    case PROPERTY_CARRIED:
+    case PROPERTY_DROPPED:
+    case PROPERTY_SECURED:
+        return entity->role == ETS_ROLE_OBJECT;
+    case PROPERTY_ACTIVE:
+    case PROPERTY_INACTIVE:
+        return entity->role == ETS_ROLE_SPAWN_PAD || entity->role == ETS_ROLE_SWITCH ||
+               same_name(entity->classname, "func_timer");
+    case PROPERTY_OWNER:
+        return entity->role != ETS_ROLE_NONE;
+    default:
+        return true;
+    }
+}
+
+static const char *holders_of(entity_property property) {
+    switch (property) {
+    case PROPERTY_BUILT:
+    case PROPERTY_STAGE:
+        return "a constructible";
+    case PROPERTY_DESTROYED:
+        return "an explosive or a mover (of a constructible, say `is not built`)";
+    case PROPERTY_HEALTH:
+        return "an explosive, a mover or a constructible";
+    case PROPERTY_ACTIVE:
+    case PROPERTY_INACTIVE:
+        return "a spawn pad, a switch or a timer";
+    case PROPERTY_OWNER:
+        return "anything that a team can own";
+    default:
+        return "an object that players carry";
+    }
+}
+
+/* A script name outranks a targetname, that a display name, and a live entity a removed one. */
+static int rank_as(const ets_entity *entity, const char *name) {
+    const char *names[] = {entity->display_name, entity->targetname, entity->scriptname};
+    for (int i = COUNT_OF(names); i > 0; i--) {
+        if (same_name(names[i - 1], name)) {
+            return 2 * i + entity->live;
+        }
+    }
+    return 0;
+}
+
+static bool resolve_entity(const resolver *self, condition_node *node) {
+    int best = 0;
+    bool named = false;
+    for (int index = 0; index < ets_vm_entity_count(self->vm); index++) {
+        ets_entity entity = ets_vm_entity(self->vm, index);
+        int rank = rank_as(&entity, node->name);
+        named |= rank > 0;
+        if (rank > best && has_property(&entity, node->property)) {
+            best = rank;
+            node->entity = index;
+        }
+    }
+    if (!self->opened->config.map && node->property <= PROPERTY_UNDER_CONSTRUCTION) {
+        text_printf(self->error, "`%s` needs the map: without one, `setstate` changes nothing",
+                    node->source);
+        return false;
+    }
+    if (!named) {
+        explain_unknown_entity(self->opened, self->vm, node->name, self->error);
+    } else if (best == 0) {
+        text_printf(self->error, "`%s` is not %s", node->name, holders_of(node->property));
+    }
+    return best > 0;
+}
+
+static bool resolve_accum(const resolver *self, condition_node *node) {
+    if (!node->name) {
+        return true;
+    }
+    node->entity = find_entity_ever(self->vm, node->name);
+    if (node->entity == ETS_NONE) {
+        explain_unknown_scriptname(self->opened, self->vm, node->name, self->error);
+    }
+    return node->entity != ETS_NONE;
+}
+
+static bool resolve_played(const resolver *self, condition_node *node) {
+    node->entity = ets_vm_find_playable(self->vm, node->verb, node->name);
+    if (node->entity == ETS_NONE) {
+        explain_unplayable(self->opened, self->vm, node->verb, node->name, self->error);
+    }
+    return node->entity != ETS_NONE;
+}
+
+/* ---- Parts of the script -------------------------------------------------------------------- */
+
+static int resolve_block(const resolver *self, const char *name) {
+    int block = ets_script_find_block(self->opened->script, name);
+    if (block == ETS_NONE) {
+        explain_unknown_block(self->opened->script, name, self->error);
+    }
+    return block;
+}
+
+static bool resolve_ran(const resolver *self, condition_node *node) {
+    const ets_script *script = self->opened->script;
+    int block = resolve_block(self, node->name);
+    if (block == ETS_NONE) {
+        return false;
+    }
+    const ets_event *event = ets_script_find_event(script, node->word);
+    if (!event) {
+        explain_unknown_event(node->word, self->error);
+        return false;
+    }
+    /* A `pain` handler is named by its threshold, which is not what the event is sent with. */
+    bool by_threshold = event->match == ETS_MATCH_THRESHOLD;
+    node->handler =
+        by_threshold ? ETS_NONE : ets_script_find_handler(script, block, event, node->text);
+    const ets_block *owner = &self->tree->blocks[block];
+    for (int i = 0; node->handler == ETS_NONE && i < owner->handler_count; i++) {
+        const ets_handler *handler = &self->tree->handlers[owner->first_handler + i];
+        if (handler->event == event &&
+            same_name(handler->parameters, node->text ? node->text : "")) {
+            node->handler = owner->first_handler + i;
+        }
+    }
+    if (node->handler == ETS_NONE) {
+        explain_unknown_handler(script, block, event, node->text, self->error);
+    }
+    return node->handler != ETS_NONE;
+}
+
+static bool resolve_did(const resolver *self, condition_node *node) {
+    int block = resolve_block(self, node->name);
+    if (block == ETS_NONE) {
+        return false;
+    }
+    ets_nearest action = {.word = node->word};
+    ets_nearest argument = {.word = node->text};
+    for (int i = 0; i < self->tree->statement_count; i++) {
+        const ets_statement *statement = &self->tree->statements[i];
+        if (self->tree->handlers[statement->handler].block != block) {
+            continue;
+        }
+        const char *first = statement->argument_count ? statement->arguments[0].text : "";
+        if (!same_name(statement->name, node->word)) {
+            ets_nearest_offer(&action, statement->name);
+        } else if (!node->text || fits_pattern(node->text, first)) {
+            LIST_ADD(node->statements, i);
+        } else {
+            ets_nearest_offer(&argument, first);
+        }
+    }
+    if (node->statements.count == 0) {
+        text_printf(self->error, "`%s` has no line `%s%s%s`", node->name, node->word,
+                    node->text ? " " : "", node->text ? node->text : "");
+        add_suggestion(self->error, argument.best ? &argument : &action);
+    }
+    return node->statements.count > 0;
+}
+
+/* The text that a statement shows, if it is one of those that `kind` is about; or NULL. */
+static const char *text_of(const ets_statement *statement, condition_kind kind) {
+    bool announces =
+        statement_is(statement, "wm_announce") || statement_is(statement, "wm_announce_icon");
+    for (int i = 0; i < statement->argument_count; i++) {
+        ets_argument_kind found = statement->arguments[i].kind;
+        if (kind == CONDITION_AUTOSPAWN ? found == ETS_ARG_SPAWN_POINT
+                                        : announces && found == ETS_ARG_MESSAGE) {
+            return statement->arguments[i].text;
+        }
+    }
+    return NULL;
+}
+
+static bool resolve_text(const resolver *self, condition_node *node) {
+    bool announced = node->kind == CONDITION_ANNOUNCED;
+    char *wanted = comparable_text(node->text);
+    LIST(char *) others = {0};
+    for (int i = 0; i < self->tree->statement_count; i++) {
+        const char *written = text_of(&self->tree->statements[i], node->kind);
+        if (written) {
+            char *text = comparable_text(written);
+            if (announced ? fits_pattern(wanted, text) : same_name(wanted, text)) {
+                LIST_ADD(node->statements, i);
+            }
+            LIST_ADD(others, text);
+        }
+    }
+    if (node->statements.count == 0) {
+        ets_nearest nearest = {.word = wanted};
+        char *pattern = format_text("*%s*", wanted);
+        const char *longer = NULL;
+        for (size_t i = 0; i < others.count; i++) {
+            ets_nearest_offer(&nearest, others.items[i]);
+            longer = !longer && fits_pattern(pattern, others.items[i]) ? others.items[i] : longer;
+        }
+        nearest.best = longer ? longer : nearest.best;
+        text_printf(self->error, "no line of the script %s \"%s\"",
+                    announced ? "announces" : "sets the default spawn to", node->text);
+        add_suggestion(self->error, &nearest);
+        free(pattern);
+    }
+    for (size_t i = 0; i < others.count; i++) {
+        free(others.items[i]);
+    }
+    free((void *)others.items);
+    free(wanted);
+    return node->statements.count > 0;
+}
+
+static bool resolve_names(const resolver *self, condition_node *node) {
+    switch (node->kind) {
+    case CONDITION_ACCUM:
+        return resolve_accum(self, node);
+    case CONDITION_ENTITY:
+        return resolve_entity(self, node);
+    case CONDITION_AUTOSPAWN:
+    case CONDITION_ANNOUNCED:
+        return resolve_text(self, node);
+    case CONDITION_RAN:
+        return resolve_ran(self, node);
+    case CONDITION_DID:
+        return resolve_did(self, node);
+    case CONDITION_PLAYED:
+        return resolve_played(self, node);
+    default:
+        return true;
+    }
+}
+
+static bool resolve(const resolver *self, condition_set *set, int index) {
+    if (index == ETS_NONE) {
+        return true;
+    }
+    condition_node *node = &set->nodes.items[index];
+    node->statements.count = 0;
+    node->resolved = resolve(self, set, node->left) && resolve(self, set, node->right) &&
+                     resolve_names(self, node);
+    return node->resolved;
+}
+
+bool condition_resolve(condition_set *set, int condition, const subject *opened, const ets_vm *vm,
+                       text_buffer *error) {
+    resolver self = {opened, vm, ets_script_tree(opened->script), error};
+    return resolve(&self, set, condition);
+}

@@ -1,0 +1,193 @@
+/* Looks for what a mistyped name was meant to be. */
+#include "tools/events/names.h"
+
+#include "tools/base/words.h"
+#include "tools/events/playable.h"
+
+#include <stdlib.h>
+
+enum { MOST_PLAYS_LISTED = 6, MOST_NAMES_LISTED = 6 };
+
+int find_entity_ever(const ets_vm *vm, const char *scriptname) {
+    int found = ets_vm_find(vm, scriptname);
+    for (int entity = 0; found == ETS_NONE && entity < ets_vm_entity_count(vm); entity++) {
+        if (same_name(ets_vm_entity(vm, entity).scriptname, scriptname)) {
+            found = entity;
+        }
+    }
+    return found;
+}
+
+static bool answers_to(const ets_entity *entity, const char *name) {
+    return same_name(entity->scriptname, name) || same_name(entity->targetname, name) ||
+           same_name(entity->target, name) || same_name(entity->model, name) ||
+           same_name(entity->classname, name);
+}
+
+static bool is_entity_name(const ets_vm *vm, const char *name, bool live) {
+    for (int index = 0; index < ets_vm_entity_count(vm); index++) {
+        ets_entity entity = ets_vm_entity(vm, index);
+        if (entity.live == live && answers_to(&entity, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool is_removed_name(const ets_vm *vm, const char *name) {
+    return is_entity_name(vm, name, false);
+}
+
+static void offer(ets_nearest *nearest, const char *candidate) {
+    if (candidate) {
+        ets_nearest_offer(nearest, candidate);
+    }
+}
+
+void explain_unknown_scriptname(const subject *opened, const ets_vm *vm, const char *name,
+                                text_buffer *message) {
+    if (ets_script_find_block(opened->script, name) != ETS_NONE) {
+        text_printf(message, "the script has a block `%s`, but no entity has that scriptname",
+                    name);
+        return;
+    }
+    for (int index = 0; index < ets_vm_entity_count(vm); index++) {
+        ets_entity entity = ets_vm_entity(vm, index);
+        if (entity.scriptname && same_name(entity.targetname, name)) {
+            text_printf(message, "`%s` is a targetname; did you mean its scriptname, `%s`?", name,
+                        entity.scriptname);
+            return;
+        }
+    }
+    explain_unknown_block(opened->script, name, message);
+}
+
+void explain_unknown_entity(const subject *opened, const ets_vm *vm, const char *name,
+                            text_buffer *message) {
+    if (!opened->config.map) {
+        explain_unknown_scriptname(opened, vm, name, message);
+        return;
+    }
+    ets_nearest nearest = {.word = name};
+    for (int index = 0; index < ets_vm_entity_count(vm); index++) {
+        ets_entity entity = ets_vm_entity(vm, index);
+        offer(&nearest, entity.scriptname);
+        offer(&nearest, entity.targetname);
+    }
+    text_printf(message, "the map has no entity `%s`", name);
+    add_suggestion(message, &nearest);
+}
+
+void explain_unknown_event(const char *name, text_buffer *message) {
+    ets_nearest nearest = {.word = name};
+    for (size_t i = 0; ets_event_at(i); i++) {
+        offer(&nearest, ets_event_at(i)->name);
+    }
+    text_printf(message, "there is no event `%s`", name);
+    add_suggestion(message, &nearest);
+}
+
+void explain_unknown_handler(const ets_script *script, int block, const ets_event *event,
+                             const char *parameters, text_buffer *message) {
+    const ets_tree *tree = ets_script_tree(script);
+    const ets_block *owner = &tree->blocks[block];
+    ets_nearest nearest = {.word = parameters ? parameters : ""};
+    const char *last = NULL;
+    int count = 0;
+    for (int i = 0; i < owner->handler_count; i++) {
+        const ets_handler *handler = &tree->handlers[owner->first_handler + i];
+        if (handler->event == event) {
+            offer(&nearest, handler->parameters);
+            last = handler->parameters;
+            count++;
+        }
+    }
+    text_printf(message, "`%s` has no handler `%s%s%s`", owner->name, event->name,
+                parameters ? " " : "", nearest.word);
+    if (nearest.best || count == 1) {
+        text_printf(message, "; did you mean `%s %s`?", event->name,
+                    nearest.best ? nearest.best : last);
+    }
+}
+
+void explain_unknown_goal(const ets_vm *vm, const char *name, text_buffer *message) {
+    ets_nearest nearest = {.word = name};
+    for (int index = 0; index < ets_vm_entity_count(vm); index++) {
+        if (ets_vm_entity(vm, index).role == ETS_ROLE_GOAL) {
+            offer(&nearest, ets_vm_play_name(vm, ETS_SECURE, index));
+        }
+    }
+    text_printf(message, "there is no goal called `%s`", name);
+    add_suggestion(message, &nearest);
+}
+
+static bool verb_fits(const ets_vm *vm, ets_verb verb, int entity) {
+    return ets_vm_play_fits(vm, &(ets_play){ETS_AXIS, verb, entity, 1, ETS_NONE}) ||
+           ets_vm_play_fits(vm, &(ets_play){ETS_ALLIES, verb, entity, 1, ETS_NONE});
+}
+
+/* For a name that is right, with a verb that is not. */
+static void add_verbs_that_fit(const ets_vm *vm, const char *name, text_buffer *message) {
+    int listed = 0;
+    for (ets_verb verb = 0; verb < ETS_VERB_COUNT && listed < MOST_PLAYS_LISTED; verb++) {
+        int entity = ets_vm_find_playable(vm, verb, name);
+        if (entity != ETS_NONE && verb_fits(vm, verb, entity)) {
+            text_printf(message, "%s`%s`", listed++ ? ", " : "; it takes ", ets_verb_name(verb));
+        }
+    }
+}
+
+/* For a name that is like no other. */
+static void add_names_that_fit(const subject *opened, const ets_vm *vm, ets_verb verb,
+                               text_buffer *message) {
+    playable_list found = find_playables(opened, vm);
+    int fitting = 0;
+    for (const playable *one = found.items; found.count > 0 && one < found.items + found.count;
+         one++) {
+        if ((one->verbs[ETS_AXIS] | one->verbs[ETS_ALLIES]) & ETS_VERB_BIT(verb) &&
+            fitting++ < MOST_NAMES_LISTED) {
+            text_printf(message, "%s`%s`", fitting == 1 ? "; try " : ", ",
+                        ets_vm_play_name(vm, verb, one->number));
+        }
+    }
+    text_add(message, fitting == 0                  ? "; `etscript objectives` lists the plays"
+                      : fitting > MOST_NAMES_LISTED ? ", or see `etscript objectives`"
+                                                    : "");
+    free(found.items);
+}
+
+void explain_unplayable(const subject *opened, const ets_vm *vm, ets_verb verb, const char *name,
+                        text_buffer *message) {
+    ets_nearest nearest = {.word = name};
+    const char *by_display_name = NULL;
+    for (int index = 0; index < ets_vm_entity_count(vm); index++) {
+        const char *play_name =
+            verb_fits(vm, verb, index) ? ets_vm_play_name(vm, verb, index) : NULL;
+        if (play_name) {
+            ets_entity entity = ets_vm_entity(vm, index);
+            offer(&nearest, play_name);
+            offer(&nearest, entity.targetname);
+            by_display_name = same_name(entity.display_name, name) ? play_name : by_display_name;
+        }
+    }
+    nearest.best = by_display_name ? by_display_name : nearest.best;
+    bool exists = is_entity_name(vm, name, true);
+    if (exists) {
+        text_printf(message, "`%s` is nothing to %s", name,
+                    verb == ETS_ENTER ? "stand in" : ets_verb_name(verb));
+    } else {
+        text_printf(message, "the %s has nothing called `%s` to %s",
+                    opened->config.map ? "map" : "script", name, ets_verb_name(verb));
+    }
+    size_t length = message->length;
+    add_verbs_that_fit(vm, name, message);
+    if (exists && !opened->config.map) {
+        text_add(message, "; without a map its class is a guess, which a `class` line can correct");
+    }
+    if (message->length == length) {
+        add_suggestion(message, &nearest);
+    }
+    if (message->length == length) {
+        add_names_that_fit(opened, vm, verb, message);
+    }
+}

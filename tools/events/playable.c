@@ -1,0 +1,101 @@
+/* Finds what players can act on, and which verbs suit each team there. */
+#include "tools/events/playable.h"
+
+#include "tools/base/words.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const ets_script *script;
+    const ets_tree *tree;
+    const ets_vm *vm;
+    ets_flow *flow;
+} survey;
+
+static bool has_handlers(const survey *self, const ets_entity *entity) {
+    return entity->block != ETS_NONE && self->tree->blocks[entity->block].handler_count > 0;
+}
+
+static int find_started(const survey *self, int number, const ets_entity *entity) {
+    ets_handlers started = self->flow ? ets_flow_from_plays(self->flow, self->vm, number,
+                                                            UINT32_MAX, ETS_SOONER_OR_LATER)
+                                      : (ets_handlers){0};
+    for (int i = 0; i < started.count; i++) {
+        if (self->tree->handlers[started.items[i]].block != entity->block) {
+            return started.items[i];
+        }
+    }
+    return ETS_NONE;
+}
+
+static bool is_escort(const survey *self, const ets_entity *entity) {
+    if (entity->role != ETS_ROLE_AREA || !has_handlers(self, entity)) {
+        return false;
+    }
+    const ets_tree *tree = self->tree;
+    int first = tree->handlers[tree->blocks[entity->block].first_handler].first_statement;
+    for (int i = first; i < tree->statement_count &&
+                        tree->handlers[tree->statements[i].handler].block == entity->block;
+         i++) {
+        if (statement_is(&tree->statements[i], "attachtotag")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A guessed entity takes either team's plays, and both ways to activate it. */
+static bool is_likely(const survey *self, const ets_entity *entity, const ets_play *play) {
+    if (play->verb == ETS_ENTER || play->verb == ETS_USE) {
+        const ets_event *activate = ets_script_find_event(self->script, "activate");
+        return (play->verb == ETS_USE) == (entity->role == ETS_ROLE_SWITCH) &&
+               ets_script_find_handler(self->script, entity->block, activate,
+                                       team_word(play->team)) != ETS_NONE;
+    }
+    uint32_t for_owners = ETS_VERB(START) | ETS_VERB(BUILD) | ETS_VERB(RETURN);
+    uint32_t for_all = ETS_VERB(CAPTURE) | ETS_VERB(DEFUSE) | ETS_VERB(MOUNT) | ETS_VERB(UNMOUNT);
+    return for_all & ETS_VERB_BIT(play->verb) ||
+           (play->team == entity->owner) == ((for_owners & ETS_VERB_BIT(play->verb)) != 0);
+}
+
+static uint32_t verbs_for(const survey *self, int number, const ets_entity *entity, ets_team team) {
+    uint32_t verbs = 0;
+    for (ets_verb verb = 0; verb < ETS_VERB_COUNT; verb++) {
+        ets_play play = {team, verb, number, 1, ETS_NONE};
+        if (ets_vm_play_fits(self->vm, &play) &&
+            (!entity->guessed || is_likely(self, entity, &play)) &&
+            ets_vm_play_name(self->vm, verb, number)) {
+            verbs |= ETS_VERB_BIT(verb);
+        }
+    }
+    return verbs;
+}
+
+playable_list find_playables(const subject *opened, const ets_vm *vm) {
+    survey self = {opened->script, ets_script_tree(opened->script), vm, flow_of(opened, vm)};
+    playable_list found = {0};
+    for (int i = 0; i < ets_vm_entity_count(vm); i++) {
+        ets_entity entity = ets_vm_entity(vm, i);
+        if (!entity.live || !is_for_players(entity.role)) {
+            continue;
+        }
+        playable one = {i, entity, {0}, find_started(&self, i, &entity), is_escort(&self, &entity)};
+        if (entity.display_name || has_handlers(&self, &entity) || entity.role == ETS_ROLE_OBJECT ||
+            one.started != ETS_NONE) {
+            one.verbs[ETS_AXIS] = verbs_for(&self, i, &entity, ETS_AXIS);
+            one.verbs[ETS_ALLIES] = verbs_for(&self, i, &entity, ETS_ALLIES);
+        }
+        if (one.verbs[ETS_AXIS] | one.verbs[ETS_ALLIES]) {
+            LIST_ADD(found, one);
+        }
+    }
+    return found;
+}
+
+bool is_unsent_trigger(const subject *opened, const ets_vm *vm, int handler) {
+    const ets_handler *header = &ets_script_tree(opened->script)->handlers[handler];
+    const ets_flow *flow = flow_of(opened, vm);
+    return flow && header->event && !ets_flow_senders(flow, handler) &&
+           ets_script_find_handler(opened->script, header->block, header->event,
+                                   header->parameters) == handler;
+}

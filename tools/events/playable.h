@@ -1,0 +1,29 @@
+/* The entities that are worth a player's while, for `objectives` and for the bots. */
+#ifndef TOOLS_EVENTS_PLAYABLE_H
+#define TOOLS_EVENTS_PLAYABLE_H
+
+#include "tools/load/subject.h"
+
+/* By now entities have set themselves up, and `spawn` handlers have hidden some. */
+enum { SETTLED_MS = 5000 };
+
+typedef struct {
+    int number;
+    ets_entity entity;
+    uint32_t
+        verbs[2];   /* by team: a ETS_VERB_BIT for each that could ever apply, and a log can name */
+    int started;    /* the first handler of another block that its plays start, or ETS_NONE */
+    bool is_escort; /* an area that rides along with a vehicle */
+} playable;
+
+typedef LIST(playable) playable_list;
+
+/* Surveys a VM that has run until SETTLED_MS. It leaves out what the script never hears of, such as
+ * most windows and doors. The caller frees `items`, whose strings live as long as the VM. */
+playable_list find_playables(const subject *opened, const ets_vm *vm);
+
+/* Whether a handler is for a trigger that neither a line nor the game sends, and that no earlier
+ * handler takes. Without a map, a button, an area or a timer may be what sends it. */
+bool is_unsent_trigger(const subject *opened, const ets_vm *vm, int handler);
+
+#endif

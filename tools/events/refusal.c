@@ -1,0 +1,75 @@
+/* Turns the library's reason for a refusal into a sentence, and finds the lines that would lift it.
+ */
+#include "tools/events/refusal.h"
+
+#include "tools/base/words.h"
+
+enum { MOST_LINES_NAMED = 3 };
+
+static bool would_show(const ets_statement *statement, const ets_entity *entity) {
+    if (statement->argument_count == 0 ||
+        !same_name(statement->arguments[0].text, entity->targetname)) {
+        return false;
+    }
+    if (entity->state == ETS_STATE_DEFAULT) {
+        return statement_is(statement, "alertentity") ||
+               (statement_is(statement, "setstate") && statement->argument_count > 1 &&
+                !entity->present && same_name(statement->arguments[1].text, "default"));
+    }
+    return statement_is(statement, "setstate") && statement->argument_count > 1 &&
+           same_name(statement->arguments[1].text, "default");
+}
+
+/* A `spawn` handler has had its turn, unless it is still on its way to the line. */
+static bool may_still_run(const ets_script *script, const ets_vm *vm, int statement) {
+    const ets_tree *tree = ets_script_tree(script);
+    int handler = tree->statements[statement].handler;
+    if (!same_name(tree->handlers[handler].name, "spawn")) {
+        return true;
+    }
+    int owner = ets_vm_find(vm, tree->blocks[tree->handlers[handler].block].name);
+    int waiting_at = owner == ETS_NONE ? ETS_NONE : ets_vm_entity(vm, owner).waiting_at;
+    return waiting_at != ETS_NONE && tree->statements[waiting_at].handler == handler &&
+           waiting_at < statement;
+}
+
+static void add_lines_that_show(const ets_script *script, const ets_vm *vm,
+                                const ets_entity *entity, text_buffer *message) {
+    const ets_tree *tree = ets_script_tree(script);
+    int found = 0;
+    int first = ETS_NONE;
+    for (int i = 0; i < tree->statement_count; i++) {
+        if (would_show(&tree->statements[i], entity) && may_still_run(script, vm, i)) {
+            first = found ? first : i;
+            if (found++ < MOST_LINES_NAMED) {
+                text_printf(message, "%s%d", found == 1 ? " until line " : " or ",
+                            statement_line(script, i));
+            }
+        }
+    }
+    if (found == 1) {
+        text_add(message, " runs (in `");
+        add_handler_name(message, script, tree->statements[first].handler);
+        text_add(message, "`)");
+    } else if (found > 1) {
+        text_add(message, found > MOST_LINES_NAMED ? " or another like them runs" : " runs");
+    }
+}
+
+void explain_refusal(const ets_script *script, const ets_vm *vm, const ets_play *play,
+                     const ets_refusal *refusal, text_buffer *message) {
+    if (refusal->entity == ETS_NONE) {
+        text_add(message, refusal->reason);
+        return;
+    }
+    ets_entity entity = ets_vm_entity(vm, refusal->entity);
+    if (refusal->entity != play->entity) {
+        text_add(message, entity.role == ETS_ROLE_GOAL        ? "the goal "
+                          : entity.role == ETS_ROLE_OBJECTIVE ? "its trigger "
+                                                              : "");
+    }
+    text_printf(message, "`%s` %s", entity_label(vm, refusal->entity), refusal->reason);
+    if (refusal->hidden) {
+        add_lines_that_show(script, vm, &entity, message);
+    }
+}

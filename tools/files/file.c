@@ -1,0 +1,161 @@
+/* Tells what a path leads to, and writes files whole or not at all. */
+#include "tools/files/file.h"
+
+#include "tools/files/system.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool fail_with_errno(diagnostic_list *errors, const char *path, const char *verb) {
+    return fail_at(errors, file_display_name(path), 0, "cannot %s it: %s", verb, strerror(errno));
+}
+
+static bool is_dash(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+const char *file_display_name(const char *path) {
+    return is_dash(path) ? "standard input" : path;
+}
+
+bool is_folder(const char *path) {
+    return system_is_folder(path) || (*path && list_held(path, NULL));
+}
+
+bool is_file(const char *path) {
+    return held_file(path) || (access(path, F_OK) == 0 && !system_is_folder(path));
+}
+
+char *file_beside(const char *path, const char *ending) {
+    SCOPED char *folder = path_dirname(path);
+    SCOPED char *stem = path_stem(path);
+    SCOPED char *name = format_text("%s%s", stem, ending);
+    return folder_find(folder, name);
+}
+
+bool same_file(const char *a, const char *b) {
+    char *first = system_resolve(a);
+    char *second = system_resolve(b);
+    bool same = first && second ? strcmp(first, second) == 0
+                                : strcmp(a, b) == 0 && (is_file(a) || is_folder(a));
+    free(first);
+    free(second);
+    return same;
+}
+
+/* A full path with `/` after each part, or NULL. */
+static char *resolve_folder_of(const char *path) {
+    char *folder = path_dirname(path);
+    char *full = system_resolve(folder);
+    char *ended = full ? format_text("%s%s", full, *path_basename(full) ? "/" : "") : NULL;
+    use_forward_slashes(ended);
+    free(full);
+    free(folder);
+    return ended;
+}
+
+char *path_made_absolute(const char *path) {
+    if (path_is_absolute(path)) {
+        return copy_text(path);
+    }
+    char *here = getcwd(NULL, 0);
+    char *whole = path_join(here ? here : "", path);
+    free(here);
+    return whole;
+}
+
+char *path_seen_from(const char *file, const char *path) {
+    char *from = resolve_folder_of(file);
+    char *to = resolve_folder_of(path);
+    size_t shared = 0;
+    for (size_t i = 0; from && to && from[i] && from[i] == to[i]; i++) {
+        shared = from[i] == '/' ? i + 1 : shared;
+    }
+    text_buffer seen = {0};
+    for (size_t i = shared; shared > 0 && from[i]; i++) {
+        text_add(&seen, from[i] == '/' ? "../" : "");
+    }
+    text_printf(&seen, "%s%s", to ? to + shared : "", to ? path_basename(path) : path);
+    free(from);
+    free(to);
+    return text_take(&seen);
+}
+
+enum { MOST_OUTPUTS = 4 };
+
+static struct {
+    const char *path;
+    bool was_read;
+} outputs[MOST_OUTPUTS];
+static size_t output_count;
+
+void file_declare_output(const char *path) {
+    if (output_count < MOST_OUTPUTS) {
+        outputs[output_count++].path = path;
+    }
+}
+
+void note_input(const char *path) {
+    for (size_t i = 0; i < output_count; i++) {
+        outputs[i].was_read |= same_file(outputs[i].path, is_dash(path) ? "/dev/stdin" : path);
+    }
+}
+
+static bool is_an_input(const char *path) {
+    for (size_t i = 0; i < output_count; i++) {
+        if (outputs[i].was_read && same_file(outputs[i].path, path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool write_and_close(FILE *stream, const char *bytes, size_t length) {
+    if (!stream) {
+        return false;
+    }
+    bool written = length == 0 || fwrite(bytes, 1, length, stream) == length;
+    return fclose(stream) == 0 && written;
+}
+
+static bool replace_file(const char *path, const char *bytes, size_t length,
+                         diagnostic_list *errors) {
+    char *target = system_resolve(path);
+    if (target && access(target, W_OK) != 0) {
+        free(target);
+        return fail_with_errno(errors, path, "write");
+    }
+    char *temporary = format_text("%s.%ld.tmp", target ? target : path, (long)getpid());
+    FILE *stream = system_create_new(temporary);
+    bool created = stream != NULL;
+    bool written = write_and_close(stream, bytes, length) &&
+                   system_move_over(temporary, target ? target : path);
+    if (!written) {
+        fail_with_errno(errors, path, "write");
+    }
+    if (!written && created) {
+        remove(temporary);
+    }
+    free(temporary);
+    free(target);
+    return written;
+}
+
+bool file_write(const char *path, const char *bytes, size_t length, diagnostic_list *errors) {
+
+    if (is_folder(path)) {
+        return fail_at(errors, path, 0, "this is a folder, not a file");
+    }
+    if (system_is_stream(path)) {
+        fflush(NULL); /* It may be the terminal, and what was said should come first. */
+        return write_and_close(fopen(path, "ab"), bytes, length) ||
+               fail_with_errno(errors, path, "write");
+    }
+    if (is_an_input(path)) {
+        return fail_at(errors, path, 0, "is one of the inputs, so it was not overwritten");
+    }
+    return replace_file(path, bytes, length, errors);
+}

@@ -1,0 +1,51 @@
+/* Files that are in memory: an editor's buffers, and all files where there is no disk. */
+#include "tools/files/system.h"
+
+typedef struct {
+    char *path;
+    text_buffer contents;
+} held;
+
+static LIST(held) files;
+
+static held *find(const char *path) {
+    for (size_t i = 0; i < files.count; i++) {
+        if (strcmp(files.items[i].path, path) == 0) {
+            return &files.items[i];
+        }
+    }
+    return NULL;
+}
+
+void file_hold(const char *path, const char *bytes, size_t length) {
+    held *old = find(path);
+    if (old) {
+        free(old->path);
+        free(old->contents.bytes);
+        *old = files.items[--files.count];
+    }
+    if (bytes) {
+        LIST_ADD(files, (held){copy_text(path), {copy_bytes(bytes, length), length}});
+    }
+}
+
+const text_buffer *held_file(const char *path) {
+    const held *file = find(path);
+    return file ? &file->contents : NULL;
+}
+
+bool list_held(const char *folder, string_list *paths) {
+    SCOPED char *prefix = files.count > 0 ? path_join(folder, "") : NULL;
+    bool has_any = false;
+    for (size_t i = 0; prefix && i < files.count; i++) {
+        const char *path = files.items[i].path;
+        size_t length = strlen(prefix);
+        if (strncmp(path, prefix, length) == 0 && !path_is_absolute(path + length)) {
+            has_any = true;
+            if (paths) {
+                LIST_ADD(*paths, copy_bytes(path, length + strcspn(path + length, "/\\")));
+            }
+        }
+    }
+    return has_any;
+}

@@ -1,0 +1,29 @@
+/* What lies under the other files of this folder: memory, and the calls that differ on Windows.
+ * A failure sets errno. */
+#ifndef TOOLS_FILES_SYSTEM_H
+#define TOOLS_FILES_SYSTEM_H
+
+#include "tools/files/file.h"
+
+/* The full path of something that exists, through any links, to be freed; or NULL. */
+char *system_resolve(const char *path);
+
+/* Whether a path is a device or a pipe, which must be written to and not replaced. */
+bool system_is_stream(const char *path);
+
+bool system_make_folder(const char *path);
+bool system_move_over(const char *from, const char *to);
+
+/* Opens a file to write bytes. NULL if it is there already. */
+FILE *system_create_new(const char *path);
+
+bool system_is_folder(const char *path);
+
+/* held.c: the bytes that file_hold has for a path, or NULL. */
+const text_buffer *held_file(const char *path);
+/* Whether any held file is under a folder. Unless `paths` is NULL, adds what is directly in it. */
+bool list_held(const char *folder, string_list *paths);
+/* file.c: notes that a file is read, for file_declare_output. */
+void note_input(const char *path);
+
+#endif

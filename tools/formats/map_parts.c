@@ -1,0 +1,81 @@
+#include "tools/formats/map_parts.h"
+
+bool find_override(file_source *files, const char *overrides, const char *map,
+                   bool last_man_standing, found_file *found) {
+    return *overrides &&
+           files_find(files, found, "%s/%s%s.script", overrides, map,
+                      last_man_standing ? "_lms" : "") &&
+           !is_empty_file(found);
+}
+
+bool find_script(file_source *files, const char *overrides, const char *map, bool last_man_standing,
+                 found_file *found) {
+    return find_override(files, overrides, map, last_man_standing, found) ||
+           files_find(files, found, "maps/%s%s.script", map, last_man_standing ? "_lms" : "");
+}
+
+bool find_entities(file_source *files, const char *map, ets_dialect dialect, found_file *found) {
+    return (dialect == ETS_LEGACY && files_find(files, found, "maps/%s.ent", map) &&
+            !is_empty_file(found)) ||
+           files_find(files, found, "maps/%s.bsp", map);
+}
+
+static void list_stems(const pk3_file *pk3, const char *folder, const char *extension,
+                       string_list *names) {
+    for (size_t i = 0; i < pk3->entries.count; i++) {
+        const char *name = pk3->entries.items[i].name;
+        if (has_prefix(name, folder) && has_suffix(name, extension) &&
+            !strchr(name + strlen(folder), '/') && !has_suffix(name, "_lms.script")) {
+            LIST_ADD(*names, path_stem(name));
+        }
+    }
+}
+
+void pk3_list_maps(const pk3_file *pk3, string_list *names) {
+    static const char *const places[][2] = {
+        {"maps/", ".bsp"}, {"maps/", ".script"}, {"mapscripts/", ".script"}, {"maps/", ".ent"}};
+    size_t before = names->count;
+    for (size_t i = 0; i < COUNT_OF(places) && names->count == before; i++) {
+        list_stems(pk3, places[i][0], places[i][1], names);
+    }
+}
+
+/* Two slips are common: zipping the folder above maps/, and naming a download that holds a .pk3. */
+static void fail_without_map(const pk3_file *pk3, diagnostic_list *errors) {
+    for (size_t i = 0; i < pk3->entries.count; i++) {
+        const char *name = pk3->entries.items[i].name;
+        if (has_suffix(name, ".pk3")) {
+            fail_at(errors, pk3->path, 0, "it holds no map, but a package: unpack %s and use that",
+                    name);
+            return;
+        }
+        if (has_suffix(name, ".bsp")) {
+            fail_at(errors, pk3->path, 0,
+                    "the game finds a map only as maps/NAME.bsp, and this has %s", name);
+            return;
+        }
+    }
+    fail_at(errors, pk3->path, 0, "it holds no map: there is no maps/NAME.bsp or maps/NAME.script");
+}
+
+char *pk3_choose_map(const pk3_file *pk3, const char *preferred, diagnostic_list *errors) {
+    string_list names = {0};
+    pk3_list_maps(pk3, &names);
+    char *chosen = NULL;
+    text_buffer choices = {0};
+    for (size_t i = 0; !chosen && i < names.count; i++) {
+        if (names.count == 1 || same_name(names.items[i], preferred)) {
+            chosen = copy_text(names.items[i]);
+        }
+        text_printf(&choices, "%s%s", i > 0 ? ", " : "", names.items[i]);
+    }
+    if (names.count == 0) {
+        fail_without_map(pk3, errors);
+    } else if (!chosen) {
+        fail_at(errors, pk3->path, 0, "it holds %zu maps; say which with --map-name: %s",
+                names.count, choices.bytes);
+    }
+    free(choices.bytes);
+    string_list_free(&names);
+    return chosen;
+}

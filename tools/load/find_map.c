@@ -1,0 +1,123 @@
+#include "tools/load/find_map.h"
+
+#include "tools/formats/map_file.h"
+#include "tools/server/search_path.h"
+
+static void add_nearby(nearby_maps *nearby, char *name, const char *path) {
+    LIST_ADD(nearby->names, name);
+    LIST_ADD(nearby->paths, copy_text(path));
+}
+
+static void list_packed_maps(nearby_maps *nearby, const char *path, ets_dialect dialect) {
+    file_source *files = files_new();
+    const pk3_file *package = files_open_package(files, path, NULL);
+    SCOPED_BY(string_list_free) string_list names = {0};
+    if (package) {
+        pk3_list_maps(package, &names);
+    }
+    for (size_t i = 0; i < names.count; i++) {
+        if (find_entities(files, names.items[i], dialect, &(found_file){0})) {
+            add_nearby(nearby, copy_text(names.items[i]), path);
+        }
+    }
+    files_close(files);
+}
+
+static void list_nearby(nearby_maps *nearby, ets_dialect dialect) {
+    SCOPED_BY(string_list_free) string_list paths = {0};
+    folder_walk_up_to(nearby->folder, nearby->max_names, &paths, NULL);
+    for (size_t kind = 0; kind < COUNT_OF(map_extensions); kind++) {
+        for (size_t i = 0; i < paths.count; i++) {
+            const char *path = paths.items[i];
+            if (has_suffix(path, map_extensions[kind]) && is_pk3_path(path)) {
+                list_packed_maps(nearby, path, dialect);
+            } else if (has_suffix(path, map_extensions[kind])) {
+                add_nearby(nearby, path_stem(path), path);
+            }
+        }
+    }
+    nearby->is_listed = true;
+}
+
+void nearby_maps_free(nearby_maps *nearby) {
+    string_list_free(&nearby->names);
+    string_list_free(&nearby->paths);
+    nearby->is_listed = false;
+}
+
+static size_t shared_folders(const char *a, const char *b) {
+    size_t count = 0;
+    for (; *a && *a == *b; a++, b++) {
+        count += *a == '/' || *a == '\\';
+    }
+    return count;
+}
+
+static char *find_nearest(nearby_maps *nearby, const round_setup *setup, const char *name) {
+    if (!nearby->is_listed) {
+        list_nearby(nearby, setup->dialect);
+    }
+    const char *best = NULL;
+    for (size_t i = 0; i < nearby->names.count; i++) {
+        const char *path = nearby->paths.items[i];
+        if (same_name(nearby->names.items[i], name) &&
+            (!best || shared_folders(path, setup->script) > shared_folders(best, setup->script))) {
+            best = path;
+        }
+    }
+    return best ? copy_text(best) : NULL;
+}
+
+static bool find_on_server(found_map *found, const round_setup *setup, const char *name) {
+    SCOPED char *server = server_path_around(setup->script);
+    found->files = server_open(server, setup->dialect);
+    found->name = copy_text(name);
+    if (!find_entities(found->files, name, setup->dialect, &found->file)) {
+        found_map_free(found);
+    }
+    return found->files != NULL;
+}
+
+char *choose_packed_map(const pk3_file *package, const round_setup *setup, const char *preferred,
+                        diagnostic_list *errors) {
+    const char *asked = setup->map_name;
+    char *chosen = pk3_choose_map(package, asked ? asked : preferred, errors);
+    if (chosen && asked && !same_name(chosen, asked)) {
+        fail_at(errors, package->path, 0, "has no map `%s`, only `%s`", asked, chosen);
+        free(chosen);
+        return NULL;
+    }
+    return chosen;
+}
+
+bool find_map_of_script(found_map *found, const round_setup *setup, const char *name,
+                        nearby_maps *nearby, diagnostic_list *errors) {
+    *found = (found_map){.path = setup->map && !setup->no_map ? copy_text(setup->map) : NULL};
+    if (!setup->map && !setup->no_map && setup->script && strcmp(setup->script, "-") != 0) {
+        bool is_loose = !is_pk3_path(setup->script);
+        found->path = is_loose ? map_file_beside(setup->script) : NULL;
+        found->is_beside = found->path != NULL;
+        if (!found->path && is_loose && is_in_script_folder(setup->script) &&
+            find_on_server(found, setup, name)) {
+            return true;
+        }
+        found->path = found->path || !nearby ? found->path : find_nearest(nearby, setup, name);
+    }
+    if (!found->path || !is_pk3_path(found->path)) {
+        found->file = (found_file){found->path, found->path};
+        return true;
+    }
+    found->files = files_new();
+    const pk3_file *package = files_open_package(found->files, found->path, errors);
+    found->name = package ? choose_packed_map(package, setup, name, errors) : NULL;
+    return found->name && (find_entities(found->files, found->name, setup->dialect, &found->file) ||
+                           fail_at(errors, found->path, 0,
+                                   "it has no maps/%s.bsp to read the entities from", found->name));
+}
+
+void found_map_free(found_map *found) {
+    files_close(found->files);
+    free(found->name);
+    free(found->path);
+    *found = (found_map){0};
+}

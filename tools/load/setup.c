@@ -1,0 +1,92 @@
+/* Gathers and merges what a round is played with. */
+#include "tools/load/setup.h"
+
+#include "tools/base/words.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+void setup_free(round_setup *setup) {
+    for (size_t i = 0; i < setup->cvars.count; i++) {
+        free((void *)setup->cvars.items[i].key);
+        free((void *)setup->cvars.items[i].value);
+    }
+    for (size_t i = 0; i < setup->hints.count; i++) {
+        free((void *)setup->hints.items[i].scriptname);
+    }
+    free(setup->cvars.items);
+    free(setup->hints.items);
+    free(setup->script);
+    free(setup->map);
+    string_list_free(&setup->configs);
+    free(setup->map_name);
+    free(setup->actions);
+    *setup = (round_setup){0};
+}
+
+void setup_replace(char **field, const char *text) {
+    char *copy = text ? copy_text(text) : NULL;
+    free(*field);
+    *field = copy;
+}
+
+void setup_add_cvar(round_setup *setup, const char *name, const char *value) {
+    LIST_ADD(setup->cvars, (ets_pair){copy_text(name), copy_text(value)});
+}
+
+void setup_add_hint(round_setup *setup, ets_class_hint hint) {
+    hint.scriptname = copy_text(hint.scriptname);
+    LIST_ADD(setup->hints, hint);
+}
+
+bool setup_read_random(round_setup *setup, const char *word) {
+    setup->has_random = true;
+    setup->zero_draws = same_name(word, "min");
+    errno = 0;
+    setup->seed = strtoull(word, NULL, 10);
+    return setup->zero_draws || (*word && !word[strspn(word, "0123456789")] && errno == 0);
+}
+
+bool setup_read_dialect(round_setup *setup, const char *word) {
+    setup->has_dialect = true;
+    setup->dialect = same_name(word, dialect_word(ETS_ET260)) ? ETS_ET260 : ETS_LEGACY;
+    return same_name(word, dialect_word(setup->dialect));
+}
+
+static void override_text(char **field, const char *stronger) {
+    if (stronger) {
+        setup_replace(field, stronger);
+    }
+}
+
+void setup_override(round_setup *setup, const round_setup *stronger) {
+    override_text(&setup->script, stronger->script);
+    if (stronger->configs.count > 0) {
+        string_list_free(&setup->configs);
+    }
+    for (size_t i = 0; i < stronger->configs.count; i++) {
+        LIST_ADD(setup->configs, copy_text(stronger->configs.items[i]));
+    }
+    override_text(&setup->map_name, stronger->map_name);
+    override_text(&setup->actions, stronger->actions);
+    if (stronger->map || stronger->no_map) {
+        setup_replace(&setup->map, stronger->map);
+        setup->no_map = stronger->no_map;
+    }
+    for (size_t i = 0; i < stronger->cvars.count; i++) {
+        setup_add_cvar(setup, stronger->cvars.items[i].key, stronger->cvars.items[i].value);
+    }
+    for (size_t i = 0; i < stronger->hints.count; i++) {
+        setup_add_hint(setup, stronger->hints.items[i]);
+    }
+    if (stronger->has_dialect) {
+        setup->has_dialect = true;
+        setup->dialect = stronger->dialect;
+    }
+    if (stronger->has_random) {
+        setup->has_random = true;
+        setup->zero_draws = stronger->zero_draws;
+        setup->seed = stronger->seed;
+    }
+}

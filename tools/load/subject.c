@@ -1,0 +1,342 @@
+/* Loads a subject, in the game's order: the map's name decides the config's settings,
+ * the game type among them decides the script, and then the entities are read. */
+#include "tools/load/subject.h"
+
+#include "tools/base/words.h"
+#include "tools/formats/map_file.h"
+#include "tools/formats/mod_actions.h"
+#include "tools/formats/objective_texts.h"
+#include "tools/server/overrides.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct subject_files {
+    surroundings around;
+    file_source *source; /* of the script while it is loaded: a server's, a package's, or NULL */
+    map_file map;
+    objective_texts texts;
+    mod_actions mod;
+    ets_guess *guesses;
+    ets_flow *flow;
+    bool has_tried_flow;
+};
+
+static bool choose_server_map(subject *self, diagnostic_list *errors) {
+    const game_server *server = self->files->around.server;
+    const char *asked = self->setup.map_name;
+    if (!asked && server->maps.count == 1) {
+        asked = server->maps.items[0];
+    } else if (!asked) {
+        return server->maps.count == 0
+                   ? fail_at(errors, server->path, 0,
+                             "this folder has no map; name a .script or a .pk3")
+                   : fail_at(errors, server->path, 0,
+                             "this server has %zu maps; say which with --map-name",
+                             server->maps.count);
+    }
+    const char *known = game_server_map(server, asked);
+    self->name = copy_text(known ? known : asked);
+    return true;
+}
+
+/* What a file is by its name, if that is surely no script; or NULL. */
+static const char *other_kind_of(const char *path) {
+    static const ets_pair kinds[] = {
+        {".events", "an event log"},
+        {".rules", "a rules file"},
+        {".cfg", "a config"},
+        {".config", "a config"},
+        {".campaign", "a campaign"},
+        {".log", "a server's log"},
+        {".actions", "a mod's list of actions"},
+        {".objdata", "a map's objective texts"},
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (has_suffix(path, kinds[i].key)) {
+            return kinds[i].value;
+        }
+    }
+    return NULL;
+}
+
+static bool find_name(subject *self, diagnostic_list *errors) {
+    const char *path = self->setup.script;
+    if (self->files->around.server) {
+        return choose_server_map(self, errors);
+    }
+    if (!path) {
+        return fail(errors, "no script is named: give one on the command line, or a `script` line "
+                            "at the top of the log");
+    }
+    if (is_pk3_path(path)) {
+        self->files->source = files_new();
+        const pk3_file *package = files_open_package(self->files->source, path, errors);
+        self->name = package ? choose_packed_map(package, &self->setup, NULL, errors) : NULL;
+        return self->name != NULL;
+    }
+    if (is_map_path(path)) {
+        return fail_at(errors, path, 0,
+                       "this is a map; name its .script, and give the map with --map");
+    }
+    if (other_kind_of(path)) {
+        return fail_at(errors, path, 0, "this is %s, where a .script or .pk3 is needed",
+                       other_kind_of(path));
+    }
+    self->name = self->setup.map_name ? copy_text(self->setup.map_name) : map_name_of_script(path);
+    return true;
+}
+
+static bool is_last_man_standing(const subject *self) {
+    return cvars_gametype(&self->history) == ETS_GAMETYPE_LAST_MAN_STANDING;
+}
+
+static void note_override(subject *self, file_source *files) {
+    found_file file;
+    if (find_override(files, overrides_in(self->setup.dialect, &self->history), self->name,
+                      is_last_man_standing(self), &file) &&
+        !same_file(file.pk3 ? file.pk3->path : file.label, self->setup.script)) {
+        problem_add(&self->problems, ETS_NOTE, "script-hidden", (source_place){file.label},
+                    "the config's server loads this in place of %s; to use it, name the server's "
+                    "folder and add --map-name %s",
+                    self->setup.script, self->name);
+    }
+}
+
+/* The header and --set outrank the configs. */
+static bool gather_cvars(subject *self, diagnostic_list *errors) {
+    const round_setup *setup = &self->setup;
+    if (self->files->around.server) {
+        server_config_resolve(&self->files->around.server->config, self->name, setup->cvars.items,
+                              setup->cvars.count, &self->history, &self->problems);
+        return true;
+    }
+    server_config config = {.dialect = setup->dialect};
+    bool read = true;
+    for (size_t i = 0; read && i < setup->configs.count; i++) {
+        read = server_config_add(&config, setup->configs.items[i], errors);
+    }
+    if (read) {
+        server_config_resolve(&config, self->name, setup->cvars.items, setup->cvars.count,
+                              &self->history, &self->problems);
+        note_override(self, server_config_files(&config));
+    }
+    server_config_free(&config);
+    return read;
+}
+
+static bool do_without_script(subject *self, diagnostic_list *errors) {
+    const game_server *server = self->files->around.server;
+    bool lms = is_last_man_standing(self);
+    self->script_file = format_text("maps/%s%s.script", self->name, lms ? "_lms" : "");
+    if (!server) {
+        return fail_at(errors, self->setup.script, 0, "has no %s", self->script_file);
+    }
+    if (!game_server_map(server, self->name)) {
+        SCOPED text_buffer message = {0};
+        explain_missing_map(server, self->name, &message);
+        return fail_at(errors, server->path, 0, "%s", message.bytes);
+    }
+    problem_add(&self->problems, ETS_WARNING, "script-missing", (source_place){self->script_file},
+                "the server has no such file, so it runs %s without any script%s", self->name,
+                lms ? " in Last Man Standing" : "");
+    return true;
+}
+
+static bool read_texts(subject *self, file_source *source, const char *map,
+                       diagnostic_list *errors) {
+    found_file file;
+    return !files_find(source, &file, "maps/%s%s.objdata", map,
+                       is_last_man_standing(self) ? "_lms" : "") ||
+           objective_texts_read(&file, &self->files->texts, errors);
+}
+
+static bool read_script_from_source(subject *self, text_buffer *text, diagnostic_list *errors) {
+    const cvar_history *cvars = self->files->around.server ? &self->history : &(cvar_history){0};
+    found_file file;
+    if (!find_script(self->files->source, overrides_in(self->setup.dialect, cvars), self->name,
+                     is_last_man_standing(self), &file)) {
+        text_add(text, "");
+        return do_without_script(self, errors);
+    }
+    self->script_file = copy_text(file.label);
+    return read_found_file(&file, ETS_MAX_SCRIPT_BYTES, text, errors) &&
+           read_texts(self, self->files->source, self->name, errors);
+}
+
+static bool read_loose_script(subject *self, text_buffer *text, diagnostic_list *errors) {
+    SCOPED char *lms_path =
+        is_last_man_standing(self) ? file_beside(self->setup.script, "_lms.script") : NULL;
+    const char *path = lms_path ? lms_path : self->setup.script;
+    self->script_file = copy_text(file_display_name(path));
+    if (is_last_man_standing(self) && !has_suffix(path, "_lms.script") && strcmp(path, "-") != 0) {
+        problem_add(&self->problems, ETS_NOTE, "script-missing", (source_place){self->script_file},
+                    "in Last Man Standing a server loads only %s_lms.script, which is not beside "
+                    "this script; it is used as if it had that name",
+                    self->name);
+    }
+    SCOPED char *texts = file_beside(path, ".objdata");
+    return file_read(path, ETS_MAX_SCRIPT_BYTES, text, errors) &&
+           (!texts ||
+            objective_texts_read(&(found_file){texts, texts}, &self->files->texts, errors));
+}
+
+static bool compile_script(subject *self, diagnostic_list *errors) {
+    if (!mod_actions_read(self->setup.actions, &self->files->mod, errors)) {
+        return false;
+    }
+    text_buffer text = {0};
+    bool read =
+        (self->files->source ? read_script_from_source : read_loose_script)(self, &text, errors);
+    ets_compile_options options = mod_compile_options(&self->files->mod, self->setup.dialect);
+    ets_status status =
+        read ? ets_compile(text.bytes, text.length, &options, &self->script) : ETS_OK;
+    free(text.bytes);
+    if (status == ETS_TOO_LARGE) {
+        return fail_at(errors, self->script_file, 0,
+                       "too large; the limit for a script is %d words and line ends",
+                       ETS_MAX_SCRIPT_TOKENS);
+    }
+    return read && is_ok(status, self, errors);
+}
+
+static bool read_map(subject *self, diagnostic_list *errors) {
+    struct subject_files *files = self->files;
+    const round_setup *setup = &self->setup;
+    found_file own;
+    if (!setup->no_map && !setup->map &&
+        find_entities(files->source, self->name, setup->dialect, &own)) {
+        return map_file_read(&own, &files->map, errors);
+    }
+    SCOPED_BY(found_map_free) found_map found = {0};
+    if ((setup->map || !files->around.server) &&
+        !find_map_of_script(&found, setup, self->name, files->around.nearby, errors)) {
+        return false;
+    }
+    self->map_found = found.is_beside;
+    /* An override script has no objective texts of its own: the original package has them. */
+    bool has_texts = files->texts.objectives[ETS_AXIS][0] || files->texts.objectives[ETS_ALLIES][0];
+    return !found.file.label ||
+           (map_file_read(&found.file, &files->map, errors) &&
+            (has_texts || !found.files || read_texts(self, found.files, found.name, errors)));
+}
+
+/* In a broken script a block may well be missing, and the script's own errors say more. */
+static bool check_hints(const subject *self, diagnostic_list *errors) {
+    const ets_tree *tree = ets_script_tree(self->script);
+    for (int i = 0; i < tree->diagnostic_count; i++) {
+        if (tree->diagnostics[i].severity == ETS_ERROR) {
+            return true;
+        }
+    }
+    for (size_t i = 0; i < self->setup.hints.count; i++) {
+        const char *name = self->setup.hints.items[i].scriptname;
+        if (ets_script_find_block(self->script, name) == ETS_NONE) {
+            SCOPED text_buffer message = {0};
+            explain_unknown_block(self->script, name, &message);
+            return fail(errors, "`class %s`: %s", name, message.bytes);
+        }
+    }
+    return true;
+}
+
+static bool guess_classes(subject *self, diagnostic_list *errors) {
+    return self->files->map.name ||
+           is_ok(ets_guess_classes(self->script, self->setup.hints.items, self->setup.hints.count,
+                                   &self->files->guesses),
+                 self, errors);
+}
+
+/* A server has hundreds of cvars, so only a near miss of one that counts is taken for a typo. */
+static void note_misspelt_cvars(subject *self) {
+    for (size_t i = 0; i < self->setup.cvars.count; i++) {
+        ets_nearest nearest = {.word = self->setup.cvars.items[i].key};
+        bool counts = false;
+        for (size_t known = 0; known < self->cvars.count; known++) {
+            counts |= same_name(self->cvars.items[known].key, nearest.word);
+        }
+        for (size_t known = 0; !counts && round_cvar_at(known); known++) {
+            ets_nearest_offer(&nearest, round_cvar_at(known)->name);
+        }
+        if (nearest.best && !same_name(nearest.best, nearest.word)) {
+            problem_add(&self->problems, ETS_WARNING, "setting-ignored", (source_place){0},
+                        "%s has no effect on a round; did you mean %s?", nearest.word,
+                        nearest.best);
+        }
+    }
+}
+
+static void configure(subject *self) {
+    const round_setup *setup = &self->setup;
+    self->map_file = self->files->map.name;
+    memcpy(self->objective_texts, self->files->texts.objectives, sizeof self->objective_texts);
+
+    add_cvars_for_script(&self->cvars, &self->history, self->script);
+    note_misspelt_cvars(self);
+    note_unheard_overrides(self->script, self->script_file, &self->history, &self->problems);
+
+    ets_vm_config *config = &self->config;
+    ets_vm_defaults(config);
+    config->script = self->script;
+    config->map = self->map_file ? &self->files->map.map : NULL;
+    config->cvars = self->cvars.items;
+    config->cvar_count = self->cvars.count;
+    config->guesses = self->files->guesses;
+    config->seed = setup->has_random && !setup->zero_draws ? setup->seed : 1;
+    config->zero_draws = setup->zero_draws;
+}
+
+bool names_server(const char *path) {
+    return path && is_folder(path) && !is_pk3_path(path);
+}
+
+bool subject_load(subject *opened, const round_setup *setup, surroundings around,
+                  diagnostic_list *errors) {
+    SCOPED_BY(game_server_close) game_server server = {0};
+    *opened = (subject){0};
+    if (!around.server && names_server(setup->script)) {
+        around.server = &server;
+        if (!game_server_open(&server, setup->script, &setup->configs, setup->dialect, errors)) {
+            return false;
+        }
+    }
+    opened->files = allocate(1, sizeof *opened->files);
+    *opened->files = (struct subject_files){around, around.server ? around.server->files : NULL};
+    setup_override(&opened->setup, setup);
+    bool usable = find_name(opened, errors) && gather_cvars(opened, errors) &&
+                  compile_script(opened, errors) && read_map(opened, errors) &&
+                  check_hints(opened, errors) && guess_classes(opened, errors);
+    files_close(around.server ? NULL : opened->files->source);
+    (usable ? configure : subject_close)(opened);
+    return usable;
+}
+
+void subject_close(subject *opened) {
+    if (opened->files) {
+        map_file_free(&opened->files->map);
+        objective_texts_free(&opened->files->texts);
+        mod_actions_free(&opened->files->mod);
+        ets_guesses_free(opened->files->guesses);
+        ets_flow_free(opened->files->flow);
+    }
+    ets_script_free(opened->script);
+    setup_free(&opened->setup);
+    free(opened->files);
+    free(opened->cvars.items);
+    cvars_free(&opened->history);
+    diagnostics_free(&opened->problems);
+    free(opened->script_file);
+    free(opened->name);
+    *opened = (subject){0};
+}
+
+ets_flow *flow_of(const subject *opened, const ets_vm *vm) {
+    struct subject_files *files = opened->files;
+    if (!files->has_tried_flow) {
+        files->has_tried_flow = true;
+        if (ets_flow_new(vm, &files->flow) == ETS_NO_MEMORY) {
+            out_of_memory();
+        }
+    }
+    return files->flow;
+}

@@ -1,0 +1,59 @@
+/* What a command works on: a compiled script, its map if it has one, and the settings of a round,
+ * put together as a VM's configuration. */
+#ifndef TOOLS_LOAD_SUBJECT_H
+#define TOOLS_LOAD_SUBJECT_H
+
+#include "etscript_analysis.h"
+#include "tools/load/find_map.h"
+#include "tools/server/game_server.h"
+
+typedef struct {
+    /* For another seed or other cvars, change this in a copy of the whole, which is not closed. */
+    ets_vm_config config;
+    ets_script *script;
+    round_setup setup; /* the header and the command line, merged */
+    char *name;        /* the map's, such as "oasis" */
+    char *script_file; /* how messages name the script, which may lie inside a .pk3 */
+    char *map_file;    /* likewise; NULL without a map */
+    bool map_found;    /* nobody named the map: it lay beside the script */
+    char *objective_texts[2][ETS_OBJECTIVE_COUNT]; /* by team, or NULL; [0] is objective 1 */
+    cvar_history history;     /* what the configs and the setup set, and where */
+    cvar_pairs cvars;         /* those of them that bear on the round */
+    diagnostic_list problems; /* with the settings */
+    struct subject_files *files;
+} subject;
+
+/* What is around a script. Either may be NULL. */
+typedef struct {
+    const game_server
+        *server; /* if it is open already; the setup's `map_name` is then one of its */
+    nearby_maps *nearby;
+} surroundings;
+
+/* Loads the setup's script: a .script, a .pk3 or a server's folder. A script with errors loads:
+ * they stop its VM. After a failure there is nothing to close. */
+bool subject_load(subject *opened, const round_setup *setup, surroundings around,
+                  diagnostic_list *errors);
+/* It may be zeroed, or closed already. */
+void subject_close(subject *opened);
+/* Whether a path that is given for a script is that of a server's folder. */
+bool names_server(const char *path);
+
+/* Calls `visit` with the options put over each script in a .script or a package. Returns how many
+ * there are, or ETS_NONE for a package that cannot be read. */
+typedef void script_visitor(void *user, round_setup *setup, bool last_man_standing);
+int visit_scripts(const char *path, const round_setup *options, script_visitor *visit, void *user,
+                  diagnostic_list *errors);
+
+/* The flow graph, which the first call makes from `vm`; NULL if that is too large. */
+ets_flow *flow_of(const subject *opened, const ets_vm *vm);
+/* Whether the library's status is ETS_OK. If not, it adds what went wrong. */
+bool is_ok(ets_status status, const subject *opened, diagnostic_list *errors);
+diagnostic locate_finding(const subject *opened, const ets_finding *found);
+/* Why a VM has stopped. It lives as long as the fault. */
+diagnostic locate_fault(const subject *opened, const ets_fault *fault);
+/* Whether a fault is the game's refusal to read the script, and a diagnostic one of its reasons. */
+bool is_load_error(const ets_fault *fault);
+bool is_met_at_load(const ets_diagnostic *found);
+
+#endif

@@ -1,0 +1,203 @@
+/* Tells what a search or a simulation has found, and which handlers it did not reach. */
+#include "tools/base/words.h"
+#include "tools/output/results.h"
+
+enum { HANDLERS_LISTED = 10 };
+
+/* A finding's log, with what the rules file set up, which `run` would otherwise not know. */
+static char *events_of(const rulebook *book, const finding *found) {
+    round_setup header = book->file.setup;
+    header.script = NULL;
+    text_buffer log = {0};
+    log_write_header(&log, &header, NULL);
+    text_add(&log, found->events ? found->events : "");
+    return text_take(&log);
+}
+
+static const char *next_line(const char *line) {
+    size_t length = strcspn(line, "\n");
+    return line + length + (line[length] == '\n');
+}
+
+static bool differ_only_in_time(const char *a, const char *b) {
+    a += strcspn(a, " \n");
+    b += strcspn(b, " \n");
+    a += strspn(a, " ");
+    b += strspn(b, " ");
+    return strncmp(a, b, (size_t)(next_line(a) - a)) == 0;
+}
+
+/* An escort is dozens of lines that say the same. */
+static void say_events(const char *events) {
+    enum { LONGEST_RUN_SHOWN = 8 };
+    for (const char *first = events; *first;) {
+        const char *last = first;
+        int count = 1;
+        for (; *next_line(last) && differ_only_in_time(first, next_line(last)); count++) {
+            last = next_line(last);
+        }
+        if (count > LONGEST_RUN_SHOWN) {
+            say("  %.*s  ... %d more like it; --save FILE writes them all\n",
+                (int)(next_line(first) - first), first, count - 2);
+            first = last;
+        }
+        for (; first <= last; first = next_line(first)) {
+            say("  %.*s\n", (int)strcspn(first, "\n"), first);
+        }
+    }
+}
+
+static json_t *finding_record(const rulebook *book, const finding *found) {
+    json_t *record = json_pack(
+        "{ss ss ss so si so so so si}", "type", "finding", "code", found->said.code, "kind",
+        fault_code(found->fault.kind), "file", json_text(found->opened->script_file), "line",
+        found->line, "message", json_text(found->said.message), "cure", json_text(found->cure),
+        "events", json_taken(events_of(book, found)), "ms", found->fault.ms);
+    if (found->fault.rule != ETS_NONE) {
+        json_object_set_new(record, "rule_line",
+                            json_integer(book->rules.items[found->fault.rule].line));
+    }
+    if (found->how_often) {
+        json_object_update_new(
+            record, json_pack("{si si}", "rounds", found->rounds, "example", found->example));
+    }
+    return record;
+}
+
+void send_findings(const finding_list *findings, const rulebook *book) {
+    for (size_t i = 0; i < findings->count; i++) {
+        const finding *found = &findings->items[i];
+        SCOPED char *advice =
+            format_text("The usual cure: %s%s%s", found->cure, found->how_often ? "\n" : "",
+                        found->how_often ? found->how_often : "");
+        say_styled(STYLE_BOLD, "\n%s\n", found->title);
+        if (wants_records()) {
+            send_record(finding_record(book, found));
+        } else {
+            send_diagnostics(&found->said, 1);
+        }
+        if (found->events) {
+            say(*found->events ? "This event log shows it:\n"
+                               : "It shows when nobody plays at all.\n");
+            say_events(found->events);
+        }
+        say("%s\n", advice);
+        if (sink_page()) {
+            SCOPED char *text = format_text("%s\n%s", found->said.message, advice);
+            report_add_round(sink_page(), found->opened, found->title, text, found->events,
+                             found->fault.ms);
+        }
+    }
+}
+
+bool save_findings(const finding_list *findings, const rulebook *book, const char *path) {
+    SCOPED text_buffer log = {0};
+    if (path && !write_findings(&log, book, findings, path)) {
+        fail(sink_errors(), "there is no event log to save, so %s was left alone", path);
+    }
+    return log.length == 0 || send_file(path, &log);
+}
+
+/* ---- Coverage ------------------------------------------------------------------------------- */
+
+static json_t *unreached_record(const covered_script *script) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < script->names.count; i++) {
+        if (!script->reached[i]) {
+            json_array_append_new(list,
+                                  json_pack("{so si}", "handler", json_text(script->names.items[i]),
+                                            "line", script->lines[i]));
+        }
+    }
+    return list;
+}
+
+static void say_unreached(const covered_script *script, bool in_full) {
+    int missed = 0;
+    for (size_t i = 0; i < script->names.count; i++) {
+        if (!script->reached[i] && (++missed <= HANDLERS_LISTED || in_full)) {
+            say("  line %d: %s\n", script->lines[i], script->names.items[i]);
+        }
+    }
+    if (missed > HANDLERS_LISTED && !in_full) {
+        say("  and %d more; --coverage lists them all\n", missed - HANDLERS_LISTED);
+    }
+}
+
+void send_coverage(const coverage *self, const char *who, bool in_full) {
+    for (size_t i = 0; i < self->count; i++) {
+        const covered_script *script = &self->items[i];
+        json_t *unreached = unreached_record(script);
+        int count = (int)script->names.count;
+        int reached = count - (int)json_array_size(unreached);
+        send_record(json_pack("{ss so si si so}", "type", "coverage", "file",
+                              json_text(script->file), "handlers", count, "reached", reached,
+                              "unreached", unreached));
+        say("%s: %s reach %d of %d handlers%s\n", script->file, who, reached, count,
+            reached < count ? ", but not:" : ".");
+        say_unreached(script, in_full);
+    }
+}
+
+/* ---- A verdict ------------------------------------------------------------------------------ */
+
+/* Returns the lines as a list. */
+static json_t *say_section(const char *title, const char *text) {
+    json_t *lines = json_array();
+    say_styled(STYLE_BOLD, "\n%s\n", title);
+    for (const char *line = text; *line; line = next_line(line)) {
+        say("  %.*s\n", (int)strcspn(line, "\n"), line);
+        json_array_append_new(lines, json_bytes(line, strcspn(line, "\n")));
+    }
+    return lines;
+}
+
+static json_t *endings_record(const verdict *self) {
+    json_t *endings = json_array();
+    for (size_t i = 0; i < self->result->ways.count; i++) {
+        const round_ending *ending = &self->result->ways.items[i].ending;
+        int line = ending->statement == ETS_NONE
+                       ? 0
+                       : statement_line(self->opened->script, ending->statement);
+        json_array_append_new(endings,
+                              json_pack("{ss ss si}", "winner", team_word(ending->winner), "reason",
+                                        ending->by_clock ? "timelimit" : "script", "line", line));
+    }
+    return endings;
+}
+
+void send_verdict(const verdict *self, bool in_full) {
+    static const struct {
+        const char *word;
+        text_style style;
+    } kinds[] = {[VERDICT_VERIFIED] = {"verified", STYLE_GREEN},
+                 [VERDICT_VIOLATED] = {"violated", STYLE_RED},
+                 [VERDICT_INCOMPLETE] = {"incomplete", STYLE_YELLOW}};
+    const search_result *result = self->result;
+    SCOPED char *headline = verdict_headline(self);
+    SCOPED char *winners = verdict_winners(self);
+    SCOPED char *searched = verdict_model(self);
+    SCOPED_BY(coverage_free) coverage reached = {0};
+    bool *flags = coverage_flags(&reached, self->opened);
+    memcpy(flags, result->reached, reached.items->names.count * sizeof *flags);
+    json_t *unreached = unreached_record(reached.items);
+
+    send_findings(&result->findings, self->rules->shared->book);
+    json_decref(say_section("Who can win", winners));
+    json_decref(
+        say_section("Handlers that were never reached", json_array_size(unreached) ? "" : "None."));
+    say_unreached(reached.items, in_full);
+    send_record(json_pack("{ss so so so}", "type", "summary", "endings", endings_record(self),
+                          "unreached", unreached, "model",
+                          say_section("What was searched", searched)));
+    say_styled(kinds[kind_of_verdict(self)].style, "\n%s\n", headline);
+    send_record(json_pack("{ss ss sI sI sb si sI so}", "type", "verdict", "verdict",
+                          kinds[kind_of_verdict(self)].word, "states", (json_int_t)result->states,
+                          "moves", (json_int_t)result->moves, "complete", result->is_complete,
+                          "bound", result->covered.bound, "bytes", (json_int_t)result->bytes,
+                          "message", json_text(headline)));
+    if (sink_page()) {
+        SCOPED char *summary = format_text("%s\n%s%s", headline, winners, searched);
+        report_add_round(sink_page(), self->opened, "Summary", summary, NULL, 0);
+    }
+}

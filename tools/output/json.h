@@ -1,0 +1,23 @@
+/* JSON Lines records, built with Jansson. Pass users' text through json_text, as in
+ *
+ *     send_record(json_pack("{ss si so}", "type", "announce", "ms", ms, "text", json_text(text)));
+ *
+ * since Jansson's own strings refuse anything that is not UTF-8. */
+#ifndef TOOLS_OUTPUT_JSON_H
+#define TOOLS_OUTPUT_JSON_H
+
+#include "tools/base/text.h"
+
+#include <jansson.h>
+
+/* A JSON string of any bytes (see utf8.h), or JSON's null for NULL. */
+json_t *json_text(const char *text);
+json_t *json_bytes(const char *bytes, size_t length);
+
+/* Adds a value as one line of ASCII, without a line end, and releases it. */
+void text_add_json(text_buffer *text, json_t *value);
+
+/* The same for a string that it frees. */
+json_t *json_taken(char *text);
+
+#endif

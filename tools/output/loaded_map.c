@@ -1,0 +1,111 @@
+/* Tells of a loaded script and map, and of what stops them. */
+#include "tools/base/words.h"
+#include "tools/output/results.h"
+
+enum { LINKS_SHOWN = 8 };
+
+void send_subject(const subject *opened) {
+    send_record(json_pack("{ss so so}", "type", "subject", "script", json_text(opened->script_file),
+                          "map", json_text(opened->map_file)));
+    if (opened->map_file) {
+        say("%s, with the map %s%s\n", opened->script_file, opened->map_file,
+            opened->map_found ? " (found beside it)" : "");
+    } else {
+        say("%s, without a map\n", opened->script_file);
+    }
+    if (opened->setup.actions) {
+        say("The actions of %s are checked, but do nothing here.\n", opened->setup.actions);
+    }
+}
+
+/* The team that a `class` line would name: the builders of a constructible, else its enemies. */
+static ets_team acting_team(const ets_entity *entity) {
+    if (entity->owner == ETS_NO_TEAM || entity->role == ETS_ROLE_CHECKPOINT) {
+        return ETS_NO_TEAM;
+    }
+    if (entity->role == ETS_ROLE_EXPLOSIVE || entity->role == ETS_ROLE_OBJECT ||
+        entity->role == ETS_ROLE_MOVER) {
+        return ets_enemy_of(entity->owner);
+    }
+    return entity->owner;
+}
+
+void send_guesses(const ets_vm *vm) {
+    const char *heading =
+        "These classes are guesses. To correct one, put such a line at the top:\n";
+    for (int index = 0; index < ets_vm_entity_count(vm); index++) {
+        ets_entity entity = ets_vm_entity(vm, index);
+        if (entity.guessed && is_for_players(entity.role)) {
+            const char *team =
+                acting_team(&entity) == ETS_NO_TEAM ? NULL : team_word(acting_team(&entity));
+            send_record(json_pack("{ss so ss so}", "type", "guess", "entity",
+                                  json_text(entity.scriptname), "class", role_word(entity.role),
+                                  "team", json_text(team)));
+            say("%s  class %s %s%s%s\n", heading, entity_label(vm, index), role_word(entity.role),
+                team ? " " : "", team ? team : "");
+            heading = "";
+        }
+    }
+}
+
+static json_t *chain_record(const ets_script *script, const ets_vm *vm, const ets_fault *fault) {
+    json_t *chain = json_array();
+    for (int i = 0; i < fault->chain_length; i++) {
+        ets_chain_link link = fault->chain[i];
+        if (link.statement != ETS_NONE) {
+            json_array_append_new(chain, json_pack("{so si}", "entity",
+                                                   json_text(entity_label(vm, link.entity)), "line",
+                                                   statement_line(script, link.statement)));
+        }
+    }
+    return chain;
+}
+
+static void say_chain(const ets_script *script, const ets_fault *fault) {
+    int shown = fault->chain_length < LINKS_SHOWN ? fault->chain_length : LINKS_SHOWN;
+    for (int i = 0; i < shown; i++) {
+        int statement = fault->chain[i].statement;
+        if (statement == ETS_NONE) {
+            continue;
+        }
+        text_buffer text = {0};
+        add_handler_name(&text, script, ets_script_tree(script)->statements[statement].handler);
+        text_add(&text, ": ");
+        add_statement(&text, script, statement);
+        say("  %s line %d, in %s\n", i == 0 && statement == fault->statement ? "at  " : "from",
+            statement_line(script, statement), text.bytes);
+        free(text.bytes);
+    }
+    if (fault->depth > shown) {
+        say("  and %d more\n", fault->depth - shown);
+    }
+}
+
+/* The game stops at the first. Showing them all saves a round trip for each. */
+static void send_load_errors(const subject *opened, const ets_fault *fault) {
+    const ets_tree *tree = ets_script_tree(opened->script);
+    for (int i = 0; i < tree->diagnostic_count; i++) {
+        const ets_diagnostic *found = &tree->diagnostics[i];
+        if (found == fault->diagnostic || (is_met_at_load(found) && found->severity == ETS_ERROR)) {
+            diagnostic located = locate_diagnostic(opened->script_file, opened->script, found);
+            located.severity = ETS_ERROR;
+            send_diagnostics(&located, 1);
+        }
+    }
+}
+
+void send_fault(const subject *opened, const ets_vm *vm) {
+    const ets_fault *fault = ets_vm_fault(vm);
+    diagnostic located = locate_fault(opened, fault);
+    if (is_load_error(fault)) {
+        send_load_errors(opened, fault);
+    } else if (wants_records()) {
+        json_t *record = diagnostic_record(&located, 1);
+        json_object_update_new(record, json_pack("{si so}", "ms", ets_vm_clock(vm), "chain",
+                                                 chain_record(opened->script, vm, fault)));
+        send_record(record);
+    } else {
+        send_diagnostics(&located, 1);
+        say_chain(opened->script, fault);
+    }
+}

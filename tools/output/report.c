@@ -1,0 +1,201 @@
+/* Gathers scripts and views, and puts them into the page. */
+#include "tools/output/report.h"
+
+#include "tools/base/shipped.h"
+#include "tools/base/words.h"
+#include "tools/output/dot.h"
+#include "tools/output/recorder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* ---- Scripts -------------------------------------------------------------------------------- */
+
+static int line_at(const ets_script *script, uint32_t offset) {
+    return ets_script_position(script, offset).line;
+}
+
+static int last_line_of(const ets_script *script, ets_span span) {
+    return line_at(script, span.end > span.start ? span.end - 1 : span.start);
+}
+
+static json_t *blocks_record(const ets_script *script) {
+    const ets_tree *tree = ets_script_tree(script);
+    json_t *list = json_array();
+    for (const ets_block *block = tree->blocks; block < tree->blocks + tree->block_count; block++) {
+        json_array_append_new(list, json_pack("{so si si}", "name", json_text(block->name), "line",
+                                              line_at(script, block->span.start), "lastLine",
+                                              last_line_of(script, block->span)));
+    }
+    return list;
+}
+
+static json_t *handlers_record(const ets_script *script, const trigger_graph *graph) {
+    const ets_tree *tree = ets_script_tree(script);
+    json_t *list = json_array();
+    for (int i = 0; i < tree->handler_count; i++) {
+        const ets_handler *handler = &tree->handlers[i];
+        const graph_node *node = &graph->nodes[i];
+        char *name = format_text("%s%s%s", handler->name, *handler->parameters ? " " : "",
+                                 handler->parameters);
+        const char *role = node->ends           ? "ends"
+                           : node->decides      ? "decides"
+                           : node->leads_to_end ? "leads"
+                                                : "";
+        json_array_append_new(list,
+                              json_pack("{so si si si ss}", "name", json_text(name), "block",
+                                        handler->block, "line", handler_line(script, i), "lastLine",
+                                        last_line_of(script, handler->span), "role", role));
+        free(name);
+    }
+    return list;
+}
+
+static json_t *statements_record(const ets_script *script) {
+    const ets_tree *tree = ets_script_tree(script);
+    json_t *list = json_array();
+    for (int i = 0; i < tree->statement_count; i++) {
+        text_buffer text = {0};
+        add_statement(&text, script, i);
+        json_array_append_new(list, json_pack("[iio]", tree->statements[i].handler,
+                                              statement_line(script, i), json_text(text.bytes)));
+        free(text.bytes);
+    }
+    return list;
+}
+
+static json_t *links_record(const trigger_graph *graph) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < graph->links.count; i++) {
+        const graph_link *link = &graph->links.items[i];
+        json_array_append_new(list, json_pack("[iisi]", link->from, link->to, link_word(link->kind),
+                                              link->statement));
+    }
+    return list;
+}
+
+static json_t *dot_record(const subject *opened, const trigger_graph *graph, bool ending_only) {
+    text_buffer dot = {0};
+    graph_add_dot(&dot, graph, opened->script, opened->name, ending_only);
+    return json_taken(dot.bytes);
+}
+
+/* A report may be posted in public, so it names no folders. */
+static json_t *file_record(const char *path) {
+    return json_text(path ? path_basename(path) : NULL);
+}
+
+static void add_analysis(json_t *record, const subject *opened) {
+    const ets_script *script = opened->script;
+    SCOPED_BY(driver_close) driver loaded = {0};
+    driver_open(&loaded, opened, NULL, NULL);
+    driver_start(&loaded);
+    trigger_graph graph = graph_build(opened, loaded.vm);
+    json_object_update_new(
+        record,
+        json_pack("{so so so so sb s{so so}}", "blocks", blocks_record(script), "handlers",
+                  handlers_record(script, &graph), "statements", statements_record(script), "links",
+                  links_record(&graph), "linksCutShort", graph.cut_short, "dot", "all",
+                  dot_record(opened, &graph, false), "ending", dot_record(opened, &graph, true)));
+    graph_free(&graph);
+}
+
+static size_t find_or_add_script(report *self, const subject *opened) {
+    const ets_tree *tree = ets_script_tree(opened->script);
+    json_t *source = json_pack(
+        "{so so so so}", "name", json_text(opened->name), "file", file_record(opened->script_file),
+        "map", file_record(opened->map_file), "text", json_bytes(tree->text, tree->length));
+    size_t index = 0;
+    json_t *known = NULL;
+    json_array_foreach(self->scripts, index, known) {
+        if (json_equal(json_object_get(known, "source"), source)) {
+            json_decref(source);
+            return index;
+        }
+    }
+    json_t *record = json_pack("{so}", "source", source);
+    add_analysis(record, opened);
+    json_array_append_new(self->scripts, record);
+    return index;
+}
+
+/* ---- Views ---------------------------------------------------------------------------------- */
+
+bool report_is_full(const report *self) {
+    return json_array_size(self->views) >= MAX_REPORT_VIEWS;
+}
+
+void report_add_view(report *self, const subject *opened, const char *title, json_t *view) {
+    if (!view) {
+        self->left_out++;
+        return;
+    }
+    if (!self->views) {
+        self->views = json_array();
+        self->scripts = json_array();
+    }
+    json_object_set_new(view, "script", json_integer((json_int_t)find_or_add_script(self, opened)));
+    json_object_set_new(view, "title", json_text(title));
+    json_array_append_new(self->views, view);
+}
+
+static json_t *record_round(const subject *opened, const char *events) {
+    SCOPED_BY(event_log_free) event_log log = {0};
+    if (!event_log_parse(&log, "-", events, strlen(events), NULL)) {
+        return NULL;
+    }
+    subject variant = *opened;
+    if (log.setup.has_random) {
+        variant.config.seed = log.setup.seed;
+        variant.config.zero_draws = log.setup.zero_draws;
+    }
+    SCOPED_BY(driver_close) driver round = {0};
+    driver_open(&round, &variant, NULL, NULL);
+    recorder *watcher = recorder_begin(&round);
+    replay_result result = replay_run(&round, log.cases.items, REPLAY_TO_END, 0);
+    return recorder_end(watcher, &result);
+}
+
+void report_add_round(report *self, const subject *opened, const char *title, const char *text,
+                      const char *events, int32_t ms) {
+    json_t *view = !events ? json_pack("{ss so}", "type", "text", "text", json_text(text))
+                   : report_is_full(self) ? NULL
+                                          : record_round(opened, events);
+    if (events && text) {
+        json_object_set_new(view, "finding",
+                            json_pack("{so so si}", "text", json_text(text), "events",
+                                      json_text(events), "ms", ms));
+    }
+    report_add_view(self, opened, title, view);
+}
+
+/* ---- The file ------------------------------------------------------------------------------- */
+
+/* With no `<` in it, nothing in a script's text can end the element that holds the data. */
+static void add_data(text_buffer *page, json_t *data) {
+    text_buffer json = {0};
+    text_add_json(&json, data);
+    for (const char *at = json.bytes; *at;) {
+        size_t plain = strcspn(at, "<");
+        text_add_bytes(page, at, plain);
+        text_add(page, at[plain] ? "\\u003C" : "");
+        at += plain + (at[plain] != '\0');
+    }
+    free(json.bytes);
+}
+
+void report_write(const report *self, text_buffer *page) {
+    static const char gap[] = "\"THE DATA\"";
+    const char *empty = shipped_find("report.html")->bytes;
+    size_t before = (size_t)(strstr(empty, gap) - empty);
+
+    text_add_bytes(page, empty, before);
+    add_data(page, json_pack("{ss sO sO si}", "version", ETS_VERSION, "scripts", self->scripts,
+                             "views", self->views, "leftOut", self->left_out));
+    text_add(page, empty + before + strlen(gap));
+}
+
+void report_free(report *self) {
+    json_decref(self->scripts);
+    json_decref(self->views);
+}

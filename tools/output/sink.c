@@ -1,0 +1,161 @@
+#include "tools/output/sink.h"
+
+#include "tools/output/diagnostic_text.h"
+#include "tools/output/sarif.h"
+
+/* A program has one standard output, and so one sink. */
+static struct sink {
+    sink_options options;
+    FILE *text;
+    diagnostic_list errors;
+    json_t *sarif_results, *sarif_failures;
+    junit_report tests;
+    report page;
+} sink;
+
+void sink_open(sink_options options) {
+    sink = (struct sink){options, stdout};
+    if (options.form == FORM_SARIF) {
+        sink.sarif_results = json_array();
+        sink.sarif_failures = json_array();
+    }
+}
+
+void sink_make_way_for_file(void) {
+    sink.text = stderr;
+}
+diagnostic_list *sink_errors(void) {
+    return &sink.errors;
+}
+report *sink_page(void) {
+    return sink.options.page_path ? &sink.page : NULL;
+}
+bool wants_records(void) {
+    return sink.options.form == FORM_JSON;
+}
+
+static void print_json(json_t *value) {
+    SCOPED text_buffer line = {0};
+    text_add_json(&line, value);
+    text_add(&line, "\n");
+    print_raw(stdout, line.bytes, line.length);
+}
+
+static void print_errors(void) {
+    if (sink.errors.count == 0) {
+        return;
+    }
+    for (size_t i = 0; i < sink.errors.count; i++) {
+        const diagnostic *error = &sink.errors.items[i];
+        print_diagnostic(stderr, error, 1);
+        if (error->code && wants_records()) {
+            print_json(diagnostic_record(error, 1));
+        }
+    }
+    diagnostics_free(&sink.errors);
+}
+
+static void print_text(text_style style, const text_buffer *text) {
+    print_errors();
+    if (sink.options.form == FORM_TEXT) {
+        print_bytes(sink.text, style, text->bytes, text->length);
+    }
+}
+
+void say(const char *format, ...) {
+    SCOPED text_buffer text = {0};
+    TEXT_ADD_FORMATTED(&text, format);
+    print_text(STYLE_PLAIN, &text);
+}
+
+void say_styled(text_style style, const char *format, ...) {
+    SCOPED text_buffer text = {0};
+    TEXT_ADD_FORMATTED(&text, format);
+    print_text(style, &text);
+}
+
+void send_record(json_t *record) {
+    print_errors();
+    (wants_records() ? print_json : json_decref)(record);
+}
+
+void send_diagnostics(const diagnostic *group, size_t count) {
+    output_form form = sink.options.form;
+    print_errors();
+    if (!group->code) {
+        SCOPED char *line = diagnostic_as_line(group);
+        print_diagnostic(stderr, group, 1);
+        send_record(json_pack("{ss so}", "type", "unusable", "message", json_text(line)));
+        json_array_append_new(sink.sarif_failures, json_text(line));
+    } else if (form == FORM_TEXT) {
+        print_diagnostic(sink.text, group, count);
+    } else if (form == FORM_JSON && group->severity != ETS_ERROR) {
+        print_json(diagnostic_record(group, count));
+    } else {
+        for (const diagnostic *each = group; each < group + count; each++) {
+            if (form == FORM_LINE) {
+                print_diagnostic_line(sink.text, each);
+            } else if (form == FORM_JSON) {
+                print_json(diagnostic_record(each, 1));
+            } else {
+                json_array_append_new(sink.sarif_results, sarif_result(each));
+            }
+        }
+    }
+}
+
+void send_aside(const diagnostic *aside) {
+    FILE *usual = sink.text;
+    sink.text = stderr;
+    send_diagnostics(aside, 1);
+    sink.text = usual;
+}
+
+void send_warnings(diagnostic_list *list) {
+    diagnostics_soften(list);
+    for (size_t i = 0; i < list->count; i++) {
+        send_aside(&list->items[i]);
+    }
+}
+
+void send_test(const char *file, int line, const char *title, test_outcome outcome,
+               const char *details) {
+    static const char *const words[] = {
+        [TEST_PASSED] = "passed", [TEST_FAILED] = "failed", [TEST_UNUSABLE] = "unusable"};
+    junit_add(&sink.tests, file, line, title, outcome, details);
+    send_record(json_pack("{ss so si so ss}", "type", "test", "file", json_text(file), "line", line,
+                          "title", json_text(title), "outcome", words[outcome]));
+}
+
+bool send_file(const char *path, const text_buffer *contents) {
+    print_errors();
+    if (path && strcmp(path, "-") != 0) {
+        return file_write(path, contents->bytes, contents->length, &sink.errors);
+    }
+    if (path || sink.options.form == FORM_TEXT) {
+        print_bytes(stdout, STYLE_PLAIN, contents->bytes, contents->length);
+    }
+    return true;
+}
+
+bool sink_close(bool is_whole) {
+    SCOPED text_buffer xml = {0};
+    SCOPED text_buffer page = {0};
+    if (sink.options.junit_path && sink.tests.cases.bytes) {
+        junit_write(&sink.tests, &xml);
+    }
+    if (is_whole && sink.page.views) {
+        report_write(&sink.page, &page);
+    }
+    bool written = (!xml.bytes || send_file(sink.options.junit_path, &xml)) &&
+                   (!page.bytes || send_file(sink.options.page_path, &page));
+    print_errors();
+    if (sink.options.form == FORM_SARIF) {
+        print_json(sarif_log(sink.sarif_results, sink.sarif_failures));
+    }
+    json_decref(sink.sarif_results);
+    json_decref(sink.sarif_failures);
+    free(sink.tests.cases.bytes);
+    report_free(&sink.page);
+    return written;
+}

@@ -1,0 +1,157 @@
+#include "tools/server/search_path.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The mods whose folder is taken to lie over etmain; the first that is there counts. */
+static const char *const MODS[] = {"legacy", "etpro", "silent", "nitmod", "nq", "jaymod", "etpub"};
+
+static char *find_subfolder(const char *path, const char *name) {
+    char *found = folder_find(path, name);
+    if (found && !is_folder(found)) {
+        free(found);
+        return NULL;
+    }
+    return found;
+}
+
+static int last_name_first(const void *left, const void *right) {
+    const unsigned char *a = *(const unsigned char *const *)left;
+    const unsigned char *b = *(const unsigned char *const *)right;
+    while (*a && toupper(*a) == toupper(*b)) {
+        a++;
+        b++;
+    }
+    return toupper(*b) - toupper(*a);
+}
+
+static void add_packages(file_source *server, const char *root) {
+    string_list paths = {0};
+    folder_list(root, &paths, NULL);
+    LIST_SORT(paths, last_name_first);
+    for (size_t i = 0; i < paths.count; i++) {
+        if (has_suffix(paths.items[i], ".pk3") || has_suffix(paths.items[i], ".pk3dir")) {
+            files_add_package(server, paths.items[i]);
+        }
+    }
+    string_list_free(&paths);
+}
+
+static char *folder_above(const char *path) {
+    const char *name = path_basename(path);
+    bool is_plain = *name && strcmp(name, ".") != 0 && strcmp(name, "..") != 0;
+    return is_plain ? path_dirname(path) : path_join(path, "..");
+}
+
+/* Whether `path` is the folder `name` of `above`, however it is spelt. */
+static bool is_called(const char *path, const char *above, const char *name) {
+    char *named = path_join(above, name);
+    bool same = same_file(path, named);
+    free(named);
+    return same;
+}
+
+static bool holds(const char *folder, const char *suffix) {
+    string_list paths = {0};
+    if (folder) {
+        folder_list(folder, &paths, NULL);
+    }
+    bool does = false;
+    for (size_t i = 0; i < paths.count; i++) {
+        does |= has_suffix(paths.items[i], suffix);
+    }
+    string_list_free(&paths);
+    return does;
+}
+
+static bool subfolder_holds(const char *path, const char *name, const char *suffix) {
+    char *folder = find_subfolder(path, name);
+    bool does = holds(folder, suffix);
+    free(folder);
+    return does;
+}
+
+static bool has_server_files(const char *path) {
+    return subfolder_holds(path, "mapscripts", "") || subfolder_holds(path, "configs", ".config") ||
+           (holds(path, "server.cfg") && subfolder_holds(path, "maps", "")) ||
+           ((holds(path, ".pk3") || holds(path, ".pk3dir")) && !holds(path, ".script"));
+}
+
+static void find_roots(const char *path, string_list *roots) {
+    char *mod = NULL;
+    for (size_t i = 0; !mod && i < COUNT_OF(MODS); i++) {
+        mod = find_subfolder(path, MODS[i]);
+    }
+    char *base = find_subfolder(path, "etmain");
+    if (mod) {
+        LIST_ADD(*roots, mod);
+    }
+    if (base) {
+        LIST_ADD(*roots, base);
+        return;
+    }
+    LIST_ADD(*roots, copy_text(path));
+    char *above = folder_above(path);
+    bool is_mod = has_server_files(path) || holds(path, ".cfg");
+    for (size_t i = 0; i < COUNT_OF(MODS); i++) {
+        is_mod |= is_called(path, above, MODS[i]);
+    }
+    base = is_mod && !is_called(path, above, "etmain") ? find_subfolder(above, "etmain") : NULL;
+    if (base) {
+        LIST_ADD(*roots, base);
+    }
+    free(above);
+}
+
+file_source *server_open(const char *path, ets_dialect dialect) {
+    file_source *server = files_new();
+    string_list roots = {0};
+    find_roots(path, &roots);
+    /* ET: Legacy looks at every loose file first; 2.60 at a folder's packages, then its files. */
+    for (size_t i = 0; i < roots.count; i++) {
+        if (dialect == ETS_ET260) {
+            add_packages(server, roots.items[i]);
+        }
+        files_add_folder(server, roots.items[i]);
+    }
+    for (size_t i = 0; dialect == ETS_LEGACY && i < roots.count; i++) {
+        add_packages(server, roots.items[i]);
+    }
+    string_list_free(&roots);
+    return server;
+}
+
+bool is_in_script_folder(const char *file) {
+    SCOPED char *folder = path_dirname(file);
+    SCOPED char *full = path_made_absolute(strcmp(folder, ".") == 0 ? "" : folder);
+    SCOPED char *ended = path_join(full, "x");
+    SCOPED char *bare = path_dirname(ended);
+    const char *name = path_basename(bare);
+    return same_name(name, "maps") || same_name(name, "mapscripts") || strstr(name, "mapscripts");
+}
+
+char *server_path_around(const char *file) {
+    char *folder = path_dirname(file);
+    char *above = folder_above(folder);
+    bool is_nested = is_called(folder, above, "configs") || is_called(folder, above, "scripts") ||
+                     (has_suffix(file, ".script") && is_in_script_folder(file));
+    const char *root = is_nested ? above : folder;
+    char *install = folder_above(root);
+    char *path = copy_text(is_called(root, install, "etmain") ? install : root);
+    free(install);
+    free(above);
+    free(folder);
+    return path;
+}
+
+bool is_server_folder(const char *path) {
+    string_list roots = {0};
+    find_roots(path, &roots);
+    bool is = false;
+    for (size_t i = 0; !is && i < roots.count; i++) {
+        is = has_server_files(roots.items[i]);
+    }
+    string_list_free(&roots);
+    return is;
+}

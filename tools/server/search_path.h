@@ -1,0 +1,17 @@
+/* Where a server looks for files: loose ones and packages, of a mod and of etmain. */
+#ifndef TOOLS_SERVER_SEARCH_PATH_H
+#define TOOLS_SERVER_SEARCH_PATH_H
+
+#include "tools/files/source.h"
+
+/* `path` holds etmain and a mod's folder, or is itself such a folder. */
+file_source *server_open(const char *path, ets_dialect dialect);
+/* The path, to be freed, of the server that a file belongs to: its folder, or the one above
+ * configs/, scripts/, maps/ or a folder of overrides. */
+char *server_path_around(const char *file);
+/* Whether a folder is laid out as a server's, and not as a mapper's. */
+bool is_server_folder(const char *path);
+/* Whether a file is in maps/, or in a folder with `mapscripts` in its name. */
+bool is_in_script_folder(const char *file);
+
+#endif

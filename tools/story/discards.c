@@ -1,0 +1,69 @@
+/* Judges a discarded handler by the lines that it had yet to run. */
+#include "tools/story/discards.h"
+
+#include "tools/base/words.h"
+
+unsigned leads_of(const subject *opened, const ets_vm *vm, int statement) {
+    const ets_flow *flow = flow_of(opened, vm);
+    return flow ? ets_flow_leads(flow, statement)
+                : ETS_LEADS_TO_WINNER | ETS_LEADS_TO_END | ETS_LEADS_NEARBY;
+}
+
+/* A caller that is cut off in a ladder of `trigger_if_equal` has made its choice. */
+static bool is_other_branch(const ets_script *script, const ets_notice *notice, int statement) {
+    ets_line_effects line = ets_effects_of_line(script, statement);
+    return !notice->was_waiting && line.is_trigger && line.tests;
+}
+
+discard_weight weigh_discard(const subject *opened, const ets_vm *vm, const ets_notice *notice) {
+    const ets_tree *tree = ets_script_tree(opened->script);
+    int handler = tree->statements[notice->statement].handler;
+    int end = tree->handlers[handler].first_statement + tree->handlers[handler].statement_count;
+    int first = notice->statement + 1;
+    while (first < end && is_other_branch(opened->script, notice, first)) {
+        first++;
+    }
+    if (first == end) {
+        return DISCARD_HARMLESS;
+    }
+    /* For a caller, only an ending that was close at hand counts. */
+    if (leads_of(opened, vm, first - 1) &
+        (notice->was_waiting ? ETS_LEADS_TO_WINNER | ETS_LEADS_TO_END : ETS_LEADS_NEARBY)) {
+        return DISCARD_GRAVE;
+    }
+    bool loops = notice->cause == handler;
+    for (int i = first; i < end; i++) {
+        ets_line_effects lost = ets_effects_of_line(opened->script, i);
+        if (is_other_branch(opened->script, notice, i)) {
+            continue;
+        }
+        /* This is how every vehicle stops: a handler in its loop calls one that waits. */
+        if (tree->statements[i].callee == handler ||
+            (!notice->was_waiting && (leads_of(opened, vm, i) & ETS_CLOSES_LOOP))) {
+            loops = true;
+        } else if (!lost.may_abort && !lost.is_cosmetic) {
+            return DISCARD_NOTABLE;
+        }
+    }
+    return notice->was_waiting && !loops ? DISCARD_NOTABLE : DISCARD_HARMLESS;
+}
+
+void describe_discard(const ets_script *script, const ets_vm *vm, const ets_notice *notice,
+                      int ending, text_buffer *text) {
+    const ets_tree *tree = ets_script_tree(script);
+    text_add(text, "`");
+    add_handler_name(text, script, tree->statements[notice->statement].handler);
+    text_printf(text, "` is discarded %s line %d", notice->was_waiting ? "while it waits at" : "at",
+                statement_line(script, notice->statement));
+    if (notice->cause == ETS_NONE) {
+        text_printf(text, ", as `%s` is removed", entity_label(vm, notice->entity));
+    } else {
+        text_add(text, ", by `");
+        add_handler_name(text, script, notice->cause);
+        text_printf(text, "` (line %d)", handler_line(script, notice->cause));
+    }
+    if (ending != ETS_NONE) {
+        text_printf(text, ", so it never reaches `%s` at line %d", tree->statements[ending].name,
+                    statement_line(script, ending));
+    }
+}

@@ -1,0 +1,340 @@
+/* Puts notices and results into words. */
+#include "tools/story/story.h"
+
+#include "tools/base/times.h"
+#include "tools/base/words.h"
+#include "tools/story/discards.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+story story_begin(const subject *opened, bool everything) {
+    size_t statements = (size_t)ets_script_tree(opened->script)->statement_count;
+    return (story){
+        .subject = opened,
+        .everything = everything,
+        .settings = {NAN, NAN, NAN, NAN},
+        .discard_told = allocate(statements + 1, sizeof(bool)),
+        .harmless_calls = allocate(statements + 1, sizeof(bool)),
+    };
+}
+
+void story_end(story *self) {
+    free(self->autospawn[ETS_AXIS]);
+    free(self->autospawn[ETS_ALLIES]);
+    free(self->discard_told);
+    free(self->harmless_calls);
+    foresight_free(self->seer);
+}
+
+uint32_t story_notices(const story *self) {
+    uint32_t news = ETS_NOTICE_BIT(ETS_NOTICE_DISCARDED) | ETS_NOTICE_BIT(ETS_NOTICE_ANNOUNCE) |
+                    ETS_NOTICE_BIT(ETS_NOTICE_PRINT) | ETS_NOTICE_BIT(ETS_NOTICE_OBJECTIVE) |
+                    ETS_NOTICE_BIT(ETS_NOTICE_WINNER) | ETS_NOTICE_BIT(ETS_NOTICE_SETTING) |
+                    ETS_NOTICE_BIT(ETS_NOTICE_AUTOSPAWN) | ETS_NOTICE_BIT(ETS_NOTICE_WORLD) |
+                    ETS_NOTICE_BIT(ETS_NOTICE_TIME_UP);
+    uint32_t detail = ETS_NOTICE_BIT(ETS_NOTICE_HANDLER) | ETS_NOTICE_BIT(ETS_NOTICE_ACTION) |
+                      ETS_NOTICE_BIT(ETS_NOTICE_ACCUM) | ETS_NOTICE_BIT(ETS_NOTICE_RESUMED) |
+                      ETS_NOTICE_BIT(ETS_NOTICE_REMOVED);
+    return self->everything ? news | detail : news;
+}
+
+/* ---- Notices -------------------------------------------------------------------------------- */
+
+static void add_line_of(const story *self, const ets_notice *notice, text_buffer *text) {
+    if (notice->statement != ETS_NONE) {
+        text_printf(text, " (line %d)", statement_line(self->subject->script, notice->statement));
+    }
+}
+
+/* Texts may hold line breaks, which would pass for lines of the story. */
+static void add_on_one_line(text_buffer *text, const char *coloured) {
+    size_t start = text->length;
+    add_without_colours(text, coloured);
+    text_join_lines(text, start);
+}
+
+static void add_quoted(text_buffer *text, const char *coloured) {
+    text_add(text, "\"");
+    add_on_one_line(text, coloured);
+    text_add(text, "\"");
+}
+
+static bool tell_objective(const story *self, const ets_notice *notice, text_buffer *text) {
+    if (notice->value == notice->previous) {
+        return false;
+    }
+    text_printf(text, "Objective %d is %s for %s", notice->index, objective_word(notice->value),
+                team_title(notice->team));
+    const char *meaning = self->subject->objective_texts[notice->team][notice->index - 1];
+    if (meaning) {
+        text_add(text, ": ");
+        add_on_one_line(text, meaning);
+    }
+    return true;
+}
+
+static bool tell_winner(story *self, const ets_notice *notice, text_buffer *text) {
+    if (self->winner_told && (int32_t)notice->team == notice->previous) {
+        return false;
+    }
+    self->winner_told = true;
+    text_printf(text, "The winner is set to %s",
+                notice->team == ETS_NO_TEAM ? "a draw" : team_title(notice->team));
+    add_line_of(self, notice, text);
+    return true;
+}
+
+static bool tell_setting(story *self, const ets_vm *vm, const ets_notice *notice,
+                         text_buffer *text) {
+    ets_round round = ets_vm_round(vm);
+    ets_team team = notice->index == ETS_SETTING_AXIS_RESPAWN ? ETS_AXIS : ETS_ALLIES;
+    double value = notice->index == ETS_SETTING_TIMELIMIT  ? round.timelimit
+                   : notice->index == ETS_SETTING_DEFENDER ? (double)round.defender
+                                                           : round.respawn_ms[team] / 1000.0;
+    if (value == self->settings[notice->index]) {
+        return false;
+    }
+    self->settings[notice->index] = value;
+    if (notice->index == ETS_SETTING_TIMELIMIT) {
+        text_printf(text, "The time limit is %g minute%s", value, value == 1 ? "" : "s");
+    } else if (notice->index == ETS_SETTING_DEFENDER) {
+        text_printf(text, "%s defend", team_title(round.defender));
+    } else {
+        text_printf(text, "%s respawn every %g s", team_title(team), value);
+    }
+    if (notice->text) {
+        text_printf(text, ", as %s outranks the script", notice->text);
+    }
+    add_line_of(self, notice, text);
+    return true;
+}
+
+static bool tell_autospawn(story *self, const ets_notice *notice, text_buffer *text) {
+    if (notice->team == ETS_NO_TEAM || same_name(self->autospawn[notice->team], notice->text)) {
+        return false;
+    }
+    setup_replace(&self->autospawn[notice->team], notice->text);
+    text_printf(text, "%s spawn at ", team_title(notice->team));
+    add_quoted(text, notice->text);
+    return true;
+}
+
+static void tell_happening(const ets_vm *vm, const ets_notice *notice, text_buffer *text) {
+    const char *name = notice->entity == ETS_NONE ? "" : entity_label(vm, notice->entity);
+    const char *team = notice->team == ETS_AXIS ? "Axis" : "Allied";
+    switch ((ets_happening)notice->index) {
+    case ETS_HAPPENING_BLAST:
+        text_printf(text, "%s dynamite goes off at `%s`", team, name);
+        break;
+    case ETS_HAPPENING_DECAY:
+        text_printf(text, "The unfinished work on `%s` falls down", name);
+        break;
+    case ETS_HAPPENING_GOES_HOME:
+        text_printf(text, "`%s` has lain too long, and goes home", name);
+        break;
+    case ETS_HAPPENING_SUDDEN_DEATH:
+        text_printf(text, "Time is up, but %s dynamite is ticking: sudden death", team);
+        break;
+    case ETS_HAPPENING_OVERTIME:
+        text_add(text, "Time is up, but the winner is a draw, so play goes on");
+        break;
+    }
+}
+
+/* A loop or a countdown has not all but decided the round, and is meant to be stopped. */
+static bool may_be_about_to_end(const subject *opened, const ets_vm *vm, int statement) {
+    unsigned leads = length_of_wait(opened->script, statement) > ETS_FAR_MS
+                         ? 0
+                         : leads_of(opened, vm, statement);
+    return (leads & (ETS_LEADS_TO_WINNER | ETS_LEADS_TO_END)) &&
+           !(leads & (ETS_IS_IN_LOOP | ETS_IS_TRAVEL));
+}
+
+static prospect foresee_ending(story *self, const ets_vm *vm, int entity, int statement) {
+    if (statement == ETS_NONE || ets_vm_phase(vm) != ETS_RUNNING ||
+        !may_be_about_to_end(self->subject, vm, statement)) {
+        return (prospect){ETS_NONE, ETS_NONE};
+    }
+    if (!self->seer) {
+        self->seer = foresight_new(&self->subject->config, flow_of(self->subject, vm));
+    }
+    return foresee(self->seer, vm, entity, statement, ETS_FAR_MS);
+}
+
+/* The clock may run out just ahead of the line that would have turned the round. */
+static bool tell_time_up(story *self, const ets_vm *vm, text_buffer *text) {
+    const ets_script *script = self->subject->script;
+    for (int entity = 0; entity < ets_vm_entity_count(vm); entity++) {
+        self->stopped_at = ets_vm_entity(vm, entity).waiting_at;
+        self->lost_ending = foresee_ending(self, vm, entity, self->stopped_at).winner_statement;
+        if (self->lost_ending != ETS_NONE) {
+            text_add(text, "Time is up while `");
+            add_handler_name(text, script,
+                             ets_script_tree(script)->statements[self->stopped_at].handler);
+            text_printf(text, "` waits at line %d, on its way to `",
+                        statement_line(script, self->stopped_at));
+            add_statement(text, script, self->lost_ending);
+            text_printf(text, "` at line %d", statement_line(script, self->lost_ending));
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool tell_discard(story *self, const ets_vm *vm, const ets_notice *notice,
+                         text_buffer *text) {
+    const ets_script *script = self->subject->script;
+    if (notice->statement == ETS_NONE) {
+        return false;
+    }
+    /* A caller's loss weighs the same each time, and vehicles lose several at every step. */
+    bool *is_harmless =
+        notice->was_waiting ? &(bool){false} : &self->harmless_calls[notice->statement];
+    discard_weight weight =
+        *is_harmless ? DISCARD_HARMLESS : weigh_discard(self->subject, vm, notice);
+    *is_harmless = weight == DISCARD_HARMLESS;
+    prospect lost = foresee_ending(self, vm, notice->entity,
+                                   weight == DISCARD_GRAVE ? notice->statement : ETS_NONE);
+    self->stopped_at = notice->statement;
+    self->lost_ending = prospect_ending(&lost);
+    bool is_news = self->lost_ending != ETS_NONE ||
+                   (weight != DISCARD_HARMLESS && !self->discard_told[notice->statement]);
+    self->discard_told[notice->statement] |= is_news;
+    if (is_news || self->everything) {
+        describe_discard(script, vm, notice, self->lost_ending, text);
+    }
+    return is_news || self->everything;
+}
+
+static void tell_detail(const story *self, const ets_vm *vm, const ets_notice *notice,
+                        text_buffer *text) {
+    const ets_script *script = self->subject->script;
+    if (notice->kind == ETS_NOTICE_ACTION) {
+        text_printf(text, "line %d: ", statement_line(script, notice->statement));
+        add_statement(text, script, notice->statement);
+    } else if (notice->kind == ETS_NOTICE_ACCUM) {
+        text_printf(text, "%s %d: %d -> %d", notice->global ? "globalaccum" : "accum",
+                    notice->index, notice->previous, notice->value);
+    } else if (notice->kind == ETS_NOTICE_REMOVED) {
+        text_printf(text, "`%s` is removed", entity_label(vm, notice->entity));
+    } else {
+        add_handler_name(text, script, notice->handler);
+        text_add(text, notice->kind == ETS_NOTICE_RESUMED ? " goes on" : "");
+    }
+}
+
+bool story_tell(story *self, const ets_vm *vm, const ets_notice *notice, text_buffer *text) {
+    switch (notice->kind) {
+    case ETS_NOTICE_DISCARDED:
+        return tell_discard(self, vm, notice, text);
+    case ETS_NOTICE_TIME_UP:
+        return tell_time_up(self, vm, text);
+    case ETS_NOTICE_ANNOUNCE:
+        add_quoted(text, notice->text);
+        return true;
+    case ETS_NOTICE_PRINT:
+        text_add(text, "Console: ");
+        add_on_one_line(text, notice->text);
+        return true;
+    case ETS_NOTICE_OBJECTIVE:
+        return tell_objective(self, notice, text);
+    case ETS_NOTICE_WINNER:
+        return tell_winner(self, notice, text);
+    case ETS_NOTICE_SETTING:
+        return tell_setting(self, vm, notice, text);
+    case ETS_NOTICE_AUTOSPAWN:
+        return tell_autospawn(self, notice, text);
+    case ETS_NOTICE_WORLD:
+        tell_happening(vm, notice, text);
+        return true;
+    default:
+        if (!(story_notices(self) & ETS_NOTICE_BIT(notice->kind))) {
+            return false;
+        }
+        tell_detail(self, vm, notice, text);
+        return true;
+    }
+}
+
+void story_tell_step(const ets_vm *vm, const log_step *step, int entity, text_buffer *text) {
+    log_add_step(text, step);
+    const char *known_as = entity == ETS_NONE || step->kind != STEP_PLAY
+                               ? NULL
+                               : ets_vm_entity(vm, entity).display_name;
+    if (known_as) {
+        text_add(text, "  (");
+        add_on_one_line(text, known_as);
+        text_add(text, ")");
+    }
+}
+
+/* ---- The result ----------------------------------------------------------------------------- */
+
+static void tell_why_winner(const ets_script *script, const ets_round *round, text_buffer *text) {
+    if (round->winner_statement != ETS_NONE) {
+        text_add(text, "  The winner was set at ");
+        add_line_and_handler(text, script, round->winner_statement);
+        text_add(text, ".\n");
+    } else if (round->gametype != ETS_GAMETYPE_LAST_MAN_STANDING) {
+        text_add(text, "  No line set a winner, and the game takes that for Axis.\n");
+    } else if (round->phase == ETS_ENDED_BY_TIMELIMIT) {
+        text_add(text, "  Survivors decided it, or else first blood.\n");
+    }
+}
+
+static void tell_ending(const ets_script *script, const ets_round *round, text_buffer *text) {
+    if (round->winner == ETS_NO_TEAM) {
+        text_add(text, "The round is a draw");
+    } else {
+        text_printf(text, "%s win", team_title(round->winner));
+    }
+    text_printf(text, " at %s", format_time(round->ms).text);
+    text_add(text, round->phase == ETS_ENDED_BY_TIMELIMIT ? ", as time runs out.\n"
+                   : round->phase == ETS_ENDED_BY_WIPEOUT ? ", as the other team is wiped out.\n"
+                                                          : ".\n");
+    tell_why_winner(script, round, text);
+    if (round->end_statement != ETS_NONE) {
+        text_add(text, "  The round was ended at ");
+        add_line_and_handler(text, script, round->end_statement);
+        text_add(text, ".\n");
+    }
+}
+
+static void tell_endless(const ets_script *script, const ets_round *round, replay_endless endless,
+                         text_buffer *text) {
+    text_add(text, "The round does not end.\n");
+    if (round->timelimit_ms > ETS_MAX_TIME) {
+        text_add(text, "  It has no time limit; `wm_set_round_timelimit` would set one.\n");
+    } else if (round->gametype == ETS_GAMETYPE_LAST_MAN_STANDING) {
+        text_add(text, "  When time is up, no team has more survivors or drew first blood.\n");
+    } else if (round->winner_statement != ETS_NONE) {
+        text_add(text, "  The time limit waits for a winner, and that is set to a draw at ");
+        add_line_and_handler(text, script, round->winner_statement);
+        text_add(text, ".\n");
+    }
+    if (endless == ENDLESS_AT_REST) {
+        text_printf(text, "  Nothing happens after %s unless a player acts.\n",
+                    format_time(round->ms).text);
+    } else {
+        text_printf(text,
+                    "  After %s the script only repeats itself, as far as %d minutes ahead.\n",
+                    format_time(round->ms).text, REPLAY_HORIZON_MINUTES);
+    }
+}
+
+void story_tell_result(const ets_script *script, const replay_result *result, text_buffer *text) {
+    ets_round round = ets_vm_round(result->vm);
+    if (round.phase == ETS_FAULTED && is_load_error(ets_vm_fault(result->vm))) {
+        text_add(text, "The script does not load.\n");
+    } else if (round.phase == ETS_FAULTED) {
+        text_printf(text, "The server stops at %s.\n", format_time(round.ms).text);
+    } else if (round.phase != ETS_RUNNING) {
+        tell_ending(script, &round, text);
+    } else if (result->endless != ENDLESS_NO) {
+        tell_endless(script, &round, result->endless, text);
+    } else {
+        text_printf(text, "The round is still running at %s, with %s set to win.\n",
+                    format_time(round.ms).text, team_title(round.winner));
+    }
+}

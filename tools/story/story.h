@@ -1,0 +1,41 @@
+/* A round's story in a mapper's words: which notices are news, how to say them, and how it ended.
+ */
+#ifndef TOOLS_STORY_STORY_H
+#define TOOLS_STORY_STORY_H
+
+#include "tools/driver/foresight.h"
+#include "tools/driver/replay.h"
+#include "tools/load/subject.h"
+
+/* What has been told so far, so that a loop which repeats it is no news. */
+typedef struct {
+    const subject *subject;
+    bool everything; /* tell of each handler and action too, and leave nothing out */
+    bool winner_told;
+    double settings[ETS_SETTING_DEFENDER + 1]; /* NaN until told */
+    char *autospawn[2];
+    bool *discard_told, *harmless_calls; /* by statement */
+    foresight *seer;                     /* made when it is first needed */
+
+    /* After telling of a discard or of time being up: the line at which a handler was stopped, and
+     * the ending that it was on its way to; or ETS_NONE. */
+    int stopped_at, lost_ending;
+} story;
+
+story story_begin(const subject *opened, bool everything);
+void story_end(story *self);
+
+/* The kinds of notice that story_tell needs. */
+uint32_t story_notices(const story *self);
+
+/* Adds a sentence about a notice, if it is news. Give it every notice of those kinds, in order. */
+bool story_tell(story *self, const ets_vm *vm, const ets_notice *notice, text_buffer *text);
+
+/* Adds a line of the log, with the name that players know its entity by. */
+void story_tell_step(const ets_vm *vm, const log_step *step, int entity, text_buffer *text);
+
+/* Adds who won, when, and which lines decided it; or why the round has no end. It is one or more
+ * lines, the first of which stands alone. */
+void story_tell_result(const ets_script *script, const replay_result *result, text_buffer *text);
+
+#endif

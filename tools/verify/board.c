@@ -1,0 +1,162 @@
+/* A round in which a search makes its moves, and decides how random draws fall. */
+#include "tools/verify/model.h"
+
+#include <stdlib.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { SPREAD_OUTCOMES = 32768 };
+
+static ets_play play_of(const move *step) {
+    bool secures = step->verb == ETS_SECURE;
+    return (ets_play){(ets_team)step->team, (ets_verb)step->verb, step->entity,
+                      secures ? 0 : step->argument, secures ? step->argument : ETS_NONE};
+}
+
+/* Of a spread of time, only the shortest and the longest are tried. */
+static int32_t choose(board *self, const ets_draw *draw) {
+    bool is_spread = draw->statement == ETS_NONE && draw->outcomes == SPREAD_OUTCOMES;
+    uint32_t outcomes =
+        (is_spread || draw->only_zero_matters) && draw->outcomes > 1 ? 2 : draw->outcomes;
+    uint32_t room = MOST_CHOICES / self->weight;
+    self->left_draws_out |= outcomes > room;
+    outcomes = outcomes < room ? outcomes : room;
+    if (outcomes < 2) {
+        return 0;
+    }
+    uint32_t digit = self->choice / self->weight % outcomes;
+    self->outcomes[self->draw_count++] = outcomes;
+    self->weight *= outcomes;
+    return (int32_t)(is_spread ? digit * (SPREAD_OUTCOMES - 1) : digit);
+}
+
+static draw_choice on_draw(void *user, const ets_draw *draw, int32_t *value) {
+    board *self = user;
+    bool matters = ets_slice_has_draw(self->rules->shared->slice, draw);
+    *value = matters && self->chooses ? choose(self, draw) : 0;
+    return matters ? DRAW_CHOSEN : DRAW_NO_MATTER;
+}
+
+void board_open(board *opened, const model *rules, bool keeps_record) {
+    const charter *shared = rules->shared;
+    *opened = (board){
+        .rules = rules,
+        .reached = allocate((size_t)ets_script_tree(shared->opened->script)->handler_count + 1,
+                            sizeof(bool)),
+        .key = allocate(ets_slice_key_size(shared->slice) + referee_memory_size(shared),
+                        sizeof(int32_t)),
+
+    };
+    opened->judge = referee_new(shared, opened->reached, keeps_record);
+    opened->round = referee_driver(opened->judge);
+    opened->round->keeps_log = keeps_record;
+    opened->vm = opened->round->vm;
+    driver_watch(
+        opened->round,
+        (round_observer){opened, .on_draw = shared->opened->config.zero_draws ? NULL : on_draw});
+}
+
+void board_close(board *opened) {
+    referee_free(opened->judge);
+    free(opened->reached);
+    free(opened->plays.items);
+    free(opened->key);
+}
+
+static void list_plays_on(board *self, int entity, uint32_t verbs, move_list *moves) {
+    size_t count =
+        ets_vm_plays_on(self->vm, entity, verbs, self->plays.items, self->plays.capacity);
+    if (count > self->plays.capacity) {
+        self->plays.items =
+            reserve(self->plays.items, &self->plays.capacity, count, sizeof(ets_play));
+        ets_vm_plays_on(self->vm, entity, verbs, self->plays.items, count);
+    }
+    /* Backwards, the plainer of two plays comes first: destroy before plant, build before start. */
+    for (size_t i = count; i-- > 0;) {
+        const ets_play *play = &self->plays.items[i];
+        if (referee_allows(self->judge, play)) {
+            LIST_ADD(*moves,
+                     (move){.argument = play->verb == ETS_SECURE ? play->goal : play->amount,
+                            .entity = (uint16_t)entity,
+                            .kind = MOVE_PLAY,
+                            .team = (uint8_t)play->team,
+                            .verb = (uint8_t)play->verb});
+        }
+    }
+}
+
+void board_list_moves(board *self, bool all, move_list *moves) {
+    const model *rules = self->rules;
+    const ets_slice *slice = rules->shared->slice;
+    for (size_t i = 0; i < rules->playable.count; i++) {
+        int entity = rules->playable.items[i];
+        list_plays_on(self, entity, all ? UINT32_MAX : ets_slice_verbs(slice, entity), moves);
+    }
+    for (size_t i = 0; all && i < rules->ignored.count; i++) {
+        list_plays_on(self, rules->ignored.items[i], UINT32_MAX, moves);
+    }
+    for (size_t i = 0; i < rules->shared->events.count; i++) {
+        outside_event event = rules->shared->events.items[i];
+        if ((all || ets_slice_has_handler(slice, event.handler)) &&
+            referee_allows_event(self->judge, event.handler) &&
+            ets_vm_entity(self->vm, event.entity).live) {
+            LIST_ADD(*moves, (move){.argument = event.handler,
+                                    .entity = (uint16_t)event.entity,
+                                    .kind = MOVE_EVENT});
+        }
+    }
+}
+
+bool board_make(board *self, move *step) {
+    bool made = true;
+    self->choice = step->choice;
+    self->weight = 1;
+    self->draw_count = 0;
+    if (step->kind == MOVE_TIME_UP) {
+        step->ms = ets_vm_clock(self->vm) + self->rules->frame_ms;
+        ets_vm_set_time_up(self->vm, step->ms);
+    } else if (step->kind == MOVE_TIME) {
+        driver_advance(self->round, step->ms - 1); /* only its last frame has choices */
+    }
+    self->chooses = true;
+    if (step->kind == MOVE_START) {
+        referee_start(self->judge);
+        step->ms = self->rules->shared->first_play_ms;
+    } else if (step->kind == MOVE_PLAY) {
+        made = driver_apply(self->round, &(round_step){STEP_PLAY, play_of(step)});
+    } else if (step->kind == MOVE_EVENT && is_running(self->round)) {
+        round_step sent =
+            step_of_handler(self->round->opened->script, step->entity, step->argument);
+        driver_apply(self->round, &sent);
+    }
+    if (step->kind == MOVE_PLAY || step->kind == MOVE_EVENT) {
+        step->ms = ets_vm_clock(self->vm);
+    } else {
+        driver_advance(self->round, step->ms);
+    }
+    self->chooses = false;
+    return made;
+}
+
+bool board_next_choice(const board *self, move *step) {
+    uint32_t weight = self->weight;
+    for (int i = self->draw_count - 1; i >= 0; i--) {
+        weight /= self->outcomes[i];
+        uint32_t digit = step->choice / weight % self->outcomes[i];
+        if (digit + 1 < self->outcomes[i]) {
+            step->choice = (uint16_t)(step->choice % weight + (digit + 1) * weight);
+            return true;
+        }
+    }
+    return false;
+}
+
+situation board_look(board *self) {
+    const charter *shared = self->rules->shared;
+    ets_outlook outlook = ets_slice_key(shared->slice, self->vm, self->key);
+    int32_t deadline = referee_key(self->judge, self->key + outlook.length);
+    size_t words = outlook.length + referee_memory_size(shared);
+    return (situation){XXH3_64bits(self->key, words * sizeof *self->key),
+                       deadline < outlook.next ? deadline : outlook.next, outlook.far};
+}

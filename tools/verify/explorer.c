@@ -1,0 +1,276 @@
+#include "tools/verify/explorer.h"
+
+#include "tools/base/threads.h"
+
+#include <stdlib.h>
+
+enum {
+    BUSY_AT_START_MS = 9000,
+    LONGEST_WALK = 400,      /* in points */
+    MOST_SIGHTINGS = 2000,   /* of one walk, give or take a point's */
+    RUN_UP_TO_FAR_MS = 2000, /* played out before a far deadline, when loops keep the map busy */
+    MOVES_BETWEEN_CHECKS = 32,
+};
+
+void explorer_open(explorer *opened, const model *rules, const search_graph *graph) {
+    *opened = (explorer){
+        .graph = graph,
+        .room = round_pack_room(rules->shared),
+    };
+    board_open(&opened->table, rules, false);
+}
+
+void explorer_close(explorer *opened) {
+    board_close(&opened->table);
+    checkpoint_free(&opened->point);
+    free(opened->room);
+    free(opened->moves.items);
+    free(opened->trail.items);
+}
+
+bool is_final(fault_kind kind) {
+    return kind != FAULT_ENDLESS_ROUND && kind != FAULT_BROKEN_RULE;
+}
+
+/* A walk may join a node of its own budget only once that has been walked. Otherwise two walks
+ * could each leave it to the other to notice that they go round in a circle. */
+bool node_covers(const search_node *node, int budget, bool as_step) {
+    return node->budget > budget ||
+           (node->budget == budget && (!as_step || (node->marks & NODE_IS_WALKED)));
+}
+
+static bool is_covered(const explorer *self, uint64_t hash, int budget, bool as_step) {
+    node_id known = visited_find(self->graph, hash);
+    return known != NO_NODE && node_covers(&self->graph->nodes.items[known], budget, as_step);
+}
+
+static int full_budget(const explorer *self) {
+    return self->depth.bound + 1;
+}
+
+bool explorer_may_go_on(explorer *self) {
+    allowance *allowed = self->allowed;
+    long long bytes_left = atomic_fetch_sub(&allowed->bytes_left, self->bytes_taken);
+    if (bytes_left < self->bytes_taken || interrupted() || clock_seconds() > allowed->deadline) {
+        allowed->is_spent = true;
+    }
+    self->bytes_taken = 0;
+    return !allowed->is_spent;
+}
+
+static void make(explorer *self, move *step) {
+    if (!self->is_at_point && step->kind != MOVE_START) {
+        driver_restore(self->table.round, &self->point);
+    }
+    self->is_at_point = false;
+    if (++self->moves_made % MOVES_BETWEEN_CHECKS == 0) {
+        explorer_may_go_on(self);
+    }
+    board_make(&self->table, step);
+}
+
+static void return_to_point(explorer *self) {
+    if (!self->is_at_point) {
+        driver_restore(self->table.round, &self->point);
+        self->is_at_point = true;
+    }
+}
+
+/* Writes down what a move has broken or ended. Returns whether there is more to explore after it.
+ */
+static bool goes_on_after(explorer *self, const move *step) {
+    size_t count = 0;
+    const violation *faults = referee_violations(self->table.judge, &count);
+    bool goes_on = true;
+    for (size_t i = 0; i < count; i++) {
+        LIST_ADD(*self->seen, (sighting){SEEN_VIOLATION, *step, .fault = faults[i]});
+        goes_on = goes_on && !is_final(faults[i].kind);
+    }
+    ets_phase phase = ets_vm_phase(self->table.vm);
+    if (phase != ETS_RUNNING && phase != ETS_FAULTED) {
+        ets_round round = ets_vm_round(self->table.vm);
+        round_ending ending = {round.winner, round.ms >= round.timelimit_ms, round.end_statement};
+        LIST_ADD(*self->seen, (sighting){SEEN_ENDING, *step, .ending = ending});
+    }
+    return goes_on && phase == ETS_RUNNING;
+}
+
+static void add_branch(explorer *self, const move *step, uint64_t hash, int budget) {
+    bool is_new = !is_covered(self, hash, budget, false);
+    packed_round *round = is_new ? round_pack(&self->table, self->room) : NULL;
+    self->bytes_taken += is_new ? round->size : 0;
+    LIST_ADD(*self->seen,
+             (sighting){SEEN_BRANCH, *step, (uint8_t)budget, .hash = hash, .round = round});
+}
+
+/* Follows a move that has just been made. `from` is the situation before it. */
+static void follow(explorer *self, const move *step, uint64_t from, int budget) {
+    if (goes_on_after(self, step)) {
+        situation there = board_look(&self->table);
+        if (there.hash != from) {
+            add_branch(self, step, there.hash,
+                       there.next == ETS_NEVER ? full_budget(self) : budget);
+        }
+    }
+}
+
+/* Tries a move with every way in which its draws can fall. */
+static void try_move(explorer *self, move step, uint64_t from, int budget) {
+    do {
+        make(self, &step);
+        follow(self, &step, from, budget);
+    } while (board_next_choice(&self->table, &step) && !self->allowed->is_spent);
+}
+
+void explore_start(explorer *self) {
+    try_move(self, (move){.kind = MOVE_START}, 0, 0);
+}
+
+/* The state of a walk. */
+typedef struct {
+    situation here;
+    int32_t now, time_up;
+    int32_t busy_until;
+    int budget;
+    int points;
+} walk;
+
+static void try_moves(explorer *self, const walk *at) {
+    ets_round round = ets_vm_round(self->table.vm);
+    bool can_run_out = round.timelimit_ms != ETS_NEVER && round.timelimit_ms > at->now;
+    bool minds_the_clock = can_run_out && referee_minds_the_clock(self->table.judge);
+    self->moves.count = 0;
+    if (at->budget > 0) {
+        board_list_moves(&self->table, false, &self->moves);
+    }
+    self->withheld |= at->budget == 0;
+    for (size_t i = 0; i < self->moves.count && !self->allowed->is_spent; i++) {
+        try_move(self, self->moves.items[i], at->here.hash, at->budget - 1);
+    }
+    if (minds_the_clock) {
+        try_move(self, (move){.kind = MOVE_TIME_UP}, at->here.hash, at->budget);
+    } else if (can_run_out) {
+        move step = {.ms = at->now + self->table.rules->frame_ms, .kind = MOVE_TIME_UP};
+        LIST_ADD(*self->seen,
+                 (sighting){SEEN_ENDING, step, .ending = {round.winner, true, ETS_NONE}});
+    }
+}
+
+static void come_to_rest(explorer *self, const walk *at) {
+    return_to_point(self);
+    if (at->now < at->time_up) {
+        LIST_ADD(*self->seen, (sighting){SEEN_REST});
+    }
+    referee_give_up(self->table.judge);
+    goes_on_after(self, &(move){.ms = at->now, .kind = MOVE_TIME});
+}
+
+/* The walk has come round in a circle, which it leaves only when a far deadline draws near. */
+static void close_circle(explorer *self, const walk *at) {
+    int32_t frame_ms = self->table.rules->frame_ms;
+    if (at->here.far == ETS_NEVER) {
+        come_to_rest(self, at);
+        return;
+    }
+    move step = {.ms = at->here.far - RUN_UP_TO_FAR_MS / frame_ms * frame_ms - frame_ms,
+                 .kind = MOVE_TIME};
+    if (at->now < at->time_up && step.ms >= at->time_up) {
+        come_to_rest(self, at);
+    } else {
+        try_move(self, step, at->here.hash, full_budget(self));
+    }
+}
+
+static int32_t next_point(const explorer *self, const walk *at) {
+    int32_t frame_ms = self->table.rules->frame_ms;
+    int32_t next = at->here.next < at->here.far ? at->here.next : at->here.far;
+    if (next == ETS_NEVER || at->budget == 0 || next - at->now <= frame_ms) {
+        return next;
+    }
+    return self->depth.every_frame && at->here.next != ETS_NEVER ? at->now + frame_ms
+           : self->depth.late                                    ? next - frame_ms
+                                                                 : next;
+}
+
+/* Lets time pass. The walk goes on with every draw 0; the other ways are branches. */
+static bool let_time_pass(explorer *self, const walk *at, move *step) {
+    make(self, step);
+    move other = *step;
+    if (board_next_choice(&self->table, &other)) {
+        try_move(self, other, at->here.hash, at->budget);
+        make(self, step);
+    }
+    if (at->now < at->time_up && ets_vm_clock(self->table.vm) >= at->time_up) {
+        LIST_ADD(*self->seen, (sighting){SEEN_CUT});
+    }
+    return goes_on_after(self, step);
+}
+
+static bool is_on_trail(const explorer *self, uint64_t hash) {
+    for (size_t i = 0; i < self->trail.count; i++) {
+        if (self->trail.items[i] == hash) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Takes the walk to its next point. Fails at its end. */
+static bool walk_on(explorer *self, walk *at, size_t first_sighting) {
+    move step = {.ms = next_point(self, at), .kind = MOVE_TIME};
+    /* A far deadline that lies past the time limit never comes. */
+    if (step.ms == ETS_NEVER ||
+        (at->here.next == ETS_NEVER && step.ms >= at->time_up && at->now < at->time_up)) {
+        come_to_rest(self, at);
+        return false;
+    }
+    if (!let_time_pass(self, at, &step)) {
+        return false;
+    }
+    situation there = board_look(&self->table);
+    bool circles = is_on_trail(self, there.hash);
+    if (circles && at->budget == full_budget(self)) {
+        close_circle(self, at);
+        LIST_ADD(*self->seen, (sighting){SEEN_STEP, step, (uint8_t)at->budget, .hash = there.hash});
+        return false;
+    }
+    if (++at->points == LONGEST_WALK || self->seen->count - first_sighting > MOST_SIGHTINGS) {
+        add_branch(self, &step, there.hash, full_budget(self));
+        return false;
+    }
+    if (at->budget < full_budget(self) &&
+        (circles || there.next == ETS_NEVER || step.ms >= at->busy_until)) {
+        at->budget = full_budget(self);
+        self->trail.count = 0;
+    }
+    LIST_ADD(*self->seen, (sighting){SEEN_STEP, step, (uint8_t)at->budget, .hash = there.hash});
+    if (is_covered(self, there.hash, at->budget, true)) {
+        return false;
+    }
+    at->here = there;
+    driver_save(self->table.round, &self->point);
+    return true;
+}
+
+void explore(explorer *self, const search_node *from, const packed_round *round) {
+    round_unpack(round, &self->table, &self->point);
+    int64_t busy_until =
+        (int64_t)from->step.ms + (from->step.kind == MOVE_START ? BUSY_AT_START_MS : BUSY_MS);
+    walk at = {
+        .here = board_look(&self->table),
+        .busy_until = busy_until < ETS_NEVER ? (int32_t)busy_until : ETS_NEVER,
+        .budget = from->budget,
+    };
+    size_t first_sighting = self->seen->count;
+    self->trail.count = 0;
+    do {
+        size_t faults = 0;
+        referee_violations(self->table.judge, &faults);
+        self->is_at_point = faults == 0; /* only a restore makes the referee forget them */
+        return_to_point(self);
+        at.now = ets_vm_clock(self->table.vm);
+        at.time_up = ets_vm_round(self->table.vm).timelimit_ms;
+        LIST_ADD(self->trail, at.here.hash);
+        try_moves(self, &at);
+    } while (!self->allowed->is_spent && walk_on(self, &at, first_sighting));
+}

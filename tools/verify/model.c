@@ -1,0 +1,40 @@
+#include "tools/verify/model.h"
+
+#include <stdlib.h>
+
+static bool takes_plays(const ets_vm *vm, int entity) {
+    for (ets_verb verb = 0; verb < ETS_VERB_COUNT; verb++) {
+        for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
+            if (ets_vm_play_fits(vm, &(ets_play){team, verb, entity, 1, ETS_NONE})) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void model_open(model *opened, const charter *shared) {
+    const ets_vm *vm = shared->ready;
+    *opened = (model){.shared = shared, .frame_ms = ets_vm_round(vm).frame_ms};
+    opened->base = allocate(ets_vm_snapshot_size(vm), 1);
+    ets_vm_save(vm, opened->base);
+
+    for (int entity = 0; entity < ets_vm_entity_count(vm); entity++) {
+        ets_entity facts = ets_vm_entity(vm, entity);
+        bool matters = ets_slice_verbs(shared->slice, entity) != 0;
+        if (!facts.live) {
+            continue;
+        }
+        if (facts.role != ETS_ROLE_NONE && matters) {
+            LIST_ADD(opened->playable, entity);
+        } else if (takes_plays(vm, entity)) {
+            LIST_ADD(opened->ignored, entity);
+        }
+    }
+}
+
+void model_close(model *opened) {
+    free(opened->base);
+    free(opened->playable.items);
+    free(opened->ignored.items);
+}

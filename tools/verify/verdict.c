@@ -1,0 +1,246 @@
+/* A search's result in words: the verdict, who can win, and the model within which that holds. */
+#include "tools/verify/verdict.h"
+#include "tools/base/words.h"
+
+#include <stdlib.h>
+
+enum { MOST_NAMED = 8 };
+
+verdict_kind kind_of_verdict(const verdict *self) {
+    const search_result *result = self->result;
+    return result->findings.count > 0                     ? VERDICT_VIOLATED
+           : result->is_complete && !result->doubts.count ? VERDICT_VERIFIED
+                                                          : VERDICT_INCOMPLETE;
+}
+
+static void add_reason_to_stop(text_buffer *text, const verdict *self) {
+    switch (self->result->stop) {
+    case SEARCH_OUT_OF_TIME:
+        text_printf(text, "its %g s were over (--max-seconds gives it more)",
+                    self->limits->seconds);
+        break;
+    case SEARCH_OUT_OF_MEMORY:
+        text_printf(text, "its %d MB were full (--max-memory gives it more)",
+                    (int)(self->limits->bytes >> 20));
+        break;
+    case SEARCH_INTERRUPTED:
+        text_add(text, "it was interrupted");
+        break;
+    case SEARCH_LEFT_DRAWS_OUT:
+        text_printf(text, "it had tried %d of the ways in which one frame's random draws can fall",
+                    MOST_CHOICES);
+        break;
+    default:
+        text_add(text, "it had something to report (--bound 1 has it go on)");
+    }
+}
+
+char *verdict_headline(const verdict *self) {
+    const search_result *result = self->result;
+    text_buffer text = {0};
+    size_t count = result->findings.count;
+    if (count > 0) {
+        text_printf(&text, "Violated: %d fault%s", (int)count, count == 1 ? "" : "s");
+    } else {
+        text_add(&text, kind_of_verdict(self) == VERDICT_VERIFIED ? "Verified: no fault"
+                                                                  : "Incomplete: no fault");
+    }
+    text_printf(&text, " in %llu situation%s.", (unsigned long long)result->states,
+                result->states == 1 ? "" : "s");
+    if (!result->is_complete) {
+        text_add(&text, " The search stopped when ");
+        add_reason_to_stop(&text, self);
+        text_add(&text, count > 0 ? ", so there may be more."
+                                  : ". `etscript simulate` can sample the rest.");
+    }
+    for (size_t i = 0; i < result->doubts.count; i++) {
+        const violation *fault = &result->doubts.items[i].fault;
+        text_printf(&text, " It met a possible %s", fault_code(fault->kind));
+        if (fault->rule != ETS_NONE) {
+            text_printf(&text, " (`%s`)", self->rules->shared->book->rules.items[fault->rule].text);
+        } else if (fault->statement != ETS_NONE) {
+            text_printf(&text, " at line %d",
+                        statement_line(self->opened->script, fault->statement));
+        }
+        text_add(&text, ", but found no way to time the plays so that it shows.");
+    }
+    return text_take(&text);
+}
+
+static void add_way(text_buffer *text, const verdict *self, const way_to_end *way) {
+    if (way->ending.winner == ETS_NO_TEAM) {
+        text_add(text, "It can be a draw");
+    } else {
+        text_printf(text, "The %s can win", team_title(way->ending.winner));
+    }
+    text_add(text, way->ending.by_clock ? " when time is up" : "");
+    if (way->ending.statement != ETS_NONE) {
+        text_printf(text, " at line %d",
+                    statement_line(self->opened->script, way->ending.statement));
+    }
+    char *plays = describe_route(self->rules, &way->route);
+    text_printf(text, *plays ? ", after: %s\n" : ", with no play at all.%s\n", plays);
+    free(plays);
+}
+
+/* That the clock may cut into an ordinary ending, or meet it in the last frame, is no way of its
+ * own. */
+static bool is_photo_finish(const search_result *result, const way_to_end *way) {
+    for (size_t i = 0; way->ending.by_clock && i < result->ways.count; i++) {
+        const way_to_end *other = &result->ways.items[i];
+        if (other->ending.winner == way->ending.winner && !other->is_in_passing &&
+            (way->is_in_passing ||
+             (!other->ending.by_clock && other->ending.statement == way->ending.statement))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+char *verdict_winners(const verdict *self) {
+    static const ets_team teams[] = {ETS_AXIS, ETS_ALLIES, ETS_NO_TEAM};
+    const search_result *result = self->result;
+    text_buffer text = {0};
+    for (size_t team = 0; team < COUNT_OF(teams); team++) {
+        size_t before = text.length;
+        for (size_t i = 0; i < result->ways.count; i++) {
+            if (result->ways.items[i].ending.winner == teams[team] &&
+                !is_photo_finish(result, &result->ways.items[i])) {
+                add_way(&text, self, &result->ways.items[i]);
+            }
+        }
+        if (text.length == before && teams[team] != ETS_NO_TEAM) {
+            text_printf(&text,
+                        result->is_complete ? "The %s cannot win.\n"
+                                            : "No win was found for the %s.\n",
+                        team_title(teams[team]));
+        }
+    }
+    return text_take(&text);
+}
+
+static void add_names(text_buffer *text, const ets_vm *vm, const int *entities, size_t count) {
+    for (size_t i = 0; i < count && i < MOST_NAMED; i++) {
+        ets_entity facts = ets_vm_entity(vm, entities[i]);
+        bool is_numbered =
+            !facts.scriptname && !facts.targetname && facts.model && *facts.model == '*';
+        text_printf(text, "%s`%s`", i ? ", " : "",
+                    is_numbered ? facts.model : entity_label(vm, entities[i]));
+    }
+    if (count > MOST_NAMED) {
+        text_printf(text, " and %d more", (int)(count - MOST_NAMED));
+    }
+}
+
+static void add_timing(text_buffer *text, const search_result *result) {
+    thoroughness depth = result->covered;
+    if (depth.bound < 0) {
+        text_add(text,
+                 "Not even the plays that are made while the map is at rest were all tried.\n");
+        return;
+    }
+    text_add(text, "Every order of plays was tried while the map is at rest");
+    if (depth.bound > 0 && result->is_unbounded) {
+        text_add(text, ", and any number more while it is busy");
+    } else if (depth.bound > 0) {
+        text_printf(text, ", and up to %d more each time that it is busy", depth.bound);
+    }
+    if (depth.bound > 0) {
+        text_printf(text, " with waits, moves or fuses: %s",
+                    depth.every_frame ? "in every frame"
+                    : depth.late      ? "just before and just after each thing that happens"
+                                      : "just after each thing that happens");
+    }
+    text_add(text, ".\nNobody plays while the map is starting up, for 10 s at most.\nThe clock may "
+                   "run out wherever a play was tried.");
+    text_add(text, result->was_cut ? " Where the real time limit came first, that line of play was "
+                                     "followed no further.\n"
+                                   : "\n");
+}
+
+static bool is_assumed(const rulebook *book, int handler) {
+    for (size_t i = 0; i < book->rules.count; i++) {
+        if (book->rules.items[i].kind == ASSUME_EVENT && book->rules.items[i].handler == handler) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The commonest reason why a search with a map does not get far. */
+static void add_unheard_deaths(text_buffer *text, const verdict *self) {
+    const charter *shared = self->rules->shared;
+    const ets_script *script = shared->opened->script;
+    int count = 0;
+    for (int entity = 0; shared->opened->config.map && entity < ets_vm_entity_count(shared->ready);
+         entity++) {
+        ets_entity facts = ets_vm_entity(shared->ready, entity);
+        bool is_bare = facts.role == ETS_ROLE_EXPLOSIVE && facts.owner == ETS_NO_TEAM &&
+                       facts.block != ETS_NONE;
+        int death = is_bare ? ets_script_find_handler(script, facts.block,
+                                                      ets_script_find_event(script, "death"), NULL)
+                            : ETS_NONE;
+        if (!facts.live || death == ETS_NONE || self->result->reached[death]) {
+            continue;
+        }
+        if (count++ == 0) {
+            text_add(text,
+                     "A func_explosive without a trigger_objective_info gets no `death` when it is "
+                     "shot. To search as if it did, put in a rules file:\n");
+        }
+        text_printf(text, "  assume %s death may happen once\n", facts.scriptname);
+    }
+}
+
+static void add_plays(text_buffer *text, const verdict *self) {
+    const model *rules = self->rules;
+    const charter *shared = rules->shared;
+    text_add(text, "Players can get anywhere at once, unless the script hides it or a rule assumes "
+                   "otherwise.\n");
+    if (rules->ignored.count > 0) {
+        text_add(text, "No play on these can bear on a rule, so none was tried: ");
+        add_names(text, shared->ready, rules->ignored.items, rules->ignored.count);
+        text_add(text, ".\n");
+    }
+    size_t listed = 0;
+    for (size_t i = 0; i < rules->shared->events.count; i++) {
+        int handler = rules->shared->events.items[i].handler;
+        if (ets_slice_has_handler(shared->slice, handler) && !is_assumed(shared->book, handler)) {
+            text_add(text, listed++ ? ", `" : "These may be sent at any time: `");
+            add_handler_name(text, shared->opened->script, handler);
+            text_add(text, "`");
+        }
+    }
+    text_add(text, listed ? ".\n" : "");
+    if (rules->shared->unplayed.count > 0) {
+        text_add(text, "No play stands for working these, so no dead end was sought: ");
+        add_names(text, shared->ready, rules->shared->unplayed.items,
+                  rules->shared->unplayed.count);
+        text_add(text, ".\n");
+    } else if (!shared->opened->config.map) {
+        text_add(text, "Without a map, classes are guesses, `alertentity` and `setstate` do "
+                       "nothing, and no dead "
+                       "end is sought.\n");
+    }
+}
+
+char *verdict_model(const verdict *self) {
+    const charter *shared = self->rules->shared;
+    text_buffer text = {0};
+    add_timing(&text, self->result);
+    add_plays(&text, self);
+    add_unheard_deaths(&text, self);
+    text_add(&text, shared->opened->config.zero_draws ? "Every random draw is 0.\n" : "");
+    text_add(&text, shared->sudden_death ? "Sudden death is on.\n" : "");
+    for (size_t i = 0; i < shared->book->rules.count; i++) {
+        if (shared->book->rules.items[i].kind >= ASSUME_NEVER) {
+            text_printf(&text, "The rules say: `%s`.\n", shared->book->rules.items[i].text);
+        }
+    }
+    for (fault_kind kind = 0; kind < FAULT_BROKEN_RULE; kind++) {
+        if (shared->book->ignores[kind]) {
+            text_printf(&text, "The rules say: `ignore %s`.\n", fault_code(kind));
+        }
+    }
+    return text_take(&text);
+}

@@ -1,0 +1,24 @@
+/* What a search has come to, in words. */
+#ifndef TOOLS_VERIFY_VERDICT_H
+#define TOOLS_VERIFY_VERDICT_H
+
+#include "tools/load/subject.h"
+#include "tools/verify/search.h"
+
+typedef struct {
+    const subject *opened;
+    const model *rules;
+    const search_limits *limits;
+    const search_result *result;
+} verdict;
+
+typedef enum { VERDICT_VERIFIED, VERDICT_VIOLATED, VERDICT_INCOMPLETE } verdict_kind;
+
+verdict_kind kind_of_verdict(const verdict *self);
+
+/* Each is new text, with a paragraph on each line. */
+char *verdict_headline(const verdict *self);
+char *verdict_winners(const verdict *self);
+char *verdict_model(const verdict *self);
+
+#endif
