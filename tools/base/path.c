@@ -71,11 +71,8 @@ void use_forward_slashes(char *path) {
 }
 
 char *path_beside(const char *file, const char *written) {
-    char *name = copy_text(written);
+    SCOPED char *name = copy_text(written);
     use_forward_slashes(on_windows ? NULL : name);
-    char *folder = path_dirname(file);
-    char *path = path_join(folder, name);
-    free(folder);
-    free(name);
-    return path;
+    SCOPED char *folder = path_dirname(file);
+    return path_join(folder, name);
 }

@@ -64,7 +64,7 @@ static int make_room_for_threads(void) {
 }
 
 void run_workers(int count, void (*work)(void *shared, int worker), void *shared) {
-    worker_thread *workers = allocate((size_t)count, sizeof *workers);
+    SCOPED worker_thread *workers = allocate((size_t)count, sizeof *workers);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
@@ -84,7 +84,6 @@ void run_workers(int count, void (*work)(void *shared, int worker), void *shared
     for (int i = 1; i < started; i++) {
         pthread_join(workers[i].thread, NULL);
     }
-    free(workers);
 }
 
 double clock_seconds(void) {

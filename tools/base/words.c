@@ -150,11 +150,10 @@ void add_without_colours(text_buffer *text, const char *coloured) {
 }
 
 char *comparable_text(const char *text) {
-    text_buffer plain = {0};
+    SCOPED text_buffer plain = {0};
     text_buffer unicode = {0};
     add_without_colours(&plain, text);
     text_add_utf8(&unicode, plain.bytes, plain.length);
-    free(plain.bytes);
     return text_take(&unicode);
 }
 

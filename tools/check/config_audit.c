@@ -26,11 +26,10 @@ static void require_map(audit *self, const char *name, const char *what, source_
     if (server->maps.count == 0 || game_server_can_load(server, name)) {
         return;
     }
-    text_buffer cause = {0};
+    SCOPED text_buffer cause = {0};
     explain_missing_map(server, name, &cause);
     problem_add(&self->output->found, severity_of_lack(self, name), "map-missing", at,
                 "the %s cannot go on, as %s", what, cause.bytes);
-    free(cause.bytes);
 }
 
 static void require_maps_of(audit *self, const campaign *list) {
@@ -49,13 +48,12 @@ static void read_campaigns(audit *self, const found_file *source) {
 }
 
 static void list_campaigns(audit *self) {
-    found_file_list files = {0};
+    SCOPED found_file_list files = {0};
     files_list(self->server->files, "scripts", ".campaign", &files);
     files_list(self->server->files, "", ".campaign", &files);
     for (size_t i = 0; i < files.count; i++) {
         read_campaigns(self, &files.items[i]);
     }
-    free(files.items);
     self->knows_campaigns = true;
 }
 
@@ -75,13 +73,12 @@ static void require_campaign(audit *self, const char *name, source_place at) {
         }
     }
     if (self->server->maps.count > 0) {
-        text_buffer message = {0};
+        SCOPED text_buffer message = {0};
         text_printf(&message, "the rotation cannot go on, as the server has no campaign `%s`",
                     name);
         add_suggestion(&message, &nearest);
         problem_add(&self->output->found, severity_of_lack(self, name), "map-missing", at, "%s",
                     message.bytes);
-        free(message.bytes);
     }
 }
 
@@ -90,7 +87,7 @@ static void require_campaign(audit *self, const char *name, source_place at) {
 /* The variables as the .cfg files before `source` leave them, which it may rely on. */
 static cvar_history starting_cvars(const audit *self, const config_source *source) {
     cvar_history cvars = {0};
-    console session = {self->server->files, &cvars};
+    SCOPED_BY(console_free) console session = {self->server->files, &cvars};
     const server_config *config = &self->server->config;
     for (size_t i = 0; i < config->sources.count; i++) {
         const config_source *other = &config->sources.items[i];
@@ -98,13 +95,12 @@ static cvar_history starting_cvars(const audit *self, const config_source *sourc
             console_read(&session, other->name, other->text);
         }
     }
-    console_free(&session);
 
     return cvars;
 }
 
 static void audit_console(audit *self, const config_source *source, cvar_history *cvars) {
-    console session = {self->server->files, cvars, &self->output->found};
+    SCOPED_BY(console_free) console session = {self->server->files, cvars, &self->output->found};
     console_read(&session, source->name, source->text);
     console_rotate(&session, NULL);
     note_miswritten_settings(cvars, &self->output->found);
@@ -117,16 +113,14 @@ static void audit_console(audit *self, const config_source *source, cvar_history
             require_map(self, stop->name, "rotation", at);
         }
     }
-    console_free(&session);
 }
 
 static void audit_league_on(audit *self, const league_config *league, const char *map,
                             const char *folder) {
-    cvar_history cvars = {0};
+    SCOPED_BY(cvars_free) cvar_history cvars = {0};
     cvar_record(&cvars, "g_mapScriptDirectory", folder, (source_place){0}, CVAR_SET);
     league_config_apply(league, map, self->server->files, &cvars, &self->output->found);
     note_miswritten_settings(&cvars, &self->output->found);
-    cvars_free(&cvars);
 }
 
 static void audit_league(audit *self, const league_config *league, const char *folder) {
@@ -142,17 +136,16 @@ static void audit_league(audit *self, const league_config *league, const char *f
 }
 
 static void audit_campaign(audit *self, const config_source *source) {
-    campaign_file file;
+    SCOPED_BY(campaign_file_free) campaign_file file = {0};
     campaign_file_parse(&file, source->name, source->text, &self->output->found, NULL);
     for (size_t i = 0; i < file.campaigns.count; i++) {
         require_maps_of(self, &file.campaigns.items[i]);
     }
-    campaign_file_free(&file);
 }
 
 void audit_config(audit *self, const config_source *source) {
     begin_file(self->output, source->name, NULL);
-    cvar_history cvars = starting_cvars(self, source);
+    SCOPED_BY(cvars_free) cvar_history cvars = starting_cvars(self, source);
     if (source->kind == CONFIG_CONSOLE) {
         audit_console(self, source, &cvars);
     } else if (source->kind == CONFIG_LEAGUE) {
@@ -160,7 +153,6 @@ void audit_config(audit *self, const config_source *source) {
     } else {
         audit_campaign(self, source);
     }
-    cvars_free(&cvars);
     hand_over(self->output);
 }
 

@@ -71,7 +71,7 @@ static void note_rival_package(server_audit *self, const char *map, const found_
 }
 
 static void check_scripts_of(server_audit *self, const char *map, bool is_at_start) {
-    cvar_history cvars = {0};
+    SCOPED_BY(cvars_free) cvar_history cvars = {0};
 
     resolve(self, map, &cvars, NULL);
     bool plays_lms = cvars_gametype(&cvars) == ETS_GAMETYPE_LAST_MAN_STANDING;
@@ -88,16 +88,13 @@ static void check_scripts_of(server_audit *self, const char *map, bool is_at_sta
         }
         hand_over(self->output);
     }
-
-    cvars_free(&cvars);
 }
 
 static void check_maps(server_audit *self, bool is_at_start) {
-    cvar_history cvars = {0};
+    SCOPED_BY(cvars_free) cvar_history cvars = {0};
 
     resolve(self, NULL, &cvars, is_at_start ? &self->output->found : NULL);
 
-    cvars_free(&cvars);
     hand_over(self->output);
     for (size_t i = 0; i < self->server.maps.count; i++) {
         const char *map = self->server.maps.items[i];
@@ -143,7 +140,7 @@ static void check_other_configs(server_audit *self) {
     static const char *const places[][2] = {{"", ".cfg"},        {"", ".config"},
                                             {"", ".campaign"},   {"configs", ".config"},
                                             {"configs", ".cfg"}, {"scripts", ".campaign"}};
-    found_file_list files = {0};
+    SCOPED found_file_list files = {0};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         files_list(self->server.files, places[i][0], places[i][1], &files);
     }
@@ -152,7 +149,6 @@ static void check_other_configs(server_audit *self) {
             check_config_file(self, files.items[i].label);
         }
     }
-    free(files.items);
 }
 
 /* ---- The scripts that no map loads ---------------------------------------------------------- */
@@ -201,8 +197,8 @@ static bool was_seen(const server_audit *self, const char *path) {
 
 /* A mod's own package has overrides for many maps that a server need not have. */
 static void check_unloaded(server_audit *self, const char *folder, const found_file *file) {
-    char *name = map_name_of_script(file->name);
-    text_buffer why = {0};
+    SCOPED char *name = map_name_of_script(file->name);
+    SCOPED text_buffer why = {0};
     explain_unloaded(self, folder, file, name, &why);
     if (!file->pk3 && has_suffix(file->name, ".script") && !is_empty_file(file)) {
         check_file(self->output, &self->loose_options, file->label, NULL);
@@ -214,12 +210,10 @@ static void check_unloaded(server_audit *self, const char *folder, const found_f
                     (source_place){file->label}, "no map loads this override: %s", why.bytes);
         hand_over(self->output);
     }
-    free(why.bytes);
-    free(name);
 }
 
 static void check_overrides_in(server_audit *self, const char *folder) {
-    found_file_list files = {0};
+    SCOPED found_file_list files = {0};
     files_list(self->server.files, folder, "", &files);
     for (size_t i = 0; i < files.count; i++) {
         const found_file *file = &files.items[i];
@@ -229,16 +223,15 @@ static void check_overrides_in(server_audit *self, const char *folder) {
         }
         pool_add(&self->seen, file->label);
     }
-    free(files.items);
 }
 
 /* Such as a mapper's script whose map has not been compiled yet. */
 static void check_scripts_without_maps(server_audit *self) {
-    found_file_list files = {0};
+    SCOPED found_file_list files = {0};
     files_list(self->server.files, "maps", ".script", &files);
     for (size_t i = 0; i < files.count; i++) {
         const found_file *file = &files.items[i];
-        char *name = map_name_of_script(file->name);
+        SCOPED char *name = map_name_of_script(file->name);
         /* A package's two scripts for one map are checked together. */
         if (!game_server_map(&self->server, name) &&
             !(file->pk3 && has_suffix(file->name, "_lms.script"))) {
@@ -247,15 +240,13 @@ static void check_scripts_without_maps(server_audit *self) {
                        file->pk3 ? file->pk3->path : file->label, NULL);
         }
         pool_add(&self->seen, file->label);
-        free(name);
     }
     setup_replace(&self->loose_options.map_name, NULL);
-    free(files.items);
 }
 
 /* A script in a folder that the server never looks in is still worth checking. */
 static void check_scripts_elsewhere(server_audit *self) {
-    string_list files = {0};
+    SCOPED_BY(string_list_free) string_list files = {0};
     folder_walk(self->server.path, &files, &self->output->found);
     for (size_t i = 0; i < files.count; i++) {
         const char *path = files.items[i];
@@ -263,7 +254,6 @@ static void check_scripts_elsewhere(server_audit *self) {
             check_file(self->output, &self->loose_options, path, NULL);
         }
     }
-    string_list_free(&files);
 }
 
 static void check_leftovers(server_audit *self) {

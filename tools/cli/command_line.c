@@ -37,7 +37,7 @@ static exit_status reject_command(const char *word) {
 
 static void reject_option(const char *argument) {
     const char *start = argument + strspn(argument, "-");
-    char *word = copy_bytes(start, strcspn(start, "="));
+    SCOPED char *word = copy_bytes(start, strcspn(start, "="));
     ets_nearest nearest = {.word = word};
     const char *exact = NULL;
     for (size_t id = 0; id < OPTION_COUNT; id++) {
@@ -50,7 +50,6 @@ static void reject_option(const char *argument) {
     } else {
         complain("there is no option `%s`; `etscript COMMAND --help` lists them", argument);
     }
-    free(word);
 }
 
 /* Sorts the arguments into options and operands; the command's name is still among the latter. */

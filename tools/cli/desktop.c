@@ -43,7 +43,7 @@ static exit_status run_dropped_files(int argc, char **argv) {
         log_count += has_suffix(argv[i], ".events");
     }
     bool is_round = argc == 3 && log_count == 1;
-    char **words = allocate((size_t)argc + 2, sizeof *words);
+    SCOPED char **words = allocate((size_t)argc + 2, sizeof *words);
     words[0] = argv[0];
     words[1] = copy_text(is_round ? "run" : log_count == argc - 1 ? "test" : "check");
     memcpy(words + 2, argv + 1, (size_t)(argc - 1) * sizeof *words);
@@ -51,11 +51,8 @@ static exit_status run_dropped_files(int argc, char **argv) {
         words[2] = argv[2];
         words[3] = argv[1];
     }
-    char *command = words[1];
-    exit_status status = run_command_line(argc + 1, words);
-    free(command);
-    free(words);
-    return status;
+    SCOPED char *command = words[1];
+    return run_command_line(argc + 1, words);
 }
 
 exit_status run_from_desktop(int argc, char **argv) {

@@ -9,12 +9,10 @@ enum { LONGEST_LINE = 79, COMMAND_COLUMN = 14, OPTION_COLUMN = 26 };
 
 /* The cursor is at `indent` already. */
 static void print_wrapped(FILE *stream, const char *text, int indent) {
-    text_buffer lines = {0};
-    char *margin = format_text("%*s", indent, "");
+    SCOPED text_buffer lines = {0};
+    SCOPED char *margin = format_text("%*s", indent, "");
     text_add_wrapped(&lines, text, margin, LONGEST_LINE);
     print(stream, "%s", lines.bytes);
-    free(lines.bytes);
-    free(margin);
 }
 
 static void print_row(FILE *stream, const char *term, int column, const char *meaning) {
@@ -47,10 +45,9 @@ void print_help(FILE *stream, const command_spec *command) {
     for (option_id id = 0; id < OPTION_COUNT; id++) {
         if (command_takes(command, id)) {
             const option_spec *option = option_at(id);
-            char *term = format_text("--%s%s%s", option->name, option->value ? " " : "",
-                                     option->value ? option->value : "");
+            SCOPED char *term = format_text("--%s%s%s", option->name, option->value ? " " : "",
+                                            option->value ? option->value : "");
             print_row(stream, term, OPTION_COLUMN, option->help);
-            free(term);
         }
     }
     print(stream, "\nExample:\n  etscript %s\n", command->example);

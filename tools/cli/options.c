@@ -78,9 +78,8 @@ static bool read_assignment(round_setup *setup, const char *assignment) {
     if (!equals || equals == assignment) {
         return false;
     }
-    char *name = copy_bytes(assignment, (size_t)(equals - assignment));
+    SCOPED char *name = copy_bytes(assignment, (size_t)(equals - assignment));
     setup_add_cvar(setup, name, equals + 1);
-    free(name);
     return true;
 }
 

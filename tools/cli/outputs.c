@@ -37,12 +37,9 @@ static exit_status check_output(const invocation *call, option_id id, const char
         return complain("%s: --%s would overwrite what looks like an input; name a file to write",
                         path, option);
     }
-    char *folder = path_dirname(path);
-    exit_status status = is_folder(folder)
-                             ? STATUS_OK
+    SCOPED char *folder = path_dirname(path);
+    return is_folder(folder) ? STATUS_OK
                              : complain("%s: there is no folder `%s` to write it in", path, folder);
-    free(folder);
-    return status;
 }
 
 bool outputs_are_usable(const invocation *call) {

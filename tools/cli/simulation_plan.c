@@ -47,11 +47,10 @@ static bool read_team_setting(const struct team_setting *setting, const char *te
                               line_up *teams) {
     int *values = (int *)((char *)teams + setting->offset);
     size_t length = strcspn(text, ":");
-    char *axis = copy_bytes(text, length);
+    SCOPED char *axis = copy_bytes(text, length);
     bool usable =
         read_one_team(setting, axis, &values[ETS_AXIS]) &&
         read_one_team(setting, text[length] ? text + length + 1 : axis, &values[ETS_ALLIES]);
-    free(axis);
     return usable || fail(sink_errors(), "--%s takes %s, or two of those as AXIS:ALLIES; not `%s`",
                           option_at(setting->option)->name, setting->takes, text);
 }

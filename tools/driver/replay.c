@@ -20,7 +20,7 @@ const char *problem_code(problem_kind kind) {
 
 void report_problem(replayer *self, problem_kind kind, const log_step *step, const char *format,
                     ...) {
-    text_buffer message = {0};
+    SCOPED text_buffer message = {0};
     TEXT_ADD_FORMATTED(&message, format);
     self->result.problems[kind] += !(kind == PROBLEM_REFUSED && step->expects_refusal);
     replay_problem problem = {kind,
@@ -34,7 +34,6 @@ void report_problem(replayer *self, problem_kind kind, const log_step *step, con
             observer->on_problem(observer->user, self->vm, &problem);
         }
     }
-    free(message.bytes);
 }
 
 void report_step(const replayer *self, const log_step *step, int entity) {
@@ -92,26 +91,24 @@ static void resolve_conditions(replayer *self) {
     driver_start(self->round);
     for (size_t i = 0; i < round->steps.count; i++) {
         const log_step *step = &round->steps.items[i];
-        text_buffer error = {0};
+        SCOPED text_buffer error = {0};
         if (step->condition != ETS_NONE &&
             !condition_resolve(&round->conditions, step->condition, self->opened, self->vm,
                                &error) &&
             ets_vm_phase(self->vm) != ETS_FAULTED) {
             report_problem(self, PROBLEM_UNKNOWN_NAME, step, "%s", error.bytes);
         }
-        free(error.bytes);
     }
     driver_listen_alone(self->round, NULL);
 }
 
 static void report_unmet(replayer *self, problem_kind kind, const log_step *step,
                          const char *opening) {
-    text_buffer actual = {0};
+    SCOPED text_buffer actual = {0};
     condition_describe_actual(conditions_of(self), step->condition, self->vm, self->memory,
                               &actual);
     report_problem(self, kind, step, "%s `%s`, but %s", opening, step->condition_text,
                    actual.bytes);
-    free(actual.bytes);
 }
 
 static bool reads_fault(const condition_set *set, int condition) {
@@ -157,11 +154,10 @@ static void finish_ongoing(replayer *self, const ongoing_step *ongoing, bool in_
     if (step->kind == STEP_ESCORT && !ongoing->touched && (in_vain || !step->condition_text)) {
         report_refusal(self, step);
     } else if (in_vain) {
-        char *opening = format_text("waited until %s%s for",
-                                    is_running(self->round) ? "" : "the round ended at ",
-                                    format_time(ets_vm_clock(self->vm)).text);
+        SCOPED char *opening = format_text("waited until %s%s for",
+                                           is_running(self->round) ? "" : "the round ended at ",
+                                           format_time(ets_vm_clock(self->vm)).text);
         report_unmet(self, PROBLEM_TIMING, step, opening);
-        free(opening);
     } else if (is_running(self->round)) {
         report_step_end(self, step);
     }

@@ -27,10 +27,10 @@ static bool opens_body(const probe *found, const offer *offered) {
 
 static json_t *new_item(request *asked, const probe *found, const offer *offered) {
     const char *quote = found->quoted || needs_quotes(offered->word) ? "\"" : "";
-    char *word = format_text("%s%s%s", quote, offered->word, quote);
+    SCOPED char *word = format_text("%s%s%s", quote, offered->word, quote);
     bool is_snippet =
         asked->client->snippets && !strpbrk(word, "$}\\") && opens_body(found, offered);
-    char *inserted = format_text("%s%s", word, is_snippet ? "\n{\n\t$0\n}" : "");
+    SCOPED char *inserted = format_text("%s%s", word, is_snippet ? "\n{\n\t$0\n}" : "");
     json_t *item = json_pack("{so si so}", "label", json_text(offered->word), "kind", offered->kind,
                              "textEdit", source_edit(&asked->file->source, found->typed, inserted));
     if (found->quoted) {
@@ -45,8 +45,6 @@ static json_t *new_item(request *asked, const probe *found, const offer *offered
     if (offered->help) {
         json_object_set_new(item, "documentation", json_text(offered->help));
     }
-    free(inserted);
-    free(word);
     return item;
 }
 
@@ -71,11 +69,10 @@ json_t *answer_completion(request *asked) {
         return items;
     }
     if (!is_unwanted(asked, &found.place)) {
-        offer_list offers = offers_at(&found, asked->file);
+        SCOPED_BY(offers_free) offer_list offers = offers_at(&found, asked->file);
         for (size_t i = 0; i < offers.count; i++) {
             json_array_append_new(items, new_item(asked, &found, &offers.items[i]));
         }
-        offers_free(&offers);
     }
     ets_script_free(found.script);
     return items;
@@ -91,13 +88,11 @@ static json_t *new_signature(const ets_action *action, int argument) {
     if (action->options) {
         json_array_append_new(parameters, json_pack("{so}", "label", json_text(action->options)));
     }
-    char *usage = usage_of_action(action);
-    json_t *help =
-        json_pack("{s[{so so so}] si si}", "signatures", "label", json_text(usage), "documentation",
-                  json_text(action->help ? action->help : ""), "parameters", parameters,
-                  "activeSignature", 0, "activeParameter", argument < count ? argument : count);
-    free(usage);
-    return help;
+    SCOPED char *usage = usage_of_action(action);
+    return json_pack("{s[{so so so}] si si}", "signatures", "label", json_text(usage),
+                     "documentation", json_text(action->help ? action->help : ""), "parameters",
+                     parameters, "activeSignature", 0, "activeParameter",
+                     argument < count ? argument : count);
 }
 
 json_t *answer_signature_help(request *asked) {

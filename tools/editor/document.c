@@ -70,7 +70,7 @@ static void read_map(document *file, nearby_maps *workspace) {
 }
 
 static ets_status check_script(document *file, const round_setup *options) {
-    LIST(ets_pair) cvars = {0};
+    SCOPED LIST(ets_pair) cvars = {0};
     if (file->path && has_suffix(file->path, "_lms.script")) {
         LIST_ADD(cvars, (ets_pair){"g_gametype", "5"});
     }
@@ -83,9 +83,7 @@ static ets_status check_script(document *file, const round_setup *options) {
     config.map = file->map.name ? &file->map.map : NULL;
     config.cvars = cvars.items;
     config.cvar_count = cvars.count;
-    ets_status status = ets_check(&config, &file->findings);
-    free(cvars.items);
-    return status;
+    return ets_check(&config, &file->findings);
 }
 
 void document_check(document *file, nearby_maps *workspace) {
@@ -110,10 +108,8 @@ json_t *document_map_location(const document *file, int line) {
     if (has_suffix(file->map_path, ".bsp") || is_pk3_path(file->map_path)) {
         return NULL;
     }
-    char *uri = uri_of_path(file->map_path);
-    json_t *location = json_pack("{ss so}", "uri", uri, "range", range_at_line(line - 1));
-    free(uri);
-    return location;
+    SCOPED char *uri = uri_of_path(file->map_path);
+    return json_pack("{ss so}", "uri", uri, "range", range_at_line(line - 1));
 }
 
 const char *document_map_name(const document *file) {

@@ -52,12 +52,10 @@ static void replace_lone_surrogates(char *json) {
 }
 
 static json_t *parse(const char *bytes, size_t length) {
-    text_buffer valid = {0};
+    SCOPED text_buffer valid = {0};
     text_add_utf8(&valid, bytes, length);
     replace_lone_surrogates(valid.bytes);
-    json_t *message = json_loadb(valid.bytes, valid.length, JSON_ALLOW_NUL | JSON_DECODE_ANY, NULL);
-    free(valid.bytes);
-    return message;
+    return json_loadb(valid.bytes, valid.length, JSON_ALLOW_NUL | JSON_DECODE_ANY, NULL);
 }
 
 bool inbox_take(inbox *box, json_t **message, diagnostic_list *errors) {
@@ -85,9 +83,8 @@ bool inbox_take(inbox *box, json_t **message, diagnostic_list *errors) {
 }
 
 void add_framed(text_buffer *output, json_t *message) {
-    text_buffer body = {0};
+    SCOPED text_buffer body = {0};
     text_add_json(&body, message);
     text_printf(output, LENGTH_FIELD " %zu\r\n\r\n", body.length);
     text_add_bytes(output, body.bytes, body.length);
-    free(body.bytes);
 }

@@ -12,7 +12,7 @@ enum { MOST_QUOTED_LINES = 16, MOST_QUOTED_BYTES = 2000, MOST_LISTED = 6 };
 
 /* Users' text stays text inside a fence that is longer than any run of backticks in it. */
 static void add_listing(page *out, const char *language, const char *text) {
-    text_buffer fence = {0};
+    SCOPED text_buffer fence = {0};
     text_add(&fence, out->markdown ? "```" : "");
     while (out->markdown && strstr(text, fence.bytes)) {
         text_add(&fence, "`");
@@ -22,7 +22,6 @@ static void add_listing(page *out, const char *language, const char *text) {
     } else {
         text_printf(&out->text, "%s\n\n", text);
     }
-    free(fence.bytes);
 }
 
 /* Goes up over the `//` lines right above an offset, which say what stands there. */
@@ -38,7 +37,7 @@ static uint32_t start_of_comment(source *text, uint32_t offset) {
 /* The first lines of a block, a handler or a `create`, moved left to the margin. */
 static void quote_declaration(page *out, source *text, ets_span span) {
     ets_span margin = source_indentation(text, span.start);
-    text_buffer quoted = {0};
+    SCOPED text_buffer quoted = {0};
     size_t at = start_of_comment(text, span.start);
     for (int count = 0; at < span.end && count < MOST_QUOTED_LINES; count++) {
         const char *line = text->text.bytes + at;
@@ -54,7 +53,6 @@ static void quote_declaration(page *out, source *text, ets_span span) {
     }
     text_add(&quoted, at < span.end ? "\n..." : "");
     add_listing(out, "etscript", quoted.bytes);
-    free(quoted.bytes);
 }
 
 static void add_key(text_buffer *text, const char *key, const char *value) {
@@ -65,7 +63,7 @@ static void add_key(text_buffer *text, const char *key, const char *value) {
 
 static void list_entities(page *out, const document *file, const name_index *names,
                           const mention *wanted) {
-    text_buffer list = {0};
+    SCOPED text_buffer list = {0};
     int count = 0;
     for (size_t i = 0; i < names->entities.count; i++) {
         const known_entity *entity = &names->entities.items[i];
@@ -81,14 +79,13 @@ static void list_entities(page *out, const document *file, const name_index *nam
         text_printf(&list, "\nand %d more", count - MOST_LISTED);
     }
     if (count > 0) {
-        char *whole = format_text("In %s:%s", document_map_name(file), list.bytes);
+        SCOPED char *whole = format_text("In %s:%s", document_map_name(file), list.bytes);
         add_listing(out, "text", whole);
-        free(whole);
     }
-    free(list.bytes);
 }
 
 static void describe_name(page *out, request *asked) {
+    SCOPED_BY(names_free)
     name_index names = names_gather(asked->file->script, &asked->file->map.map);
     const mention *wanted = mention_at(&names, asked->cursor);
     if (wanted) {
@@ -102,7 +99,6 @@ static void describe_name(page *out, request *asked) {
             room--;
         }
     }
-    names_free(&names);
 }
 
 static void describe_word(page *out, const tree_place *place) {

@@ -24,6 +24,7 @@ static void add_entities(json_t *locations, const document *file, const name_ind
 
 /* From a block or a handler itself, the way leads on to the map's entities. */
 json_t *answer_definition(request *asked) {
+    SCOPED_BY(names_free)
     name_index names = names_gather(asked->file->script, &asked->file->map.map);
     const mention *wanted = mention_at(&names, asked->cursor);
     json_t *locations = json_array();
@@ -40,7 +41,6 @@ json_t *answer_definition(request *asked) {
     if (wanted && json_array_size(locations) == 0) {
         add_entities(locations, asked->file, &names, wanted);
     }
-    names_free(&names);
     return locations;
 }
 
@@ -55,6 +55,7 @@ static json_t *as_highlight(document *file, const mention *named) {
 
 static json_t *list_mentions(request *asked, bool with_declarations,
                              json_t *(*convert)(document *file, const mention *named)) {
+    SCOPED_BY(names_free)
     name_index names = names_gather(asked->file->script, &asked->file->map.map);
     const mention *wanted = mention_at(&names, asked->cursor);
     json_t *list = json_array();
@@ -64,7 +65,6 @@ static json_t *list_mentions(request *asked, bool with_declarations,
             json_array_append_new(list, convert(asked->file, named));
         }
     }
-    names_free(&names);
     return list;
 }
 
@@ -95,13 +95,11 @@ static json_t *new_symbol(request *asked, const char *name, int kind, ets_span w
 }
 
 static json_t *handler_symbol(request *asked, const ets_handler *handler) {
-    char *name =
+    SCOPED char *name =
         format_text("%s%s%s", handler->name, *handler->parameters ? " " : "", handler->parameters);
-    json_t *symbol = new_symbol(
+    return new_symbol(
         asked, name, same_name(handler->name, "trigger") ? SYMBOL_METHOD : SYMBOL_EVENT,
         handler->span, (ets_span){handler->name_span.start, handler->parameter_span.end});
-    free(name);
-    return symbol;
 }
 
 json_t *answer_outline(request *asked) {

@@ -28,12 +28,11 @@ static void add(finder *self, offer_kind kind, const char *word, const char *det
 static void add_listed(finder *self, offer_kind kind, const char *list) {
     static const char separators[] = " []|(){}.";
     for (const char *at = list; at && *(at += strspn(at, separators));) {
-        char *word = copy_bytes(at, strcspn(at, separators));
+        SCOPED char *word = copy_bytes(at, strcspn(at, separators));
         at += strlen(word);
         if (strpbrk(word, "abcdefghijklmnopqrstuvwxyz")) {
             add(self, kind, word, NULL, NULL);
         }
-        free(word);
     }
 }
 
@@ -108,9 +107,8 @@ static void offer_event_parameters(finder *self) {
 /* ---- Actions and arguments ------------------------------------------------------------------ */
 
 static void add_action(finder *self, const ets_action *action) {
-    char *usage = usage_of_action(action);
+    SCOPED char *usage = usage_of_action(action);
     add(self, OFFER_ACTION, action->name, usage, action->help);
-    free(usage);
 }
 
 static void offer_actions(finder *self, const ets_compile_options *language) {
@@ -185,9 +183,8 @@ static void offer_values(finder *self, const char *key) {
 }
 
 static void add_number(finder *self, int number, const char *meaning) {
-    char *word = format_text("%d", number);
+    SCOPED char *word = format_text("%d", number);
     add(self, OFFER_NUMBER, word, meaning, NULL);
-    free(word);
 }
 
 static void offer_numbers(finder *self, ets_argument_kind kind, const ets_parameter *parameter) {

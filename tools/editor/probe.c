@@ -47,7 +47,7 @@ static bool lacks_brace(const char *rest) {
 
 static void try_stand_in(probe *found, const document *file, const char *stand_in) {
     const text_buffer *text = &file->source.text;
-    text_buffer copy = {0};
+    SCOPED text_buffer copy = {0};
     text_add_bytes(&copy, text->bytes, found->typed.start);
     text_add(&copy, stand_in);
     text_add_bytes(&copy, text->bytes + found->typed.end, text->length - found->typed.end);
@@ -56,7 +56,6 @@ static void try_stand_in(probe *found, const document *file, const char *stand_i
         ets_compile(copy.bytes, copy.length, &file->options->language, &found->script) == ETS_OK
             ? place_at(ets_script_tree(found->script), found->typed.start + 1)
             : (tree_place){AT_NOTHING};
-    free(copy.bytes);
 }
 
 bool probe_at(probe *found, document *file, size_t cursor) {

@@ -64,7 +64,7 @@ static bool has_same_fix(const source *text, const ets_diagnostic *a, const ets_
 
 static void offer_fix(mending *self) {
     const ets_diagnostic *found = &self->finding->diagnostic;
-    char *title = title_of_fix(self->text, found);
+    SCOPED char *title = title_of_fix(self->text, found);
     json_t *one = json_pack("[o]", source_edit(self->text, found->fix_span, found->fix));
     json_object_set_new(add_action(self, copy_text(title), one), "isPreferred", json_true());
 
@@ -83,7 +83,6 @@ static void offer_fix(mending *self) {
     } else {
         json_decref(all);
     }
-    free(title);
 }
 
 /* For a call of a handler that its block lacks. The new one is indented as the block's first. */
@@ -103,8 +102,8 @@ static void offer_handler(mending *self) {
     uint32_t brace = block->span.end - 1;
     ets_span before_brace = source_indentation(self->text, brace);
     bool has_own_line = before_brace.end == brace;
-    char *name = text_of(self->text, place.span);
-    char *indent =
+    SCOPED char *name = text_of(self->text, place.span);
+    SCOPED char *indent =
         block->handler_count == 0
             ? copy_text("\t")
             : text_of(self->text, source_indentation(
@@ -112,19 +111,16 @@ static void offer_handler(mending *self) {
     add_insertion(self, format_text("Add 'trigger %s' to '%s'", name, block->name),
                   has_own_line ? before_brace.start : brace,
                   format_text("\n%strigger %s\n%s{\n%s}\n", indent, name, indent, indent));
-    free(indent);
-    free(name);
 }
 
 static void offer_silence(mending *self) {
     const ets_diagnostic *found = &self->finding->diagnostic;
     ets_span indentation = source_indentation(self->text, found->span.start);
-    char *indent = text_of(self->text, indentation);
+    SCOPED char *indent = text_of(self->text, indentation);
     add_insertion(self, format_text("Ignore %s on this line", found->code), indentation.start,
                   format_text("%s// etscript: ignore %s\n", indent, found->code));
     add_insertion(self, format_text("Ignore %s in this file", found->code), 0,
                   format_text("// etscript: ignore-file %s\n", found->code));
-    free(indent);
 }
 
 static bool overlap(ets_span a, ets_span b) {

@@ -112,6 +112,7 @@ static void warn_of_map(request *asked, const name_index *names, const mention *
 }
 
 json_t *answer_prepare_rename(request *asked) {
+    SCOPED_BY(names_free)
     name_index names = names_gather(asked->file->script, &asked->file->map.map);
     const mention *named = mention_at(&names, asked->cursor);
     json_t *result = NULL;
@@ -122,7 +123,6 @@ json_t *answer_prepare_rename(request *asked) {
                                "placeholder", json_text(old.name));
         }
     }
-    names_free(&names);
     return result;
 }
 
@@ -143,11 +143,9 @@ static json_t *rename_all(request *asked, const name_index *names, mention old, 
 }
 
 json_t *answer_rename(request *asked) {
+    SCOPED_BY(names_free)
     name_index names = names_gather(asked->file->script, &asked->file->map.map);
     const mention *named = mention_at(&names, asked->cursor);
     const char *name = json_string_value(json_object_get(asked->parameters, "newName"));
-    json_t *edit =
-        named ? rename_all(asked, &names, widen(&names, *named), name ? name : "") : NULL;
-    names_free(&names);
-    return edit;
+    return named ? rename_all(asked, &names, widen(&names, *named), name ? name : "") : NULL;
 }

@@ -160,14 +160,12 @@ json_t *range_at_line(int line) {
 
 json_t *source_edit(source *text, ets_span span, const char *replacement) {
     bool crlf = text->text.bytes[source_line_span(text, 0).end] == '\r';
-    text_buffer written = {0};
+    SCOPED text_buffer written = {0};
     for (const char *at = replacement; *at; at++) {
         text_add(&written,
                  crlf && *at == '\n' && (at == replacement || at[-1] != '\r') ? "\r" : "");
         text_add_bytes(&written, at, 1);
     }
-    json_t *edit = json_pack("{so so}", "range", source_range(text, span), "newText",
-                             json_bytes(written.bytes, written.length));
-    free(written.bytes);
-    return edit;
+    return json_pack("{so so}", "range", source_range(text, span), "newText",
+                     json_bytes(written.bytes, written.length));
 }

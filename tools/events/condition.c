@@ -160,12 +160,9 @@ static bool same_text(const char *a, const char *b) {
     if (!a || same_name(a, b)) {
         return a != NULL;
     }
-    char *plain_a = comparable_text(a);
-    char *plain_b = comparable_text(b);
-    bool same = same_name(plain_a, plain_b);
-    free(plain_a);
-    free(plain_b);
-    return same;
+    SCOPED char *plain_a = comparable_text(a);
+    SCOPED char *plain_b = comparable_text(b);
+    return same_name(plain_a, plain_b);
 }
 
 static int64_t round_value(const condition_node *node, const ets_vm *vm) {

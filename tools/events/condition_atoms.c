@@ -78,10 +78,9 @@ static bool read_team(atom *self, const char *neither) {
     if (neither && parser_accept(self->parser, neither)) {
         return true;
     }
-    char *what = neither ? format_text("`axis`, `allies` or `%s`", neither)
-                         : copy_text("`axis` or `allies`");
+    SCOPED char *what = neither ? format_text("`axis`, `allies` or `%s`", neither)
+                                : copy_text("`axis` or `allies`");
     parser_expected(self->parser, what);
-    free(what);
     return false;
 }
 
@@ -90,9 +89,8 @@ static bool read_index(condition_parser *parser, const char *what, int least, in
     size_t length = strspn(parser->at, "0123456789");
     *index = strtoll(parser->at, NULL, 10);
     if (length == 0 || length != parser_word_length(parser) || *index < least || *index > most) {
-        char *expected = format_text("%s from %d to %d", what, least, most);
+        SCOPED char *expected = format_text("%s from %d to %d", what, least, most);
         parser_expected(parser, expected);
-        free(expected);
         return false;
     }
     parser_skip(parser, length);
@@ -281,9 +279,8 @@ static int parse_entity_state(atom *self) {
 }
 
 static bool starts_entity_state(condition_parser ahead, bool needs_copula) {
-    char *name = parser_take_name(&ahead);
+    SCOPED char *name = parser_take_name(&ahead);
     bool named = name != NULL;
-    free(name);
     const char *after_name = ahead.at;
     accept_copula(&ahead);
     entity_property property = PROPERTY_VISIBLE;
@@ -419,13 +416,12 @@ int parse_atom(condition_parser *parser) {
     if (*start >= '0' && *start <= '9') {
         return parse_number(parser);
     }
-    char *word = copy_bytes(start, parser_word_length(parser));
+    SCOPED char *word = copy_bytes(start, parser_word_length(parser));
     int node = parser_find_definition(parser, word);
     if (node == ETS_NONE) {
         reject_word(parser, word);
     } else {
         parser_skip(parser, strlen(word));
     }
-    free(word);
     return node;
 }

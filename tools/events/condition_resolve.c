@@ -220,8 +220,8 @@ static const char *text_of(const ets_statement *statement, condition_kind kind) 
 
 static bool resolve_text(const resolver *self, condition_node *node) {
     bool announced = node->kind == CONDITION_ANNOUNCED;
-    char *wanted = comparable_text(node->text);
-    LIST(char *) others = {0};
+    SCOPED char *wanted = comparable_text(node->text);
+    SCOPED LIST(char *) others = {0};
     for (int i = 0; i < self->tree->statement_count; i++) {
         const char *written = text_of(&self->tree->statements[i], node->kind);
         if (written) {
@@ -234,7 +234,7 @@ static bool resolve_text(const resolver *self, condition_node *node) {
     }
     if (node->statements.count == 0) {
         ets_nearest nearest = {.word = wanted};
-        char *pattern = format_text("*%s*", wanted);
+        SCOPED char *pattern = format_text("*%s*", wanted);
         const char *longer = NULL;
         for (size_t i = 0; i < others.count; i++) {
             ets_nearest_offer(&nearest, others.items[i]);
@@ -244,13 +244,10 @@ static bool resolve_text(const resolver *self, condition_node *node) {
         text_printf(self->error, "no line of the script %s \"%s\"",
                     announced ? "announces" : "sets the default spawn to", node->text);
         add_suggestion(self->error, &nearest);
-        free(pattern);
     }
     for (size_t i = 0; i < others.count; i++) {
         free(others.items[i]);
     }
-    free((void *)others.items);
-    free(wanted);
     return node->statements.count > 0;
 }
 

@@ -311,7 +311,7 @@ bool log_parse_variant(event_log *log, const char *path, const char *text, size_
         .variant = variant};
     add_case(&reader.parser, (log_case){0});
 
-    line_reader lines = {0};
+    SCOPED_BY(lines_close) line_reader lines = {0};
     bool usable = lines_open(&lines, file_display_name(path), text, length, errors);
     bool has_odd_spaces = memchr(log->text, NO_BREAK_SPACE, length);
     while (usable) {
@@ -328,7 +328,6 @@ bool log_parse_variant(event_log *log, const char *path, const char *text, size_
         }
         usable = read_line(&reader, words) && within_limits(&reader);
     }
-    lines_close(&lines);
     conditions_free(&reader.shared);
     return usable;
 }

@@ -62,14 +62,13 @@ bool log_need_end(log_parser *parser) {
 int log_take_leading_condition(log_parser *parser,
                                int (*parse)(condition_set *set, const char **text,
                                             text_buffer *error)) {
-    text_buffer error = {0};
+    SCOPED text_buffer error = {0};
     const char *rest = parser->at;
     int condition = parse(&parser->round->conditions, &rest, &error);
     parser->at += rest - parser->at;
     if (condition == ETS_NONE) {
         log_fail(parser, parser->at, "%s", error.bytes);
     }
-    free(error.bytes);
     return condition;
 }
 

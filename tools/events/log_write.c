@@ -145,9 +145,8 @@ static void write_line(text_buffer *log, const char *keyword, const char *word) 
 static void write_path(text_buffer *log, const char *keyword, const char *path,
                        const char *log_path) {
     if (path && strcmp(path, "-") != 0) {
-        char *seen = log_path ? path_seen_from(log_path, path) : copy_text(path);
+        SCOPED char *seen = log_path ? path_seen_from(log_path, path) : copy_text(path);
         write_line(log, keyword, seen);
-        free(seen);
     }
 }
 

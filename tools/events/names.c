@@ -140,7 +140,7 @@ static void add_verbs_that_fit(const ets_vm *vm, const char *name, text_buffer *
 /* For a name that is like no other. */
 static void add_names_that_fit(const subject *opened, const ets_vm *vm, ets_verb verb,
                                text_buffer *message) {
-    playable_list found = find_playables(opened, vm);
+    SCOPED playable_list found = find_playables(opened, vm);
     int fitting = 0;
     for (const playable *one = found.items; found.count > 0 && one < found.items + found.count;
          one++) {
@@ -153,7 +153,6 @@ static void add_names_that_fit(const subject *opened, const ets_vm *vm, ets_verb
     text_add(message, fitting == 0                  ? "; `etscript objectives` lists the plays"
                       : fitting > MOST_NAMES_LISTED ? ", or see `etscript objectives`"
                                                     : "");
-    free(found.items);
 }
 
 void explain_unplayable(const subject *opened, const ets_vm *vm, ets_verb verb, const char *name,

@@ -37,23 +37,18 @@ char *file_beside(const char *path, const char *ending) {
 }
 
 bool same_file(const char *a, const char *b) {
-    char *first = system_resolve(a);
-    char *second = system_resolve(b);
-    bool same = first && second ? strcmp(first, second) == 0
-                                : strcmp(a, b) == 0 && (is_file(a) || is_folder(a));
-    free(first);
-    free(second);
-    return same;
+    SCOPED char *first = system_resolve(a);
+    SCOPED char *second = system_resolve(b);
+    return first && second ? strcmp(first, second) == 0
+                           : strcmp(a, b) == 0 && (is_file(a) || is_folder(a));
 }
 
 /* A full path with `/` after each part, or NULL. */
 static char *resolve_folder_of(const char *path) {
-    char *folder = path_dirname(path);
-    char *full = system_resolve(folder);
+    SCOPED char *folder = path_dirname(path);
+    SCOPED char *full = system_resolve(folder);
     char *ended = full ? format_text("%s%s", full, *path_basename(full) ? "/" : "") : NULL;
     use_forward_slashes(ended);
-    free(full);
-    free(folder);
     return ended;
 }
 
@@ -61,15 +56,13 @@ char *path_made_absolute(const char *path) {
     if (path_is_absolute(path)) {
         return copy_text(path);
     }
-    char *here = getcwd(NULL, 0);
-    char *whole = path_join(here ? here : "", path);
-    free(here);
-    return whole;
+    SCOPED char *here = getcwd(NULL, 0);
+    return path_join(here ? here : "", path);
 }
 
 char *path_seen_from(const char *file, const char *path) {
-    char *from = resolve_folder_of(file);
-    char *to = resolve_folder_of(path);
+    SCOPED char *from = resolve_folder_of(file);
+    SCOPED char *to = resolve_folder_of(path);
     size_t shared = 0;
     for (size_t i = 0; from && to && from[i] && from[i] == to[i]; i++) {
         shared = from[i] == '/' ? i + 1 : shared;
@@ -79,8 +72,6 @@ char *path_seen_from(const char *file, const char *path) {
         text_add(&seen, from[i] == '/' ? "../" : "");
     }
     text_printf(&seen, "%s%s", to ? to + shared : "", to ? path_basename(path) : path);
-    free(from);
-    free(to);
     return text_take(&seen);
 }
 
@@ -123,12 +114,11 @@ static bool write_and_close(FILE *stream, const char *bytes, size_t length) {
 
 static bool replace_file(const char *path, const char *bytes, size_t length,
                          diagnostic_list *errors) {
-    char *target = system_resolve(path);
+    SCOPED char *target = system_resolve(path);
     if (target && access(target, W_OK) != 0) {
-        free(target);
         return fail_with_errno(errors, path, "write");
     }
-    char *temporary = format_text("%s.%ld.tmp", target ? target : path, (long)getpid());
+    SCOPED char *temporary = format_text("%s.%ld.tmp", target ? target : path, (long)getpid());
     FILE *stream = system_create_new(temporary);
     bool created = stream != NULL;
     bool written = write_and_close(stream, bytes, length) &&
@@ -139,8 +129,6 @@ static bool replace_file(const char *path, const char *bytes, size_t length,
     if (!written && created) {
         remove(temporary);
     }
-    free(temporary);
-    free(target);
     return written;
 }
 

@@ -14,9 +14,8 @@ bool folder_make(const char *path, diagnostic_list *errors) {
     if (is_folder(path)) {
         return true;
     }
-    char *parent = path_dirname(path);
+    SCOPED char *parent = path_dirname(path);
     bool made = strlen(parent) >= strlen(path) || folder_make(parent, errors);
-    free(parent);
     return made &&
            (is_folder(path) || system_make_folder(path) || fail_with_errno(errors, path, "create"));
 }
@@ -120,9 +119,8 @@ static char *find_entry(const char *folder, const char *name) {
 
 char *folder_find(const char *folder, const char *name) {
     size_t length = strcspn(name, "/");
-    char *first = copy_bytes(name, length);
+    SCOPED char *first = copy_bytes(name, length);
     char *found = find_entry(folder, first);
-    free(first);
     if (found && name[length]) {
         char *inner = folder_find(found, name + length + 1);
         free(found);

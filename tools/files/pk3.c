@@ -90,11 +90,10 @@ static pk3_file *open_folder(const char *path, diagnostic_list *errors) {
         pk3_close(pk3);
         return NULL;
     }
-    char *prefix = path_join(path, "");
+    SCOPED char *prefix = path_join(path, "");
     for (size_t i = 0; i < pk3->loose_files.count; i++) {
         add_entry(pk3, pk3->loose_files.items[i] + strlen(prefix), 0, i);
     }
-    free(prefix);
     return sort_entries(pk3);
 }
 

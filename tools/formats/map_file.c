@@ -30,19 +30,17 @@ char *map_name_of_script(const char *script_path) {
 }
 
 char *map_file_beside(const char *script_path) {
-    char *folder = path_dirname(script_path);
+    SCOPED char *folder = path_dirname(script_path);
     char *stems[] = {path_stem(script_path), map_name_of_script(script_path)};
     size_t stem_count = strcmp(stems[0], stems[1]) == 0 ? 1 : 2;
     char *found = NULL;
     for (size_t i = 0; !found && i < stem_count * COUNT_OF(map_extensions); i++) {
-        char *name = format_text("%s%s", stems[i / COUNT_OF(map_extensions)],
-                                 map_extensions[i % COUNT_OF(map_extensions)]);
+        SCOPED char *name = format_text("%s%s", stems[i / COUNT_OF(map_extensions)],
+                                        map_extensions[i % COUNT_OF(map_extensions)]);
         found = folder_find(folder, name);
-        free(name);
     }
     free(stems[0]);
     free(stems[1]);
-    free(folder);
     return found;
 }
 

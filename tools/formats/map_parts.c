@@ -59,10 +59,10 @@ static void fail_without_map(const pk3_file *pk3, diagnostic_list *errors) {
 }
 
 char *pk3_choose_map(const pk3_file *pk3, const char *preferred, diagnostic_list *errors) {
-    string_list names = {0};
+    SCOPED_BY(string_list_free) string_list names = {0};
     pk3_list_maps(pk3, &names);
     char *chosen = NULL;
-    text_buffer choices = {0};
+    SCOPED text_buffer choices = {0};
     for (size_t i = 0; !chosen && i < names.count; i++) {
         if (names.count == 1 || same_name(names.items[i], preferred)) {
             chosen = copy_text(names.items[i]);
@@ -75,7 +75,5 @@ char *pk3_choose_map(const pk3_file *pk3, const char *preferred, diagnostic_list
         fail_at(errors, pk3->path, 0, "it holds %zu maps; say which with --map-name: %s",
                 names.count, choices.bytes);
     }
-    free(choices.bytes);
-    string_list_free(&names);
     return chosen;
 }

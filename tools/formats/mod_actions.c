@@ -83,13 +83,12 @@ static bool read_type(ets_parameter *parameter, char *type, diagnostic_list *cau
             return true;
         }
     }
-    text_buffer known = {0};
+    SCOPED text_buffer known = {0};
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         text_printf(&known, "%s, ", types[i].word);
     }
     fail(cause, "`%.40s` is no type; there are %sa range such as 1..8, and words such as on|off",
          type, known.bytes);
-    free(known.bytes);
     return false;
 }
 
@@ -193,7 +192,7 @@ static bool read_declaration(mod_actions *mod, const char *line, diagnostic_list
 bool mod_actions_parse(const char *name, const char *bytes, size_t length, mod_actions *mod,
                        diagnostic_list *errors) {
     *mod = (mod_actions){0};
-    line_reader reader;
+    SCOPED_BY(lines_close) line_reader reader = {0};
     bool usable = lines_open(&reader, name, bytes, length, errors);
     const char *line = NULL;
     while (usable && (line = lines_next(&reader))) {
@@ -203,7 +202,6 @@ bool mod_actions_parse(const char *name, const char *bytes, size_t length, mod_a
             usable = fail_at(errors, name, reader.number, "%s", cause.items->message);
         }
     }
-    lines_close(&reader);
     if (!usable) {
         mod_actions_free(mod);
     }
@@ -211,9 +209,8 @@ bool mod_actions_parse(const char *name, const char *bytes, size_t length, mod_a
 }
 
 static const shipped_file *find_shipped_mod(const char *name) {
-    char *path = format_text("mods/%s.actions", name);
+    SCOPED char *path = format_text("mods/%s.actions", name);
     const shipped_file *file = shipped_find(path);
-    free(path);
     return file;
 }
 
@@ -234,11 +231,9 @@ bool mod_actions_read(const char *source, mod_actions *mod, diagnostic_list *err
         return fail_at(errors, source, 0,
                        "there is no such file, and no built-in mod of that name");
     }
-    text_buffer text = {0};
-    bool read = file_read(source, MAX_MOD_ACTIONS_BYTES, &text, errors) &&
-                mod_actions_parse(file_display_name(source), text.bytes, text.length, mod, errors);
-    free(text.bytes);
-    return read;
+    SCOPED text_buffer text = {0};
+    return file_read(source, MAX_MOD_ACTIONS_BYTES, &text, errors) &&
+           mod_actions_parse(file_display_name(source), text.bytes, text.length, mod, errors);
 }
 
 ets_compile_options mod_compile_options(const mod_actions *mod, ets_dialect dialect) {

@@ -134,7 +134,7 @@ static void find_what_enables(builder *self, const enabler_list *enablers, int h
 
 /* Callers go first, so that a handler gets a weaker link only if it needs one. */
 static void find_leading(builder *self) {
-    enabler_list enablers = find_enablers(self);
+    SCOPED enabler_list enablers = find_enablers(self);
     for (int handler = 0; handler < self->tree->handler_count; handler++) {
         if (self->graph->nodes[handler].decides) {
             mark_leading(self, handler);
@@ -150,7 +150,6 @@ static void find_leading(builder *self) {
             mark_leading(self, self->graph->links.items[link - 1].from);
         }
     }
-    free(enablers.items);
 }
 
 trigger_graph graph_build(const subject *opened, const ets_vm *vm) {

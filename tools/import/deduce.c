@@ -51,7 +51,7 @@ static void send_as_it_is(search *self, int handler, const char *parameters) {
     reenactment *stage = self->stage;
     const ets_tree *tree = ets_script_tree(stage->player.opened->script);
     const ets_handler *found = &tree->handlers[handler];
-    text_buffer words = {0};
+    SCOPED text_buffer words = {0};
     if (found->event->match == ETS_MATCH_TEXT && *found->parameters) {
         text_add(&words, found->parameters);
     } else if (!parameters[strspn(parameters, "0123456789- ")] && strlen(parameters) < 16) {
@@ -67,7 +67,6 @@ static void send_as_it_is(search *self, int handler, const char *parameters) {
         driver_apply(&stage->player, &event)) {
         insert_step(stage, step);
     }
-    free(words.bytes);
 }
 
 static void explain_event(search *self) {

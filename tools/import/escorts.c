@@ -49,7 +49,7 @@ static log_step join_touches(const log_case *round, size_t first, int32_t frame_
 static void join_escorts_at(reenactment *stage, const char *trigger) {
     log_case single = stage->round;
     int32_t frame_ms = ets_vm_round(stage->vm).frame_ms;
-    bool *joined = allocate(single.steps.count + 1, sizeof *joined);
+    SCOPED bool *joined = allocate(single.steps.count + 1, sizeof *joined);
     stage->round = (log_case){0};
     for (size_t i = 0; i < single.steps.count; i++) {
         const log_step *step = &single.steps.items[i];
@@ -59,7 +59,6 @@ static void join_escorts_at(reenactment *stage, const char *trigger) {
                      may_join ? join_touches(&single, i, frame_ms, joined) : *step);
         }
     }
-    free(joined);
     if (stage->round.steps.count < single.steps.count) {
         match_tally before = stage->marks->tally;
         reenactment_replay(stage);

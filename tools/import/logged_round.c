@@ -52,7 +52,7 @@ static size_t name_length(const logged_round *round, const char *text, const cha
 }
 
 void add_anonymous(text_buffer *out, const logged_round *round, const char *text) {
-    text_buffer kept = {0};
+    SCOPED text_buffer kept = {0};
     text_add(&kept, "");
     for (const char *at = text; *at;) {
         size_t hidden = round ? name_length(round, text, at) : 0;
@@ -62,7 +62,6 @@ void add_anonymous(text_buffer *out, const logged_round *round, const char *text
     }
     text_add(out, "");
     text_add_printable(out, kept.bytes, kept.length);
-    free(kept.bytes);
 }
 
 void describe_mark(text_buffer *out, const logged_round *round, mark_kind kind, ets_team team,

@@ -98,10 +98,9 @@ int handler_for_mark(const matcher *self, size_t mark, const ets_event **event,
     const ets_script *script = self->config->script;
     const char *text = pool_text(&round->strings, round->marks.items[mark].text);
     size_t length = strcspn(text, " ");
-    char *word = copy_bytes(text, length);
+    SCOPED char *word = copy_bytes(text, length);
     *event = ets_script_find_event(script, word);
     *parameters = text + length + (text[length] != '\0');
-    free(word);
     int block =
         ets_script_find_block(script, pool_text(&round->strings, round->marks.items[mark].name));
     return *event && block != ETS_NONE ? ets_script_find_handler(script, block, *event, *parameters)
@@ -120,9 +119,8 @@ static bool sends(const logged_round *round, const log_mark *action, const log_m
                                    action->name == event->name ? "self" : "global"};
     bool does = false;
     for (size_t i = 0; !does && i < COUNT_OF(targets); i++) {
-        char *ending = format_text(" %s%s", targets[i], trigger);
+        SCOPED char *ending = format_text(" %s%s", targets[i], trigger);
         does = has_suffix(text, ending);
-        free(ending);
     }
     return does;
 }

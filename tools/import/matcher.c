@@ -124,9 +124,8 @@ static void count_extra(matcher *self, const made_mark *made) {
         self->tally.first_extra_ms = made->ms;
         self->first_extra_statement = made->statement;
         self->first_extra.length = 0;
-        char *plain = comparable_text(made->text);
+        SCOPED char *plain = comparable_text(made->text);
         describe_mark(&self->first_extra, NULL, made->kind, made->team, made->name, plain);
-        free(plain);
     }
     if (self->blast.ms == made->ms && self->doubts.count < MAX_DOUBTS) {
         LIST_ADD(self->doubts, self->blast);

@@ -128,9 +128,8 @@ void remark_on(reenactment *self, size_t index, char *remark) {
         step->line = (int)self->remarks.count;
         return;
     }
-    char *earlier = self->remarks.items[step->line - 1];
+    SCOPED char *earlier = self->remarks.items[step->line - 1];
     self->remarks.items[step->line - 1] = format_text("%s; %s", earlier, remark);
-    free(earlier);
     free(remark);
 }
 

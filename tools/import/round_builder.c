@@ -207,7 +207,7 @@ static void note_player(round_builder *builder, const log_line *line, int number
 static void note_setting(round_builder *builder, const char *name, const char *value) {
     round_setup *setup = &builder->round.setup;
     const round_cvar *cvar = round_cvar_named(name);
-    char *number = copy_bytes(value, strcspn(value, "\\"));
+    SCOPED char *number = copy_bytes(value, strcspn(value, "\\"));
     char *rest = NULL;
     (void)strtod(number, &rest);
     if (cvar && isdigit((unsigned char)*number) && !*rest && strlen(number) < 12) {
@@ -217,7 +217,6 @@ static void note_setting(round_builder *builder, const char *name, const char *v
             setup_add_cvar(setup, cvar->name, number);
         }
     }
-    free(number);
 }
 
 static void read_server_info(round_builder *builder, const char *info) {

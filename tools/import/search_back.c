@@ -136,7 +136,7 @@ bool explain_by_earlier_move(search *self, const step_list *moves) {
     if (stage->now < ETS_FIRST_PLAY_MS) {
         return false;
     }
-    lead_list leads = {0};
+    SCOPED lead_list leads = {0};
     marks->watched = self->mark;
     find_leads(self, moves, &leads);
 
@@ -166,7 +166,6 @@ bool explain_by_earlier_move(search *self, const step_list *moves) {
         marks->states[self->mark].rough = true;
         replay_to_present(self);
     }
-    free(leads.items);
     return best != NULL;
 }
 

@@ -8,13 +8,12 @@ enum { LOOK_AHEAD_MS = 35000, MOST_RIVALS_SHOWN = 3, MOST_REPEATS = 8 };
 
 void list_plays(const reenactment *stage, step_list *plays) {
     size_t count = ets_vm_plays(stage->vm, NULL, 0);
-    ets_play *listed = allocate(count + 1, sizeof *listed);
+    SCOPED ets_play *listed = allocate(count + 1, sizeof *listed);
     ets_vm_plays(stage->vm, listed, count);
     plays->count = 0;
     for (size_t i = 0; i < count; i++) {
         LIST_ADD(*plays, step_of_play(listed[i]));
     }
-    free(listed);
     stage->marks->work += count;
 }
 
@@ -57,7 +56,7 @@ static void keep_if_best(idea_list *best, idea tried) {
 static void find_best(search *self, const import_point *from, const step_list *moves,
                       bool may_disagree, idea_list *best) {
     reenactment *stage = self->stage;
-    idea_list tied = {0};
+    SCOPED idea_list tied = {0};
     for (size_t i = 0; i < moves->count; i++) {
         idea tried = {moves->items[i]};
         bool fits = driver_apply(&stage->player, &tried.made) && is_explained(self) &&
@@ -77,7 +76,6 @@ static void find_best(search *self, const import_point *from, const step_list *m
         }
         keep_if_best(best, tied.items[i]);
     }
-    free(tied.items);
 }
 
 /* Another way to do the same to the same thing is no rival. */
@@ -144,7 +142,7 @@ static bool repeat_without_trace(search *self, const ets_play *first, const step
 static bool explain_after(search *self, const round_step *prelude) {
     reenactment *stage = self->stage;
     import_point between = {0};
-    step_list sequels = {0};
+    SCOPED step_list sequels = {0};
     idea_list best = {0};
     log_step steps[MOST_REPEATS];
     size_t count = 0;
@@ -167,7 +165,6 @@ static bool explain_after(search *self, const round_step *prelude) {
         take_best(self, &best);
     }
     checkpoint_free(&between.round);
-    free(sequels.items);
     free(best.items);
     return best.count > 0;
 }

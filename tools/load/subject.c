@@ -111,7 +111,7 @@ static bool gather_cvars(subject *self, diagnostic_list *errors) {
                               setup->cvars.count, &self->history, &self->problems);
         return true;
     }
-    server_config config = {.dialect = setup->dialect};
+    SCOPED_BY(server_config_free) server_config config = {.dialect = setup->dialect};
     bool read = true;
     for (size_t i = 0; read && i < setup->configs.count; i++) {
         read = server_config_add(&config, setup->configs.items[i], errors);
@@ -121,7 +121,6 @@ static bool gather_cvars(subject *self, diagnostic_list *errors) {
                               &self->history, &self->problems);
         note_override(self, server_config_files(&config));
     }
-    server_config_free(&config);
     return read;
 }
 
@@ -185,13 +184,12 @@ static bool compile_script(subject *self, diagnostic_list *errors) {
     if (!mod_actions_read(self->setup.actions, &self->files->mod, errors)) {
         return false;
     }
-    text_buffer text = {0};
+    SCOPED text_buffer text = {0};
     bool read =
         (self->files->source ? read_script_from_source : read_loose_script)(self, &text, errors);
     ets_compile_options options = mod_compile_options(&self->files->mod, self->setup.dialect);
     ets_status status =
         read ? ets_compile(text.bytes, text.length, &options, &self->script) : ETS_OK;
-    free(text.bytes);
     if (status == ETS_TOO_LARGE) {
         return fail_at(errors, self->script_file, 0,
                        "too large; the limit for a script is %d words and line ends",

@@ -51,7 +51,7 @@ static bool read_paths(match_plan *plan, char *const *paths, int count, diagnost
 
 static bool choose_campaign(match_plan *plan, const char *name, diagnostic_list *errors) {
     const campaign_file *file = &plan->campaigns;
-    text_buffer names = {0};
+    SCOPED text_buffer names = {0};
     for (size_t i = 0; i < file->campaigns.count; i++) {
         const campaign *list = &file->campaigns.items[i];
         if (name ? same_name(list->shortname, name) : file->campaigns.count == 1) {
@@ -63,7 +63,6 @@ static bool choose_campaign(match_plan *plan, const char *name, diagnostic_list 
         fail_at(errors, plan->campaign_path, 0, "say which of its campaigns with --campaign: %s",
                 names.bytes);
     }
-    free(names.bytes);
     return plan->campaign &&
            (plan->rounds.count <= plan->campaign->maps.count ||
             fail_at(errors, plan->campaign_path, plan->campaign->maps_at.line,
@@ -82,44 +81,37 @@ static bool read_campaign(match_plan *plan, const char *name, diagnostic_list *e
         return !name || fail(errors, "--campaign chooses from a .campaign file, and none is given");
     }
     const char *path = plan->campaign_path;
-    text_buffer text = {0};
+    SCOPED text_buffer text = {0};
     bool read = config_read(&(found_file){path, path}, &text, errors) &&
                 campaign_file_parse(&plan->campaigns, path, text.bytes, &plan->problems, errors);
-    free(text.bytes);
     return read && choose_campaign(plan, name, errors);
 }
 
 /* A mapper has the scripts beside the campaign, and an admin has a server around it. */
 static void find_campaign_script(const match_plan *plan, const char *map, round_setup *setup) {
-    char *folder = path_dirname(plan->campaign_path);
-    char *name = format_text("%s.script", map);
+    SCOPED char *folder = path_dirname(plan->campaign_path);
+    SCOPED char *name = format_text("%s.script", map);
     setup->script = folder_find(folder, name);
     setup->script = setup->script ? setup->script : server_path_around(plan->campaign_path);
-    free(name);
-    free(folder);
 }
 
 /* ---- Each round's script -------------------------------------------------------------------- */
 
 /* The name, to be freed, of the map that a round's log says it is for; or NULL. */
 static char *map_in_header(const planned_round *round) {
-    round_setup header = setup_of_case(round->log, round->events);
-    char *name = header.map_name                                 ? copy_text(header.map_name)
-                 : header.script && !names_server(header.script) ? map_name_of_script(header.script)
-                                                                 : NULL;
-    setup_free(&header);
-    return name;
+    SCOPED_BY(setup_free) round_setup header = setup_of_case(round->log, round->events);
+    return header.map_name                                 ? copy_text(header.map_name)
+           : header.script && !names_server(header.script) ? map_name_of_script(header.script)
+                                                           : NULL;
 }
 
 static bool headers_name_several_maps(const match_plan *plan) {
-    char *first = map_in_header(&plan->rounds.items[0]);
+    SCOPED char *first = map_in_header(&plan->rounds.items[0]);
     bool several = false;
     for (size_t i = 1; i < plan->rounds.count; i++) {
-        char *name = map_in_header(&plan->rounds.items[i]);
+        SCOPED char *name = map_in_header(&plan->rounds.items[i]);
         several |= name && !same_name(name, first);
-        free(name);
     }
-    free(first);
     return several;
 }
 
@@ -136,9 +128,8 @@ static round_setup setup_for(const match_plan *plan, size_t index, bool headers_
         find_campaign_script(plan, listed, &setup);
     }
     if (names_server(setup.script)) {
-        char *name = map_in_header(round);
+        SCOPED char *name = map_in_header(round);
         setup_replace(&setup.map_name, name ? name : listed);
-        free(name);
     }
     if (listed) {
         setup_add_cvar(&setup, "g_gametype", "4");
@@ -151,10 +142,9 @@ static bool open_rounds(match_plan *plan, diagnostic_list *errors) {
     bool loaded = true;
     for (size_t i = 0; loaded && i < plan->rounds.count; i++) {
         subject *opened = &plan->rounds.items[i].opened;
-        round_setup setup = setup_for(plan, i, headers_differ);
+        SCOPED_BY(setup_free) round_setup setup = setup_for(plan, i, headers_differ);
         setup_override(&setup, plan->options);
         loaded = subject_load(opened, &setup, (surroundings){0}, errors);
-        setup_free(&setup);
         diagnostics_add_all(&plan->problems, &opened->problems);
     }
     return loaded;

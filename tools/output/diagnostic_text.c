@@ -50,7 +50,7 @@ static void print_source(FILE *stream, const source_place *place, text_style sty
     free(line.bytes);
 
     if (place->column > 0) {
-        text_buffer underline = {0};
+        SCOPED text_buffer underline = {0};
         do {
             text_add(&underline, underline.length ? "~" : "^");
         } while (underline.length < width);
@@ -58,7 +58,6 @@ static void print_source(FILE *stream, const source_place *place, text_style sty
         print(stream, "%*s | %*s", margin, "", (int)indent, "");
         print_styled(stream, style, "%s", underline.bytes);
         print(stream, "\n");
-        free(underline.bytes);
     }
 }
 
@@ -91,7 +90,7 @@ static void print_fix(FILE *stream, const char *fix, const source_place *place) 
     while (end > blanks && strchr(" \t\r\n", fix[end - 1])) {
         end--;
     }
-    text_buffer shown = {0};
+    SCOPED text_buffer shown = {0};
     text_add(&shown, "");
     for (size_t i = blanks; i < end; i++) {
         text_add_bytes(&shown, strchr("\t\r\n", fix[i]) ? " " : &fix[i], 1);
@@ -108,7 +107,6 @@ static void print_fix(FILE *stream, const char *fix, const source_place *place) 
     } else {
         print(stream, " write `%s` in place of `%.*s`\n", shown.bytes, length, old);
     }
-    free(shown.bytes);
 }
 
 void print_diagnostic(FILE *stream, const diagnostic *group, size_t count) {

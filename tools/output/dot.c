@@ -8,7 +8,7 @@
 
 /* Graphviz reads HTML's entities even in a plain label. */
 static void add_escaped(text_buffer *dot, const char *text) {
-    text_buffer printable = {0};
+    SCOPED text_buffer printable = {0};
     text_add_printable(&printable, text, strlen(text));
     for (size_t i = 0; i < printable.length; i++) {
         char byte = printable.bytes[i];
@@ -16,19 +16,17 @@ static void add_escaped(text_buffer *dot, const char *text) {
         text_add_bytes(dot, &byte, 1);
         text_add(dot, byte == '&' ? "amp;" : "");
     }
-    free(printable.bytes);
 }
 
 static void add_node(text_buffer *dot, const ets_script *script, int handler,
                      const graph_node *node) {
-    text_buffer name = {0};
+    SCOPED text_buffer name = {0};
     add_handler_name(&name, script, handler);
     text_printf(dot, "    h%d [label=\"", handler);
     add_escaped(dot, name.bytes);
     text_printf(dot, "\\nline %d\"%s%s];\n", handler_line(script, handler),
                 node->decides ? ", style=\"rounded,filled\"" : "",
                 node->ends ? ", peripheries=2" : "");
-    free(name.bytes);
 }
 
 void graph_add_dot(text_buffer *dot, const trigger_graph *graph, const ets_script *script,
@@ -37,8 +35,8 @@ void graph_add_dot(text_buffer *dot, const trigger_graph *graph, const ets_scrip
                                          [LINK_ENTITY] = " [arrowhead=empty]",
                                          [LINK_ENABLES] = " [style=dashed]"};
     int handler_count = ets_script_tree(script)->handler_count;
-    bool *linked = allocate((size_t)handler_count + 1, sizeof *linked);
-    text_buffer links = {0};
+    SCOPED bool *linked = allocate((size_t)handler_count + 1, sizeof *linked);
+    SCOPED text_buffer links = {0};
     for (size_t i = 0; i < graph->links.count; i++) {
         const graph_link *link = &graph->links.items[i];
         if (ending_only ? graph->nodes[link->to].leads_to_end : link->kind != LINK_ENABLES) {
@@ -56,6 +54,4 @@ void graph_add_dot(text_buffer *dot, const trigger_graph *graph, const ets_scrip
         }
     }
     text_printf(dot, "%s}\n", links.bytes ? links.bytes : "");
-    free(links.bytes);
-    free(linked);
 }

@@ -11,10 +11,9 @@ json_t *json_text(const char *text) {
 }
 
 json_t *json_bytes(const char *bytes, size_t length) {
-    text_buffer valid = {0};
+    SCOPED text_buffer valid = {0};
     text_add_utf8(&valid, bytes, length);
     json_t *string = json_stringn_nocheck(valid.bytes, valid.length);
-    free(valid.bytes);
     if (!string) {
         out_of_memory();
     }

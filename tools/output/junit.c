@@ -8,7 +8,7 @@
 
 /* XML forbids control characters even as references, so they are spelt out. */
 static void add_escaped(text_buffer *xml, const char *bytes, size_t length) {
-    text_buffer printable = {0};
+    SCOPED text_buffer printable = {0};
     text_add_printable(&printable, bytes, length);
     for (size_t at = 0; at < printable.length;) {
         uint32_t character = 0;
@@ -20,7 +20,6 @@ static void add_escaped(text_buffer *xml, const char *bytes, size_t length) {
             text_printf(xml, "%c", (int)character);
         }
     }
-    free(printable.bytes);
 }
 
 static void add_attribute(text_buffer *xml, const char *name, const char *value) {
@@ -57,12 +56,12 @@ void junit_add(junit_report *report, const char *file, int line, const char *tit
 
 void junit_write(const junit_report *report, text_buffer *xml) {
     const int *counts = report->counts;
-    char *totals = format_text("tests=\"%d\" failures=\"%d\" errors=\"%d\"",
-                               counts[TEST_PASSED] + counts[TEST_FAILED] + counts[TEST_UNUSABLE],
-                               counts[TEST_FAILED], counts[TEST_UNUSABLE]);
+    SCOPED char *totals =
+        format_text("tests=\"%d\" failures=\"%d\" errors=\"%d\"",
+                    counts[TEST_PASSED] + counts[TEST_FAILED] + counts[TEST_UNUSABLE],
+                    counts[TEST_FAILED], counts[TEST_UNUSABLE]);
     text_printf(xml,
                 "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n"
                 "  <testsuite name=\"etscript\" %s>\n%s  </testsuite>\n</testsuites>\n",
                 totals, totals, report->cases.bytes);
-    free(totals);
 }

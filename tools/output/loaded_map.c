@@ -68,13 +68,12 @@ static void say_chain(const ets_script *script, const ets_fault *fault) {
         if (statement == ETS_NONE) {
             continue;
         }
-        text_buffer text = {0};
+        SCOPED text_buffer text = {0};
         add_handler_name(&text, script, ets_script_tree(script)->statements[statement].handler);
         text_add(&text, ": ");
         add_statement(&text, script, statement);
         say("  %s line %d, in %s\n", i == 0 && statement == fault->statement ? "at  " : "from",
             statement_line(script, statement), text.bytes);
-        free(text.bytes);
     }
     if (fault->depth > shown) {
         say("  and %d more\n", fault->depth - shown);

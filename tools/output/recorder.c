@@ -129,18 +129,16 @@ static void on_step(void *user, const ets_vm *vm, const log_step *step, int enti
     }
     if (entry && step->kind == STEP_ESCORT) {
         set_integer(entry, "end", ETS_NEVER);
-        char *key = format_text("%d", step->line);
+        SCOPED char *key = format_text("%d", step->line);
         json_object_set(self->escorts, key, entry);
-        free(key);
     }
 }
 
 static void end_escort(void *user, const ets_vm *vm, const log_step *step) {
     recorder *self = user;
-    char *key = format_text("%d", step->line);
+    SCOPED char *key = format_text("%d", step->line);
     set_integer(json_object_get(self->escorts, key), "end", ets_vm_clock(vm));
     json_object_del(self->escorts, key);
-    free(key);
 }
 
 static void on_problem(void *user, const ets_vm *vm, const replay_problem *problem) {

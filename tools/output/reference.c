@@ -39,10 +39,10 @@ static void add_listing(page *out, const char *text) {
 
 /* What `check` says of the example is found by checking it, so it cannot go out of date. */
 static void add_verdict(page *out, const ets_code_help *code) {
-    char *entities =
+    SCOPED char *entities =
         format_text("{ classname worldspawn }\n%s", code->example_map ? code->example_map : "");
 
-    map_file map;
+    SCOPED_BY(map_file_free) map_file map = {0};
     map_file_from_entity_text("example", entities, strlen(entities), &map, NULL);
     ets_script *script = NULL;
     ets_findings *findings = NULL;
@@ -58,32 +58,26 @@ static void add_verdict(page *out, const ets_code_help *code) {
     for (int i = 0; i < findings->count; i++) {
         const ets_diagnostic *found = &findings->items[i].diagnostic;
         if (strcmp(found->code, code->name) == 0 && !findings->items[i].is_repeat) {
-            char *place =
+            SCOPED char *place =
                 findings->items[i].map_line
                     ? copy_text("in the map")
                     : format_text("line %d", ets_script_position(script, found->span.start).line);
-            char *line =
+            SCOPED char *line =
                 format_text("%s: %s: %s", place, severity_word(found->severity), found->message);
             add_wrapped(out, line, out->markdown ? "> " : "  ");
             text_add(&out->text, "\n");
-            free(line);
-            free(place);
         }
     }
     ets_findings_free(findings);
     ets_script_free(script);
-    map_file_free(&map);
-
-    free(entities);
 }
 
 void describe_code(page *out, const ets_code_help *code) {
     add_title(out, code->name, severity_word(code->severity));
-    char *summary = out->markdown
-                        ? format_text("*%s*: %s", severity_word(code->severity), code->summary)
-                        : copy_text(code->summary);
+    SCOPED char *summary =
+        out->markdown ? format_text("*%s*: %s", severity_word(code->severity), code->summary)
+                      : copy_text(code->summary);
     add_paragraph(out, summary);
-    free(summary);
     add_paragraph(out, code->explanation);
     if (!code->example) {
         return;
@@ -99,13 +93,12 @@ void describe_code(page *out, const ets_code_help *code) {
 }
 
 static void add_usage(page *out, const ets_action *action) {
-    char *usage = usage_of_action(action);
+    SCOPED char *usage = usage_of_action(action);
     add_listing(out, usage);
-    free(usage);
 }
 
 static void add_demands(page *out, const ets_action *action) {
-    text_buffer text = {0};
+    SCOPED text_buffer text = {0};
     for (int i = 0; i < ETS_MAX_PARAMETERS && action->parameters[i].name; i++) {
         const ets_parameter *parameter = &action->parameters[i];
         const char *lead = text.length ? ", or if" : "The server stops if";
@@ -124,7 +117,6 @@ static void add_demands(page *out, const ets_action *action) {
     }
     text_add(&text, text.length ? "." : "");
     add_paragraph(out, text.bytes);
-    free(text.bytes);
 }
 
 static void add_dialects(page *out, unsigned dialects) {
@@ -151,18 +143,17 @@ void describe_event(page *out, const ets_event *event) {
     add_paragraph(out, event->help);
     add_paragraph(out, event->remarks);
     if (event->match == ETS_MATCH_TEXT && event->sent_with) {
-        char *text = format_text("It comes with one of: %s. A handler takes the one that it names, "
-                                 "or all if it names none.",
-                                 event->sent_with);
+        SCOPED char *text =
+            format_text("It comes with one of: %s. A handler takes the one that it names, "
+                        "or all if it names none.",
+                        event->sent_with);
         add_paragraph(out, text);
-        free(text);
     }
     add_dialects(out, event->dialects);
-    char *example = format_text("%s\n{\n    wm_announce \"It has happened.\"\n}",
-                                event->example ? event->example : event->name);
+    SCOPED char *example = format_text("%s\n{\n    wm_announce \"It has happened.\"\n}",
+                                       event->example ? event->example : event->name);
     add_paragraph(out, "For example:");
     add_listing(out, example);
-    free(example);
 }
 
 static void write_diagnostics(page *out) {

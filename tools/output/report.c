@@ -36,8 +36,8 @@ static json_t *handlers_record(const ets_script *script, const trigger_graph *gr
     for (int i = 0; i < tree->handler_count; i++) {
         const ets_handler *handler = &tree->handlers[i];
         const graph_node *node = &graph->nodes[i];
-        char *name = format_text("%s%s%s", handler->name, *handler->parameters ? " " : "",
-                                 handler->parameters);
+        SCOPED char *name = format_text("%s%s%s", handler->name, *handler->parameters ? " " : "",
+                                        handler->parameters);
         const char *role = node->ends           ? "ends"
                            : node->decides      ? "decides"
                            : node->leads_to_end ? "leads"
@@ -46,7 +46,6 @@ static json_t *handlers_record(const ets_script *script, const trigger_graph *gr
                               json_pack("{so si si si ss}", "name", json_text(name), "block",
                                         handler->block, "line", handler_line(script, i), "lastLine",
                                         last_line_of(script, handler->span), "role", role));
-        free(name);
     }
     return list;
 }
@@ -55,11 +54,10 @@ static json_t *statements_record(const ets_script *script) {
     const ets_tree *tree = ets_script_tree(script);
     json_t *list = json_array();
     for (int i = 0; i < tree->statement_count; i++) {
-        text_buffer text = {0};
+        SCOPED text_buffer text = {0};
         add_statement(&text, script, i);
         json_array_append_new(list, json_pack("[iio]", tree->statements[i].handler,
                                               statement_line(script, i), json_text(text.bytes)));
-        free(text.bytes);
     }
     return list;
 }
@@ -90,14 +88,13 @@ static void add_analysis(json_t *record, const subject *opened) {
     SCOPED_BY(driver_close) driver loaded = {0};
     driver_open(&loaded, opened, NULL, NULL);
     driver_start(&loaded);
-    trigger_graph graph = graph_build(opened, loaded.vm);
+    SCOPED_BY(graph_free) trigger_graph graph = graph_build(opened, loaded.vm);
     json_object_update_new(
         record,
         json_pack("{so so so so sb s{so so}}", "blocks", blocks_record(script), "handlers",
                   handlers_record(script, &graph), "statements", statements_record(script), "links",
                   links_record(&graph), "linksCutShort", graph.cut_short, "dot", "all",
                   dot_record(opened, &graph, false), "ending", dot_record(opened, &graph, true)));
-    graph_free(&graph);
 }
 
 static size_t find_or_add_script(report *self, const subject *opened) {
@@ -173,7 +170,7 @@ void report_add_round(report *self, const subject *opened, const char *title, co
 
 /* With no `<` in it, nothing in a script's text can end the element that holds the data. */
 static void add_data(text_buffer *page, json_t *data) {
-    text_buffer json = {0};
+    SCOPED text_buffer json = {0};
     text_add_json(&json, data);
     for (const char *at = json.bytes; *at;) {
         size_t plain = strcspn(at, "<");
@@ -181,7 +178,6 @@ static void add_data(text_buffer *page, json_t *data) {
         text_add(page, at[plain] ? "\\u003C" : "");
         at += plain + (at[plain] != '\0');
     }
-    free(json.bytes);
 }
 
 void report_write(const report *self, text_buffer *page) {

@@ -9,7 +9,7 @@
 #include <string.h>
 
 static json_t *artifact_of(const char *file) {
-    text_buffer uri = {0};
+    SCOPED text_buffer uri = {0};
     bool has_drive = path_is_absolute(file) && file[1] == ':';
     text_add(&uri, has_drive ? "file:///" : path_is_absolute(file) ? "file://" : "");
     for (const char *at = file + (strncmp(file, "./", 2) == 0 ? 2 : 0); *at; at++) {
@@ -18,9 +18,7 @@ static json_t *artifact_of(const char *file) {
             (byte < 128 && isalnum(byte)) || strchr("/-._~", byte) || (has_drive && at == file + 1);
         text_printf(&uri, plain ? "%c" : "%%%02X", byte);
     }
-    json_t *artifact = json_pack("{ss}", "uri", uri.bytes);
-    free(uri.bytes);
-    return artifact;
+    return json_pack("{ss}", "uri", uri.bytes);
 }
 
 /* SARIF counts characters, where a place counts bytes. */

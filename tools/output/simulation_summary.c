@@ -146,11 +146,10 @@ static void print_endings(const ets_script *script, const batch *results) {
     say_styled(STYLE_BOLD, "\nHow rounds are decided\n");
     for (size_t i = 0; i < results->endings.count; i++) {
         const ending *way = &results->endings.items[i];
-        text_buffer text = {0};
+        SCOPED text_buffer text = {0};
         add_ending(&text, script, &way->end);
         say("  %5.1f%%  %s (--round %d)\n", percent(way->rounds, results->rounds), text.bytes,
             way->example);
-        free(text.bytes);
     }
 }
 
@@ -189,11 +188,10 @@ void print_sweep_row(const char *setting, const char *value, const batch *result
     int others = results->rounds;
     for (outcome kind = OUTCOME_AXIS; kind <= OUTCOME_ALLIES; kind++) {
         interval range = share_interval(results->outcomes[kind], results->rounds);
-        char *cell =
+        SCOPED char *cell =
             format_text("%5.1f%% (%.1f to %.1f)", percent(results->outcomes[kind], results->rounds),
                         100 * range.low, 100 * range.high);
         say("%-24s", cell);
-        free(cell);
         others -= results->outcomes[kind];
     }
     say("%6.1f%%  %s\n", percent(others, results->rounds),
@@ -230,7 +228,7 @@ static json_t *endings_record(const ets_script *script, const batch *results) {
     json_t *list = json_array();
     for (size_t i = 0; i < results->endings.count; i++) {
         const ending *way = &results->endings.items[i];
-        text_buffer text = {0};
+        SCOPED text_buffer text = {0};
         add_ending(&text, script, &way->end);
         int line = way->end.statement == ETS_NONE ? 0 : statement_line(script, way->end.statement);
         json_array_append_new(list, json_pack("{ss ss si si si so}", "outcome",
@@ -238,7 +236,6 @@ static json_t *endings_record(const ets_script *script, const batch *results) {
                                               phase_word(way->end.phase), "line", line, "rounds",
                                               way->rounds, "example", way->example, "message",
                                               json_text(text.bytes)));
-        free(text.bytes);
     }
     return list;
 }
@@ -258,14 +255,12 @@ static json_t *worth_record(const job_list *jobs) {
 }
 
 json_t *batch_record(const simulation *played, const batch *results, const char *value) {
-    text_buffer teams = {0};
+    SCOPED text_buffer teams = {0};
     add_line_up(&teams, &played->teams);
-    json_t *record = json_pack(
-        "{ss so ss si so si si so so so}", "type", "batch", "value", json_text(value), "line_up",
-        teams.bytes, "rounds", results->rounds, "outcomes", outcomes_record(results), "median_ms",
-        results->median_ms, "bin_ms", results->bin_ms, "histogram", histogram_record(results),
-        "endings", endings_record(played->opened->script, results), "worth",
-        worth_record(&played->jobs));
-    free(teams.bytes);
-    return record;
+    return json_pack("{ss so ss si so si si so so so}", "type", "batch", "value", json_text(value),
+                     "line_up", teams.bytes, "rounds", results->rounds, "outcomes",
+                     outcomes_record(results), "median_ms", results->median_ms, "bin_ms",
+                     results->bin_ms, "histogram", histogram_record(results), "endings",
+                     endings_record(played->opened->script, results), "worth",
+                     worth_record(&played->jobs));
 }

@@ -153,7 +153,7 @@ void print_raw(FILE *stream, const char *bytes, size_t length) {
 }
 
 void print_bytes(FILE *stream, text_style style, const char *bytes, size_t length) {
-    text_buffer shown = {0};
+    SCOPED text_buffer shown = {0};
     for (size_t at = 0; at < length;) {
         const char *line_feed = memchr(bytes + at, '\n', length - at);
         size_t end = line_feed ? (size_t)(line_feed - bytes) : length;
@@ -166,7 +166,6 @@ void print_bytes(FILE *stream, text_style style, const char *bytes, size_t lengt
     } else {
         print_raw(stream, shown.bytes, shown.length);
     }
-    free(shown.bytes);
 }
 
 void print(FILE *stream, const char *format, ...) {

@@ -17,7 +17,7 @@ bool charter_is_deciding(const charter *self, int statement) {
 
 static void find_deciders(charter *self) {
     const ets_tree *tree = ets_script_tree(self->opened->script);
-    bool *decides = allocate((size_t)tree->block_count + 1, sizeof *decides);
+    SCOPED bool *decides = allocate((size_t)tree->block_count + 1, sizeof *decides);
     for (int statement = 0; statement < tree->statement_count; statement++) {
         decides[tree->handlers[tree->statements[statement].handler].block] |=
             charter_is_deciding(self, statement);
@@ -28,7 +28,6 @@ static void find_deciders(charter *self) {
             LIST_ADD(self->deciders, entity);
         }
     }
-    free(decides);
 }
 
 static void study_the_clock(charter *self) {

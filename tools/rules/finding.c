@@ -25,7 +25,7 @@ void findings_free(finding_list *findings) {
 
 /* The rules' `let` lines, which their conditions may use. */
 static void add_definitions(text_buffer *log, const rulebook *book) {
-    line_reader lines = {0};
+    SCOPED_BY(lines_close) line_reader lines = {0};
 
     if (book->file.text && lines_open(&lines, "", book->file.text, book->file.length, NULL)) {
         for (const char *line = lines_next(&lines); line; line = lines_next(&lines)) {
@@ -35,7 +35,6 @@ static void add_definitions(text_buffer *log, const rulebook *book) {
             }
         }
     }
-    lines_close(&lines);
 }
 
 static void add_case(text_buffer *log, const finding *found) {

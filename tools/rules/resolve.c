@@ -57,13 +57,12 @@ bool rules_resolve(rulebook *book, const subject *opened, const ets_vm *vm,
     bool resolved = true;
     for (size_t i = 0; i < book->rules.count; i++) {
         rule *item = &book->rules.items[i];
-        text_buffer error = {0};
+        SCOPED text_buffer error = {0};
         if (!resolve_rule(&book->file.cases.items[0].conditions, item, opened, vm, &error)) {
             problem_add(errors, ETS_ERROR, "unknown-name", place_of_rule(book, item), "%s",
                         error.bytes);
             resolved = false;
         }
-        free(error.bytes);
     }
     return resolved;
 }

@@ -50,7 +50,7 @@ static void follow_variable(console *session, const char *name, source_place at)
 }
 
 static void assign(console *session, char **words, size_t count, source_place at) {
-    text_buffer value = {0};
+    SCOPED text_buffer value = {0};
     for (size_t i = 1; i < count; i++) {
         /* Where a `;` is missing, a password may have run into another variable's value. */
         if (i > 1 && mentions_secret(words[i])) {
@@ -62,7 +62,6 @@ static void assign(console *session, char **words, size_t count, source_place at
         value.bytes[strcspn(value.bytes, " \t;")] = '\0';
     }
     cvar_record(session->cvars, words[0], value.bytes, at, CVAR_SET);
-    free(value.bytes);
     if (session->cvars->count > MAX_CHANGES) {
         give_up(session, at);
     }
@@ -152,7 +151,7 @@ static void read_commands(console *session, const char *text, source_place at, b
     session->depth++;
     session->bytes_read += strlen(text);
     while (*text && !session->gave_up) {
-        string_list words = {0};
+        SCOPED_BY(string_list_free) string_list words = {0};
         int lines = 0;
         bool unclosed = false;
         text = split_command(text, &words, &lines, &unclosed);
@@ -163,7 +162,6 @@ static void read_commands(console *session, const char *text, source_place at, b
         if (words.count > 0) {
             obey(session, words.items, words.count, at);
         }
-        string_list_free(&words);
         lines += *text == '\n' || (text[0] == '\r' && text[1] != '\n');
         at.line += counts_lines ? lines : 0;
         text += *text != '\0';
@@ -185,7 +183,7 @@ static bool has_loaded(const console *session, const char *map, size_t since) {
 }
 
 bool console_rotate(console *session, const char *map) {
-    LIST(const char *) followed = {0};
+    SCOPED LIST(const char *) followed = {0};
     bool loaded = has_loaded(session, map, 0);
     while (!loaded && !session->gave_up) {
         const cvar_change *next = cvar_last(session->cvars, "nextmap");
@@ -201,7 +199,6 @@ bool console_rotate(console *session, const char *map) {
         read_commands(session, next->value, cvar_place(next), false);
         loaded = has_loaded(session, map, before);
     }
-    free((void *)followed.items);
     return loaded;
 }
 

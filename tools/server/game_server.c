@@ -34,14 +34,13 @@ static bool add_configs(game_server *server, const string_list *configs, diagnos
 }
 
 static void list_maps(game_server *server) {
-    found_file_list files = {0};
+    SCOPED found_file_list files = {0};
     files_list(server->files, "maps", ".bsp", &files);
     files_list(server->files, "maps", ".ent", &files);
     string_list *maps = &server->maps;
     for (size_t i = 0; i < files.count; i++) {
         LIST_ADD(*maps, path_stem(files.items[i].name));
     }
-    free(files.items);
     LIST_SORT(*maps, order_by_name);
     size_t kept = 0;
     for (size_t i = 0; i < maps->count; i++) {
@@ -77,11 +76,11 @@ static void respell(const game_server *server, const char *name) {
 /* A package ignores letter case, but a loose override on Linux must be spelt as the map was asked
  * for: as the rotation has it, and otherwise, as a rule, in small letters. */
 static void spell_maps(game_server *server) {
-    cvar_history cvars = {0};
-    console session = {.cvars = &cvars};
+    SCOPED_BY(cvars_free) cvar_history cvars = {0};
+    SCOPED_BY(console_free) console session = {.cvars = &cvars};
     server_config_start(&server->config, NULL, &session);
     for (size_t i = 0; i < server->maps.count; i++) {
-        char *name = copy_text(server->maps.items[i]);
+        SCOPED char *name = copy_text(server->maps.items[i]);
         found_file file;
         if (!files_find(server->files, &file, "%s/%s.script", override_folder(&cvars), name) ||
             file.pk3) {
@@ -90,16 +89,12 @@ static void spell_maps(game_server *server) {
             }
             respell(server, name);
         }
-        free(name);
     }
     for (size_t i = 0; i < session.stops.count; i++) {
         if (!session.stops.items[i].is_campaign) {
             respell(server, session.stops.items[i].name);
         }
     }
-    console_free(&session);
-
-    cvars_free(&cvars);
 }
 
 bool game_server_open(game_server *server, const char *path, const string_list *configs,

@@ -21,7 +21,7 @@ static void hash_text(const char *text, char digest[SHA1_DIGEST_STRING_LENGTH]) 
 /* A checkout that converts line ends is the usual cause of a wrong hash, and is hard to see. */
 static bool matches_with_other_line_ends(const char *text, const char *hash) {
     bool to_crlf = !strchr(text, '\r');
-    text_buffer converted = {0};
+    SCOPED text_buffer converted = {0};
     text_add(&converted, "");
     for (const char *c = text; *c; c++) {
         if (*c == '\n' && to_crlf) {
@@ -31,7 +31,6 @@ static bool matches_with_other_line_ends(const char *text, const char *hash) {
     }
     char digest[SHA1_DIGEST_STRING_LENGTH];
     hash_text(converted.bytes, digest);
-    free(converted.bytes);
     return same_name(digest, hash);
 }
 
@@ -48,7 +47,7 @@ static bool hash_passes(const league_statement *hash, const char *map, file_sour
                     override_folder(cvars), map);
         return true;
     }
-    text_buffer script = {0};
+    SCOPED text_buffer script = {0};
 
     bool passes = true;
     if (read_found_file(&file, ETS_MAX_SCRIPT_BYTES, &script, NULL) && script.length > 0) {
@@ -66,7 +65,6 @@ static bool hash_passes(const league_statement *hash, const char *map, file_sour
                         map);
         }
     }
-    free(script.bytes);
 
     return passes;
 }
@@ -84,7 +82,7 @@ static void reset_cvars(const league_config *config, cvar_history *cvars) {
 static void note_command(const league_statement *command, diagnostic_list *problems) {
     const char *text = command->value;
     text += has_prefix(text, "set ") ? strlen("set ") : 0;
-    char *name = copy_bytes(text, strcspn(text, " "));
+    SCOPED char *name = copy_bytes(text, strcspn(text, " "));
     const round_cvar *cvar = round_cvar_named(name);
     if (cvar) {
         problem_add(problems, ETS_WARNING, "setting-ignored", command->at,
@@ -92,7 +90,6 @@ static void note_command(const league_statement *command, diagnostic_list *probl
                     "`set %s VALUE` in its place",
                     cvar->name);
     }
-    free(name);
 }
 
 /* `since` is where the changes of the map's own block begin. */

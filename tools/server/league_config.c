@@ -53,7 +53,7 @@ static int stop_at_word(parser *in, const char *map, const char *const *words, s
     const config_token *word = peek(in);
     const config_token *before = in->next > 0 ? word - 1 : word;
     bool same_line = before != word && before->at.line == word->at.line;
-    text_buffer cause = {0};
+    SCOPED text_buffer cause = {0};
     if (same_line && word->glued && !is_mark(before, '{') && before->kind != CONFIG_STRING) {
         text_add(&cause, "a value that is not a plain word or a positive number needs quotes");
     } else if (in->after_secret || word->kind == CONFIG_STRING) {
@@ -71,9 +71,7 @@ static int stop_at_word(parser *in, const char *map, const char *const *words, s
             text_printf(&cause, " (did you mean `%s`?)", nearest.best);
         }
     }
-    int fault = stop_reading(in, word->at, map, cause.bytes);
-    free(cause.bytes);
-    return fault;
+    return stop_reading(in, word->at, map, cause.bytes);
 }
 
 /* The next token as a value, or NULL if the block or the file ends first. */
@@ -205,11 +203,9 @@ static bool has_top_word(const config_tokens *tokens) {
 }
 
 bool looks_like_league_config(const char *text) {
-    config_tokens tokens;
+    SCOPED_BY(config_tokens_free) config_tokens tokens = {0};
     config_tokens_read(&tokens, "", text, NULL);
-    bool does = has_top_word(&tokens);
-    config_tokens_free(&tokens);
-    return does;
+    return has_top_word(&tokens);
 }
 
 bool league_config_parse(league_config *config, const char *name, const char *text,

@@ -29,7 +29,7 @@ void note_unheard_overrides(const ets_script *script, const char *script_file,
         const overridable *setting = &OVERRIDABLES[i];
         const cvar_change *change = in_force(cvars, setting->override);
         if (change && find_action(script, setting->action) == ETS_NONE) {
-            char *origin =
+            SCOPED char *origin =
                 change->file ? format_text(" (%s:%d)", change->file, change->line) : NULL;
             problem_add(problems, ETS_WARNING, "setting-ignored",
                         (source_place){script_file, set_up_line(script)},
@@ -37,7 +37,6 @@ void note_unheard_overrides(const ets_script *script, const char *script_file,
                         "add that action, or set %s",
                         setting->override, change->value, origin ? origin : "", setting->action,
                         setting->cvar);
-            free(origin);
         }
     }
 }
@@ -55,10 +54,9 @@ static void note_resets(const cvar_history *cvars, diagnostic_list *problems) {
             reset->manner == CVAR_RESET ? cvar_last(&earlier, reset->name) : NULL;
         if (lost && !same_name(lost->value, reset->value) &&
             !same_name(lost->value, cvar_value(cvars, lost->name, ""))) {
-            char *why =
+            SCOPED char *why =
                 format_text("has no effect: loading %s resets it, so set it there", reset->file);
             note(problems, lost, why);
-            free(why);
         }
     }
 }
@@ -70,11 +68,11 @@ static void note_fractions(const cvar_history *cvars, diagnostic_list *problems)
             (ets_real_of(change->value) != (float)ets_integer_of(change->value) ||
              change->value[strspn(change->value, "-0123456789.")])) {
             int32_t whole = ets_integer_of(change->value);
-            char *why = whole ? format_text("counts as %d: the game reads a whole number", whole)
-                              : copy_text("has no effect: the game reads a whole number, and 0 "
-                                          "is off");
+            SCOPED char *why =
+                whole ? format_text("counts as %d: the game reads a whole number", whole)
+                      : copy_text("has no effect: the game reads a whole number, and 0 "
+                                  "is off");
             note(problems, change, why);
-            free(why);
         }
     }
 }

@@ -27,7 +27,7 @@ static int last_name_first(const void *left, const void *right) {
 }
 
 static void add_packages(file_source *server, const char *root) {
-    string_list paths = {0};
+    SCOPED_BY(string_list_free) string_list paths = {0};
     folder_list(root, &paths, NULL);
     LIST_SORT(paths, last_name_first);
     for (size_t i = 0; i < paths.count; i++) {
@@ -35,7 +35,6 @@ static void add_packages(file_source *server, const char *root) {
             files_add_package(server, paths.items[i]);
         }
     }
-    string_list_free(&paths);
 }
 
 static char *folder_above(const char *path) {
@@ -46,14 +45,12 @@ static char *folder_above(const char *path) {
 
 /* Whether `path` is the folder `name` of `above`, however it is spelt. */
 static bool is_called(const char *path, const char *above, const char *name) {
-    char *named = path_join(above, name);
-    bool same = same_file(path, named);
-    free(named);
-    return same;
+    SCOPED char *named = path_join(above, name);
+    return same_file(path, named);
 }
 
 static bool holds(const char *folder, const char *suffix) {
-    string_list paths = {0};
+    SCOPED_BY(string_list_free) string_list paths = {0};
     if (folder) {
         folder_list(folder, &paths, NULL);
     }
@@ -61,15 +58,12 @@ static bool holds(const char *folder, const char *suffix) {
     for (size_t i = 0; i < paths.count; i++) {
         does |= has_suffix(paths.items[i], suffix);
     }
-    string_list_free(&paths);
     return does;
 }
 
 static bool subfolder_holds(const char *path, const char *name, const char *suffix) {
-    char *folder = find_subfolder(path, name);
-    bool does = holds(folder, suffix);
-    free(folder);
-    return does;
+    SCOPED char *folder = find_subfolder(path, name);
+    return holds(folder, suffix);
 }
 
 static bool has_server_files(const char *path) {
@@ -92,7 +86,7 @@ static void find_roots(const char *path, string_list *roots) {
         return;
     }
     LIST_ADD(*roots, copy_text(path));
-    char *above = folder_above(path);
+    SCOPED char *above = folder_above(path);
     bool is_mod = has_server_files(path) || holds(path, ".cfg");
     for (size_t i = 0; i < COUNT_OF(MODS); i++) {
         is_mod |= is_called(path, above, MODS[i]);
@@ -101,12 +95,11 @@ static void find_roots(const char *path, string_list *roots) {
     if (base) {
         LIST_ADD(*roots, base);
     }
-    free(above);
 }
 
 file_source *server_open(const char *path, ets_dialect dialect) {
     file_source *server = files_new();
-    string_list roots = {0};
+    SCOPED_BY(string_list_free) string_list roots = {0};
     find_roots(path, &roots);
     /* ET: Legacy looks at every loose file first; 2.60 at a folder's packages, then its files. */
     for (size_t i = 0; i < roots.count; i++) {
@@ -118,7 +111,6 @@ file_source *server_open(const char *path, ets_dialect dialect) {
     for (size_t i = 0; dialect == ETS_LEGACY && i < roots.count; i++) {
         add_packages(server, roots.items[i]);
     }
-    string_list_free(&roots);
     return server;
 }
 
@@ -132,26 +124,21 @@ bool is_in_script_folder(const char *file) {
 }
 
 char *server_path_around(const char *file) {
-    char *folder = path_dirname(file);
-    char *above = folder_above(folder);
+    SCOPED char *folder = path_dirname(file);
+    SCOPED char *above = folder_above(folder);
     bool is_nested = is_called(folder, above, "configs") || is_called(folder, above, "scripts") ||
                      (has_suffix(file, ".script") && is_in_script_folder(file));
     const char *root = is_nested ? above : folder;
-    char *install = folder_above(root);
-    char *path = copy_text(is_called(root, install, "etmain") ? install : root);
-    free(install);
-    free(above);
-    free(folder);
-    return path;
+    SCOPED char *install = folder_above(root);
+    return copy_text(is_called(root, install, "etmain") ? install : root);
 }
 
 bool is_server_folder(const char *path) {
-    string_list roots = {0};
+    SCOPED_BY(string_list_free) string_list roots = {0};
     find_roots(path, &roots);
     bool is = false;
     for (size_t i = 0; !is && i < roots.count; i++) {
         is = has_server_files(roots.items[i]);
     }
-    string_list_free(&roots);
     return is;
 }

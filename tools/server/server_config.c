@@ -17,23 +17,20 @@ static config_kind config_kind_of(const char *path, const char *text) {
 
 /* The game takes any text for commands, so what tells a .cfg is that some of them make sense. */
 static bool check_console(config_source *source, diagnostic_list *errors) {
-    cvar_history cvars = {0};
-    console session = {.cvars = &cvars};
+    SCOPED_BY(cvars_free) cvar_history cvars = {0};
+    SCOPED_BY(console_free) console session = {.cvars = &cvars};
     console_read(&session, source->name, source->text);
     source->sets_nothing = session.understood == 0 && session.unknown > 0;
-    console_free(&session);
 
-    cvars_free(&cvars);
     return !source->sets_nothing ||
            fail_at(errors, source->name, 1,
                    "this is not a config: no line sets a variable or loads a map");
 }
 
 static bool check_campaign(const config_source *source, diagnostic_list *errors) {
-    campaign_file file;
+    SCOPED_BY(campaign_file_free) campaign_file file = {0};
 
     bool read = campaign_file_parse(&file, source->name, source->text, NULL, errors);
-    campaign_file_free(&file);
 
     return read;
 }
@@ -141,14 +138,12 @@ static void note_default_config(const cvar_history *cvars, diagnostic_list *prob
 }
 
 static void read_map_configs(console *session, const char *folder, const char *map) {
-    char *for_all = format_text("%s/default.cfg", folder);
-    char *for_map = format_text("%s/%s.cfg", folder, map ? map : "");
+    SCOPED char *for_all = format_text("%s/default.cfg", folder);
+    SCOPED char *for_map = format_text("%s/%s.cfg", folder, map ? map : "");
     if (*folder) {
         console_exec(session, for_all);
         console_exec(session, for_map);
     }
-    free(for_map);
-    free(for_all);
 }
 
 static void record_stated(cvar_history *cvars, const ets_pair *stated, size_t count) {
@@ -159,10 +154,10 @@ static void record_stated(cvar_history *cvars, const ets_pair *stated, size_t co
 
 void server_config_resolve(const server_config *config, const char *map, const ets_pair *stated,
                            size_t count, cvar_history *cvars, diagnostic_list *problems) {
-    console session = {config->server, cvars, problems};
+    SCOPED_BY(console_free) console session = {config->server, cvars, problems};
     server_config_start(config, map, &session);
 
-    league_config chosen = {0};
+    SCOPED_BY(league_config_free) league_config chosen = {0};
     const league_config *league = NULL;
     file_source *server = session.server;
     for (size_t i = 0; i < config->sources.count; i++) {
@@ -186,7 +181,7 @@ void server_config_resolve(const server_config *config, const char *map, const e
     if (league) {
         league_config_apply(league, map, server, cvars, problems);
     }
-    char *folder = copy_text(cvar_value(cvars, "g_mapConfigs", ""));
+    SCOPED char *folder = copy_text(cvar_value(cvars, "g_mapConfigs", ""));
     cvars_truncate(cvars, before);
     session.server = session.server ? session.server : server;
     read_map_configs(&session, folder, map);
@@ -194,9 +189,6 @@ void server_config_resolve(const server_config *config, const char *map, const e
         league_config_apply(league, map, server, cvars, problems);
     }
     record_stated(cvars, stated, count);
-    free(folder);
-    league_config_free(&chosen);
-    console_free(&session);
 }
 
 static void add_last(cvar_pairs *pairs, const cvar_history *cvars, const char *name) {

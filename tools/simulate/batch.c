@@ -67,7 +67,7 @@ static fault_count *find_count(const fault_count_list *known, const violation *f
 
 /* Each thread's list is in the order of its rounds, and they are merged in that order. */
 static void count_faults(batch *self, fault_count_list *by_thread, int thread_count) {
-    size_t *taken = allocate((size_t)thread_count, sizeof *taken);
+    SCOPED size_t *taken = allocate((size_t)thread_count, sizeof *taken);
     for (int round = 1; round <= self->rounds; round++) {
         for (int thread = 0; thread < thread_count; thread++) {
             const fault_count_list *list = &by_thread[thread];
@@ -85,7 +85,6 @@ static void count_faults(batch *self, fault_count_list *by_thread, int thread_co
     for (int thread = 0; thread < thread_count; thread++) {
         free(by_thread[thread].items);
     }
-    free(taken);
 }
 
 static int bin_of(int32_t ms, int32_t bin_ms) {

@@ -70,7 +70,7 @@ static void find_answers(job_list *jobs) {
 
 job_list jobs_find(const charter *shared, const ets_vm *vm) {
     job_list jobs = {0};
-    playable_list targets = find_playables(shared->opened, vm);
+    SCOPED playable_list targets = find_playables(shared->opened, vm);
 
     for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
         jobs.first[team] = (int)jobs.all.count;
@@ -81,7 +81,6 @@ job_list jobs_find(const charter *shared, const ets_vm *vm) {
         jobs.count[team] = (int)jobs.all.count - jobs.first[team];
     }
 
-    free(targets.items);
     if (jobs.all.count > 0) {
         find_answers(&jobs);
     }

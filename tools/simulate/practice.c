@@ -99,7 +99,7 @@ void practise(simulation *self) {
     if (job_count == 0) {
         return;
     }
-    practice *session = allocate(1, sizeof *session);
+    SCOPED practice *session = allocate(1, sizeof *session);
     session->self = self;
     session->shunned = allocate(MOST_ROUNDS, job_count * sizeof(bool));
     int rounds = 0;
@@ -115,5 +115,4 @@ void practise(simulation *self) {
         weigh_job(session, rounds, variance, i);
     }
     free(session->shunned);
-    free(session);
 }

@@ -107,9 +107,8 @@ static void enter_violation(search_pass *self, node_id from, const sighting *see
     /* Past the deadline, the first finding is the only one worth waiting for. */
     if (is_worth_a_witness(self->result, &seen->fault) &&
         (explorer_may_go_on(self->explorers) || self->result->findings.count == 0)) {
-        move_list route = route_through(self, from, &seen->step);
+        SCOPED move_list route = route_through(self, from, &seen->step);
         take_up_fault(self, &route, &seen->fault);
-        free(route.items);
     }
 }
 
@@ -158,9 +157,8 @@ static void enter_walk(search_pass *self, node_id at, sighting_list *walk) {
 
 static void drop_from_queue(search_pass *self, size_t count) {
     for (; count > 0; count--) {
-        packed_round *round = self->queue.items[self->queue_start++].round;
+        SCOPED packed_round *round = self->queue.items[self->queue_start++].round;
         self->queued_bytes -= round->size;
-        free(round);
     }
     if (self->queue_start > self->queue.count / 2) {
         self->queue.count -= self->queue_start;
@@ -233,7 +231,7 @@ void pass_clear(search_pass *self) {
 
 search_stop pass_run(search_pass *self, thoroughness depth) {
     pass_clear(self);
-    batch *jobs = allocate(1, sizeof *jobs);
+    SCOPED batch *jobs = allocate(1, sizeof *jobs);
     jobs->pass = self;
     jobs->allowed.deadline = self->deadline;
     jobs->allowed.bytes_left = (long long)self->limits->bytes;
@@ -253,7 +251,6 @@ search_stop pass_run(search_pass *self, thoroughness depth) {
     for (size_t job = 0; job < BATCH; job++) {
         free(jobs->seen[job].items);
     }
-    free(jobs);
     self->result->states += self->graph.situations;
     return stop;
 }

@@ -79,7 +79,7 @@ static void try_move(tour *self, move step) {
 
 static void go_on_from(tour *self, const packed_round *stop) {
     round_unpack(stop, &self->table, &self->point);
-    move_list moves = {0};
+    SCOPED move_list moves = {0};
     board_list_moves(&self->table, true, &moves);
     if (ets_vm_round(self->table.vm).timelimit_ms != ETS_NEVER) {
         LIST_ADD(moves, (move){.kind = MOVE_TIME_UP});
@@ -87,7 +87,6 @@ static void go_on_from(tour *self, const packed_round *stop) {
     for (size_t i = 0; i < moves.count && may_move(self); i++) {
         try_move(self, moves.items[i]);
     }
-    free(moves.items);
 }
 
 static void follow_route(tour *self, const move_list *route) {

@@ -78,9 +78,8 @@ static void add_way(text_buffer *text, const verdict *self, const way_to_end *wa
         text_printf(text, " at line %d",
                     statement_line(self->opened->script, way->ending.statement));
     }
-    char *plays = describe_route(self->rules, &way->route);
+    SCOPED char *plays = describe_route(self->rules, &way->route);
     text_printf(text, *plays ? ", after: %s\n" : ", with no play at all.%s\n", plays);
-    free(plays);
 }
 
 /* That the clock may cut into an ordinary ending, or meet it in the last frame, is no way of its

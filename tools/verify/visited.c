@@ -73,9 +73,9 @@ move_list visited_route(const search_graph *graph, node_id node) {
 /* Marks every node that leads to a marked one, by going back along the edges. */
 static void spread_backwards(const search_graph *graph, bool *marked) {
     size_t count = graph->nodes.count;
-    uint32_t *first = allocate(count + 1, sizeof *first);
-    node_id *sources = allocate(graph->edges.count + 1, sizeof *sources);
-    node_id *stack = allocate(count + 1, sizeof *stack);
+    SCOPED uint32_t *first = allocate(count + 1, sizeof *first);
+    SCOPED node_id *sources = allocate(graph->edges.count + 1, sizeof *sources);
+    SCOPED node_id *stack = allocate(count + 1, sizeof *stack);
     for (size_t i = 0; i < graph->edges.count; i++) {
         first[graph->edges.items[i].to]++;
     }
@@ -99,13 +99,10 @@ static void spread_backwards(const search_graph *graph, bool *marked) {
             }
         }
     }
-    free(first);
-    free(sources);
-    free(stack);
 }
 
 node_id visited_find_dead_end(const search_graph *graph, ets_team team) {
-    bool *can_win = allocate(graph->nodes.count + 1, sizeof *can_win);
+    SCOPED bool *can_win = allocate(graph->nodes.count + 1, sizeof *can_win);
     for (node_id node = 0; node < graph->nodes.count; node++) {
         can_win[node] = graph->nodes.items[node].marks & NODE_WINS_FOR_AXIS << team;
     }
@@ -115,6 +112,5 @@ node_id visited_find_dead_end(const search_graph *graph, ets_team team) {
            (can_win[found] || !(graph->nodes.items[found].marks & NODE_IS_AT_REST))) {
         found++;
     }
-    free(can_win);
     return found < graph->nodes.count ? found : NO_NODE;
 }

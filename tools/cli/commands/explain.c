@@ -68,7 +68,7 @@ static void list_words(text_buffer *text, const mod_actions *mod) {
 /* A code may be pasted with its brackets. */
 static exit_status explain_word(page *out, const mod_actions *mod, const char *typed) {
     typed += *typed == '[';
-    char *word = copy_bytes(typed, strcspn(typed, "]"));
+    SCOPED char *word = copy_bytes(typed, strcspn(typed, "]"));
     ets_nearest asked = {.word = word};
     describe_word(out, mod, &asked);
     exit_status status = STATUS_OK;
@@ -79,7 +79,6 @@ static exit_status explain_word(page *out, const mod_actions *mod, const char *t
                                        "them",
                                        word);
     }
-    free(word);
     return status;
 }
 
@@ -87,7 +86,7 @@ exit_status command_explain(const invocation *call) {
     const char *name = option_text(call, OPTION_PAGE);
     page out = {0};
     exit_status status = STATUS_OK;
-    mod_actions mod;
+    SCOPED_BY(mod_actions_free) mod_actions mod = {0};
 
     if (!mod_actions_read(option_text(call, OPTION_ACTIONS), &mod, sink_errors())) {
         status = STATUS_UNUSABLE;
@@ -105,7 +104,6 @@ exit_status command_explain(const invocation *call) {
         send_record(json_pack("{ss so}", "type", "explanation", "text", json_text(out.text.bytes)));
         say("%s", out.text.bytes);
     }
-    mod_actions_free(&mod);
 
     free(out.text.bytes);
     return status;

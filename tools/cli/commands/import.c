@@ -83,13 +83,12 @@ static void tell(import_job *job, ets_severity severity, const char *code, int l
 /* The user sees it now, and whoever opens the event log sees it later. */
 static void tell(import_job *job, ets_severity severity, const char *code, int line,
                  const char *format, ...) {
-    text_buffer message = {0};
+    SCOPED text_buffer message = {0};
     TEXT_ADD_FORMATTED(&message, format);
     send_aside(&(diagnostic){severity, code, message.bytes, {job->name, line}});
     text_printf(&job->events, "# %s: ", severity_word(severity));
     add_anonymous(&job->events, NULL, message.bytes);
     text_add(&job->events, "\n");
-    free(message.bytes);
 }
 
 static void tell_of_cut(import_job *job) {
@@ -153,7 +152,7 @@ static void add_assumptions(import_job *job, const imported_round *imported) {
 /* ---- The event log -------------------------------------------------------------------------- */
 
 static void add_header(import_job *job, const subject *opened, const imported_round *imported) {
-    round_setup header = {0};
+    SCOPED_BY(setup_free) round_setup header = {0};
     setup_override(&header, &opened->setup);
     setup_override(&header, &imported->assumed_setup);
     if (imported->stage.has_drawn && imported->variant.config.zero_draws) {
@@ -161,7 +160,6 @@ static void add_header(import_job *job, const subject *opened, const imported_ro
     }
     log_write_header(&job->events, &header, option_text(job->call, OPTION_OUTPUT));
     text_add(&job->events, "\n");
-    setup_free(&header);
 }
 
 static void add_outcome(text_buffer *out, const imported_round *imported) {
@@ -195,13 +193,12 @@ static void add_outcome(text_buffer *out, const imported_round *imported) {
 
 static void tell_of_disagreement(import_job *job, const subject *opened,
                                  const imported_round *imported) {
-    text_buffer where = {0};
+    SCOPED text_buffer where = {0};
     int line = describe_disagreement(&where, imported, opened->script_file);
     tell(job, ETS_ERROR, "log-disagrees", line, "%s; %s", where.bytes,
          opened->map_file ? "the server may have run another version of the script"
                           : "the server may have run another version of the script, or the "
                             "replay may need the map (--map)");
-    free(where.bytes);
     if (imported->was_cut_short) {
         tell(job, ETS_WARNING, "log-incomplete", line,
              "the round is too long to try every explanation for its later lines");
@@ -244,11 +241,10 @@ static exit_status import_chosen(import_job *job, const subject *opened) {
     if (imported.result.count > 0) {
         tell_of_disagreement(job, opened, &imported);
     }
-    text_buffer outcome = {0};
+    SCOPED text_buffer outcome = {0};
     add_outcome(&outcome, &imported);
     text_printf(&job->events, "# %s\n", outcome.bytes);
     exit_status result = deliver(job, &imported, outcome.bytes);
-    free(outcome.bytes);
 
     return result;
 }
@@ -321,7 +317,7 @@ exit_status command_import(const invocation *call) {
         sink_make_way_for_file();
     }
     bool log_names_map = !script || (names_server(script) && !option_given(call, OPTION_MAP_NAME));
-    char *map = log_names_map ? NULL : name_of_map(call, script);
+    SCOPED char *map = log_names_map ? NULL : name_of_map(call, script);
     exit_status status = STATUS_UNUSABLE;
     if ((map || log_names_map) && read_log(&job, map)) {
         if (wants_records()) {
@@ -336,7 +332,6 @@ exit_status command_import(const invocation *call) {
             list_loads(&job);
         }
     }
-    free(map);
     free(job.events.bytes);
     server_log_free(&job.log);
     return status;

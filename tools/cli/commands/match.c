@@ -89,10 +89,9 @@ static void print_story(const match_job *job, const replay_result *result) {
         }
         say(".\n");
     }
-    text_buffer story_text = {0};
+    SCOPED text_buffer story_text = {0};
     story_tell_result(opened->script, result, &story_text);
     say("%s", story_text.bytes);
-    free(story_text.bytes);
 }
 
 static void print_stopwatch_standing(const match_job *job, const ets_round *round, int attacker,

@@ -25,20 +25,17 @@ static bool is_template_script(const shipped_file *file) {
 }
 
 static bool belongs_to(const shipped_file *file, const char *template) {
-    char *stem = path_stem(file->path);
-    bool belongs = has_prefix(file->path, TEMPLATE_FOLDER) && same_name(stem, template);
-    free(stem);
-    return belongs;
+    SCOPED char *stem = path_stem(file->path);
+    return has_prefix(file->path, TEMPLATE_FOLDER) && same_name(stem, template);
 }
 
 /* A template's script opens with a line that sums it up. */
 static void list_templates(void) {
     for (const shipped_file *file = shipped_files; file->path; file++) {
         if (is_template_script(file)) {
-            char *name = path_stem(file->path);
+            SCOPED char *name = path_stem(file->path);
             const char *summary = file->bytes + strspn(file->bytes, "/ ");
             say("  %-17s %.*s\n", name, (int)strcspn(summary, "\r\n"), summary);
-            free(name);
         }
     }
 }
@@ -67,31 +64,25 @@ static char *renamed(const renaming *names, const char *text) {
 }
 
 static char *destination_of(const renaming *names, const shipped_file *file) {
-    char *name = renamed(names, file->path + strlen(TEMPLATE_FOLDER));
-    char *path = path_join(names->folder, name);
-    free(name);
-    return path;
+    SCOPED char *name = renamed(names, file->path + strlen(TEMPLATE_FOLDER));
+    return path_join(names->folder, name);
 }
 
 static bool write_copy(const renaming *names, const shipped_file *file, const char *path,
                        diagnostic_list *errors) {
-    char *folder = path_dirname(path);
-    char *text = renamed(names, file->bytes);
-    bool written = folder_make(folder, errors) && file_write(path, text, strlen(text), errors);
-    free(text);
-    free(folder);
-    return written;
+    SCOPED char *folder = path_dirname(path);
+    SCOPED char *text = renamed(names, file->bytes);
+    return folder_make(folder, errors) && file_write(path, text, strlen(text), errors);
 }
 
 static bool check_nothing_is_in_the_way(const renaming *names, diagnostic_list *errors) {
     bool clear = true;
     for (const shipped_file *file = shipped_files; clear && file->path; file++) {
         if (belongs_to(file, names->from)) {
-            char *path = destination_of(names, file);
+            SCOPED char *path = destination_of(names, file);
             if (is_file(path) || is_folder(path)) {
                 clear = fail_at(errors, path, 0, "is there already, so nothing was written");
             }
-            free(path);
         }
     }
     return clear;
@@ -134,7 +125,7 @@ static exit_status make_map(const char *template, const char *folder) {
                         names.to, (int)LONGEST_MAP_NAME);
     }
 
-    string_list written = {0};
+    SCOPED_BY(string_list_free) string_list written = {0};
     exit_status status = STATUS_OK;
     if (check_nothing_is_in_the_way(&names, sink_errors()) &&
         copy_template(&names, &written, sink_errors())) {
@@ -146,7 +137,6 @@ static exit_status make_map(const char *template, const char *folder) {
             remove(written.items[i]);
         }
     }
-    string_list_free(&written);
 
     return status;
 }
@@ -157,7 +147,7 @@ exit_status command_new(const invocation *call) {
         list_templates();
         return STATUS_OK;
     }
-    char *template = find_template(call->operands[0]);
+    SCOPED char *template = find_template(call->operands[0]);
     exit_status status = STATUS_UNUSABLE;
     if (!template) {
         complain("there is no template `%s`. The templates:", call->operands[0]);
@@ -168,10 +158,8 @@ exit_status command_new(const invocation *call) {
     } else {
         const char *typed = call->operands[1];
         /* A shell's completion ends a folder's name with a separator. */
-        char *folder = *path_basename(typed) ? copy_text(typed) : path_dirname(typed);
+        SCOPED char *folder = *path_basename(typed) ? copy_text(typed) : path_dirname(typed);
         status = make_map(template, folder);
-        free(folder);
     }
-    free(template);
     return status;
 }

@@ -101,10 +101,9 @@ static void add_title(listing *self, const playable *target, const play_list *pl
 static void send_playable(const ets_vm *vm, const playable *target, const play_list *plays) {
     json_t *list = json_array();
     for (size_t i = 0; i < plays->count; i++) {
-        text_buffer words = {0};
+        SCOPED text_buffer words = {0};
         log_add_play(&words, vm, &plays->items[i]);
         json_array_append_new(list, json_text(words.bytes));
-        free(words.bytes);
     }
     const ets_entity *entity = &target->entity;
     send_record(json_pack("{ss so so ss sb so}", "type", "playable", "entity",
@@ -115,7 +114,7 @@ static void send_playable(const ets_vm *vm, const playable *target, const play_l
 
 static void add_preamble(listing *self) {
     const subject *opened = self->opened;
-    text_buffer header = {0};
+    SCOPED text_buffer header = {0};
     log_write_header(&header, &opened->setup, NULL);
     text_printf(&self->log,
                 "# What players can do here. Take the # off the plays that you want, and put\n"
@@ -124,7 +123,6 @@ static void add_preamble(listing *self) {
                                  : "# There is no map, so these are guesses. A line such as\n"
                                    "# `class gate explosive allies` corrects one.\n",
                 header.bytes);
-    free(header.bytes);
     for (ets_team team = ETS_ALLIES; team >= ETS_AXIS; team--) {
         bool first = true;
         for (int i = 0; i < ETS_OBJECTIVE_COUNT; i++) {

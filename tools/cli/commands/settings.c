@@ -130,11 +130,10 @@ static void print_source(const char *relation, const setting_source *source) {
 }
 
 static void print_setting(int index, const round_setting *setting) {
-    char *value = value_text(index, setting->value, false);
+    SCOPED char *value = value_text(index, setting->value, false);
     bool never_ends = index == SETTING_WINNER && setting->value == ETS_NO_TEAM;
     say_styled(STYLE_BOLD, "%-16s%s", NAMES[index].title, value);
     say("%s\n", never_ends ? ": time does not end the round until a team leads" : "");
-    free(value);
     if (setting->sources.count == 0) {
         say("  %-14s%s\n", "set by",
             index == SETTING_GAMETYPE
@@ -188,11 +187,10 @@ static void add_cells(settings_job *job, const subject *opened, const round_sett
     for (int i = 0; i < SETTING_COUNT; i++) {
         const setting_source *source = deciding_source(&found->settings[i]);
         bool is_marked = found->loads && source && source->at.file != opened->script_file;
-        char *value = found->loads ? value_text(i, found->settings[i].value, true) : NULL;
+        SCOPED char *value = found->loads ? value_text(i, found->settings[i].value, true) : NULL;
         row.cells[FIRST_SETTING_COLUMN + i] =
             format_text("%s%s", value ? value : "-", is_marked ? "*" : "");
         job->has_marks |= is_marked;
-        free(value);
     }
     LIST_ADD(job->rows, row);
 }

@@ -34,11 +34,10 @@ static bool bears_on_round(const subject *opened, const char *cvar) {
     for (size_t i = 0; round_cvar_at(i); i++) {
         ets_nearest_offer(&nearest, round_cvar_at(i)->name);
     }
-    text_buffer hint = {0};
+    SCOPED text_buffer hint = {0};
     add_suggestion(&hint, &nearest);
     complain("--sweep: neither the game's rules nor the script read `%s`%s", cvar,
              hint.bytes ? hint.bytes : "; try timelimit, bots, skill, travel or temperament");
-    free(hint.bytes);
     return false;
 }
 
@@ -72,11 +71,10 @@ static void print_heading(const simulate_job *task, const simulation *played) {
     send_subject(opened);
     send_guesses(played->rules.ready);
     send_record(json_pack("{ss ss}", "type", "model", "message", simulation_caveat));
-    text_buffer teams = {0};
+    SCOPED text_buffer teams = {0};
     add_line_up(&teams, &task->plan.teams);
     say("%s\n%d rounds%s from seed %" PRIu64 "\n\n", teams.bytes, task->plan.rounds,
         task->plan.swept ? " at each value," : "", opened->config.seed);
-    free(teams.bytes);
     say_styled(STYLE_YELLOW, "This is a model, not a forecast.\n");
     say("%s\n", simulation_caveat);
     if (played->jobs.all.count == 0) {
@@ -124,7 +122,7 @@ static void note_possible(simulate_job *task, const simulation *played) {
 }
 
 static void play_batch(simulate_job *task, const simulation *played, const char *value) {
-    batch results = batch_play(played, task->plan.rounds);
+    SCOPED_BY(batch_free) batch results = batch_play(played, task->plan.rounds);
     if (results.rounds < task->plan.rounds) {
         complain("stopped after %d rounds", results.rounds);
     }
@@ -146,7 +144,6 @@ static void play_batch(simulate_job *task, const simulation *played, const char 
             add_to_charts(task, played, &results, value);
         }
     }
-    batch_free(&results);
 }
 
 static exit_status write_one_round(simulate_job *task, const simulation *played) {
@@ -232,7 +229,7 @@ static exit_status simulate_all(simulate_job *task) {
 }
 
 exit_status command_simulate(const invocation *call) {
-    simulate_job *task = allocate(1, sizeof *task);
+    SCOPED simulate_job *task = allocate(1, sizeof *task);
     task->call = call;
     task->save_path = option_text(call, OPTION_SAVE);
     exit_status status =
@@ -249,6 +246,5 @@ exit_status command_simulate(const invocation *call) {
     coverage_free(&task->reached);
     plan_free(&task->plan);
     free(task->was_possible);
-    free(task);
     return status;
 }

@@ -106,7 +106,7 @@ static bool expects_anything(const event_log *log) {
 static void run_cases(test_job *job, event_log *log) {
     /* NAME.events with no `script` line is about NAME.script beside it. */
     log->setup.script = log->setup.script ? log->setup.script : file_beside(log->path, ".script");
-    subject opened = {0};
+    SCOPED_BY(subject_close) subject opened = {0};
     for (size_t i = 0; i < log->cases.count; i++) {
         log_case *round = &log->cases.items[i];
         if (subject_open_for_case(&opened, job->call, job->script, log, i)) {
@@ -115,7 +115,6 @@ static void run_cases(test_job *job, event_log *log) {
             record_outcome(job, &(test_case){log, round}, TEST_UNUSABLE);
         }
     }
-    subject_close(&opened);
 }
 
 static void record_unusable_file(test_job *job, const char *path) {
@@ -139,7 +138,7 @@ static void run_path(test_job *job, const char *path) {
         run_file(job, path, true);
         return;
     }
-    string_list files = {0};
+    SCOPED_BY(string_list_free) string_list files = {0};
     if (!folder_walk(path, &files, sink_errors())) {
         record_unusable_file(job, path);
     }
@@ -148,7 +147,6 @@ static void run_path(test_job *job, const char *path) {
             run_file(job, files.items[i], false);
         }
     }
-    string_list_free(&files);
 }
 
 static exit_status sum_up(const test_job *job) {
