@@ -7,21 +7,32 @@
             self.write("a.script", "...")
             result = self.etscript("run", "a.script", "--json")  # fails unless the status is 0
             self.assertEqual(result.record("result")["winner"], "allies")
+            self.assert_pinned(self.etscript("run", "a.script").out, "Allies", "1:30")
 
     if __name__ == "__main__":
         main()
+
+No test spells out a sentence of the program, or looks for the absence of one. The words are in
+tests/expected/, where an update may change them. The facts are in the test, where it cannot.
 """
 
+import contextlib
+import functools
+import inspect
 import io
 import json
 import os
+import re
 import subprocess
+import sys
 import tempfile
 import textwrap
 import unittest
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
+
+from expected import FOLDER, UPDATING, ExpectedFile, portable
 
 ROOT = Path(__file__).resolve().parents[2]
 ETSCRIPT = Path(os.environ.get("ETSCRIPT", ROOT / "build" / "etscript")).resolve()
@@ -30,7 +41,25 @@ SECONDS_BEFORE_A_HANG = 120
 # A sanitizer's report must not pass for one of the program's own exit statuses.
 ENVIRONMENT = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99", **os.environ}
 
-main = unittest.main
+CODE = re.compile(r": (?:error|warning|note): .* \[([a-z0-9-]+)\]$", re.MULTILINE)
+
+
+@functools.cache
+def expected_file(module):
+    return ExpectedFile(FOLDER / f"{Path(inspect.getfile(module)).stem}.txt")
+
+
+def main():
+    result = unittest.main(exit=False).result
+    if UPDATING:
+        all_ran = result.wasSuccessful() and not result.skipped and len(sys.argv) == 1
+        expected_file(sys.modules["__main__"]).save(keep_unseen=not all_ran)
+    sys.exit(not result.wasSuccessful())
+
+
+def told(*records):
+    """Diagnostics or findings, as text to pin."""
+    return "\n".join(f"{record['message']} [{record['code']}]" for record in records)
 
 
 @dataclass
@@ -48,6 +77,10 @@ class Result:
         """The only record of a type."""
         (record,) = self.records(kind)
         return record
+
+    def codes(self):
+        """The codes of the diagnostics that were printed as text."""
+        return CODE.findall(self.out + self.err)
 
 
 def run(*arguments, cwd, stdin=b"", env=None, prepare=None):
@@ -77,6 +110,7 @@ def package(files):
 
 class CliTest(unittest.TestCase):
     maxDiff = None
+    subtest_title = ""
 
     def setUp(self):
         scratch = tempfile.TemporaryDirectory()
@@ -97,4 +131,38 @@ class CliTest(unittest.TestCase):
         result = run(*arguments, cwd=self.folder, stdin=stdin, env=env, prepare=prepare)
         if status is not None:
             self.assertEqual(result.status, status, result.out + result.err)
+        return result
+
+    @contextlib.contextmanager
+    def subTest(self, *title, **params):
+        """Also gives its title to the texts that are pinned within it."""
+        outer = self.subtest_title
+        words = " ".join(map(str, [*title, *params.values()]))[:80]
+        self.subtest_title += f" [{words.encode('unicode_escape').decode()}]"
+        try:
+            with super().subTest(*title, **params):
+                yield
+        finally:
+            self.subtest_title = outer
+
+    def assert_names(self, text, *facts):
+        """Each fact, such as a name, a number or a time, is in the text as a whole word."""
+        for fact in map(str, facts):
+            if not re.search(rf"(?<!\w){re.escape(fact)}(?!\w)", text):
+                self.fail(f"{fact!r} is not named in:\n{text}")
+
+    def assert_pinned(self, text, *facts):
+        """The text names the facts, and is the same as its entry in tests/expected/."""
+        self.assertTrue(text.strip(), "the program says nothing")
+        self.assert_names(text, *facts)
+        title = f"{type(self).__name__}.{self.id().split('.')[-1]}{self.subtest_title}"
+        text = portable(text, {"<scratch>": self.folder, "<root>": ROOT})
+        difference = expected_file(inspect.getmodule(self)).compare(title, text)
+        if difference and not UPDATING:
+            self.fail(difference)
+
+    def assert_unusable(self, arguments, *facts):
+        """A call ends with status 2, and a pinned complaint that names the facts."""
+        result = self.etscript(*arguments, status=2)
+        self.assert_pinned(result.err, *facts)
         return result
