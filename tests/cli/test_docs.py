@@ -11,15 +11,20 @@ The commands are `etscript ...`, which may end in `> FILE`, `cd FOLDER` and `cat
 standard error last. Blanks at line ends are ignored. A line of just `...` stands for any number of
 lines, and `...` within a line for any text. The exit status must be 0, unless the command ends in a
 comment such as `# exit status 1`.
+
+scripts/update-expected rewrites the lines under a command that no longer match.
 """
 
+import difflib
 import re
 import shlex
 import shutil
 
+from expected import ADVICE, UPDATING
 from harness import ROOT, CliTest, main, run
 
 BLOCK = re.compile(r"^```(?P<info>[^\n]*)\n(?P<body>.*?)^```$", re.MULTILINE | re.DOTALL)
+EXAMPLE = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 LINK = re.compile(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)")
 
 
@@ -30,6 +35,29 @@ def matches(shown, printed):
     )
     lines = "".join(line.rstrip() + "\n" for line in printed.rstrip().splitlines())
     return re.fullmatch(pattern, lines) is not None
+
+
+def likeness(shown, printed):
+    return 1 if matches(shown, printed) else difflib.SequenceMatcher(None, shown, printed).ratio()
+
+
+def refreshed(shown, printed):
+    """Each run of lines between two `...` lines becomes the printed lines that are most like it."""
+    runs = [run.splitlines() for run in re.split(r"(?m)^ *\.\.\.\n", shown)]
+    lines = [line.rstrip() for line in printed.rstrip().splitlines()]
+    parts = []
+    for index, old in enumerate(runs):
+        if index == len(runs) - 1:
+            start = max(len(lines) - len(old), 0) if index else 0
+            new = lines[start:]
+        else:
+            room = len(lines) - sum(map(len, runs[index:])) if index else 0
+            start = max(range(max(room, 0) + 1), key=lambda at: sum(map(likeness, old, lines[at:])))
+            new = lines[start:start + len(old)]
+        lines = lines[start + len(new):]
+        kept = (next((each for each in old if matches(each, line)), line) for line in new)
+        parts.append("".join(line + "\n" for line in kept))
+    return "...\n".join(parts)
 
 
 class Examples(CliTest):
@@ -57,15 +85,26 @@ class Examples(CliTest):
         for name in ("maps", "examples"):
             if (ROOT / name).is_dir():
                 shutil.copytree(ROOT / name, self.here / name)
-        for block in BLOCK.finditer(page.read_text(encoding="utf-8")):
-            if name := re.search(r"\bfile=(\S+)", block["info"]):
-                self.write(self.here / name[1], block["body"].encode())
-            elif block["info"] == "console":
-                for example in re.split(r"^\$ ", block["body"], flags=re.MULTILINE)[1:]:
-                    command, _, shown = example.partition("\n")
-                    with self.subTest(page=page.name, command=command):
-                        printed = self.run_command(command)
-                        self.assertTrue(matches(shown, printed), "it prints:\n" + printed)
+        text = page.read_text(encoding="utf-8")
+        current = BLOCK.sub(lambda block: self.run_block(page, block), text)
+        if current != text:
+            page.write_bytes(current.encode())
+
+    def run_block(self, page, block):
+        """Returns the block, which only an update changes."""
+        if name := re.search(r"\bfile=(\S+)", block["info"]):
+            self.write(self.here / name[1], block["body"].encode())
+        elif block["info"] == "console":
+            return EXAMPLE.sub(lambda example: self.run_example(page, *example.groups()), block[0])
+        return block[0]
+
+    def run_example(self, page, command, shown):
+        with self.subTest(page=page.name, command=command):
+            printed = self.run_command(command)
+            if UPDATING and not matches(shown, printed):
+                shown = refreshed(shown, printed)
+            self.assertTrue(matches(shown, printed), f"it prints:\n{printed}{ADVICE}")
+        return f"$ {command}\n{shown}"
 
     def test_pages(self):
         for page in sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")]):
@@ -76,6 +115,14 @@ class Examples(CliTest):
         self.assertFalse(matches("a\n", "a\nb\n"))
         self.assertFalse(matches("a\n...\nc\n", "a\nb\n"))
         self.assertFalse(matches("", "a\n"))
+
+    def test_an_update_keeps_what_a_transcript_leaves_out(self):
+        printed = "map\nthe gate is down\n7 rounds\nnoise\nAxis win\n"
+        self.assertEqual(refreshed("a map\n", printed), printed)
+        self.assertEqual(
+            refreshed("...\nthe gate fell\n... rounds\n...\nAxis won\n", printed),
+            "...\nthe gate is down\n... rounds\n...\nAxis win\n",
+        )
 
 
 def prose_of(page):
