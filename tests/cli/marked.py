@@ -1,10 +1,12 @@
 """Scripts and maps that carry their own verdicts, for the tests of `check`.
 
-A line that must draw a diagnostic ends in a comment such as `//! warning no-match`. Any text after
-the code must be part of the message. Nothing else may be reported.
+A line that must draw a diagnostic ends in a comment such as `//! warning no-match`. Any words after
+the code are names or numbers that the message must have; quote one that has blanks. Nothing else
+may be reported, and the messages are pinned.
 """
 
 import re
+import shlex
 import textwrap
 
 from harness import CliTest
@@ -47,8 +49,10 @@ class MarkedTest(CliTest):
         printed = "\n" + result.out + result.err
         self.assertEqual([report[:4] for report in reports], [mark[:4] for mark in marks], printed)
         for mark, report in zip(marks, reports):
-            self.assertIn(mark[4], report[4])
+            self.assert_names(report[4], *shlex.split(mark[4]))
         self.assertEqual(result.status, int(any(mark[2] == "error" for mark in marks)), printed)
+        if marks:
+            self.assert_pinned(result.out)
 
     def verify_lines(self, lines, *options, entities=None):
         """Verifies the body of a handler that may run at any time in the round."""

@@ -1,5 +1,6 @@
 """What holds for every command: wrong files, hostile text, and output that cannot be written."""
 
+import errno
 import json
 import os
 import re
@@ -86,10 +87,15 @@ class EveryCommand(CliTest):
 
 class Output(EveryCommand):
     def test_standard_output_that_cannot_be_written(self):
+        causes = {print_to_a_full_disk: errno.ENOSPC, print_to_a_closed_pipe: errno.EPIPE}
+        complaints = set()
         for command in [*COMMANDS, "explain wait", "new", "--help", "--version"]:
-            for prepare in (print_to_a_full_disk, print_to_a_closed_pipe):
+            for prepare, cause in causes.items():
                 with self.subTest(command, how=prepare.__name__):
-                    self.assertIn("cannot write", self.refusal(command, prepare=prepare).err)
+                    complaint = self.refusal(command, prepare=prepare).err.splitlines()[-1]
+                    self.assert_names(complaint, os.strerror(cause))
+                    complaints.add(complaint)
+        self.assert_pinned("\n".join(sorted(complaints)))
 
     def test_a_full_disk_leaves_the_good_file(self):
         for command, name in WRITERS.items():
@@ -97,7 +103,7 @@ class Output(EveryCommand):
                 self.write(name, "good")
                 before = self.contents()
                 result = self.refusal(f"{command} {name}", prepare=limit_file_size(10))
-                self.assertIn(f"{name}: cannot write", result.err)
+                self.assert_pinned(result.err, name, os.strerror(errno.EFBIG))
                 self.assertEqual(self.contents(), before)
 
     def test_new_leaves_no_part_of_a_map(self):
@@ -112,7 +118,7 @@ class Output(EveryCommand):
             with self.subTest(command):
                 (self.folder / name).symlink_to("town.ent")
                 before = self.contents()
-                self.assertIn("one of the inputs", self.refusal(f"{command} {name}").err)
+                self.assert_pinned(self.refusal(f"{command} {name}").err, name)
                 self.refusal(f"{command} server.cfg")
                 self.assertEqual(self.contents(), before)
                 (self.folder / name).unlink()
@@ -133,7 +139,7 @@ class WrongFiles(EveryCommand):
                 self.write(f"noise/{name}", bytes(range(256)))
                 with self.subTest(command, name=name):
                     missing = self.refusal(command.replace(name, f"no/{name}") + as_json)
-                    self.assertIn(f"no/{name}: cannot read it", missing.err)
+                    self.assert_pinned(missing.err, f"no/{name}", os.strerror(errno.ENOENT))
                     missing.records()
                 if name != "town.script":  # to the game, a script ends at its first NUL
                     with self.subTest(command, name=name):
@@ -142,15 +148,18 @@ class WrongFiles(EveryCommand):
     def test_another_kind_of_file_in_the_scripts_place(self):
         for command in ("run", "verify", "objectives", "disasm"):
             for name in ("server.cfg", "games.log", "town.objdata"):
-                self.assertIn("where a .script", self.refusal(f"{command} {name}").err)
+                with self.subTest(command, name=name):
+                    self.assert_unusable([command, name], name, ".script")
 
     def test_swapped_operands(self):
         for command in ("run win.events", "test win.events", "verify broken.rules"):
-            self.assertIn("first", self.refusal(f"{command} town.script").err)
+            with self.subTest(command):
+                self.assert_unusable([*command.split(), "town.script"])
 
     def test_standard_input_is_one_file(self):
         for command in ("verify - -", "match town.script - -", "run town.script - --config -"):
-            self.assertIn("only once", self.refusal(command).err)
+            with self.subTest(command):
+                self.assert_unusable(command.split())
 
 
 class AsPeopleSaveThem(EveryCommand):

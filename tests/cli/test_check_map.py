@@ -19,7 +19,7 @@ class Names(MarkedTest):
     def test_names_that_stop_the_server(self):
         self.verify_lines("""
             alertentity pads
-            alertentity pad                 //! error missing-entity (did you mean 'pads'?);
+            alertentity pad                 //! error missing-entity 'pads'
             alertentity board               //! error missing-entity 'sign'
             alertentity sign                //! error unusable-entity
             alertentity relay               //! error needs-activator
@@ -49,12 +49,19 @@ class Names(MarkedTest):
             setstate PADS invisible
             setstate sing invisible         //! warning no-match 'sign'
             setstate board invisible        //! warning no-match 'sign'
-            kill gate_cmm                   //! warning no-match 'gate_cmm', so
+            kill gate_cmm                   //! warning no-match 'gate_cmm'
             kill truck                      //! warning no-match
             delete { targetname sign }
             delete { targetname sign classname light } //! warning no-match
             setautospawn "Old Keep" 1       //! warning enemy-autospawn
             """, entities=YARD)
+
+    def test_a_name_that_is_not_near_enough_is_not_offered(self):
+        self.write("yard.script", block("gate", activate="kill gate_cmm"))
+        self.write("yard.ent", "{ classname worldspawn }\n" + YARD)
+        found = self.etscript("check", "yard.script", "--json").records("diagnostic")
+        self.assertEqual([each["code"] for each in found], ["no-match"])
+        self.assertNotIn("gate_cam2", found[0]["message"])
 
     def test_created_entities_count_and_deleted_ones_do_not(self):
         self.verify(
@@ -72,7 +79,7 @@ class Names(MarkedTest):
             block("game_manager", spawn="""
                 setstate sign invisible     //! warning too-early
                 setstate pads default
-                alertentity pads            //! error missing-entity yet
+                alertentity pads            //! error missing-entity 'pads'
                 wait 200
                 setstate sign default
                 alertentity pads
@@ -105,9 +112,9 @@ class Weighing(MarkedTest):
             {
                 spawn
                 {
-                    glow                    //! warning unknown-action if an entity used
-                    setstate lamp           //! warning missing-argument if an entity used
-                    alertentity nothing     //! warning missing-entity if an entity used
+                    glow                    //! warning unknown-action
+                    setstate lamp           //! warning missing-argument
+                    alertentity nothing     //! warning missing-entity
                 }
             }
             empty { }                       //! note block-without-entity
@@ -123,7 +130,7 @@ class Weighing(MarkedTest):
     def test_junk_at_the_end_counts_if_an_entity_has_no_block(self):
         gate = block("gate", activate="wait 50")
         self.verify(gate + "} //! warning stray-brace", entities=GATE)
-        self.verify(gate + "} //! error stray-brace 'board' has no block", entities=YARD)
+        self.verify(gate + "} //! error stray-brace 'board'", entities=YARD)
         self.verify(gate + "the end //! error missing-open-brace 'board'", entities=YARD)
 
     def test_a_wait_in_death_depends_on_the_class(self):
@@ -150,7 +157,7 @@ class FatalMaps(MarkedTest):
         self.verify("game_manager { }", entities=MANAGER + """
             { classname script_multiplayer }                    //! error bad-map-entity
             { classname script_mover model *1 }                 //! error bad-map-entity scriptname
-            { classname func_door model a.md3 }                 //! error bad-map-entity brush
+            { classname func_door model a.md3 }                 //! error bad-map-entity func_door
             { classname team_WOLF_checkpoint }                  //! error bad-map-entity scriptname
             { classname func_constructible model *2 }           //! error bad-map-entity
             { classname trigger_objective_info }                //! error bad-map-entity 'track'

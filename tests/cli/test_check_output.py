@@ -1,8 +1,9 @@
 """The forms in which `check` reports, what silences it, and the files and folders that it takes."""
 
 import json
+import re
 
-from harness import CliTest, main, package
+from harness import CliTest, main, package, told
 from marked import GATE, MarkedTest, block
 
 WORLD = "{ classname worldspawn }\n"
@@ -12,23 +13,29 @@ FATAL = block("gate", death="setstate gate visible")
 NEEDS_A_DOOR = block("gate", death="alertentity door")
 
 
+def numbers_in(text):
+    return [int(number) for number in re.findall(r"\d+", text)]
+
+
 class Forms(CliTest):
     def setUp(self):
         super().setUp()
         self.write("a.script", DOUBTFUL)
 
     def test_text_groups_repeats_and_ends_in_a_summary(self):
-        out = self.etscript("check", "a.script").out
-        self.assertTrue(out.startswith("a.script, without a map\na.script:5:14: warning: "), out)
-        self.assertEqual(out.count("[cvar-no-effect]"), 1)
-        self.assertIn("  and 1 more like it, at line 7\n", out)
-        self.assertIn("\n2 warnings, 1 note. ", out)
+        result = self.etscript("check", "a.script")
+        self.assertEqual(result.codes(), ["team-by-name", "cvar-no-effect", "ignored-argument"])
+        _, first, *_, summary = result.out.splitlines()
+        self.assertTrue(first.startswith("a.script:5:14: warning: "), first)
+        self.assertEqual(numbers_in(summary), [2, 1])
+        self.assert_pinned(result.out, 7)
 
     def test_a_sound_script(self):
         self.write("a.script", SOUND)
         self.write("a.ent", WORLD + GATE)
         out = self.etscript("check", "a.script", "--strict").out
-        self.assertEqual(out, "a.script, with the map a.ent\nnothing found\n")
+        self.assertEqual((len(out.splitlines()), numbers_in(out)), (2, []))
+        self.assert_pinned(out, "a.script", "a.ent")
 
     def test_one_line_each(self):
         lines = self.etscript("check", "a.script", "--format", "line").out.splitlines()
@@ -80,22 +87,27 @@ class Forms(CliTest):
     def test_strict_fails_on_warnings_but_not_on_notes(self):
         self.etscript("check", "a.script", "--strict", status=1)
         self.write("a.script", block("gate", death="remove gate"))
-        self.assertIn("1 note", self.etscript("check", "a.script", "--strict").out)
-        self.assertIn("nothing found", self.etscript("check", "a.script", "--no-notes").out)
+        for option, codes in ("--strict", ["ignored-argument"]), ("--no-notes", []):
+            with self.subTest(option):
+                result = self.etscript("check", "a.script", option)
+                self.assertEqual(result.codes(), codes)
+                self.assert_pinned(result.out)
 
     def test_standard_input(self):
         out = self.etscript("check", "-", "--format=line", stdin=FATAL, status=1).out
-        self.assertTrue(out.startswith("standard input:5:15: error: "), out)
+        self.assertRegex(out, r"^[^:]+:5:15: error: ")
+        self.assert_pinned(out)
 
     def test_an_unusable_call(self):
-        for arguments, complaint in [
-            (["none.script"], "none.script: "),
-            (["a.script", "--format", "xml"], "text|line|json|sarif"),
-            (["a.script", "--format", "sarif", "--json"], "contradict"),
-            (["a.script", "--map", "none.ent"], "none.ent: "),
-            (["a.script", "--set", "sv_fps=0"], "sv_fps"),
+        for arguments, *facts in [
+            ("none.script", "none.script"),
+            ("a.script --format xml", "text|line|json|sarif"),
+            ("a.script --format sarif --json", "--format", "--json"),
+            ("a.script --map none.ent", "none.ent"),
+            ("a.script --set sv_fps=0", "sv_fps"),
         ]:
-            self.assertIn(complaint, self.etscript("check", *arguments, status=2).err)
+            with self.subTest(arguments):
+                self.assert_unusable(["check", *arguments.split()], *facts)
 
 
 class Silencing(MarkedTest):
@@ -113,7 +125,7 @@ class Silencing(MarkedTest):
     def test_a_comment_silences_a_file(self):
         codes = "cvar-no-effect team-by-name ignored-argument"
         self.verify(f"{DOUBTFUL}// etscript: ignore-file {codes}")
-        self.assertIn("(4 silenced by comments)", self.etscript("check", "yard.script").out)
+        self.assert_pinned(self.etscript("check", "yard.script").out, 4)
 
     def test_a_comment_that_silences_nothing_is_reported(self):
         self.verify_lines("""
@@ -126,6 +138,7 @@ class AsPeopleSaveThem(CliTest):
     def findings(self, content, status=0):
         self.write("a.script", content)
         records = self.etscript("check", "a.script", "--json", status=status).records("diagnostic")
+        self.messages = told(*records)
         return [(record["line"], record["code"]) for record in records]
 
     def test_harmless_differences_change_nothing(self):
@@ -142,9 +155,12 @@ class AsPeopleSaveThem(CliTest):
 
     def test_what_the_game_cannot_read_is_named_and_nothing_else(self):
         self.assertEqual(self.findings(DOUBTFUL.encode("utf-16"), None), [(1, "utf-16")])
+        self.assert_pinned(self.messages)
         self.assertEqual(self.findings(b""), [(1, "no-blocks")])
+        self.assert_pinned(self.messages)
         old_mac = DOUBTFUL.replace("\n", "\r").encode()
         self.assertEqual(self.findings(old_mac, 1), [(1, "lone-carriage-return")])
+        self.assert_pinned(self.messages)
 
 
 class Folders(CliTest):
@@ -181,7 +197,9 @@ class Folders(CliTest):
             [("in/overrides/Mill.SCRIPT", "missing-entity"),
              ("in/pack.pk3:maps/dock_lms.script", "bad-argument")],
         )
-        self.assertIn("6 files, 5 with a map: 2 errors", self.etscript("check", "in", status=1).out)
+        summary = self.etscript("check", "in", status=1).out.splitlines()[-1]
+        self.assertEqual(numbers_in(summary)[:3], [6, 5, 2])
+        self.assert_pinned(summary)
 
     def test_it_goes_on_past_a_bad_file(self):
         self.write("in/a.pk3", b"no zip")
@@ -191,11 +209,13 @@ class Folders(CliTest):
         result = self.etscript("check", "in", status=2)
         self.assertRegex(result.err, r"(?s)in/a\.pk3: .*in/b\.bsp: ")
         self.assertIn("in/b.script:5:15: error", result.out)
-        self.assertIn("1 error, 2 warnings, 1 note; errors in 1 file; 2 could not", result.out)
+        summary = result.out.splitlines()[-1]
+        self.assertEqual(numbers_in(summary)[-5:], [1, 2, 1, 1, 2])
+        self.assert_pinned(summary)
 
     def test_a_folder_without_scripts_is_no_success(self):
         self.write("in/readme.txt", "")
-        self.assertIn("no script", self.etscript("check", "in", status=2).err)
+        self.assert_unusable(["check", "in"], "in")
 
 
 if __name__ == "__main__":

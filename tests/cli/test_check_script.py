@@ -12,7 +12,7 @@ class FatalLines(MarkedTest):
             trigger gate                        //! error missing-argument
             accum 10 set 1                      //! error bad-accum-index
             globalaccum -1 set 1                //! error bad-accum-index
-            accum 0 dec 1                       //! error bad-argument inc -1
+            accum 0 dec 1                       //! error bad-argument 'inc -1'
             accum 0 abort_if_equals 1           //! error bad-argument 'abort_if_equal'
             accum 0 random 0                    //! error bad-argument
             accum 0 trigger_if_equal 1 gate     //! error missing-argument
@@ -25,8 +25,8 @@ class FatalLines(MarkedTest):
             wm_announce_icon 15 "Down!"         //! error bad-argument
             wm_voiceannounce 0 SYS_NeedLT       //! error bad-argument 'SYS_NeedFieldops'
             sethqstatus 2 1                     //! error bad-argument
-            setstate gate visible               //! error bad-argument (did you mean 'default'?);
-            setstate gate gone                  //! error bad-argument only: default invisible
+            setstate gate visible               //! error bad-argument 'default'
+            setstate gate gone                  //! error bad-argument default invisible
             followspline accum 10 road 80       //! error bad-accum-index
             followpath 0 road 80 length         //! error missing-argument
             playanim 5 5                        //! error bad-argument
@@ -59,10 +59,10 @@ class FatalLines(MarkedTest):
 
     def test_create_needs_what_its_class_needs(self):
         self.verify(block("game_manager", spawn="""
-            create { classname script_mover scriptname a }  //! error bad-map-entity brush
+            create { classname script_mover scriptname a }  //! error bad-map-entity script_mover
             create { classname target_speaker }             //! error bad-map-entity 'noise'
             create { classname Info_notnull }       //! warning creates-nothing 'info_notnull'
-            create { targetname spot }              //! warning creates-nothing no classname
+            create { targetname spot }              //! warning creates-nothing classname
             cvar g_gametype abort_if_not_equal 3
             create { classname func_fakebrush }             //! error bad-map-entity 'origin'
             """))
@@ -84,7 +84,7 @@ class FatalLines(MarkedTest):
 
     def test_a_guard_that_the_cycle_never_changes(self):
         guard = "accum 0 abort_if_equal 0\naccum 1 inc 1\n"
-        again = guard + "trigger self go //! error endless-recursion no change"
+        again = guard + "trigger self go //! error endless-recursion"
         self.verify(block("a", death="accum 0 set 1", trigger__go=again))
         again = guard + "trigger self count\ntrigger self go"
         self.verify(block("a", trigger__count="accum 0 inc -1", trigger__go=again))
@@ -109,22 +109,22 @@ class FatalLines(MarkedTest):
 
     def test_junk_after_the_last_block_is_a_warning(self):
         gate = block("gate", death="wm_endround")
-        self.verify(gate + "} //! warning stray-brace would not load")
-        self.verify(gate + "the end //! warning missing-open-brace would not load")
+        self.verify(gate + "} //! warning stray-brace")
+        self.verify(gate + "the end //! warning missing-open-brace")
 
 
 class Dialects(MarkedTest):
     def test_words_of_others_are_named(self):
         self.verify_lines("""
-            spawnbot guard                  //! error foreign-action of ET 2.60, unknown to ET: Le
+            spawnbot guard                  //! error foreign-action 2.60 Legacy
             killplayer                      //! error foreign-action ETJump
-            wm_mapdescription "A yard"      //! error foreign-action Return to Castle Wolfenstein
+            wm_mapdescription "A yard"      //! error foreign-action 'Castle Wolfenstein'
             """)
 
     def test_et260(self):
         self.verify_lines("""
             spawnbot guard
-            delete { targetname a }         //! error foreign-action of ET: Legacy, unknown to ET 2
+            delete { targetname a }         //! error foreign-action Legacy 2.60
             printaccum 8                    //! error bad-accum-index
             wm_announce_icon 8 "Down!"      //! error bad-argument
             globalaccum 9 set 1             //! warning stray-write
@@ -141,29 +141,29 @@ class Dialects(MarkedTest):
     def test_a_second_ending_matters_only_in_et260(self):
         script = block("game_manager", trigger__timelimit_hit="wm_endround //! %s")
         self.verify(script % "note endround-at-timelimit")
-        self.verify(script % "warning endround-at-timelimit twice", "--dialect", "et260")
+        self.verify(script % "warning endround-at-timelimit", "--dialect", "et260")
 
 
 class Arguments(MarkedTest):
     def test_misread_arguments(self):
         self.verify_lines("""
-            wm_setwinner allies                 //! warning team-by-name which is Axis
+            wm_setwinner allies                 //! warning team-by-name Axis
             wm_setwinner axis                   //! note team-by-name
-            wm_setwinner 1;                     //! warning misread-number does nothing
-            wait 1.5                            //! warning misread-number as 1
-            wait l00                            //! warning misread-number as 0
-            wm_axis_respawntime 7.5             //! warning misread-number 7 ms
+            wm_setwinner 1;                     //! warning misread-number
+            wait 1.5                            //! warning misread-number 1
+            wait l00                            //! warning misread-number 0
+            wm_axis_respawntime 7.5             //! warning misread-number '7 ms'
             faceangles 0 22.5 0 100             //! note misread-number
-            wm_announce The gate is down!       //! warning unquoted-message only 'The'
+            wm_announce The gate is down!       //! warning unquoted-message 'The'
             wm_teamvoiceannounce 2 "a"          //! warning odd-value
             setchargetimefactor 2 medic 0.5     //! warning stray-write
             setchargetimefactor 1 medik 0.5     //! warning odd-value 'medic'
             gotomarker top 100 wiat             //! warning surplus-argument 'wait'
-            wait 50 wm_endround                 //! warning surplus-argument line of its own
-            alertentity side door               //! warning surplus-argument one name
-            accum 0 bitset 32                   //! warning bit-out-of-range for bit 0
+            wait 50 wm_endround                 //! warning surplus-argument wm_endround
+            alertentity side door               //! warning surplus-argument
+            accum 0 bitset 32                   //! warning bit-out-of-range 0
             cvar score set 1                    //! warning cvar-no-effect
-            cvar score inc 2                    //! warning cvar-no-effect always adds 1
+            cvar score inc 2                    //! warning cvar-no-effect 1
             cvar g_speed inc 1                  //! warning writes-server-cvar
             set { orign "0 0 0" }               //! warning ignored-key 'origin'
             cvar timelimit inc 1                //! note writes-server-cvar
@@ -206,10 +206,10 @@ class Accums(MarkedTest):
         self.verify(
             block("gate", death="accum 1 set 1\nglobalaccum 2 set 1")
             + block("lamp", activate="""
-                accum 1 abort_if_equal 1        //! warning accum-never-written never aborts
-                accum 2 abort_if_not_equal 1    //! warning accum-never-written to be globalaccum?
+                accum 1 abort_if_equal 1        //! warning accum-never-written
+                accum 2 abort_if_not_equal 1    //! warning accum-never-written globalaccum
                 globalaccum 2 abort_if_equal 1
-                globalaccum 3 wait_while_equal 0 //! warning accum-never-written always waits
+                globalaccum 3 wait_while_equal 0 //! warning accum-never-written
                 """)
         )
 
@@ -271,7 +271,7 @@ class Triggers(MarkedTest):
 
     def test_a_wait_in_death_is_judged_by_what_is_at_stake(self):
         def gate(severity, last):
-            death = f"wait 500 //! {severity} wait-after-death if this is\n{last}"
+            death = f"wait 500 //! {severity} wait-after-death\n{last}"
             return block("gate", spawn="constructible_class 3", death=death)
 
         self.verify(gate("note", "stopsound"))
@@ -293,13 +293,14 @@ class Round(MarkedTest):
             "wm_setwinner -1 //! note no-default-winner", trigger__lead="wm_setwinner 1"
         ))
         self.write("yard_lms.script", self.manager("wm_setwinner -1"))
-        self.assertIn("nothing found", self.etscript("check", "yard_lms.script").out)
+        self.assertEqual(self.etscript("check", "yard_lms.script", "--json").records("diagnostic"),
+                         [])
 
     def test_the_defender_is_who_wins_on_time(self):
         self.verify(self.manager("wm_set_defending_team 1\nwm_setwinner 1"))
-        self.verify(self.manager("wm_setwinner 1 //! warning defender-mismatch without"))
+        self.verify(self.manager("wm_setwinner 1 //! warning defender-mismatch"))
         self.verify(self.manager(
-            "wm_set_defending_team 1\nwm_setwinner 0 //! warning defender-mismatch are named"
+            "wm_set_defending_team 1\nwm_setwinner 0 //! warning defender-mismatch"
         ))
 
     def test_there_is_no_defender_where_play_decides_who_wins_on_time(self):

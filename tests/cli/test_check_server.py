@@ -18,27 +18,39 @@ class AuditTest(ServerTest):
             for d in result.records("diagnostic")
         ]
 
-    def finds(self, pattern, *arguments, status=0):
+    def finds(self, place, *arguments, naming=(), status=0):
+        """The only finding has a "FILE:LINE: SEVERITY CODE" that ends in `place`."""
         found = self.check(*arguments, status=status)
         self.assertEqual(len(found), 1, found)
-        self.assertRegex(found[0], pattern)
+        file, verdict, message = found[0].split(": ", 2)
+        self.assertTrue(f"{file}: {verdict}".endswith(place), found)
+        self.assert_names(message, *naming)
+        self.assert_pinned(f"{file}: {message} [{verdict.split()[-1]}]")
 
 
 class Configs(AuditTest):
     def test_syntax(self):
-        for text, pattern in [
-            ("init {\nsett a 1 }", ":2: error config-syntax: `sett` is not known"),
-            ("init {\nset a\nset b 1 }", ":2: error .* has no value"),
-            ("init {\nset a -1 }", ":2: error .* needs quotes"),
-            ('init {\nset "a" "1" }', ":2: error .* join into one"),
-            ('init { set a 1 }\nconfigname "x\n', ":2: error .* quote that is never closed"),
-            ("init { set a 1\nmap yard { }", ":2: error .* has no `}`"),
-            ("init { }\nmap yard-b2 { }", ":2: error .* as `yard`, so the block never applies"),
-            ("init { }\n# note", ":2: error .* write `//`"),
+        for text, *names in [
+            ("init {\nsett a 1 }", "sett"),
+            ("init {\nset a\nset b 1 }",),
+            ("init {\nset a -1 }",),
+            ('init {\nset "a" "1" }',),
+            ('init { set a 1 }\nconfigname "x\n',),
+            ("init { set a 1\nmap yard { }", "}"),
+            ("init { }\nmap yard-b2 { }", "yard"),
+            ("init { }\n# note", "//"),
         ]:
             with self.subTest(text):
                 self.write("a.config", text)
-                self.finds(pattern, "a.config", status=1)
+                self.finds(":2: error config-syntax", "a.config", naming=names, status=1)
+
+    def test_a_config_that_is_not_for_this_game_as_it_stands(self):
+        for text, code in [
+            ("init { set a {{ A }} }", "config-template"),
+            ("init { set b_mapscriptdirectory a\nset a -1 }", "config-for-etpro"),
+        ]:
+            self.write("a.config", text)
+            self.finds(f"warning {code}", "a.config")
 
     def test_the_blocks_of_all_maps_are_read(self):
         self.write("a.config", "map a { x }\nmap b { set g_userTimeLimit 7.5 }\nmap c { y }")
@@ -46,17 +58,17 @@ class Configs(AuditTest):
 
     def test_a_cfg(self):
         self.write("a.cfg", 'set m1 "map depot; set nextmap vstr m3"\nvstr m1')
-        self.finds("a.cfg:1: warning rotation-broken: `vstr m3` does nothing", "a.cfg")
+        self.finds("a.cfg:1: warning rotation-broken", "a.cfg", naming=["vstr m3"])
 
     def test_a_campaign(self):
         self.write("a.campaign", '{ shortname "a"\nmaps "%s" }' % ";".join("abcdefghijk"))
-        self.finds(":2: error .* at most 10 maps", "a.campaign", status=1)
+        self.finds(":2: error config-syntax", "a.campaign", naming=[10], status=1)
 
     def test_a_plain_folder_with_configs(self):
         self.write("plain/a.config", "init { x }")
         self.write("plain/keys.cfg", "bind w +forward")
-        self.finds("plain/a.config:1: error", "plain", status=1)
-        self.assertIn("not a config", self.etscript("check", "plain/keys.cfg", status=2).err)
+        self.finds("plain/a.config:1: error config-syntax", "plain", status=1)
+        self.assert_unusable(["check", "plain/keys.cfg"], "plain/keys.cfg")
 
     def test_the_config_of_a_script(self):
         self.write_map("yard", YARD, YARD_ENTITIES)
@@ -90,7 +102,7 @@ class Servers(AuditTest):
 
     def test_only_the_script_that_loads_counts(self):
         self.install(script=BROKEN)
-        self.finds("depot.pk3:maps/depot.script:10: error", status=1)
+        self.finds("depot.pk3:maps/depot.script:10: error unknown-action", status=1)
         self.write("et/legacy/mapscripts/depot.script", DEPOT)
         self.assertEqual(self.check(), [])
 
@@ -98,71 +110,71 @@ class Servers(AuditTest):
         self.write(
             "et/legacy/mapscripts/depot.script", DEPOT.replace("wait 200", "alertentity lift")
         )
-        self.finds("mapscripts/depot.script:.* error .*lift", status=1)
+        self.finds("mapscripts/depot.script:30: error missing-entity", naming=["lift"], status=1)
 
     def test_a_later_package_wins(self):
         self.write("et/etmain/z_fix.pk3", package({"maps/depot.script": DEPOT}))
-        self.finds("z_fix.pk3:maps/depot.script:0: note script-hidden: .*depot.pk3")
+        self.finds("z_fix.pk3:maps/depot.script:0: note script-hidden", naming=["depot.pk3"])
 
     def test_overrides_that_no_map_loads(self):
-        for name, text, cause in [
-            ("depot_b2.script", DEPOT, "no map `depot_b2`; did you mean `depot`"),
-            ("depot.script", "", "it is empty"),
-            ("depot.script.txt", DEPOT, "must end in .script"),
-            ("oasis.script", DEPOT, "pak0.pk3, which is not here"),
+        for name, text, *names in [
+            ("depot_b2.script", DEPOT, "depot_b2", "depot"),
+            ("depot.script", ""),
+            ("depot.script.txt", DEPOT, ".script"),
+            ("oasis.script", DEPOT, "pak0.pk3"),
         ]:
             with self.subTest(name):
                 path = self.write(f"et/legacy/mapscripts/{name}", text)
-                self.finds(f"{name}:0: warning override-unused: .*{cause}")
+                self.finds(f"{name}:0: warning override-unused", naming=names)
                 path.unlink()
 
     def test_overrides_that_are_hidden_or_switched_off(self):
         self.write("et/legacy/mapscripts/depot.script", DEPOT)
-        self.finds("does not name `mapscripts`", "et", "--set", "g_mapScriptDirectory=")
-        self.finds("2.60 has no override", "et", "--dialect", "et260")
+        unused = "mapscripts/depot.script:0: warning override-unused"
+        self.finds(unused, "et", "--set", "g_mapScriptDirectory=", naming=["mapscripts"])
+        self.finds(unused, "et", "--dialect", "et260", naming=["2.60"])
         self.write("et/etmain/mapscripts/depot.script", DEPOT)
-        self.finds("etmain/mapscripts/depot.script:0: warning .* finds et.legacy.* first")
+        self.finds(f"etmain/{unused}", naming=["et/legacy/mapscripts/depot.script"])
 
     def test_letter_case(self):
         self.needs_case_sensitive_files()
         self.write("et/legacy/mapscripts/Depot.script", DEPOT)
-        self.finds("looks for mapscripts/depot.script, and letter case matters")
+        self.finds("Depot.script:0: warning override-unused", naming=["mapscripts/depot.script"])
         self.write("et/legacy/server.cfg", "map Depot")
         self.assertEqual(self.check(), [])
 
     def test_each_config_may_have_its_own_overrides(self):
         self.write("et/legacy/configs/cup.config", "init { set g_mapScriptDirectory cup }")
         self.write("et/legacy/cup/depot.script", BROKEN)
-        self.finds("cup/depot.script:10: error", status=1)
+        self.finds("cup/depot.script:10: error unknown-action", status=1)
 
     def test_a_wrong_hash_comes_with_the_right_one(self):
         crlf = DEPOT.replace("\n", "\r\n")
         self.write("et/legacy/mapscripts/depot.script", crlf.encode())
         self.write("et/legacy/configs/a.config", f'map depot {{\nmapscripthash "{sha1(DEPOT)}" }}')
-        pattern = f"a.config:2: error script-hash: .* {sha1(crlf)} .only its line ends"
-        self.finds(pattern, status=1)
-        self.finds(pattern, "et/legacy/configs/a.config", status=1)
+        for target in "et", "et/legacy/configs/a.config":
+            self.finds("a.config:2: error script-hash", target, naming=[sha1(crlf)], status=1)
 
     def test_a_hash_without_a_script(self):
         self.write("et/legacy/configs/a.config", f'map depot {{ mapscripthash "{sha1(DEPOT)}" }}')
-        self.finds("note script-hash: there is no mapscripts/depot.script")
+        self.finds("note script-hash", naming=["mapscripts/depot.script"])
 
     def test_a_rotation_with_a_missing_map(self):
         self.write("et/legacy/etl_server.cfg", "exec cycle.cfg")
         cycle = 'set a "map depot; set nextmap vstr b"\nset b "%s; set nextmap vstr a"\nvstr a'
         self.write("et/legacy/cycle.cfg", cycle % "map depott")
-        self.finds("cycle.cfg:2: error map-missing: .* did you mean `depot`", status=1)
+        self.finds("cycle.cfg:2: error map-missing", naming=["depot"], status=1)
         self.write("et/legacy/cycle.cfg", cycle % "campaign tour")
-        self.finds("cycle.cfg:2: error map-missing: .* no campaign `tour`", status=1)
+        self.finds("cycle.cfg:2: error map-missing", naming=["tour"], status=1)
         self.write("et/legacy/cycle.cfg", cycle % "map radar")
-        self.finds("cycle.cfg:2: warning map-missing: .*pak0.pk3")
+        self.finds("cycle.cfg:2: warning map-missing", naming=["pak0.pk3"])
 
     def test_a_campaign_with_a_missing_map(self):
         tour = '{ shortname "tour"\nmaps "depot;quay" }'
         self.write("et/etmain/tour.pk3", package({"scripts/tour.campaign": tour}))
         self.assertEqual(self.check(), [])
         self.write("et/legacy/server.cfg", "campaign tour")
-        self.finds("tour.campaign:2: error map-missing: .* no map `quay`", status=1)
+        self.finds("tour.campaign:2: error map-missing", naming=["quay"], status=1)
         (self.folder / "et/legacy/server.cfg").unlink()
         self.write("et/etmain/scripts/tour.campaign", tour)
         self.finds("scripts/tour.campaign:2: error map-missing", status=1)
@@ -177,7 +189,7 @@ class Servers(AuditTest):
 
     def test_a_config_that_the_game_cannot_read(self):
         self.write("et/legacy/configs/a.config", "init { }".encode("utf-16"))
-        self.finds("a.config:1: error config-syntax: .*UTF-16", status=1)
+        self.finds("a.config:1: error config-syntax", naming=["UTF-16"], status=1)
 
     def test_scripts_that_the_server_has_no_use_for_are_checked_too(self):
         self.write("et/etmain/maps/next.script", BROKEN)
@@ -188,7 +200,7 @@ class Servers(AuditTest):
     def test_a_leagues_repository_without_maps(self):
         self.write("league/mapscripts/depot.script", DEPOT)
         self.write("league/configs/a.config", f'map depot {{ mapscripthash "{sha1(DEPOT)}" }}')
-        self.finds("note map-missing: this folder has no map", "league", "--strict")
+        self.finds("note map-missing", "league", "--strict")
         self.write("league/mapscripts/depot.script", BROKEN)
         self.assertEqual(len(self.check("league", status=1)), 3)
 

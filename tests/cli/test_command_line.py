@@ -16,49 +16,58 @@ class CommandLine(CliTest):
         self.assertEqual(result.out, "")
         return result.err
 
+    def winner(self, *arguments, stdin=""):
+        result = self.etscript("run", *arguments, "--json", stdin=stdin).record("result")
+        self.assertIn(result["reason"], ("script", "timelimit"))
+        return result["winner"]
+
     def test_every_command_has_help_that_fits_a_terminal(self):
         commands = re.findall(r"^  (\w+)  ", self.etscript("--help").out, re.MULTILINE)
         self.assertIn("run", commands)
         for command in commands:
             text = self.etscript(command, "--help").out
-            self.assertTrue(text.startswith(f"Usage: etscript {command} "))
+            self.assertIn(f"etscript {command} ", text.splitlines()[0])
             self.assertEqual(text, self.etscript("help", command).out)
-            self.assertLessEqual(max(map(len, text.split("Example:")[0].splitlines())), 80)
+            *lines, _example = text.splitlines()
+            self.assertLessEqual(max(map(len, lines)), 80)
+            with self.subTest(command):
+                self.assert_pinned(text)
 
     def test_version(self):
         self.assertRegex(self.etscript("--version").out, r"^etscript \d+\.\d+\.\d+\n$")
 
     def test_no_arguments_give_help_and_fail(self):
-        self.assertIn("Commands:", self.refusal())
+        self.assertEqual(self.refusal(), self.etscript("--help").out)
+        self.assert_pinned(self.refusal())
 
     def test_mistakes_are_named(self):
-        for arguments, message in [
-            ("rnu", "did you mean `run`?"),
-            ("town.script", "a command comes first"),
-            ("run town.script --unitl 5", "did you mean `--until`?"),
-            ("run town.script -trace", "did you mean `--trace`?"),
-            ("run town.script --until", "--until takes TIME"),
-            ("run town.script --until soon", "not `soon`"),
-            ("run town.script --trace=1", "--trace takes no value"),
-            ("run town.script --set sv_fps", "--set takes CVAR=VALUE"),
-            ("run town.script --set sv_fps=0", "sv_fps must be from 1 to 1000"),
-            ("run town.script --random -1", "--random takes SEED|min"),
-            ("run town.script --dialect etpro", "--dialect takes legacy|et260"),
-            ("run town.script --map town.ent --no-map", "contradict"),
-            ("run town.script --junit x", "`run` has no option --junit"),
-            ("run", "`run` takes SCRIPT [EVENTS]"),
-            ("run a b c", "`c` is one too many"),
-            ("import a.log town.pk3", "`town.pk3` needs --script before it"),
-            ("settings town.script a.config", "needs --config before it"),
-            ("run town.script a.events town.bsp", "needs --map before it"),
-            ("run a.events town.script", "the script comes first"),
-            ("run town.ent", "this is a map"),
-            ("run lost.script", "lost.script: "),
-            ("run town.script lost.events", "lost.events: "),
-            ("run town.script --map lost.ent", "lost.ent: "),
+        for arguments, *facts in [
+            ("rnu", "run"),
+            ("town.script", "etscript check town.script"),
+            ("run town.script --unitl 5", "--until"),
+            ("run town.script -trace", "--trace"),
+            ("run town.script --until", "--until", "TIME"),
+            ("run town.script --until soon", "soon"),
+            ("run town.script --trace=1", "--trace"),
+            ("run town.script --set sv_fps", "--set", "CVAR=VALUE"),
+            ("run town.script --set sv_fps=0", "sv_fps", 1, 1000),
+            ("run town.script --random -1", "--random", "SEED|min"),
+            ("run town.script --dialect etpro", "--dialect", "legacy|et260"),
+            ("run town.script --map town.ent --no-map", "--map", "--no-map"),
+            ("run town.script --junit x", "run", "--junit"),
+            ("run", "SCRIPT [EVENTS]"),
+            ("run a b c", "c"),
+            ("import a.log town.pk3", "town.pk3", "--script"),
+            ("settings town.script a.config", "--config"),
+            ("run town.script a.events town.bsp", "--map"),
+            ("run a.events town.script",),
+            ("run town.ent", "town.ent", "--map"),
+            ("run lost.script", "lost.script"),
+            ("run town.script lost.events", "lost.events"),
+            ("run town.script --map lost.ent", "lost.ent"),
         ]:
             with self.subTest(arguments):
-                self.assertIn(message, self.etscript(*arguments.split(), status=2).err)
+                self.assert_unusable(arguments.split(), *facts)
 
     def test_options_may_stand_anywhere(self):
         result = self.etscript("--json", "run", "--until=1s", "town.script", "--no-map")
@@ -66,7 +75,7 @@ class CommandLine(CliTest):
         self.assertIsNone(result.record("subject")["map"])
 
     def test_the_map_beside_the_script_is_used_and_named(self):
-        self.assertIn("town.ent (found beside it)", self.etscript("run", "town.script").out)
+        self.assert_pinned(self.etscript("run", "town.script").out.splitlines()[0], "town.ent")
 
     def pack(self, *maps):
         files = {
@@ -81,8 +90,8 @@ class CommandLine(CliTest):
     def test_a_package_gives_script_map_and_objective_texts(self):
         self.pack("town")
         text = self.etscript("run", "pack.pk3", "-", stdin=WIN).out
-        self.assertIn("Objective 1 is done for Allies: Get in.", text)
-        self.assertIn("Allies win", text)
+        self.assert_pinned(text, "Get in.")
+        self.assertEqual(self.winner("pack.pk3", "-", stdin=WIN), "allies")
 
     def test_a_package_of_several_maps_asks_which(self):
         self.pack("north", "south")
@@ -92,7 +101,7 @@ class CommandLine(CliTest):
 
     def test_a_wrong_map_name_is_refused(self):
         self.pack("town")
-        self.assertIn("no map `city`", self.refusal("run", "pack.pk3", "--map-name", "city"))
+        self.assert_pinned(self.refusal("run", "pack.pk3", "--map-name", "city"), "city")
 
     def test_an_override_script_runs_against_the_original_package(self):
         self.pack("other", "town")
@@ -123,13 +132,12 @@ class CommandLine(CliTest):
 
     def test_objectives_is_a_log_that_plays_once_edited(self):
         text = self.etscript("objectives", "town.script").out
-        self.assertIn("# the Gate", text)
-        self.assertIn("starts `cart trigger push`", text)
+        self.assert_pinned(text, "# the Gate", "cart trigger push")
         self.assertNotIn("*4", text)
         self.write("round.events", text)
-        self.assertIn("Axis win", self.etscript("run", "round.events").out)
+        self.assertEqual(self.winner("round.events"), "axis")
         self.write("round.events", text.replace("#+10s", "+10s"))
-        self.assertIn("Allies win", self.etscript("run", "round.events").out)
+        self.assertEqual(self.winner("round.events"), "allies")
 
     def test_objectives_as_json(self):
         records = self.etscript("objectives", "town.script", "--json").records("playable")

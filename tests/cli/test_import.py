@@ -61,9 +61,23 @@ class ImportTest(ServerTest):
     def steps(self, log, *options, status=0, script="depot.script"):
         self.write("server.log", log.encode() if isinstance(log, str) else log)
         result = self.etscript("import", "server.log", "--script", script, *options, status=status)
-        self.events, self.err = result.out, result.err
-        lines = (line.split("#")[0].split() for line in result.out.splitlines())
-        return [" ".join(words) for words in lines if words and words[0][0].isdigit()]
+        self.events, self.err, self.codes = result.out, result.err, result.codes()
+        return [step for step, _ in self.lines()]
+
+    def lines(self):
+        """The steps of the event log, each with its comment."""
+        lines = (line.partition("#") for line in self.events.splitlines())
+        return [(" ".join(step.split()), note) for step, _, note in lines if step[:1].isdigit()]
+
+    def assert_marked(self, *plays):
+        """Just these plays have a comment, as those do that are not plain from the log."""
+        self.assertEqual([step.split(" ", 1)[1] for step, note in self.lines() if note], [*plays])
+        self.assert_pinned(self.events)
+
+    def comparison(self):
+        """The record of how the replay compares with the last log."""
+        arguments = "import", "server.log", "--script", "depot.script", "--json"
+        return self.etscript(*arguments).record("import")
 
     def replay(self, *options):
         return self.etscript("run", self.write("out.events", self.events), "--json", *options)
@@ -72,7 +86,8 @@ class ImportTest(ServerTest):
 class OrdinaryLogs(ImportTest):
     def test_plays_are_worked_out_and_replay(self):
         self.assertEqual(self.steps(after_warm_up(ROUND)), PLAYS)
-        self.assertIn("The replay agrees with the log", self.err)
+        self.assertTrue(self.comparison()["agrees"])
+        self.assert_pinned(self.events + self.err)
         result = self.replay().record("result")
         self.assertEqual((result["winner"], result["ms"]), ("allies", 91550))
 
@@ -87,7 +102,7 @@ class OrdinaryLogs(ImportTest):
         ]:
             self.assertEqual(self.steps(load(whole, start=754000, stamp=stamp)), PLAYS)
         self.steps(load(ROUND, stamp=lambda ms: ""), status=2)
-        self.assertIn("the log has no times", self.err)
+        self.assert_pinned(self.err, "g_logTimestamp")
 
     def test_as_people_save_it(self):
         log = after_warm_up(ROUND)
@@ -109,7 +124,7 @@ class OrdinaryLogs(ImportTest):
         """
         *known, last = self.steps(log.rstrip(" "))
         self.assertEqual(known, ["0:20 allies plant gate", "1:10 allies steal gold"])
-        self.assertRegex(self.events, "allies secure gold truck +# worked back")
+        self.assert_marked("allies secure gold truck")
         self.assertIn("dialect et260", self.events)
 
     def test_a_carrier_who_dies_drops_the_object(self):
@@ -124,12 +139,13 @@ class OrdinaryLogs(ImportTest):
 
     def test_a_charge_that_never_goes_off_is_a_marked_guess(self):
         self.steps(after_warm_up(ROUND[1:3] + [(99000, ALLIES_CAPTURE)]))
-        self.assertRegex(self.events, "allies defuse gate +# a guess")
+        self.assert_marked("allies defuse gate")
 
     def test_two_plays_that_fit_are_a_marked_guess(self):
         self.write("depot.script", DEPOT.replace("The Axis have", "The Allies have"))
         self.steps(after_warm_up(ROUND[:1]))
-        self.assertRegex(self.events, "capture bunker +# a guess: the log fits `.*` as well")
+        self.assert_names(self.events, "allies capture bunker", "axis capture bunker")
+        self.assert_marked("axis capture bunker")
 
     def test_plays_that_leave_no_line_are_marked_guesses(self):
         third = "accum 0 inc 1\naccum 0 abort_if_less_than 3\nwm_announce"
@@ -140,7 +156,7 @@ class OrdinaryLogs(ImportTest):
         )
         steals = [(ms, popup("allies", "stole", "the Gold")) for ms in (10000, 30000, 50000)]
         self.assertEqual(self.steps(load(steals + ROUND[-2:]))[3:], PLAYS[-1:] * 3)
-        self.assertEqual(self.events.count("# a guess: not in the log"), 2)
+        self.assert_marked("allies secure gold truck", "allies secure gold truck")
 
     def test_the_frame_rate_is_found(self):
         self.assertEqual(
@@ -151,11 +167,12 @@ class OrdinaryLogs(ImportTest):
     def test_a_time_limit_that_is_not_the_scripts_is_assumed_aloud(self):
         log = load([(720000, "Exit: Timelimit hit.")])
         self.steps(log)
-        self.assertIn("g_userTimeLimit 12 is assumed", self.err)
+        self.assertEqual(self.codes, ["log-time-limit"])
+        self.assert_pinned(self.err, "g_userTimeLimit 12")
         self.assertEqual(self.replay().record("result")["ms"], 720000)
         self.write("cup.config", "init { set g_userTimeLimit 12 }")
         self.steps(log, "--config", "cup.config")
-        self.assertNotIn("assumed", self.err)
+        self.assertEqual(self.codes, [])
         self.assertEqual(self.replay().record("result")["ms"], 720000)
 
     def test_the_second_round_of_stopwatch_under_a_config(self):
@@ -172,15 +189,15 @@ class OrdinaryLogs(ImportTest):
     def test_another_version_of_the_script(self):
         self.write("depot.script", DEPOT.replace("The gate has fallen!", "No more gate!"))
         self.steps(load(ROUND), status=1)
-        self.assertIn(
-            "server.log:14: error: the replay and the log first disagree at 1:00", self.err
-        )
-        self.assertIn('the replay has the announcement "No more gate!" (depot.script:35)', self.err)
-        self.assertIn('# 1:00 not worked out: the announcement "The gate has fallen!"', self.events)
+        self.assertRegex(self.err, r"server.log:14: error: .*\[log-disagrees\]")
+        self.assert_pinned(self.err, "1:00", "No more gate!", "depot.script:35")
+        self.assertRegex(self.events, "# 1:00 .*The gate has fallen!")
+        self.assert_pinned(self.events)
 
     def test_without_the_map(self):
         self.steps(load(ROUND), "--no-map")
-        self.assertIn('# 0:20 needs the map: a plant at "the Gate"', self.events)
+        self.assertRegex(self.events, "# 0:20 .*the Gate")
+        self.assert_pinned(self.events)
         self.assertEqual(self.replay().record("result")["ms"], 91550)
 
 
@@ -195,8 +212,10 @@ class Rounds(ImportTest):
     def test_the_list(self):
         loads = self.etscript("import", "-", "--json", stdin=self.LOG).records("load")
         self.assertEqual([entry["round"] for entry in loads], [None, 1, None, 2, None])
+        self.assertTrue(loads[1]["finished"])
         out = self.etscript("import", "-", stdin=self.LOG).out
-        self.assertRegex(out, r"round 1 +line 7 +1:31 +depot, Objective, ended by the script")
+        self.assertRegex(out, r" 1 .* 7 +1:31 +depot, Objective")
+        self.assert_pinned(out)
 
     def test_a_map_that_is_loaded_afresh_has_warm_up_again(self):
         first, play = load([(9000, "ShutdownGame:")]), [(9000, AXIS_CAPTURE)]
@@ -213,7 +232,7 @@ class Rounds(ImportTest):
         self.assertEqual(self.steps(self.LOG, "--round", "1"), PLAYS)
         self.assertEqual(self.steps(self.LOG, "--line", "28"), ["0:09 axis capture bunker"])
         self.steps(self.LOG, "--round", "3", status=2)
-        self.assertIn("there is no such round", self.err)
+        self.assert_pinned(self.err)
 
     def test_the_scripts_map_is_preferred_and_a_server_follows_the_log(self):
         log = load(ROUND) + load([(600000, "Exit: Timelimit hit.")], start=900000, name="yard")
@@ -227,16 +246,22 @@ class Rounds(ImportTest):
     def test_a_log_without_play_on_the_map_says_so(self):
         log = after_warm_up([]) + load(ROUND, start=900000, name="quay")
         self.assertEqual(self.steps(log), [])
-        self.assertIn("nothing happens in this load", self.err)
-        self.assertNotIn("agrees", self.events)
+        self.assertEqual((self.codes, self.comparison()["compared"]), (["log-incomplete"], 0))
+        self.assert_pinned(self.events + self.err)
         self.install()
         self.steps(log, script="et", status=2)
-        self.assertRegex(self.err, "no map `quay`.*\n.*--round or --map-name chooses another")
+        self.assert_pinned(self.err, "quay", "--round", "--map-name")
+
+    def test_a_round_on_another_map_is_pointed_out(self):
+        self.steps(load(ROUND, name="quay"))
+        self.assertEqual(self.codes, ["log-other-map"])
+        self.assert_pinned(self.err, "quay", "depot")
 
     def test_output_has_paths_that_lead_back(self):
         self.write("rounds/keep", "")
         self.steps(load(ROUND), "--output", "rounds/1.events")
-        self.assertIn("Allies win at 1:31.550", self.etscript("run", "rounds/1.events").out)
+        result = self.etscript("run", "rounds/1.events", "--json").record("result")
+        self.assertEqual((result["winner"], result["ms"]), ("allies", 91550))
         self.steps(load(ROUND), "--output", "server.log", status=2)
 
 
@@ -269,14 +294,14 @@ class Players(ImportTest):
 
 class BrokenLogs(ImportTest):
     def test_a_file_that_is_no_log(self):
-        for data, cause in [
-            (DEPOT, "server.log:1: this is not a server's log"),
-            ("", "this is not a server's log"),
-            (package({"a": "b"}), "this is not a server's log"),
+        for data, fact in [
+            (DEPOT, "server.log:1"),
+            ("", "InitGame"),
+            (package({"a": "b"}), "InitGame"),
             (load(ROUND).encode("utf-16"), "UTF-16"),
         ]:
             self.steps(data, status=2)
-            self.assertIn(cause, self.err)
+            self.assert_pinned(self.err, fact)
 
     def test_a_log_that_is_cut_off_anywhere_gives_what_came_before(self):
         log = after_warm_up(ROUND)
@@ -284,11 +309,15 @@ class BrokenLogs(ImportTest):
             steps = self.steps(log[:length])
             self.assertEqual(steps, PLAYS[: max(len(steps), 2)])
             if log[length - 1] != "\n" and log[length] != "\n":
-                self.assertIn("cut off in the middle of its last line", self.err)
+                last = log[:length].count("\n") + 1
+                self.assertRegex(self.err, rf"server.log:{last}: .*\[log-incomplete\]")
+        self.steps(log[:-5])
+        self.assert_pinned(self.err)
 
     def test_a_log_that_begins_in_mid_round(self):
         self.steps("".join(load(ROUND).splitlines(keepends=True)[5:]))
-        self.assertIn("the start of the round is not in the log", self.err)
+        self.assertRegex(self.err, r"server.log:1: .*\[log-incomplete\]")
+        self.assert_pinned(self.err)
 
 
 RELAY = """\
@@ -422,9 +451,8 @@ class RoundTrips(ImportTest):
         log = debug_log(DEPOT, trace, LEGACY)
         self.write("depot.script", DEPOT.replace("wait 1500", "wait 3000"))
         self.steps(log, status=1)
-        self.assertIn(
-            "first disagree at 0:09: the log has the action `wait 1500` on gold", self.err
-        )
+        self.assertEqual(self.codes, ["log-disagrees"])
+        self.assert_pinned(self.err, "0:09", "wait 1500", "gold")
 
 
 if __name__ == "__main__":

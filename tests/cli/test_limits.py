@@ -46,16 +46,22 @@ class LimitTest(CliTest):
         super().setUp()
         write_map(self)
 
-    def expect(self, message, command, content=None, status=2):
+    def attempt(self, command, content, status):
         """`content` is that of the command's last word: text, or a number of zero bytes."""
         arguments = command.split()
         if isinstance(content, int):
             os.truncate(self.write(arguments[-1], b""), content)
         elif content is not None:
             self.write(arguments[-1], content if isinstance(content, bytes) else content.encode())
-        with self.subTest(message):
-            result = self.etscript(*arguments, status=status, prepare=confine)
-            self.assertIn(message, result.out + result.err)
+        return self.etscript(*arguments, status=status, prepare=confine)
+
+    def expect(self, fact, command, content=None, status=2, also=()):
+        """Pins the first line that has the fact, which is mostly the limit."""
+        with self.subTest(command, fact=fact):
+            result = self.attempt(command, content, status)
+            lines = (result.out + result.err).splitlines()
+            line = next((line for line in lines if fact in line), lines[0])
+            self.assert_pinned(line, fact, *also)
 
 
 class Files(LimitTest):
@@ -70,48 +76,46 @@ class Files(LimitTest):
             (1, "run town.script --config big.cfg"),
             (1, "run town.script --config big.config"),
         ]:
-            name = command.split()[-1]
-            message = f"{name}: too large; the limit for this kind of file is {megabytes} MB"
-            self.expect(message, command, megabytes * MB + 1)
+            self.expect(f"{megabytes} MB", command, megabytes * MB + 1, also=command.split()[-1:])
 
     def test_a_stream_without_end(self):
-        self.expect("is 8 MB", "check /dev/zero")
-        self.expect("is 16 MB", "run town.script /dev/zero")
+        self.expect("8 MB", "check /dev/zero")
+        self.expect("16 MB", "run town.script /dev/zero")
 
     def test_objective_texts(self):
         self.write("town.objdata", b" " * (MB + 1))
-        self.expect("town.objdata: too large", "run town.script")
+        self.expect("town.objdata", "run town.script", also=["1 MB"])
 
     def test_a_package_that_unpacks_to_too_much(self):
         with zipfile.ZipFile(self.folder / "a.pk3", "w", zipfile.ZIP_DEFLATED) as package:
             package.writestr("maps/a.script", b" " * (8 * MB + 1))
-        self.expect("a.pk3:maps/a.script: too large", "check a.pk3")
+        self.expect("a.pk3:maps/a.script", "check a.pk3", also=["8 MB"])
 
     def test_a_package_that_lies_about_a_size(self):
         with zipfile.ZipFile(self.folder / "a.pk3", "w", zipfile.ZIP_DEFLATED) as package:
             package.writestr("maps/a.script", b" " * (9 * MB))
         lie = (self.folder / "a.pk3").read_bytes().replace(struct.pack("<I", 9 * MB), b"\1\0\0\0")
-        self.expect("a.pk3:maps/a.script: ", "check a.pk3", lie)
+        self.assertIn("a.pk3:maps/a.script: ", self.attempt("check a.pk3", lie, 2).err)
 
     def test_maps(self):
         run = "run town.script --map"
         self.expect("60000", f"{run} a.ent", WORLD + '{ "classname" "a" }\n' * 59_999)
-        self.expect("more than 64", f"{run} a.ent", "{\n" + numbered("k$ v\n", 65) + "}")
+        self.expect("64", f"{run} a.ent", "{\n" + numbered("k$ v\n", 65) + "}")
         self.expect("2048", f"{run} a.ent", "{\n" + numbered(f"k$ {'v' * 100}\n", 30) + "}")
         header = struct.pack("<4s3I128x", b"IBSP", 47, 144, 16 * MB + 1)
-        self.expect("the limit is 16 MB", f"{run} a.bsp", header)
+        self.expect("16 MB", f"{run} a.bsp", header)
         face = "( 0 0 $ ) ( 0 1 0 ) ( 0 0 1 ) common/origin 0 0 0 1 1 0 0 0\n"
         mover = '{\n"classname" "script_mover"\n{\n' + numbered(face, 65) + "}\n}\n"
         self.expect("64", f"{run} a.map", WORLD + mover)
 
     def test_a_mods_actions(self):
         command = "run town.script --actions a.actions"
-        self.expect("at most 500 actions", command, numbered("act$\n", 501))
-        self.expect("at most 6", command, "act" + numbered(" p$", 7))
+        self.expect("500", command, numbered("act$\n", 501))
+        self.expect("6", command, "act" + numbered(" p$", 7))
 
     def test_configs(self):
         config = "run town.script --config a.config"
-        self.expect("50,000 words", config, "init {\n" + "set a 1\n" * 17_000 + "}")
+        self.expect("50,000", config, "init {\n" + "set a 1\n" * 17_000 + "}")
         self.expect("1000", config, numbered("map m$ { }\n", 1001))
         self.expect("256", config, numbered("#define M$ 1\n", 257) + "init { }")
         self.expect("32", config, '#include "a.config"\n' * 33 + "init { }")
@@ -125,13 +129,13 @@ class Files(LimitTest):
 
 class Scripts(LimitTest):
     def test_words(self):
-        self.expect("1048576 words", "check a.script", "a\n" * 600_000)
+        self.expect("1048576", "check a.script", "a\n" * 600_000)
 
     def test_braces_may_nest_to_any_depth(self):
-        self.expect("does not load", "run a.script", "a {" * 300_000, status=1)
+        self.expect("[unclosed-brace]", "run a.script", "a {" * 300_000, status=1)
 
     def test_entities(self):
-        self.expect("60,000 entities", "run a.script", numbered("b$ { }\n", 60_001))
+        self.expect("60,000", "run a.script", numbered("b$ { }\n", 60_001))
 
     def test_trigger_depth(self):
         script = block("a", *(handler(on, "trigger self x") for on in ("spawn", "trigger x")))
@@ -145,32 +149,32 @@ class Scripts(LimitTest):
 
     def test_links(self):
         script = MANAGER + numbered(block("b$", handler("trigger x", "trigger global x")), 2100)
-        self.expect("200000 links", "graph a.script", script)
-        self.expect("8,000,000 links", "verify a.script")
+        self.expect("200000", "graph a.script", script)
+        self.expect("8,000,000", "verify a.script")
 
 
 class EventLogs(LimitTest):
     def test_each_limit(self):
         wide = "1s expect " + "running and " * 2000 + "running\n"
-        for message, log in [
-            ("at most 100000 cases", "case a\n" * 100_001),
-            ("at most 100 configs", "config a.cfg\n" * 101),
+        for limit, log in [
+            ("100000", "case a\n" * 100_001),
+            ("100", "config a.cfg\n" * 101),
             ("1000000", wide * 251),
             ("100", "1s expect " + "(" * 101 + "running" + ")" * 101),
             ("5000", "let a0 = 1\n" + "".join(f"let a{n + 1} = a{n} + a{n}\n" for n in range(60))),
-            ("at most 1000 definitions", numbered("let a$ = 1\n", 1001)),
-            ("at most 4096 happenings", numbered('1s expect announced "$"\n', 4097)),
-            ("at most 600m", "1s allies escort zone for 601m"),
-            ("no time under 24 days", "36000:00 gate death"),
+            ("1000", numbered("let a$ = 1\n", 1001)),
+            ("4096", numbered('1s expect announced "$"\n', 4097)),
+            ("600m", "1s allies escort zone for 601m"),
+            ("24", "36000:00 gate death"),
         ]:
-            self.expect(message, "run town.script a.events", log)
+            self.expect(limit, "run town.script a.events", log)
 
     def test_escorts_at_once(self):
         log = "1s allies escort zone for 1m\n" * 17
-        self.expect("at most 16 escorts", "run town.script a.events", log, status=0)
+        self.expect("16", "run town.script a.events", log, status=0)
 
     def test_rounds_of_a_match(self):
-        self.expect("at most 100 rounds", "match town.script a.events", "case a\n" * 101)
+        self.expect("100", "match town.script a.events", "case a\n" * 101)
 
     def test_rounds_of_a_report(self):
         self.write("a.events", "case a\n" * 102)
@@ -190,32 +194,37 @@ class ServerLogs(LimitTest):
 
     def test_a_long_round(self):
         for lines in ("44000000 Repair: 1\n", "1000 Repair: 1\n" * 500_001):
-            self.expect("the rest is left out", self.IMPORT, self.START + lines, status=None)
+            self.expect("500000", self.IMPORT, self.START + lines, status=None)
 
 
 class Options(LimitTest):
     def test_each_limit(self):
         self.expect("1000000", "simulate town.script --rounds 1000001")
-        self.expect("0 to 31", "simulate town.script --bots 32")
+        self.expect("31", "simulate town.script --bots 32")
         self.expect("50", "simulate town.script --sweep timelimit=1" + ",1" * 50)
-        self.expect("1 to 41", "new escort " + "a" * 42)
+        self.expect("41", "new escort " + "a" * 42)
 
 
 class Searches(LimitTest):
+    def stops(self, command, script, *facts):
+        """How far it gets depends on the machine, so nothing is pinned."""
+        self.assert_names(self.attempt(command, script, 3).out, *facts)
+
     def test_the_default_memory_with_many_threads(self):
         megabytes = "--max-memory 20" if os.environ.get("ETSCRIPT_SANITIZE") else ""
         command = f"verify --threads 64 --max-seconds 600 {megabytes} a.script"
-        self.expect("MB were full", command, switches(40, 200), status=3)
+        self.stops(command, switches(40, 200), "--max-memory")
 
     def test_memory_that_fills_in_one_step(self):
         command = "verify --max-memory 50 --max-seconds 600 a.script"
-        self.expect("50 MB were full", command, switches(700, 200), status=3)
+        self.stops(command, switches(700, 200), "50 MB", "--max-memory")
 
     def test_time_that_runs_out_in_one_step(self):
-        self.expect("1 s were over", "verify --max-seconds 1 a.script", switches(20_000), status=3)
+        self.stops("verify --max-seconds 1 a.script", switches(20_000), "1 s", "--max-seconds")
 
     def test_more_threads_than_there_is_room_for(self):
-        self.expect("No round broke", "simulate town.script --rounds 50 --threads 256", status=0)
+        result = self.attempt("simulate town.script --rounds 50 --threads 256 --json", None, 0)
+        self.assertEqual((result.record("batch")["rounds"], result.records("finding")), (50, []))
 
 
 if __name__ == "__main__":

@@ -146,42 +146,55 @@ class Diagnostics(YardTest):
 
     def test_past_the_limits_it_says_so(self):
         self.open("//" + "x" * 8 * 1024 * 1024)
-        self.assertIn("cannot be checked", self.diagnostics()[0]["message"])
+        self.assert_pinned(self.diagnostics()[0]["message"])
         self.assertIsNone(self.ask("documentSymbol"))
 
 
 class QuickFixes(YardTest):
     def actions(self, **context):
         span = {"start": self.cursor, "end": self.cursor}
-        return {each["title"]: each for each in self.ask("codeAction", range=span, context=context)}
+        return self.ask("codeAction", range=span, context=context)
 
-    def choose(self, title):
-        self.apply(self.actions()[title]["edit"]["changes"][self.uri])
+    def edits(self, action):
+        return action["edit"]["changes"][self.uri]
+
+    def writing(self, *texts):
+        """The actions whose edits write these texts, one each, apart from blanks."""
+        return [
+            action
+            for action in self.actions()
+            if [" ".join(edit["newText"].split()) for edit in self.edits(action)] == [*texts]
+        ]
+
+    def choose(self, *texts):
+        (action,) = self.writing(*texts)
+        self.assert_pinned(action["title"])
+        self.apply(self.edits(action))
 
     def test_a_misspelt_trigger_is_mended(self):
         self.open_with("‸/* é😀 */ trigger gate opne")
-        self.assertTrue(self.actions()["Change to 'open'"]["isPreferred"])
-        self.assertEqual(self.actions(only=["refactor"]), {})
-        self.choose("Change to 'open'")
+        self.assertTrue(self.writing("open")[0]["isPreferred"])
+        self.assertEqual(self.actions(only=["refactor"]), [])
+        self.choose("open")
         self.assertEqual(self.text, SCRIPT.replace("LINE", "/* é😀 */ trigger gate open"))
-        self.assertEqual(self.actions(), {})
+        self.assertEqual(self.actions(), [])
 
     def test_one_slip_is_mended_everywhere(self):
         self.open_with("‸wm_anounce a\nwm_endrond\nwm_anounce b")
-        self.assertFalse([title for title in self.actions() if "Ignore" in title])
-        self.choose("Change to 'wm_announce' in all 2 places")
+        self.assertNotIn("etscript: ignore", str(self.actions()))
+        self.choose("wm_announce", "wm_announce")
         self.assertEqual(self.underlined(), ["wm_endrond"])
 
     def test_a_missing_handler_is_added_with_the_files_line_ends(self):
         self.open_with("trigger gate ‸opens", line_end="\r\n")
-        self.choose("Add 'trigger opens' to 'gate'")
+        self.choose("trigger opens { }")
         self.assertIn("}\r\n\r\n    trigger opens\r\n    {\r\n    }\r\n}\r\n\r\nflag", self.text)
         self.assertEqual(self.underlined(), [])
 
     def test_a_warning_can_be_silenced(self):
-        for where in "on this line", "in this file":
+        for directive in "ignore", "ignore-file":
             self.open_with("trigger gate ‸opne")
-            self.choose(next(title for title in self.actions() if title.endswith(where)))
+            self.choose(f"// etscript: {directive} misspelt-trigger")
             self.assertEqual(self.underlined(), [])
 
 
@@ -292,8 +305,8 @@ class Hover(YardTest):
     def test_actions_events_and_names(self):
         self.write("yard.ent", MAP)
         self.open_with("setstate yard_gate invisible // comment")
-        self.assertIn("Stores who wins", self.shown("wm_setwinner"))
-        self.assertIn("just been made", self.shown("spawn"))
+        self.assert_pinned(self.shown("wm_setwinner"), "wm_setwinner TEAM")
+        self.assert_pinned(self.shown("spawn"), "spawn")
         self.assertIn('script_mover  scriptname "gate"', self.shown("yard_gate"))
         self.assertIn("// Lets the tank in.\ntrigger open\n{\n    accum 1", self.shown("open"))
         self.assertIsNone(self.shown("comment"))
@@ -380,8 +393,8 @@ class Rename(YardTest):
         self.rename("shut", "fall")
         self.rename("gate\n", "door")
         target, scriptname = (each["message"] for each in self.told("window/showMessage"))
-        self.assertIn("target_script_trigger still has the target 'shut'", target)
-        self.assertIn("script_mover still has the scriptname 'gate'", scriptname)
+        self.assert_pinned(target, "target_script_trigger", "target", "shut", "fall")
+        self.assert_pinned(scriptname, "script_mover", "scriptname", "gate", "door")
 
     def test_a_slip_may_take_the_name_that_was_meant(self):
         self.open_with("trigger gate opne")
@@ -389,24 +402,26 @@ class Rename(YardTest):
 
     def test_what_would_change_the_round_is_refused(self):
         self.open_with("trigger global axis_capture")
-        for words, name, cause in (
-            ("open", "SHUT", "Line 23 has"),
-            ("open", "axis_capture", "Line 35 has"),
-            ("gate\n", "flag", "Line 29 has"),
-            ("gate\n", "Self", "keyword"),
-            ("game_manager", "boss", "The game looks"),
-            ("axis_capture", "taken", "The game itself sends"),
-            ("1 trigger_if", "2", "Only blocks and triggers"),
-            ("open", "x" * 64, "63 characters"),
-            *(("open", name, "one word") for name in ("", "a b", "tür", "{a", '"a', "//a")),
+        for words, name, *facts in (
+            ("open", "SHUT", 23),
+            ("open", "axis_capture", 35),
+            ("gate\n", "flag", 29),
+            ("gate\n", "Self", "Self"),
+            ("game_manager", "boss", "game_manager"),
+            ("axis_capture", "taken", "axis_capture"),
+            ("1 trigger_if", "2"),
+            ("open", "x" * 64, 63),
+            *(("open", name) for name in ("", "a b", "tür", "{a", '"a', "//a")),
         ):
-            with self.subTest(name), self.assertRaisesRegex(Refused, cause):
-                self.rename(words, name)
+            with self.subTest(name):
+                with self.assertRaises(Refused) as refusal:
+                    self.rename(words, name)
+                self.assert_pinned(str(refusal.exception), *facts)
 
     def test_the_shipped_map_passes_its_tests_with_its_triggers_renamed(self):
         self.write("yard.ent", (ROOT / "maps/dual_objective.ent").read_bytes())
         self.open((ROOT / "maps/dual_objective.script").read_text())
-        renamed = 0
+        renamed, sent_by_the_game = 0, []
         for index, block in enumerate(self.ask("documentSymbol")):
             for child in range(len(block["children"])):
                 handler = self.ask("documentSymbol")[index]["children"][child]
@@ -414,12 +429,17 @@ class Rename(YardTest):
                 try:
                     edit = self.ask("rename", newName=f"t{renamed}")
                 except Refused as refusal:
-                    self.assertIn("The game itself sends", str(refusal))
+                    sent_by_the_game.append(handler["name"].removeprefix("trigger "))
+                    self.assert_names(str(refusal), sent_by_the_game[-1])
                     continue
                 if edit:
                     self.apply(edit["changes"][self.uri])
                     renamed += 1
         self.assertGreater(renamed, 10)
+        self.assertLessEqual(
+            set(sent_by_the_game),
+            {"timelimit_hit", "axis_capture", "allied_capture", "stolen", "returned", "captured"},
+        )
         self.write("yard.script", self.text)
         self.etscript("test", "yard.script", ROOT / "maps/tests/dual_objective.events")
 

@@ -56,12 +56,12 @@ class Stream(CliTest):
 
     def test_a_broken_header_ends_it_with_the_cause(self):
         for stream, cause in (
-            (b"Content-Type: text\r\n\r\n{}", "no Content-Length"),
-            (b"Content-Length: -5\r\n\r\n", "no Content-Length"),
-            (b"x" * 5000, "no Content-Length"),
-            (b"Content-Length: 99999999999999999999999\r\n\r\n", "limit is 64 MB"),
+            (b"Content-Type: text\r\n\r\n{}", "Content-Length"),
+            (b"Content-Length: -5\r\n\r\n", "Content-Length"),
+            (b"x" * 5000, "Content-Length"),
+            (b"Content-Length: 99999999999999999999999\r\n\r\n", "64 MB"),
         ):
-            self.assertIn(cause, self.etscript("lsp", stdin=stream, status=2).err)
+            self.assert_pinned(self.etscript("lsp", stdin=stream, status=2).err, cause)
 
 
 class Text(EditorTest):

@@ -95,7 +95,7 @@ class New(CliTest):
         for name in NAMES:
             self.assertRegex(self.etscript("new").out, rf"\n  {name} +[A-Z]")
             self.assertIn(name, self.etscript("new", "deathmatch", "arena", status=2).err)
-        self.assertIn("new escort harbour", self.etscript("new", "escort", status=2).err)
+        self.assert_unusable(["new", "escort"], "etscript new escort")
         self.assertEqual(self.files(), [])
 
     def test_it_overwrites_nothing(self):
@@ -106,7 +106,8 @@ class New(CliTest):
 
     def test_a_name_that_the_game_cannot_use_is_refused(self):
         for name in "my map", "harbour.script", "h\u00e4fen", "x" * 42, "", "..":
-            self.assertIn("will not do", self.etscript("new", "escort", name, status=2).err)
+            with self.subTest(name):
+                self.assert_unusable(["new", "escort", name], 41)
         self.assertEqual(self.files(), [])
 
     def test_a_folder_that_cannot_be_made_is_named(self):

@@ -1,6 +1,6 @@
 """`match`: stopwatch, campaigns and Last Man Standing."""
 
-from harness import main
+from harness import main, told
 from servers import DEPOT, DEPOT_ENTITIES, YARD, YARD_ENTITIES, ServerTest
 
 HOLD = "0:10 allies capture bunker\n"
@@ -22,7 +22,7 @@ class MatchTest(ServerTest):
     def match(self, *arguments, status=0):
         result = self.etscript("match", *arguments, "--json", status=status)
         self.rounds = result.records("result")
-        self.messages = "\n".join(d["message"] for d in result.records("diagnostic"))
+        self.messages = told(*result.records("diagnostic"))
         self.points = [team["points"] for team in result.record("match")["teams"]]
         return result.record("match")["winner"]
 
@@ -54,9 +54,11 @@ class Stopwatch(MatchTest):
         self.write_map("yard", YARD, YARD_ENTITIES)
         logs = self.logs("3:00 axis destroy mast", "2:00 axis destroy mast")
         out = self.etscript("match", "yard.script", *logs, "--teams", "Red, Blue").out
-        self.assertIn("The time to beat is 3:00, set by Red.", out)
-        self.assertIn("Attacking as Axis: Blue, with 3:00 on the clock.", out)
-        self.assertTrue(out.endswith("The match goes to Blue.\n"), out)
+        self.assert_pinned(out, "3:00")
+        self.assert_names(out.splitlines()[-1], "Blue")
+        self.assertEqual(self.match("yard.script", *logs, "--teams", "Red, Blue"), "second")
+        self.assertEqual([(r["attackers"], r["winner"], r["timelimit"]) for r in self.rounds],
+                         [("Red", "axis", 10), ("Blue", "axis", 3)])
 
     def test_sides_over_two_maps(self):
         rounds = [steal_at("5:00"), HOLD] * 2
@@ -75,7 +77,7 @@ class Stopwatch(MatchTest):
     def test_a_script_without_a_time_limit_has_no_time_to_beat(self):
         self.write("depot.script", DEPOT.replace("wm_set_round_timelimit 20", ""))
         self.assertEqual(self.winner(steal_at("5:00"), steal_at("6:00")), "second")
-        self.assertIn("there is no time to beat", self.messages)
+        self.assert_pinned(self.messages, "wm_set_round_timelimit", "[setting-ignored]")
         self.assertIsNone(self.winner(HOLD, HOLD))
         self.assertEqual(len(self.rounds), 1)
 
@@ -84,11 +86,11 @@ class Stopwatch(MatchTest):
             "depot.ent", DEPOT_ENTITIES.replace('"worldspawn"', '"worldspawn" "spawnflags" "2"')
         )
         self.winner(HOLD, HOLD)
-        self.assertIn("forbids the game type Stopwatch", self.messages)
+        self.assert_pinned(self.messages, "worldspawn", "Stopwatch")
 
     def test_a_typo_in_a_log_is_pointed_out(self):
         self.winner("0:05 allies steal golt", HOLD)
-        self.assertIn("did you mean `gold`?", self.messages)
+        self.assert_pinned(self.messages, "gold", "[unknown-name]")
 
     def test_a_fault_ends_the_match(self):
         self.write("depot.script", DEPOT.replace("wm_setwinner 1", "wm_setwinner 7"))
@@ -97,14 +99,15 @@ class Stopwatch(MatchTest):
     def test_unusable_calls(self):
         self.write_map("yard", YARD, YARD_ENTITIES)
         one, two = self.logs(HOLD, "")
-        for arguments, cause in [
-            (["depot.script"], "an event log for each round"),
-            ([one, "depot.script"], "an event log for each round"),
+        for arguments, *facts in [
+            (["depot.script"],),
+            ([one, "depot.script"],),
             (["depot.script", one, "absent.events"], "absent.events"),
-            (["depot.script", one, two, "--teams", "Red"], "--teams takes two names"),
-            (["depot.script", one, "yard.script", two, "--set=g_gametype=3"], "two rounds on each"),
+            (["depot.script", one, two, "--teams", "Red"], "--teams", "Red"),
+            (["depot.script", one, "yard.script", two, "--set=g_gametype=3"], "g_gametype=4"),
         ]:
-            self.assertIn(cause, self.etscript("match", *arguments, status=2).err)
+            with self.subTest(" ".join(arguments)):
+                self.assert_unusable(["match", *arguments], *facts)
 
 
 class Campaigns(MatchTest):
@@ -135,8 +138,7 @@ class Campaigns(MatchTest):
         self.write("tour.campaign", self.TOUR)
         self.assertEqual(self.match("tour.campaign", *self.logs("", "", "")), "axis")
         self.assertIsNone(self.match("tour.campaign", *self.logs("", "")))
-        err = self.etscript("match", "tour.campaign", *self.logs("", "", "", ""), status=2).err
-        self.assertIn("logs for 4 rounds, and the campaign has only 3", err)
+        self.assert_unusable(["match", "tour.campaign", *self.logs("", "", "", "")], 4, 3)
 
     def test_a_campaign_on_a_server(self):
         self.install()
@@ -144,7 +146,7 @@ class Campaigns(MatchTest):
         path = "et/etmain/scripts/two.campaign"
         self.write(path, self.TOUR + '{ shortname "yards" maps "yard;yard" }')
         logs = self.logs("", "")
-        self.assertIn("--campaign: tour, yards", self.etscript("match", path, *logs, status=2).err)
+        self.assert_unusable(["match", path, *logs], "--campaign", "tour, yards")
         self.assertEqual(self.match(path, *logs, "--campaign", "yards"), "allies")
 
 
@@ -162,7 +164,8 @@ class LastManStanding(MatchTest):
         self.assertEqual(self.winner(axis_out, allies_out, allies_out), "axis")
         self.assertEqual((self.rounds[0]["ms"], self.rounds[0]["timelimit"]), (63000, 5))
         self.assertEqual(self.winner(axis_out, axis_out, allies_out), "allies")
-        self.assertIn("the match is over before this round", self.messages)
+        self.assertEqual(len(self.rounds), 2)
+        self.assert_pinned(self.messages, "[too-late]")
         self.assertIsNone(self.winner(axis_out, axis_out, options=["--set=g_lms_roundlimit=5"]))
 
     def test_a_draw_goes_to_first_blood_or_else_to_the_allies(self):

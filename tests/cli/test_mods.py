@@ -53,7 +53,7 @@ class DeclaredActions(CliTest):
         bad = "wait 200", "usetarget chruch_bell", "setplayerspawn Roof"
         self.assertEqual(self.diagnose(*bad, actions="etjump"), [(2, "no-match"), (3, "no-match")])
         said = self.etscript("check", "a.script", "--actions", "etjump").out
-        self.assertRegex(said, r"(?s)did you mean 'church_bell'.*did you mean '\"?The Roof")
+        self.assert_pinned(said, "church_bell", "The Roof")
 
     def test_etjump_is_built_in(self):
         lines = [
@@ -77,14 +77,14 @@ class DeclaredActions(CliTest):
             1s expect accum game_manager 0 == 1
         """)
         self.etscript("test", "tests")
-        self.assertIn("do nothing here", self.etscript("run", "tests/a.events").out)
+        self.assert_pinned(self.etscript("run", "tests/a.events").out, "weather.actions")
 
     def test_explain_shows_the_declared_help(self):
         out = self.etscript("explain", "rain", "--actions", "weather.actions").out
         self.assertIn("rain STRENGTH [SECONDS]", out)
         self.assertIn("Starts the rain. # Not a comment.", out)
         self.assertIn("usetarget", self.etscript("explain", "--actions", "etjump").out)
-        self.assertIn("built-in mod", self.etscript("explain", "--actions", "jump", status=2).err)
+        self.assert_unusable(["explain", "--actions", "jump"], "jump")
 
     def test_the_file_may_be_saved_in_any_usual_way(self):
         self.write("dos.actions", b'\xef\xbb\xbf\r\n\train\tN:INTEGER\t"Regenb\xf6e"\r\n')
@@ -92,29 +92,28 @@ class DeclaredActions(CliTest):
 
     def test_a_bad_declaration_gets_its_line_and_cause(self):
         self.write("a.script", script())
-        for line, cause in [
-            ("snow DEPTH:intger", "is no type"),
-            ("snow DEPTH:9..1", "is no range"),
-            ("snow KIND:wet||dry", "lacks a word"),
-            ("snow [DEPTH", "lacks its `]`"),
-            ('snow "Lets it', "never closed"),
-            ("snow Lets it snow on all the map", "at most 6 parameters"),
-            ("rain", "declared twice"),
-            ("wait MS", "has `wait` already"),
+        for line, *facts in [
+            ("snow DEPTH:intger", "intger"),
+            ("snow DEPTH:9..1", "9..1"),
+            ("snow KIND:wet||dry", "wet||dry"),
+            ("snow [DEPTH", "[DEPTH"),
+            ('snow "Lets it',),
+            ("snow Lets it snow on all the map", 6),
+            ("rain", "rain"),
+            ("wait MS", "wait"),
         ]:
             self.write("bad.actions", f"rain\n{line}\n")
-            said = self.etscript("run", "a.script", "--actions", "bad.actions", status=2).err
-            self.assertIn("bad.actions:2: ", said)
-            self.assertIn(cause, said)
+            with self.subTest(line):
+                arguments = ["run", "a.script", "--actions", "bad.actions"]
+                self.assert_unusable(arguments, "bad.actions:2", *facts)
 
     def test_an_unusable_file_is_named(self):
         self.write("a.script", script())
         self.write("wide.actions", "rain\n".encode("utf-16"))
         self.write("long.actions", "".join(f"action{n}\n" for n in range(501)))
-        for name, cause in [("none", "none"), ("wide", "UTF-16"), ("long", "at most 500")]:
-            said = self.etscript("run", "a.script", "--actions", f"{name}.actions", status=2).err
-            self.assertIn(f"{name}.actions", said)
-            self.assertIn(cause, said)
+        for name, cause in [("none", "none"), ("wide", "UTF-16"), ("long", "500")]:
+            file = f"{name}.actions"
+            self.assert_unusable(["run", "a.script", "--actions", file], file, cause)
 
 
 if __name__ == "__main__":

@@ -85,19 +85,19 @@ class Report(CliTest):
     def test_a_forgotten_name_does_not_cost_the_log(self):
         log = self.write("round.events", WIN)
         result = self.etscript("run", "town.script", "--report", "round.events", status=2)
-        self.assertIn("ends in .html", result.err)
+        self.assert_pinned(result.err, ".html")
         self.assertEqual(log.read_text(), WIN)
 
     def test_a_missing_folder_is_told_before_the_round(self):
         result = self.etscript("run", "town.script", "--report", "nowhere/r.html", status=2)
         self.assertEqual(result.out, "")
-        self.assertIn("no folder `nowhere`", result.err)
+        self.assert_pinned(result.err, "nowhere")
 
 
 class Graph(CliTest):
     def links(self, script, *options):
         dot = self.etscript("graph", script, *options).out
-        names = dict(re.findall(r'(h\d+) \[label="(.*)\\nline', dot))
+        names = dict(re.findall(r'(h\d+) \[label="(.*)\\n', dot))
         return {
             (names[start], names[end], style)
             for start, end, style in re.findall(r"(h\d+) -> (h\d+)(?: \[(.*)\])?;", dot)
@@ -145,7 +145,7 @@ class Graph(CliTest):
 
     def test_names_stay_text(self):
         self.write("a.script", b'"\\N&lt;\xe9" { spawn {\nwm_endround\n} }\n')
-        self.assertIn(r'label="\\N&amp;lt;é spawn\nline 1"', self.etscript("graph", "a.script").out)
+        self.assertIn(r'label="\\N&amp;lt;é spawn\n', self.etscript("graph", "a.script").out)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """`etscript run`: the timeline, the result, and every kind of line in an event log."""
 
-from harness import CliTest, main
+import re
+
+from harness import CliTest, main, told
 from sample import WIN, line_of, write_map
 
 
@@ -26,6 +28,10 @@ class RunTest(CliTest):
     def accums(self, log, *options):
         return {a["entity"]: a["value"] for a in self.result(log, *options)["accums"]}
 
+    def alerts(self, log):
+        """The lines of the story that are marked with `!`."""
+        return re.findall(r"^ *[\d:.]+ ! (.*)", self.play(log).out, re.MULTILINE)
+
     def use_script(self, text):
         self.write("town.script", text)
         (self.folder / "town.ent").unlink(missing_ok=True)
@@ -35,9 +41,11 @@ class Story(RunTest):
     def test_it_says_who_won_when_and_by_which_lines(self):
         text = self.play(WIN).out
         self.assertIn(' 0:30.000   "The gate has fallen!"\n', text)
-        self.assertIn("Allies win at 1:01.550.\n", text)
-        self.assertIn(f"set at line {line_of('wm_setwinner 1')}, in `game_manager trigger", text)
-        self.assertIn(f"ended at line {line_of('wm_endround')},", text)
+        outcome, winner, ending = text.splitlines()[-3:]
+        self.assert_names(outcome, "Allies", "1:01.550")
+        self.assert_names(winner, line_of("wm_setwinner 1"), "game_manager trigger finish")
+        self.assert_names(ending, line_of("wm_endround"))
+        self.assert_pinned(text)
 
     def test_the_result_record(self):
         *_, result = self.play(WIN, "--json").records()
@@ -47,14 +55,13 @@ class Story(RunTest):
         self.assertEqual(result["respawn_ms"], {"axis": 20000, "allies": 30000})
 
     def test_a_lost_ending_is_told_with_its_line_and_cause(self):
-        text = self.play(WIN + "+1s game_manager trigger cheer").out
-        self.assertIn(
-            f"! `game_manager trigger finish` is discarded while it waits at line "
-            f"{line_of('wait 1500')}, by `game_manager trigger cheer` (line "
-            f"{line_of('trigger cheer')}), so it never reaches `wm_endround`",
-            text,
-        )
-        self.assertIn("at 10:00, as time runs out", text)
+        log = WIN + "+1s game_manager trigger cheer"
+        (alert,) = self.alerts(log)
+        lost = "game_manager trigger finish", line_of("wait 1500"), "wm_endround"
+        self.assert_pinned(alert, *lost, "game_manager trigger cheer", line_of("trigger cheer"))
+        result = self.result(log)
+        self.assertEqual((result["ms"], result["reason"]), (600000, "timelimit"))
+        self.assert_pinned(self.play(log).out.split("\n\n")[-1], "10:00")
 
     def test_a_loop_of_sounds_is_no_news(self):
         self.use_script(
@@ -66,20 +73,20 @@ class Story(RunTest):
                 trigger_stop="wait 50",
             )
         )
-        text = self.play("1:00.100 rain trigger stop").out
-        self.assertNotIn("discarded", text)
-        self.assertLess(len(text.splitlines()), 10)
+        log = "1:00.100 rain trigger stop"
+        self.assertEqual(self.alerts(log), [])
+        self.assertLess(len(self.play(log).out.splitlines()), 10)
 
     def test_repeated_lines_are_counted(self):
-        self.assertIn("(99 more times, up to 1:40)", self.play("+1s cart trigger push\n" * 100).out)
+        self.assert_pinned(self.play("+1s cart trigger push\n" * 100).out, 99, "1:40")
 
     def test_a_trace_has_lines_and_accum_changes(self):
         text = self.play(WIN, "--trace").out
-        self.assertRegex(text, rf"line {line_of('inc 5')}: globalaccum 0 inc 5\n.*0: 0 -> 5\n")
+        self.assertRegex(text, rf" {line_of('inc 5')}: globalaccum 0 inc 5\n.*0: 0 -> 5\n")
 
     def test_a_refusal_names_the_line_that_would_lift_it(self):
-        text = self.play("10s allies steal gold").out
-        self.assertIn(f"until line {line_of('setstate gold default')} runs (in `gate death`)", text)
+        (alert,) = self.alerts("10s allies steal gold")
+        self.assert_pinned(alert, line_of("setstate gold default"), "gate death")
 
     def test_guessed_classes_are_printed_and_can_be_corrected(self):
         self.assertIn("class gate explosive", self.play("5s allies destroy gate", "--no-map").out)
@@ -98,9 +105,8 @@ class Story(RunTest):
             + block("b", spawn='wait 60000; wm_announce "late"')
         )
         text = self.play("").out
-        self.assertIn('"late"', text)
-        self.assertIn("It has no time limit", text)
-        self.assertIn("After 1:00.050 the script only repeats itself", text)
+        self.assert_pinned(text, '"late"', "wm_set_round_timelimit")
+        self.assert_names(text.splitlines()[-1], "1:00.050")
 
     def test_a_late_ending_is_found_without_a_time_limit(self):
         self.use_script(block("game_manager", spawn="wait 3000000; wm_endround"))
@@ -108,15 +114,18 @@ class Story(RunTest):
 
     def test_a_draw_suspends_the_time_limit(self):
         self.use_script(block("game_manager", spawn="wm_set_round_timelimit 1; wm_setwinner -1"))
-        self.assertIn("set to a draw at line 6", self.play("").out)
+        result = self.result("")
+        self.assertEqual((result["reason"], result["winner"]), ("running", "draw"))
+        self.assert_pinned(self.play("").out.split("\n\n")[-1], 6)
 
     def test_a_fatal_error_shows_the_chain_of_triggers(self):
         caller = block("a", death="trigger b go")
         self.use_script(caller + block("b", trigger_go="accum 0 random 0"))
         text = self.play("5s a death", status=1).out
         self.assertRegex(text, r"town.script:12:\d+: error: ")
-        self.assertIn("from line 5, in a death: trigger b go", text)
-        self.assertIn("The server stops at 0:05.", text)
+        self.assertRegex(text, r"\b5\b.* a death: trigger b go")
+        self.assert_names(text.splitlines()[-1], "0:05")
+        self.assert_pinned(text)
 
     def test_a_script_that_does_not_load_shows_all_its_errors(self):
         self.use_script(block("a", spawn="wiat 5") + block("b", spwan="wait 5"))
@@ -127,16 +136,18 @@ class Story(RunTest):
     def test_a_winner_that_came_too_late_is_named(self):
         start = "wm_set_round_timelimit 1; wm_setwinner 0"
         self.use_script(block("game_manager", spawn=start, death="wait 3000; wm_setwinner 1"))
-        told = "! Time is up while `game_manager death` waits at line 10, on its way to `wm_setwin"
-        self.assertIn(told, self.play("58s game_manager death").out)
-        self.assertNotIn("Time is up", self.play("50s game_manager death").out)
+        (alert,) = self.alerts("58s game_manager death")
+        self.assert_pinned(alert, "game_manager death", 10, "wm_setwinner 1")
+        self.assertEqual(self.alerts("50s game_manager death"), [])
 
     def test_an_ending_is_lost_only_if_no_test_would_have_stopped_it(self):
         self.use_script(block("a", death="wait 3000; accum 0 abort_if_equal 0; wm_endround",
                               trigger_arm="accum 0 set 1", trigger_other="wait 100"))
         log = "5s a death\n6s a trigger other"
-        self.assertRegex(self.play(log).out, r"discarded.*\(line \d+\)\n")
-        self.assertIn("never reaches `wm_endround`", self.play("1s a trigger arm\n" + log).out)
+        (harmless,), (grave,) = self.alerts(log), self.alerts("1s a trigger arm\n" + log)
+        self.assertNotIn("wm_endround", harmless)
+        self.assert_pinned(harmless, "a death", "a trigger other")
+        self.assert_pinned(grave, "wm_endround")
 
     def test_of_a_ladder_of_calls_only_one_that_is_due_can_be_lost(self):
         ladder = "wait 3000; accum 0 trigger_if_equal 2 b win; trigger b win"
@@ -144,42 +155,46 @@ class Story(RunTest):
             death = "; ".join(ladder.split("; ")[:lines])
             self.use_script(block("a", spawn=f"accum 0 set {armed}", death=death, pain="wait 100")
                             + block("b", trigger_win="wm_endround"))
-            text = self.play("5s a death\n6s a pain").out
-            self.assertEqual("never reaches" in text, is_lost, text)
+            text = "\n".join(self.alerts("5s a death\n6s a pain"))
+            self.assertEqual("wm_endround" in text, is_lost, text)
 
     def test_the_other_branches_of_a_choice_are_no_loss(self):
         choice = "accum 0 trigger_if_equal 0 a leg; accum 0 trigger_if_equal 1 a win"
         self.use_script(block("a", death=choice, trigger_leg="wait 99", trigger_win="wm_endround"))
-        self.assertNotIn("discarded", self.play("5s a death").out)
+        self.assertEqual(self.alerts("5s a death"), [])
 
     def test_a_countdown_that_is_called_off_is_no_lost_ending(self):
         self.use_script(block("a", death="wait 60000; wm_endround", trigger_stop="wait 100"))
-        self.assertRegex(self.play("5s a death\n6s a trigger stop").out, r"discarded.*\d\)\n")
+        (alert,) = self.alerts("5s a death\n6s a trigger stop")
+        self.assertNotIn("wm_endround", alert)
+        self.assert_pinned(alert, "a death", "a trigger stop")
 
     def test_a_discard_that_loses_no_line_is_no_news(self):
         self.use_script(block("a", trigger_one="wait 5000", trigger_two="wait 5000"))
-        self.assertNotIn("discarded", self.play("1s a trigger one\n2s a trigger two").out)
+        self.assertEqual(self.alerts("1s a trigger one\n2s a trigger two"), [])
 
     def test_a_loop_that_stops_itself_is_no_news_but_a_lost_call_is(self):
         handlers = dict(trigger_stop="wait 500", trigger_leg="wait 100; trigger self next")
         lost = "trigger self stop; trigger self leg"
         self.use_script(block("a", **handlers, trigger_next=lost))
-        self.assertNotIn("discarded", self.play("1s a trigger leg").out)
+        self.assertEqual(self.alerts("1s a trigger leg"), [])
         self.use_script(block("a", **handlers, trigger_next="print done", death=lost))
-        self.assertIn("`a death` is discarded", self.play("1s a death").out)
+        (alert,) = self.alerts("1s a death")
+        self.assert_pinned(alert, "a death")
 
     def test_a_newcomer_is_told_what_would_work(self):
-        for log, told in {
-            "5s allies escort cart for 1m": "`cart` is nothing to stand in; try `zone`",
-            "5s allies steal documents": "to steal; try `gold`",
-            "5s allies build bridge": "`etscript objectives` lists the plays",
-            "5s allies explode gate": "there are plant, defuse, destroy",
-            "30 allies destroy gate": "30s would be seconds",
-            "set g_userTimeLimt 5": "did you mean g_userTimeLimit?",
+        for log, advice in {
+            "5s allies escort cart for 1m": "zone",
+            "5s allies steal documents": "gold",
+            "5s allies build bridge": "etscript objectives",
+            "5s allies explode gate": "plant, defuse, destroy",
+            "30 allies destroy gate": "30s",
+            "set g_userTimeLimt 5": "g_userTimeLimit",
         }.items():
             with self.subTest(log):
                 result = self.play(log)
-                self.assertIn(told, result.out + result.err)
+                lines = (result.out + result.err).splitlines()
+                self.assert_pinned("\n".join(line for line in lines if advice in line), advice)
 
     def test_control_bytes_do_not_reach_the_terminal(self):
         self.use_script(block('"\x1b[2J"', spawn='wm_announce "\x1b[2J"'))
@@ -201,7 +216,7 @@ class Lines(RunTest):
         self.assertEqual(self.result(log.replace(b"\n", b" // note\r\n")), self.result(WIN))
 
     def test_utf16_is_named(self):
-        self.assertIn("UTF-16", self.play(WIN.encode("utf-16"), status=2).err)
+        self.assert_pinned(self.play(WIN.encode("utf-16"), status=2).err, "UTF-16")
 
     def test_the_command_line_outranks_the_header(self):
         self.write("logs/a.events", "script ..\\town.script\nset g_userTimeLimit 2\n")
@@ -247,9 +262,11 @@ class Lines(RunTest):
                 self.assertEqual(self.play(log, "--json").record("announce")["ms"], ms)
 
     def test_an_escort_that_gets_nowhere_says_so(self):
-        self.assertIn("is refused", self.play("5s axis escort zone for 1m").out)
-        text = self.play("5s allies escort zone until gate is destroyed").out
-        self.assertIn("round ended at 10:00 for `gate is destroyed`, but gate is not", text)
+        (alert,) = self.alerts("5s axis escort zone for 1m")
+        self.assert_pinned(alert, "zone")
+        run = self.play("5s allies escort zone until gate is destroyed", "--json")
+        warning = told(run.record("diagnostic"))
+        self.assert_pinned(warning, "10:00", "gate is destroyed", "[missed-time]")
 
     def test_last_man_standing(self):
         self.use_script(block("game_manager", spawn="wm_set_round_timelimit 3"))
@@ -264,55 +281,58 @@ class Lines(RunTest):
                 self.assertEqual((result["winner"], result["reason"]), outcome)
 
     def test_typos_are_warnings_with_the_nearest_name(self):
-        for line, message in [
-            ("gaet death", "did you mean `gate`?"),
-            ("gate deth", "did you mean `death`?"),
-            ("cart trigger psuh", "did you mean `trigger push`?"),
-            ("go trigger push", "did you mean its scriptname, `cart`?"),
-            ("cart push", "write `cart trigger push`"),
-            ("destroy allies gate", "the team comes first: `allies destroy gate`"),
-            ("allies gate destroy", "before the name: `allies destroy gate`"),
-            ("destroy gate", "say who plays, as in `allies destroy gate`"),
-            ("allies destory gate", "did you mean `destroy`?"),
-            ("allied destroy gate", "starts with `axis` or `allies`"),
-            ("allies destroy gat", "did you mean `gate`?"),
-            ("allies build flag", "it takes `capture`"),
-            ("allies secure gold truk", "did you mean `truck`?"),
-            ("expcet winner axis", "did you mean `expect`?"),
+        for line, advice in [
+            ("gaet death", "gate"),
+            ("gate deth", "death"),
+            ("cart trigger psuh", "trigger push"),
+            ("go trigger push", "cart"),
+            ("cart push", "cart trigger push"),
+            ("destroy allies gate", "allies destroy gate"),
+            ("allies gate destroy", "allies destroy gate"),
+            ("destroy gate", "allies destroy gate"),
+            ("allies destory gate", "destroy"),
+            ("allied destroy gate", "allies"),
+            ("allies destroy gat", "gate"),
+            ("allies build flag", "capture"),
+            ("allies secure gold truk", "truck"),
+            ("expcet winner axis", "expect"),
         ]:
             with self.subTest(line):
                 warning = self.play(f"\n5s {line}", "--json").record("diagnostic")
                 self.assertEqual((warning["line"], warning["severity"]), (2, "warning"))
-                self.assertIn(message, warning["message"])
+                self.assert_pinned(told(warning), advice)
 
     def test_a_malformed_log_gets_its_line_and_the_cause(self):
-        for line, message in [
-            ("gate death", "needs a time"),
-            ("1:75 gate death", "is no time"),
-            ("99999999999 gate death", "is no time"),
-            ("30 gate death", "a bare number is milliseconds"),
-            ("9s", "the line ends where"),
-            ("9s gate", "needs an event"),
-            ("9s allies steal", "needs an entity's name"),
-            ("9s allies steal gold now", "should end before `now`"),
-            ("9s allies damage gate 0", "from 1 to 1000000"),
-            ("9s allies escort zone", "say how long"),
-            ("9s draw -1", "whole number"),
-            ('9s gate trigger "x', "never closed"),
-            ("end gate death", "only a condition"),
-            ("set sv_fps 40", "put it above line 1"),
-            ("+ 5s gate death", "no blank after `+`"),
-            ("scirpt a.script", "did you mean `script`?"),
-            ("case late", "line 1 belongs to no case"),
+        for line, *facts in [
+            ("gate death", "gate"),
+            ("1:75 gate death", "1:75"),
+            ("99999999999 gate death", "99999999999"),
+            ("30 gate death", "0:00.030"),
+            ("9s",),
+            ("9s gate",),
+            ("9s allies steal",),
+            ("9s allies steal gold now", "now"),
+            ("9s allies damage gate 0", 1, 1000000),
+            ("9s allies escort zone", "until"),
+            ("9s draw -1", -1),
+            ('9s gate trigger "x',),
+            ("end gate death", "end"),
+            ("set sv_fps 40", "set", 1),
+            ("+ 5s gate death", "+5s"),
+            ("scirpt a.script", "script"),
+            ("case late", "case", 1),
         ]:
             with self.subTest(line):
                 run = self.play(f"5s gate death\n{line}\n", status=2)
-                self.assertRegex(run.err, r"^standard input:2:\d+: error: ")
-                self.assertIn(message, run.err)
+                self.assertRegex(run.err, r"^[^:]+:2:\d+: error: ")
+                self.assertEqual(run.codes(), ["malformed-log"])
+                self.assert_names(run.err.splitlines()[0].split(": error: ")[1], *facts)
+                self.assert_pinned(run.err)
                 self.assertEqual(run.out, "")
 
     def test_a_failed_expectation_is_the_scripts_fault(self):
-        self.assertIn("the winner is axis", self.play("end expect winner allies", status=1).out)
+        error = self.play("end expect winner allies", "--json", status=1).record("diagnostic")
+        self.assert_pinned(told(error), "axis", "[failed-expectation]")
 
 
 if __name__ == "__main__":

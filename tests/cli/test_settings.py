@@ -1,6 +1,8 @@
 """`settings`, and through it the way in which --config is read."""
 
-from harness import main, package
+import re
+
+from harness import main, package, told
 from servers import DEPOT, YARD, YARD_ENTITIES, ServerTest, sha1, with_limit
 
 
@@ -11,7 +13,7 @@ class SettingsTest(ServerTest):
 
     def settings(self, *arguments, target="depot.script", status=0):
         result = self.etscript("settings", target, *arguments, "--json", status=status)
-        self.messages = "\n".join(d["message"] for d in result.records("diagnostic"))
+        self.messages = told(*result.records("diagnostic"))
         return result.record("settings")
 
     def under(self, name, text, *arguments):
@@ -26,15 +28,14 @@ class OneMap(SettingsTest):
     def test_each_setting_names_its_line_and_what_it_overrides(self):
         self.write("cup.config", "init { setl g_gametype 3 }\nmap depot { set g_userTimeLimit 12 }")
         out = self.etscript("settings", "depot.script", "--config", "cup.config").out
-        self.assertIn(
-            "Time limit      12 minutes\n"
-            "  set by        g_userTimeLimit 12  (cup.config:2)\n"
-            "  overrides     wm_set_round_timelimit 20  (depot.script:6)\n"
-            "Axis respawn    30 seconds\n"
-            "  set by        wm_axis_respawntime 30  (depot.script:7)\n",
-            out,
-        )
-        self.assertIn("Stopwatch\n  set by        g_gametype 3  (cup.config:1)\n", out)
+        for successive_lines in (
+            ["12 ", "g_userTimeLimit 12  (cup.config:2)",
+             "wm_set_round_timelimit 20  (depot.script:6)"],
+            ["30 ", "wm_axis_respawntime 30  (depot.script:7)"],
+            ["Stopwatch", "g_gametype 3  (cup.config:1)"],
+        ):
+            self.assertRegex(out, ".*\n.*".join(map(re.escape, successive_lines)))
+        self.assert_pinned(out)
 
     def test_the_record(self):
         found = self.settings("--set", "g_userAlliedRespawnTime=15")
@@ -47,23 +48,23 @@ class OneMap(SettingsTest):
         self.write_map("depot", YARD, YARD_ENTITIES)
         found = self.settings("--set", "g_userAxisRespawnTime=11")
         self.assertEqual(found["respawn_ms"]["axis"], 30000)
-        self.assertIn("acts only inside `wm_axis_respawntime`, which this script", self.messages)
+        self.assert_pinned(self.messages, "wm_axis_respawntime", "[setting-ignored]")
 
     def test_other_settings_without_effect(self):
-        for line, limit, cause in [
-            ("set timelimit 5", 20, "overwrites it; set g_userTimeLimit"),
-            ("setl timelimit 5", 20, "unloads the config"),
-            ("set g_userTimeLimit 12.5", 12, "counts as 12"),
-            ("set g_userTimeLimit 0.5", 20, "0 is off"),
-            ("set g_userTimeLimt 12", 20, "did you mean `g_userTimeLimit`"),
-            ("set g_nextTimeLimit 4", 20, "outside stopwatch"),
-            ("set g_gametype 3 set g_nextTimeLimit 4 set g_userTimeLimit 9", 4, "outranks it"),
-            ("set g_gametype 3 set g_suddenDeath 1", 20, "no effect in stopwatch"),
-            ('command "set g_userTimeLimit 5"', 20, "runs after the map has loaded"),
+        for line, limit, fact in [
+            ("set timelimit 5", 20, "g_userTimeLimit"),
+            ("setl timelimit 5", 20, "wm_set_round_timelimit"),
+            ("set g_userTimeLimit 12.5", 12, "12.5"),
+            ("set g_userTimeLimit 0.5", 20, "0.5"),
+            ("set g_userTimeLimt 12", 20, "g_userTimeLimit"),
+            ("set g_nextTimeLimit 4", 20, "g_gametype 3"),
+            ("set g_gametype 3 set g_nextTimeLimit 4 set g_userTimeLimit 9", 4, "g_userTimeLimit"),
+            ("set g_gametype 3 set g_suddenDeath 1", 20, "g_suddenDeath"),
+            ('command "set g_userTimeLimit 5"', 20, "command"),
         ]:
             with self.subTest(line):
                 self.assertEqual(self.limit("a.config", f"init {{ {line} }}"), limit)
-                self.assertIn(cause, self.messages)
+                self.assert_pinned(self.messages, fact, "[setting-ignored]")
 
     def test_the_default_winner_is_the_one_after_timelimit_hit(self):
         hit = "    }\n    trigger timelimit_hit\n    {\n        wm_setwinner 1\n    }\n}"
@@ -73,11 +74,11 @@ class OneMap(SettingsTest):
     def test_a_change_that_play_may_bring_is_listed(self):
         self.write("depot.script", DEPOT.replace("wait 1500", "wm_axis_respawntime 5"))
         (later,) = self.settings()["sources"]["axis_respawn"]["later"]
-        self.assertEqual(later["text"], "wm_axis_respawntime 5, in gold trigger captured")
+        self.assert_pinned(later["text"], "wm_axis_respawntime 5", "gold trigger captured")
 
     def test_last_man_standing_takes_its_own_script(self):
         self.assertEqual(self.settings("--set", "g_gametype=5")["script"], "depot.script")
-        self.assertIn("loads only depot_lms.script", self.messages)
+        self.assert_pinned(self.messages, "depot_lms.script")
         self.write("depot_lms.script", with_limit(4))
         self.assertEqual(self.settings("--set", "g_gametype=5")["timelimit"], 4)
 
@@ -85,7 +86,9 @@ class OneMap(SettingsTest):
         self.write("depot.script", DEPOT.replace("wm_setwinner 0", "wm_setwiner 0"))
         out = self.etscript("settings", "depot.script", status=1).out
         self.assertIn("depot.script:10:9: error", out)
-        self.assertNotIn("Time limit", out)
+        self.assert_pinned(out)
+        result = self.etscript("settings", "depot.script", "--json", status=1)
+        self.assertEqual(result.records("settings"), [])
 
 
 class LeagueConfigs(SettingsTest):
@@ -96,14 +99,14 @@ class LeagueConfigs(SettingsTest):
         )
         self.assertEqual(self.limit("a.config", default + own), 12)
         self.assertEqual(self.limit("a.config", own + default), 15)
-        self.assertIn("blocks apply in file order", self.messages)
+        self.assert_pinned(self.messages, "depot", 2, "[setting-ignored]")
 
     def test_a_fault_stops_the_reading_only_on_its_own_map(self):
         blocks = "map %s { set g_userTimeLimit 9 sett a b }\nmap default { set g_userTimeLimit 7 }"
         self.assertEqual(self.limit("a.config", blocks % "yard"), 7)
         self.assertEqual(self.messages, "")
         self.assertEqual(self.limit("a.config", blocks % "depot"), 9)
-        self.assertIn("`sett` is not known inside a block (did you mean `set`?)", self.messages)
+        self.assert_pinned(self.messages, "sett", "set", "[config-syntax]")
 
     def test_comments_macros_and_includes(self):
         self.write("configs/common.inc", '#define LIMIT "8"')
@@ -129,7 +132,7 @@ class LeagueConfigs(SettingsTest):
     def test_the_servers_override_is_pointed_out(self):
         self.write("mapscripts/depot.script", with_limit(5))
         self.assertEqual(self.limit("configs/a.config", "init { }"), 20)
-        self.assertIn("server loads this in place of depot.script", self.messages)
+        self.assert_pinned(self.messages, "depot.script", "[script-hidden]")
 
 
 class ConsoleConfigs(SettingsTest):
@@ -156,11 +159,11 @@ class ConsoleConfigs(SettingsTest):
     def test_a_league_config_resets_what_the_cfg_sets(self):
         self.write("configs/cup.config", "init { }")
         self.assertEqual(self.limit("a.cfg", "set g_userTimeLimit 8\nset g_customConfig cup"), 20)
-        self.assertIn("loading configs/cup.config resets it", self.messages)
+        self.assert_pinned(self.messages, "configs/cup.config", "[setting-ignored]")
 
     def test_the_default_config_is_pointed_out_when_it_is_not_at_hand(self):
         self.limit("a.cfg", "set g_userTimeLimit 8")
-        self.assertIn("defaultpublic", self.messages)
+        self.assert_pinned(self.messages, "defaultpublic")
         self.limit("a.cfg", 'set g_userTimeLimit 8\nset g_customConfig ""')
         self.assertEqual(self.messages, "")
 
@@ -181,7 +184,7 @@ class ConsoleConfigs(SettingsTest):
     def test_loops_end(self):
         for text in ["exec a.cfg\nexec a.cfg", 'set a "vstr a; vstr a"\nvstr a']:
             self.limit("a.cfg", text)
-            self.assertIn("lead back to themselves", self.messages)
+            self.assert_pinned(self.messages, "[config-loop]")
 
     def test_passwords_reach_no_output(self):
         self.write("depot.script", DEPOT.replace("wait 200", "cvar rconPassword print"))
@@ -206,20 +209,19 @@ class ConsoleConfigs(SettingsTest):
 
     def test_a_file_that_is_no_config(self):
         for name, data, cause in [
-            ("a.cfg", DEPOT, "a.cfg:1: this is not a config"),
-            ("a.config", "Dear admin,\nhello", "a.config:1: this is not a config"),
+            ("a.cfg", DEPOT, "a.cfg:1"),
+            ("a.config", "Dear admin,\nhello", "a.config:1"),
             ("a.cfg", "set a 1".encode("utf-16"), "UTF-16"),
             ("a.cfg", package({"a": "b"}), "a.cfg"),
-            ("a.config", "init { " + "set a 1 " * 20000 + "}", "over 50,000 words"),
+            ("a.config", "init { " + "set a 1 " * 20000 + "}", "50,000"),
         ]:
             self.write(name, data)
-            self.assertIn(
-                cause, self.etscript("run", "depot.script", "--config", name, status=2).err
-            )
+            self.assert_unusable(["run", "depot.script", "--config", name], cause)
 
     def test_an_empty_file_is_pointed_out(self):
         for name in ("a.cfg", "a.config"):
-            self.assertEqual((self.limit(name, ""), self.messages), (20, "this config is empty"))
+            self.assertEqual(self.limit(name, ""), 20)
+            self.assert_pinned(self.messages)
 
     def test_run_plays_under_the_config(self):
         self.write("a.config", "map depot { set g_userTimeLimit 12 }")
@@ -259,6 +261,7 @@ class Servers(SettingsTest):
             out, r"\ndepot +12 min\* +30 s +20 s +Axis +Axis +Objective +et.etmain.depot"
         )
         self.assertRegex(out, r"\nyard +10 min +30 s +25 s +Allies +Allies ")
+        self.assert_pinned(out)
         self.assertEqual(self.limit_on_server("--map-name", "DEPOT"), 12)
         self.assertEqual(
             self.limit_on_server("--map-name", "depot", "--set", "g_customConfig=quick"), 5
@@ -275,7 +278,8 @@ class Servers(SettingsTest):
         self.install("bad", "game_manager { spawn { nonsense } }")
         out = self.etscript("settings", "et", status=1).out
         self.assertRegex(out, r"\nbad +- .*\ndepot +20 min")
-        self.assertIn("bad stops the server at 0:00", out)
+        self.assertRegex(out, r"\bbad .*0:00")
+        self.assert_pinned(out)
 
     def test_a_folder_of_scripts(self):
         self.write("more/yard.script", YARD)
@@ -288,10 +292,10 @@ class Servers(SettingsTest):
     def test_any_command_takes_a_server(self):
         self.install()
         self.install("yard", YARD, YARD_ENTITIES)
-        self.assertIn("Allies win at 10:00", self.etscript("run", "et", "--map-name", "yard").out)
-        self.assertIn("say which with --map-name", self.etscript("run", "et", status=2).err)
-        err = self.etscript("run", "et", "--map-name", "yards", status=2).err
-        self.assertIn("no map `yards`; did you mean `yard`?", err)
+        result = self.etscript("run", "et", "--map-name", "yard", "--json").record("result")
+        self.assertEqual((result["winner"], result["ms"]), ("allies", 600000))
+        self.assert_unusable(["run", "et"], "--map-name")
+        self.assert_unusable(["run", "et", "--map-name", "yards"], "yards", "yard")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import unittest
 
-from harness import ETSCRIPT, ROOT, CliTest, main
+from harness import ETSCRIPT, ROOT, CliTest, main, told
 from sample import ENTITIES, SCRIPT, line_of, write_map
 
 MAPS = sorted((ROOT / "maps").glob("*.script"))
@@ -101,8 +101,7 @@ class Rounds(SimulateTest):
 
     def test_it_says_that_it_is_a_model_and_what_it_never_reached(self):
         text = self.etscript("simulate", "town.script", "--rounds", 50).out
-        self.assertIn("a model, not a forecast", text)
-        self.assertIn("game_manager trigger cheer", text)
+        self.assert_pinned(text, "game_manager trigger cheer")
 
     @unittest.skipIf(sys.platform == "win32", "it sends a signal")
     def test_ctrl_c_reports_the_rounds_so_far(self):
@@ -164,30 +163,35 @@ class Model(SimulateTest):
         self.assertEqual(short, {**alone, "value": "2"})
 
     def test_unusable_options_are_explained(self):
-        for options, told in {
-            ("--bots", "40"): "from 0 to 31",
-            ("--skill", "1:2:3"): "AXIS:ALLIES",
-            ("--temperament", "angry"): "stubborn, roving, greedy or mixed",
-            ("--sweep", "timelimit"): "timelimit=10,15,20",
-            ("--sweep", "timelimit=5,,6"): "timelimit=10,15,20",
-            ("--sweep", "skill=5,11"): "from 1 to 10",
-            ("--sweep", "g_userTimeLimt=5,6"): "did you mean `g_userTimeLimit`?",
-            ("--sweep", "bots=1,2", "--round", "1"): "one value",
+        for options, facts in {
+            ("--bots", "40"): [0, 31],
+            ("--skill", "1:2:3"): ["AXIS:ALLIES"],
+            ("--temperament", "angry"): ["stubborn", "roving", "greedy", "mixed"],
+            ("--sweep", "timelimit"): ["timelimit=10,15,20"],
+            ("--sweep", "timelimit=5,,6"): ["timelimit=10,15,20"],
+            ("--sweep", "skill=5,11"): [1, 10],
+            ("--sweep", "g_userTimeLimt=5,6"): ["g_userTimeLimit"],
+            ("--sweep", "bots=1,2", "--round", "1"): ["--round", "--sweep"],
         }.items():
-            with self.subTest(options):
-                self.assertIn(told, self.etscript("simulate", DUAL, *options, status=2).err)
+            with self.subTest(" ".join(options)):
+                self.assert_unusable(["simulate", DUAL, *options], *facts)
 
 
 class Rules(SimulateTest):
     def shown_by(self, finding, status=0):
-        return self.etscript("run", "town.script", "-", stdin=finding["events"], status=status).out
+        log = finding["events"]
+        return self.etscript("run", "town.script", "-", "--json", stdin=log, status=status)
+
+    def passed_and_failed(self, log, status):
+        summary = self.etscript("test", log, "--json", status=status).record("summary")
+        return summary["passed"], summary["failed"]
 
     def test_a_lost_ending_comes_with_a_short_log_that_shows_it(self):
         self.change("accum 0 random 1000", "trigger game_manager cheer")
         result = self.simulate("town.script", "--threads", 3, rounds=1500, status=1)
         finding = result.record("finding")
         self.assertEqual((finding["code"], finding["line"]), ("lost-ending", line_of("wait 1500")))
-        self.assertIn("never reaches `wm_endround`", self.shown_by(finding))
+        self.assert_names(self.shown_by(finding).record("discarded")["message"], "wm_endround")
         self.assertLessEqual(len(finding["events"].splitlines()), 6)
         alone = self.simulate("town.script", "--threads", 1, rounds=1500, status=1)
         self.assertEqual(alone.out, result.out)
@@ -197,9 +201,9 @@ class Rules(SimulateTest):
         (self.folder / "logs").mkdir()
         self.simulate("town.script", "--sweep", "timelimit=5,6",
                       "--save", "logs/a.events", status=1)
-        self.assertIn("1 failed", self.etscript("test", "logs/a.events", status=1).out)
+        self.assertEqual(self.passed_and_failed("logs/a.events", status=1), (0, 1))
         self.write("town.script", SCRIPT)
-        self.assertIn("1 passed", self.etscript("test", "logs/a.events").out)
+        self.assertEqual(self.passed_and_failed("logs/a.events", status=0), (1, 0))
         self.simulate("town.script", "--round", 2, "--save", "logs/b.events")
         self.assertIn("> allies", self.etscript("run", "logs/b.events").out)
 
@@ -207,7 +211,8 @@ class Rules(SimulateTest):
         self.change("random 1000", "random 0")
         result = self.simulate("town.script", status=1)
         self.assertGreater(wins(result.record("batch"), "error"), 0)
-        self.assertIn("The server stops", self.shown_by(result.record("finding"), status=1))
+        replay = self.shown_by(result.record("finding"), status=1)
+        self.assertEqual(replay.record("result")["reason"], "error")
 
     def test_a_round_without_an_end(self):
         self.change("wm_set_round_timelimit 10", "")
@@ -229,6 +234,7 @@ class Rules(SimulateTest):
                                  "possible ran game_manager trigger cheer\n")
         warning = self.simulate("town.script", "town.rules").record("diagnostic")
         self.assertEqual((warning["severity"], warning["line"]), ("warning", 2))
+        self.assert_pinned(told(warning), "[not-seen]")
 
     def test_a_map_that_does_not_load(self):
         self.write("town.ent", ENTITIES + '{ "classname" "team_WOLF_checkpoint" }')

@@ -1,6 +1,6 @@
 """The compiler's syntax errors: where they point, and how it reads on after each."""
 
-from harness import main
+from harness import main, told
 from marked import MarkedTest
 
 GOOD = """\
@@ -74,27 +74,23 @@ class OneSlip(MarkedTest):
 
     def test_the_caret_stands_under_the_word_whatever_the_indentation(self):
         self.write("a.script", b"gate\r\n{\r\n\tdeath\r\n\t{\r\n\t\twm_anounce x\r\n\t}\r\n}\r\n")
-        self.assertIn(
-            "a.script:5:3: error: unknown action 'wm_anounce' (did you mean 'wm_announce'?); "
-            "the map does not load [unknown-action]\n"
-            "    5 |         wm_anounce x\n"
-            "      |         ^~~~~~~~~~\n"
-            "  fix: write `wm_announce` in place of `wm_anounce`\n",
-            self.etscript("check", "a.script", status=1).out,
-        )
+        out = self.etscript("check", "a.script", status=1).out
+        _, error, source, caret, fix, *_ = out.splitlines()
+        self.assertRegex(error, r"^a.script:5:3: error: .*wm_announce.* \[unknown-action\]$")
+        self.assertEqual(source, "    5 |         wm_anounce x")
+        self.assertEqual(caret, "      |         ^~~~~~~~~~")
+        self.assert_names(fix, "wm_announce", "wm_anounce")
+        self.assert_pinned(out)
 
     def test_an_unclosed_brace_shows_both_ends(self):
         self.write("a.script", self.with_line(6, ""))
-        self.assertIn(
-            "a.script:4:5: error: the '{' of handler 'spawn' is never closed; "
-            "the map does not load [unclosed-brace]\n"
-            "    4 |     {\n"
-            "      |     ^\n"
-            "a.script:7:5: note: a '}' is missing before this next handler\n"
-            "    7 |     trigger open\n"
-            "      |     ^~~~~~~\n",
-            self.etscript("check", "a.script", status=1).out,
-        )
+        out = self.etscript("check", "a.script", status=1).out
+        lines = out.splitlines()
+        self.assertRegex(lines[1], r"^a.script:4:5: error: .*spawn.* \[unclosed-brace\]$")
+        self.assertEqual(lines[2:4], ["    4 |     {", "      |     ^"])
+        self.assertRegex(lines[4], "^a.script:7:5: note: ")
+        self.assertEqual(lines[5:7], ["    7 |     trigger open", "      |     ^~~~~~~"])
+        self.assert_pinned(out)
 
 
 class Recovery(MarkedTest):
@@ -121,7 +117,7 @@ class Recovery(MarkedTest):
             {
                 rebrith                             //! error unknown-event 'rebirth'
                 {
-                    wm_camo 1                       //! error foreign-action Eastern Front
+                    wm_camo 1                       //! error foreign-action 'Eastern Front'
                 }
             }
             """)
@@ -201,6 +197,7 @@ class Recovery(MarkedTest):
         self.write("a.script", "".join(f"b{i} {{ spawn {{\nx{i}\n}} }}\n" for i in range(1500)))
         records = self.etscript("check", "a.script", "--json", status=1).records("diagnostic")
         self.assertEqual((len(records), records[-1]["code"]), (1001, "too-many-errors"))
+        self.assert_pinned(told(records[-1]))
 
 
 if __name__ == "__main__":

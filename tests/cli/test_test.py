@@ -3,7 +3,7 @@
 import random
 from xml.etree import ElementTree
 
-from harness import CliTest, main
+from harness import CliTest, main, told
 from sample import WIN, write_map
 
 
@@ -16,8 +16,11 @@ class TestTest(CliTest):
         self.write("a.events", "script town.script\n" + log)
         return self.etscript("test", "a.events", *options, status=status)
 
-    def message(self, log, status=1):
-        return self.judge(log, "--json", status=status).record("diagnostic")["message"]
+    def assert_fails(self, log, code, *facts, status=1):
+        error = self.judge(log, "--json", status=status).record("diagnostic")
+        self.assertEqual(error["code"], code)
+        self.assert_names(error["message"], *facts)
+        self.assert_pinned(told(error))
 
 
 class Command(TestTest):
@@ -27,13 +30,14 @@ class Command(TestTest):
         cases = "case a\nend expect winner axis\ncase b\nend expect winner draw"
         self.write("deep/er/b.events", "script ../../town.script\n" + cases)
         text = self.etscript("test", status=1).out
-        self.assertIn("b.events:5: error: expected `winner draw`, but the winner is axis", text)
-        self.assertIn("want of an `expect` line: 1 log", text)
-        self.assertTrue(text.endswith("2 passed, 1 failed\n"))
+        self.assertRegex(text, r"b.events:5: error: .*winner draw.*axis")
+        self.assert_pinned(text)
+        summary = self.etscript("test", "--json", status=1).record("summary")
+        self.assertEqual([summary[key] for key in ("passed", "failed", "passed_over")], [2, 1, 1])
 
     def test_no_tests_are_no_success(self):
-        self.assertIn("found no tests", self.etscript("test", status=2).err)
-        self.assertIn("tests nothing", self.message(WIN))
+        self.assert_unusable(["test"], "*.events")
+        self.assert_fails(WIN, "no-expectation")
 
     def test_a_script_on_the_command_line_outranks_the_header(self):
         self.write("a.events", "script lost.script\nend expect winner axis")
@@ -41,13 +45,13 @@ class Command(TestTest):
         self.etscript("test", "town.script", "a.events")
 
     def test_a_typo_fails(self):
-        self.assertIn("did you mean `gate`?", self.message("5s gaet death\nend expect winner axis"))
-        self.assertIn("did you mean `gold`?", self.message("5s expect refused allies steal golt"))
+        self.assert_fails("5s gaet death\nend expect winner axis", "unknown-name", "gate")
+        self.assert_fails("5s expect refused allies steal golt", "unknown-name", "gold")
 
     def test_a_refusal_fails_unless_it_is_expected(self):
-        self.assertIn("refused", self.message("5s allies steal gold\nend expect winner axis"))
+        self.assert_fails("5s allies steal gold\nend expect winner axis", "refused-play")
         self.judge("5s expect refused allies steal gold", status=0)
-        self.assertIn("is possible", self.message("5s expect refused allies capture flag"))
+        self.assert_fails("5s expect refused allies capture flag", "failed-expectation")
 
     def test_a_fatal_error_fails_unless_it_is_expected(self):
         self.write("town.script", "gate\n{\ndeath\n{\naccum 0 random 0\n}\n}\n")
@@ -56,7 +60,7 @@ class Command(TestTest):
 
     def test_a_round_that_never_ends_has_no_winner(self):
         self.write("town.script", "game_manager { }")
-        self.assertIn("does not end", self.message("end expect winner axis"))
+        self.assert_fails("end expect winner axis", "failed-expectation")
         self.judge("end expect running", status=0)
 
     def test_it_reports_handlers_that_no_test_reached(self):
@@ -74,7 +78,7 @@ class Command(TestTest):
         suite = ElementTree.parse(self.folder / "out.xml").find("testsuite")
         self.assertEqual([suite.get(key) for key in ("tests", "failures", "errors")], list("311"))
         self.assertEqual(suite[0].get("name"), "<&\\x1b\xe9>")
-        self.assertIn("a.events:5: expected `accum cart 0 > 0`", suite[1].find("failure").text)
+        self.assert_pinned(suite[1].find("failure").text, "a.events:5", "accum cart 0 > 0")
 
 
 class Conditions(TestTest):
@@ -179,46 +183,45 @@ class Conditions(TestTest):
 
     def test_a_failure_gives_the_values_of_definitions(self):
         log = "let score = 4 * (gate is destroyed) + globalaccum 0\ncase a\n" + WIN
-        message = self.message(log + "end expect score == 4")
-        self.assertEqual(message, "expected `score == 4`, but score is 9")
+        self.assert_fails(log + "end expect score == 4", "failed-expectation", "score == 4", 9)
 
     def test_a_name_that_cannot_be_fails_even_under_not(self):
-        for condition, message in [
-            ("accum gaet 0 == 1", "did you mean `gate`?"),
-            ('announced "The gate"', "did you mean `The gate has fallen!`?"),
-            ("ran gate deth", "did you mean `death`?"),
-            ("ran cart trigger puhs", "did you mean `trigger push`?"),
-            ("did gate setstat", "did you mean `setstate`?"),
-            ("played allies steal glod", "did you mean `gold`?"),
-            ('autospawn axis "Old Twon"', "did you mean `Old Town`?"),
-            ("gate is built", "is not a constructible"),
+        for condition, name in [
+            ("accum gaet 0 == 1", "gate"),
+            ('announced "The gate"', "The gate has fallen!"),
+            ("ran gate deth", "death"),
+            ("ran cart trigger puhs", "trigger push"),
+            ("did gate setstat", "setstate"),
+            ("played allies steal glod", "gold"),
+            ('autospawn axis "Old Twon"', "Old Town"),
+            ("gate is built", "constructible"),
         ]:
             with self.subTest(condition):
-                self.assertIn(message, self.message(f"end expect not {condition}"))
+                self.assert_fails(f"end expect not {condition}", "unknown-name", name)
 
     def test_visibility_needs_a_map(self):
-        self.assertIn("needs the map", self.message("no-map\n5s expect gold is visible"))
+        self.assert_fails("no-map\n5s expect gold is visible", "unknown-name", "setstate")
 
     def test_malformed_conditions(self):
         doubling = "".join(f"let a{i + 1} = a{i} + a{i}\n" for i in range(40))
-        for log, message in [
-            ("0 expect winer axis", "did you mean `winner`?"),
-            ("0 expect winner", "needs `axis`, `allies` or `draw`"),
-            ("0 expect accum 3 == 1", "say whose accum"),
-            ("0 expect accum gate 10 == 1", "from 0 to 9"),
-            ("0 expect objective 1 axis", "`open`, `done`"),
-            ("0 expect gate is destoyed", "expected a state"),
-            ("0 expect (running", "needs `)`"),
-            ("0 expect running ended", "should end before `ended`"),
-            ("0 expect 1 < 2 < 3", "cannot be chained"),
-            ("0 expect running before ended", "compares happenings"),
-            ("let winner = 1", "already has a meaning"),
-            ("let a = 1\nlet A = 2", "defined twice"),
-            ("0 expect " + "(" * 100000, "nested at most"),
-            ("let a0 = 1\n" + doubling, "written out"),
+        for log, *facts in [
+            ("0 expect winer axis", "winner"),
+            ("0 expect winner", "axis", "allies", "draw"),
+            ("0 expect accum 3 == 1", "accum game_manager 3"),
+            ("0 expect accum gate 10 == 1", 0, 9),
+            ("0 expect objective 1 axis", "open", "done"),
+            ("0 expect gate is destoyed", "destroyed"),
+            ("0 expect (running", ")"),
+            ("0 expect running ended", "ended"),
+            ("0 expect 1 < 2 < 3", "and"),
+            ("0 expect running before ended", "before"),
+            ("let winner = 1", "winner"),
+            ("let a = 1\nlet A = 2", "A"),
+            ("0 expect " + "(" * 100000, 100),
+            ("let a0 = 1\n" + doubling, 5000),
         ]:
             with self.subTest(log[:40]):
-                self.assertIn(message, self.message(log, status=2))
+                self.assert_fails(log, "malformed-log", *facts, status=2)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,18 @@
 """`verify`: its built-in rules, its verdicts, and the logs that it gives."""
 
+import json
+import re
 import signal
 import subprocess
 import time
 
 from harness import ENVIRONMENT, ETSCRIPT, ROOT, main
 from verifying import SPAWN, WIN, VerifyTest, block, entity, handler, target
+
+
+def without_numbers(text):
+    """How many situations a search has seen is no part of its wording."""
+    return re.sub(r"\d+", "N", text)
 
 
 def counters(count):
@@ -31,7 +38,7 @@ class Endings(VerifyTest):
         script = block("game_manager", SPAWN, self.SLOW_WIN, alarm) + self.SAFE + self.GATE
         found = self.finding(script, "lost-ending")
         self.assertEqual(found["line"], self.line_of("wait 1500"))
-        self.assertIn("`game_manager trigger alarm`", found["message"])
+        self.assert_worded(found, "game_manager trigger alarm")
         self.assertEqual(len(found["events"].splitlines()), 2)
         self.assertEqual(self.replay(found)["reason"], "timelimit")
 
@@ -64,20 +71,21 @@ class Endings(VerifyTest):
         found = self.finding(
             block("game_manager", SPAWN) + safe, "lost-ending", entities=target("safe")
         )
-        self.assertIn("removed", found["message"])
+        self.assert_worded(found, "safe death")
         self.assertEqual(self.replay(found)["reason"], "timelimit")
 
     def test_an_ending_is_lost_to_its_own_trigger(self):
         win = handler("trigger win", "trigger self cheer", "wm_endround")
         script = block("game_manager", SPAWN, win, handler("trigger cheer", "wait 100")) + self.SAFE
-        self.assertEqual(
-            self.finding(script, "lost-ending")["line"], self.line_of("trigger self cheer")
-        )
+        found = self.finding(script, "lost-ending")
+        self.assertEqual(found["line"], self.line_of("trigger self cheer"))
+        self.assert_worded(found, "game_manager trigger cheer")
 
     def test_the_clock_overtakes_a_winner(self):
         win = handler("trigger win", "wait 3000", "wm_setwinner 1", "wm_endround")
         found = self.finding(block("game_manager", SPAWN, win) + self.SAFE, "wrong-winner")
         self.assertEqual(found["line"], self.line_of("wait 3000"))
+        self.assert_worded(found, "wm_setwinner 1", "Axis", "Allies")
         result = self.replay(found)
         self.assertEqual((result["ms"], result["winner"]), (300000, "axis"))
 
@@ -136,12 +144,13 @@ class Endings(VerifyTest):
         script = block("game_manager", SPAWN.replace("winner 0", "winner -1"), WIN) + self.SAFE
         found = self.finding(script, "endless-round")
         self.assertEqual(found["line"], self.line_of("wm_setwinner -1"))
+        self.assert_worded(found, "5:00")
         self.assertEqual(self.replay(found)["reason"], "running")
         self.verified(script, rules="ignore endless-round\n")
 
     def test_so_does_having_no_time_limit(self):
         script = block("game_manager", WIN) + self.SAFE
-        self.finding(script, "endless-round")
+        self.assert_worded(self.finding(script, "endless-round"))
         self.verified(script, "--set", "timelimit=10")
         script = block("game_manager", WIN, handler("spawn", "wm_setwinner 0")) + self.SAFE
         self.assertEqual(self.finding(script, "endless-round")["line"], self.line_of("spawn {"))
@@ -182,7 +191,8 @@ class FatalErrors(VerifyTest):
         found = self.finding(
             script, "endless-recursion", "--set", "g_suddenDeath=1", entities=target("gate")
         )
-        self.assertIn("in sudden death", found["message"])
+        self.assertGreaterEqual(found["ms"], 300000)
+        self.assert_worded(found)
         self.assertEqual(self.replay(found, status=1)["reason"], "error")
 
     def test_timelimit_hit_starts_itself_by_destroying_something(self):
@@ -214,7 +224,8 @@ class FatalErrors(VerifyTest):
         self.assertIn("draw 999", found["events"])
         self.verified(dice(1000))
         verdict = self.verify(dice(100000), status=3).record("verdict")
-        self.assertIn("random draws", verdict["message"])
+        self.assertEqual(verdict["verdict"], "incomplete")
+        self.assert_pinned(without_numbers(verdict["message"]))
 
     def test_a_wait_that_crashes_on_waking_with_nothing_of_note_after_it(self):
         lamp = handler("spawn", "wait 1000", "wait random 100 120", "playsound hum.wav")
@@ -234,7 +245,7 @@ class DeadEnds(VerifyTest):
         script = block("game_manager", SPAWN, WIN) + self.SAFE + self.TRAP
         found = self.finding(script, "dead-end", entities=target("safe") + target("gate"))
         self.assertEqual(found["events"].split()[1:], ["allies", "destroy", "gate"])
-        self.assertIn("Allies", found["message"])
+        self.assert_worded(found, "Allies")
 
     def test_there_is_none_if_a_play_brings_it_back(self):
         lever = block("lever", handler("activate", "setstate safe_zone default"))
@@ -270,15 +281,15 @@ class DeadEnds(VerifyTest):
             )
         )
         script = block("game_manager", SPAWN, WIN) + self.SAFE + self.TRAP + lever
-        model = " ".join(self.verified(script, entities=entities).record("summary")["model"])
-        self.assertIn("`lever trigger pulled`", model)
-        self.assertIn("no dead end was sought", model)
+        model = "\n".join(self.verified(script, entities=entities).record("summary")["model"])
+        self.assert_pinned(model, "lever trigger pulled", "*1")
 
     def test_no_play_reaches_the_ending(self):
         entities = entity("func_explosive", scriptname="safe")
         result = self.verify(block("game_manager", SPAWN, WIN) + self.SAFE, entities=entities)
         found = result.record("finding")
         self.assertEqual((found["code"], found["line"]), ("no-ending", self.line_of("wm_endround")))
+        self.assert_worded(found)
         self.assertIn("  assume safe death may happen once", result.record("summary")["model"])
 
 
@@ -312,19 +323,20 @@ class Verdicts(VerifyTest):
     def test_out_of_memory_is_incomplete(self):
         verdict = self.verify(counters(6), "--max-memory", "1", status=3).records()[-1]
         self.assertEqual(verdict["verdict"], "incomplete")
-        self.assertIn("--max-memory", verdict["message"])
+        self.assert_pinned(without_numbers(verdict["message"]), "--max-memory")
 
     def test_ctrl_c_reports_what_is_known(self):
         self.write("a.script", counters(6))
         command = [ETSCRIPT, "verify", "a.script", "--max-seconds", "100", "--max-memory", "4000"]
         with subprocess.Popen(
-            command, cwd=self.folder, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True
+            [*command, "--json"], cwd=self.folder, env=ENVIRONMENT, stdout=subprocess.PIPE
         ) as search:
             while search.poll() is None and not catches_interrupts(search.pid):
                 time.sleep(0.02)
             search.send_signal(signal.SIGINT)
-            self.assertIn("it was interrupted", search.communicate()[0])
-        self.assertEqual(search.returncode, 3)
+            verdict = json.loads(search.communicate()[0].splitlines()[-1])
+        self.assertEqual((search.returncode, verdict["verdict"]), (3, "incomplete"))
+        self.assertNotRegex(verdict["message"], "--max-seconds|--max-memory|--bound")
 
     def test_a_higher_bound_finds_what_takes_several_plays_in_one_wait(self):
         lever = handler(
@@ -349,7 +361,7 @@ class Verdicts(VerifyTest):
         self.write("a.script", block("game_manager", SPAWN) + block("lever", lever))
         shown = self.etscript("verify", "a.script", "--save", "found.events", status=1).out
         self.assertEqual(shown.count("use lever\n"), 2)
-        self.assertIn("18 more like it", shown)
+        self.assert_pinned(re.search(r"use lever\n(.*)\n.*use lever\n", shown)[1], 18)
         self.assertEqual((self.folder / "found.events").read_text().count("use lever\n"), 20)
 
     def test_saved_tests_fail_until_the_script_is_mended(self):

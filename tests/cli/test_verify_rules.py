@@ -1,6 +1,6 @@
 """Rules files: each form of rule and assumption, and what a malformed one is told."""
 
-from harness import main
+from harness import main, told
 from verifying import SPAWN, WIN, VerifyTest, block, entity, handler, target
 
 SCRIPT = (
@@ -19,7 +19,9 @@ ENTITIES = (
 
 class Rules(VerifyTest):
     def broken(self, rules):
-        return self.finding(SCRIPT, "broken-rule", entities=ENTITIES, rules=rules)
+        found = self.finding(SCRIPT, "broken-rule", entities=ENTITIES, rules=rules)
+        self.assert_worded(found, f"a.rules:{found['rule_line']}")
+        return found
 
     def holds(self, rules):
         self.verified(SCRIPT, entities=ENTITIES, rules=rules)
@@ -103,32 +105,33 @@ class Rules(VerifyTest):
             self.assertEqual(self.broken(saved)["events"], expected)
 
     def test_malformed_rules(self):
-        for line, cause in {
-            "nevr winner axis": "did you mean `never`",
-            "1:00 allies destroy gate": "looks like an event log",
-            "never time > 5:00": "cannot read the clock",
-            "never winner axis while running": "one happening",
-            "whenever winner axis then running": "expected `within`",
-            "whenever winner axis then running within soon": "expected a time",
-            "assume allies steal gold": "only after",
-            "assume allies rob gold only if running": "no play `rob`",
-            "assume allies steal gold every 0": "above 0",
-            "assume truck takes 99 deliveries": "from 1 to 30",
-            "assume gate death": "may happen",
-            "ignore everything": "lost-ending",
-            "never gaet is destroyed": "did you mean `gate`",
-            "assume allies steal glod only if running": "did you mean `gold`",
-            "assume bell trigger rign may happen": "ring",
-        }.items():
+        for line, *facts in [
+            ("nevr winner axis", "never"),
+            ("1:00 allies destroy gate",),
+            ("never time > 5:00", "whenever"),
+            ("never winner axis while running", "while"),
+            ("whenever winner axis then running", "within"),
+            ("whenever winner axis then running within soon", "90s"),
+            ("assume allies steal gold", "only after"),
+            ("assume allies rob gold only if running", "rob"),
+            ("assume allies steal gold every 0", 0),
+            ("assume truck takes 99 deliveries", 1, 30),
+            ("assume gate death", "may happen"),
+            ("ignore everything", "lost-ending"),
+            ("never gaet is destroyed", "gate"),
+            ("assume allies steal glod only if running", "gold"),
+            ("assume bell trigger rign may happen", "ring"),
+        ]:
             with self.subTest(line):
                 result = self.verify(SCRIPT, entities=ENTITIES, rules=f"# one\n{line}\n", status=2)
                 problem = result.record("diagnostic")
                 self.assertEqual((problem["file"], problem["line"]), ("a.rules", 2))
-                self.assertIn(cause, problem["message"])
+                self.assert_names(problem["message"], *facts)
+                self.assert_pinned(told(problem))
 
     def test_too_many_rules(self):
         result = self.verify(SCRIPT, rules="always running\n" * 1001, status=2)
-        self.assertIn("at most 1000 rules", result.err)
+        self.assert_pinned(told(result.record("diagnostic")), 1000)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ Each test is a script, its entities (one a line) and a log whose `expect` lines 
 
 import textwrap
 
-from harness import CliTest, main
+from harness import CliTest, main, told
 
 BELL = "classname target_script_trigger scriptname bell targetname bell target ring"
 COUNT_RINGS = "bell { trigger ring {\n globalaccum 0 inc 1\n } }\n"
@@ -120,24 +120,25 @@ class Entities(Round):
         self.holds(script, entities, log)
 
     def test_a_map_that_the_game_refuses(self):
-        for entity, cause in (
+        for entity, *facts in (
             ("classname script_mover model *1", "scriptname"),
-            ("classname func_static", "needs a brush"),
-            ("classname func_constructible model *1", "spawnflag 4 or 8"),
-            ("classname func_constructible model *1 spawnflags 5", "starts built"),
+            ("classname func_static", "func_static"),
+            ("classname func_constructible model *1", 4, 8),
+            ("classname func_constructible model *1 spawnflags 5", "func_constructible"),
             ("classname trigger_objective_info", "track"),
             ("classname trigger_objective_info track T spawnflags 4", "override"),
-            ("classname trigger_objective_info track T\n" * 19, "allows 18"),
-            ("classname team_WOLF_objective\n" * 17, "allows 16"),
+            ("classname trigger_objective_info track T\n" * 19, 18),
+            ("classname team_WOLF_objective\n" * 17, 16),
             ("classname target_speaker", "noise"),
-            ("classname func_debris targetname a target b", "func_debris targets"),
-            ("classname trigger_heal target nothing", "no entity's targetname"),
+            ("classname func_debris targetname a target b", "func_debris"),
+            ("classname trigger_heal target nothing", "nothing", "targetname"),
             ("classname info_notnull damageparent nothing", "damageparent"),
-            ("classname info_notnull\n" * 950, "room for 950"),
+            ("classname info_notnull\n" * 950, 950),
         ):
-            with self.subTest(cause):
+            with self.subTest(entity.split("\n")[0]):
                 self.write_round("", entity)
-                self.assertIn(cause, self.etscript("run", "a.script", status=1).out)
+                error = self.etscript("run", "a.script", "--json", status=1).record("diagnostic")
+                self.assert_pinned(told(error), *facts)
 
     def test_an_entity_that_is_left_out_is_not_at_fault(self):
         self.holds("", "classname info_notnull damageparent nothing notteam 1", "1s expect running")

@@ -1,6 +1,6 @@
 """What the tests of `verify` share: pieces of scripts and maps, and ways to ask for a verdict."""
 
-from harness import CliTest
+from harness import CliTest, told
 
 SPAWN = "spawn {\n wm_set_round_timelimit 5\n wm_setwinner 0\n }\n"
 WIN = "trigger win {\n wm_setwinner 1\n wm_endround\n }\n"
@@ -45,6 +45,11 @@ class VerifyTest(CliTest):
         self.assertEqual([found["code"] for found in result.records("finding")], [code])
         self.assertEqual(result.records()[-1]["verdict"], "violated")
         return result.record("finding")
+
+    def assert_worded(self, found, *facts):
+        """Pins a finding's message, which names the facts, and its advice."""
+        self.assert_names(found["message"], *facts)
+        self.assert_pinned(f"{told(found)}\n{found['cure']}")
 
     def verified(self, script, *options, **rest):
         result = self.verify(script, *options, status=0, **rest)
