@@ -15,7 +15,7 @@ ONLY_FOR_A_HOST = {"host-action-failed", "restored-fault"}
 
 # How the sources name a code: in a call that reports, or in a table of such names.
 CODE_IN_SOURCE = re.compile(
-    r'(?:ets_stop\(|ets_reject\(|print_input_error\(|problem_add_error\()[^,]+,\s*"([a-z-]+)"'
+    r'(?:ets_stop\(|ets_reject\(|diagnostics_give_code\()[^,]+,\s*"([a-z-]+)"'
     r'|ETS_(?:ERROR|WARNING|NOTE),\s*"([a-z-]+)"'
     r'|\[PROBLEM_\w+\] = "([a-z-]+)"'
 )
@@ -104,7 +104,7 @@ class Explain(CliTest):
         }
         self.assertIn("missing-entity", named)
         missing = named - set(self.sections("diagnostics"))
-        self.assertFalse(missing, "add these to lang/errors.def or tools/check/tool_codes.def")
+        self.assertFalse(missing, "add these to lang/errors.def or tools/output/tool_codes.def")
 
 
 if __name__ == "__main__":

@@ -39,12 +39,12 @@ static void on_problem(void *user, const ets_vm *vm, const replay_problem *probl
 }
 
 static void replay_cases(event_log *log) {
-    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
-    bool loaded = load_texts(&opened, script_text, NULL, log->setup);
-    for (size_t i = 0; loaded && i < log->cases.count && i < CASES_REPLAYED; i++) {
+    bool is_loaded = load_texts(&loaded, script_text, NULL, log->setup);
+    for (size_t i = 0; is_loaded && i < log->cases.count && i < CASES_REPLAYED; i++) {
         SCOPED_BY(driver_close) driver round = {0};
-        if (driver_open(&round, &opened, NULL, &errors)) {
+        if (driver_open(&round, &loaded, NULL, &errors)) {
             driver_watch(&round, (round_observer){.on_step = on_step, .on_problem = on_problem});
             replay_run(&round, &log->cases.items[i], REPLAY_TO_TIME, REPLAYED_MS);
         }

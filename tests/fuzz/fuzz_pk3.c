@@ -1,14 +1,14 @@
 /* A package: its list of maps, and the first one's script, entities and objective texts. */
 #include "tests/fuzz/map_result.h"
 #include "tools/formats/objective_texts.h"
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char name[] = INPUT_NAME ".pk3";
     file_hold(name, size ? (const char *)data : "", size);
     SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
-    SCOPED_BY(subject_close) subject opened = {0};
-    if (!subject_load(&opened, &(round_setup){name}, (surroundings){0}, &errors)) {
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
+    if (!load_map(&loaded, &(round_setup){name}, (surroundings){0}, &errors)) {
         check_refusal(&errors, name);
     }
     /* As the map of another script, it needs no script of its own. */

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { REPLAYED_MS = 40000, FURTHER_PLAYS = 24, MS_BETWEEN_PLAYS = 1500, MOST_LISTED = 64 };
+enum { REPLAYED_MS = 40000, FURTHER_PLAYS = 24, MS_BETWEEN_PLAYS = 1500, MAX_LISTED = 64 };
 
 /* The search is bounded by its memory and not by the clock, so that an input fails every time. */
 enum { SEARCH_BYTES = 20000, SEARCH_SECONDS = 600 };
@@ -45,9 +45,9 @@ static void read_notice(void *user, const ets_notice *notice) {
 static void play_on(ets_vm *vm) {
     for (size_t i = 0; i < FURTHER_PLAYS; i++) {
         ets_vm_advance(vm, ets_vm_clock(vm) + MS_BETWEEN_PLAYS);
-        ets_play plays[MOST_LISTED];
-        size_t count = ets_vm_plays(vm, plays, MOST_LISTED);
-        count = count < MOST_LISTED ? count : MOST_LISTED;
+        ets_play plays[MAX_LISTED];
+        size_t count = ets_vm_plays(vm, plays, MAX_LISTED);
+        count = count < MAX_LISTED ? count : MAX_LISTED;
         assert(count == 0 || ets_vm_play(vm, &plays[i * 7 % count], NULL));
     }
 }
@@ -77,39 +77,39 @@ static void tell_story(driver *round, log_case *events) {
     replay_result result = send_replay(round, events, REPLAY_TO_TIME, REPLAYED_MS, false);
     json_decref(recorder_end(watcher, &result));
     size_t size = 0;
-    play_on_twice(&round->opened->config, ets_vm_state(result.vm, &size));
+    play_on_twice(&round->loaded->config, ets_vm_state(result.vm, &size));
 }
 
-static void search(const subject *opened) {
+static void search(const loaded_map *loaded) {
     rulebook book = {0};
-    charter shared;
-    if (charter_open(&shared, opened, &book, false, sink_errors())) {
+    referee_input shared;
+    if (referee_input_open(&shared, loaded, &book, false, sink_errors())) {
         model rules;
         search_result result;
         search_limits limits = {SEARCH_SECONDS, SEARCH_BYTES, .threads = 1};
         model_open(&rules, &shared);
         search_run(&rules, &limits, &result);
-        send_verdict(&(verdict){opened, &rules, &limits, &result}, true);
+        send_verdict(&(verdict){loaded, &rules, &limits, &result}, true);
         search_result_free(&result);
         model_close(&rules);
     }
-    charter_close(&shared);
+    referee_input_close(&shared);
 }
 
-static void check_and_graph(const subject *opened, const ets_vm *vm) {
+static void check_and_graph(const loaded_map *loaded, const ets_vm *vm) {
     ets_findings *findings = NULL;
-    if (ets_check(&opened->config, &findings) == ETS_OK) {
+    if (ets_check(&loaded->config, &findings) == ETS_OK) {
         ets_findings_free(findings);
     }
-    trigger_graph graph = graph_build(opened, vm);
+    trigger_graph graph = graph_build(loaded, vm);
     graph_free(&graph);
 }
 
-static void use(subject *opened, log_case *events, size_t size) {
-    opened->config.max_depth = 30; /* so that endless chains are met quickly */
-    opened->config.max_work = 200;
+static void use(loaded_map *loaded, log_case *events, size_t size) {
+    loaded->config.max_depth = 30; /* so that endless chains are met quickly */
+    loaded->config.max_work = 200;
     SCOPED_BY(driver_close) driver round = {0};
-    if (!driver_open(&round, opened, NULL, sink_errors())) {
+    if (!driver_open(&round, loaded, NULL, sink_errors())) {
         return;
     }
     if (size % 3 != 0) {
@@ -117,9 +117,9 @@ static void use(subject *opened, log_case *events, size_t size) {
         return;
     }
     driver_start(&round);
-    check_and_graph(opened, round.vm);
+    check_and_graph(loaded, round.vm);
     if (is_running(&round)) {
-        search(opened);
+        search(loaded);
     }
 }
 
@@ -130,13 +130,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     SCOPED char *script = copy_bytes(text.bytes, text.length);
     SCOPED char *map = copy_bytes(entities.bytes, entities.length);
     SCOPED_BY(event_log_free) event_log log = {0};
-    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     if (event_log_parse(&log, "input", rest.bytes, rest.length, NULL) && log.cases.count > 0) {
         log.setup.dialect = size % 4 == 0 ? ETS_ET260 : ETS_LEGACY;
         sink_open((sink_options){size % 3 == 1 ? FORM_JSON : FORM_TEXT});
-        if (load_texts(&opened, script, map, log.setup) ||
-            load_texts(&opened, script, NULL, log.setup)) {
-            use(&opened, log.cases.items, size);
+        if (load_texts(&loaded, script, map, log.setup) ||
+            load_texts(&loaded, script, NULL, log.setup)) {
+            use(&loaded, log.cases.items, size);
         }
         sink_close(true);
     }

@@ -6,7 +6,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-enum { PLAYS_MADE = 12, PAUSE_MS = 700, MOST_PLAYS_LISTED = 32 };
+enum { PLAYS_MADE = 12, PAUSE_MS = 700, MAX_PLAYS_LISTED = 32 };
 
 static const char script_text[] =
     "game_manager { spawn { wm_set_round_timelimit 0.15\n }\n"
@@ -17,15 +17,15 @@ static const char script_text[] =
     "bridge { built final { wm_objective_status 1 1 1\n } }\n"
     "zone { activate { accum 0 inc 1\n } }\n";
 
-static void play_a_round(const charter *shared) {
+static void play_a_round(const referee_input *shared) {
     referee *judge = referee_new(shared, NULL, true);
     driver *round = referee_driver(judge);
     referee_start(judge);
     for (size_t turn = 0; turn < PLAYS_MADE; turn++) {
         driver_advance(round, ets_vm_clock(round->vm) + PAUSE_MS);
-        ets_play plays[MOST_PLAYS_LISTED];
-        size_t count = ets_vm_plays(round->vm, plays, MOST_PLAYS_LISTED);
-        const ets_play *play = count > 0 ? &plays[turn * 7 % count % MOST_PLAYS_LISTED] : NULL;
+        ets_play plays[MAX_PLAYS_LISTED];
+        size_t count = ets_vm_plays(round->vm, plays, MAX_PLAYS_LISTED);
+        const ets_play *play = count > 0 ? &plays[turn * 7 % count % MAX_PLAYS_LISTED] : NULL;
         if (play && referee_allows(judge, play)) {
             driver_apply(round, &(round_step){STEP_PLAY, *play});
         }
@@ -42,11 +42,11 @@ static void play_a_round(const charter *shared) {
 }
 
 static void apply(rulebook *book) {
-    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
-    SCOPED_BY(charter_close) charter shared = {0};
-    if (load_texts(&opened, script_text, NULL, book->file.setup) &&
-        charter_open(&shared, &opened, book, false, &errors)) {
+    SCOPED_BY(referee_input_close) referee_input shared = {0};
+    if (load_texts(&loaded, script_text, NULL, book->file.setup) &&
+        referee_input_open(&shared, &loaded, book, false, &errors)) {
         play_a_round(&shared);
     }
 }

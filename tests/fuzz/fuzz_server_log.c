@@ -31,7 +31,7 @@ static void check_event_log(const imported_round *imported) {
     event_log again;
     SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
     assert(event_log_parse(&again, "output", events.bytes, events.length, &errors));
-    assert(again.cases.items[0].steps.count == imported->stage.round.steps.count);
+    assert(again.cases.items[0].steps.count == imported->rebuilt.round.steps.count);
     event_log_free(&again);
     if (imported->result.count > 0) {
         describe_disagreement(&events, imported, "depot.script");
@@ -40,10 +40,10 @@ static void check_event_log(const imported_round *imported) {
 }
 
 static void import(const logged_round *round) {
-    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     SCOPED_BY(imported_round_free) imported_round imported = {0};
-    assert(load_texts(&opened, SCRIPT, ENTITIES, (round_setup){0}));
-    assert(import_round(&imported, round, &opened, true, NULL));
+    assert(load_texts(&loaded, SCRIPT, ENTITIES, (round_setup){0}));
+    assert(import_round(&imported, round, &loaded, true, NULL));
     check_event_log(&imported);
 }
 

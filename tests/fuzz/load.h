@@ -4,10 +4,10 @@
 
 #include <assert.h>
 
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 
 /* Without `entities` there is no map. Of `header`, only the cvars and the classes count. */
-static inline bool load_texts(subject *opened, const char *script, const char *entities,
+static inline bool load_texts(loaded_map *loaded, const char *script, const char *entities,
                               round_setup header) {
     char name[] = "input.script";
     file_hold(name, script, strlen(script));
@@ -18,7 +18,7 @@ static inline bool load_texts(subject *opened, const char *script, const char *e
                          .hints = {header.hints.items, header.hints.count},
                          .has_dialect = true,
                          .dialect = header.dialect};
-    return subject_load(opened, &setup, (surroundings){0}, NULL);
+    return load_map(loaded, &setup, (surroundings){0}, NULL);
 }
 
 #endif

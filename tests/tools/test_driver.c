@@ -13,7 +13,7 @@ static const char script[] =
     "bridge { built final { globalaccum 2 bitset 1\n } death { globalaccum 2 bitreset 1\n } }\n";
 
 typedef struct {
-    subject opened;
+    loaded_map loaded;
     driver round;
     uint64_t random;
     LIST(uint64_t) trace; /* the round as each action starts */
@@ -62,9 +62,9 @@ static void play(trial *self, uint64_t seed, bool chooses_draws) {
     *self = (trial){.random = seed};
     char name[] = "seeded.script";
     file_hold(name, script, strlen(script));
-    assert_true(subject_load(&self->opened, &(round_setup){name, .has_random = true, .seed = seed},
-                             (surroundings){0}, &errors));
-    assert_true(driver_open(&self->round, &self->opened, NULL, &errors));
+    assert_true(load_map(&self->loaded, &(round_setup){name, .has_random = true, .seed = seed},
+                         (surroundings){0}, &errors));
+    assert_true(driver_open(&self->round, &self->loaded, NULL, &errors));
     self->round.keeps_log = true;
     driver_watch(&self->round,
                  (round_observer){self, ETS_NOTICE_BIT(ETS_NOTICE_ACTION), note_action,
@@ -83,7 +83,7 @@ static void play(trial *self, uint64_t seed, bool chooses_draws) {
 static void finish(trial *self) {
     driver_close(&self->round);
     checkpoint_free(&self->halfway);
-    subject_close(&self->opened);
+    loaded_map_free(&self->loaded);
     free(self->trace.items);
 }
 
@@ -97,7 +97,7 @@ static void its_log_replays_to_the_same_round(void **state) {
         assert_true(driver_write_log(&self.round, &text));
         assert_true(event_log_parse(&log, "written", text.bytes, text.length, &errors));
         driver again;
-        driver_open(&again, &self.opened, NULL, NULL);
+        driver_open(&again, &self.loaded, NULL, NULL);
         replay_result result =
             replay_run(&again, log.cases.items, REPLAY_TO_TIME, self.round.at.now);
         assert_int_equal(result.problems[PROBLEM_REFUSED] + result.problems[PROBLEM_UNKNOWN_NAME],

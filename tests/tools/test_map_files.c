@@ -1,7 +1,7 @@
 /* Maps in each of their forms. A map is compared as text: "LINE{key=value;...}" for each entity. */
 #include "tests/tools/scratch.h"
 #include "tools/formats/map_file.h"
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 
 #include <unistd.h>
 #include <zip.h>
@@ -237,24 +237,24 @@ static void a_package_gives_scripts_and_objective_texts(void **state) {
                               "wm_objective_axis_desc 9 \"Too far\"\r\n"
                               "wm_objective_allied_desc\t8\t\"Primary:**The gate.\"");
     char path[] = "a.pk3";
-    subject loaded;
-    assert_true(subject_load(&loaded, &(round_setup){path}, (surroundings){0}, &errors));
+    loaded_map loaded;
+    assert_true(load_map(&loaded, &(round_setup){path}, (surroundings){0}, &errors));
     assert_string_equal(loaded.name, "yard");
     assert_string_equal(loaded.script_file, "a.pk3:mapscripts/yard.script");
     assert_string_equal(loaded.objective_texts[ETS_ALLIES][7], "Primary: The gate.");
     assert_null(loaded.objective_texts[ETS_AXIS][1]);
     assert_null(loaded.objective_texts[ETS_ALLIES][0]);
-    subject_close(&loaded);
+    loaded_map_free(&loaded);
 
     SCOPED_BY(setup_free)
     round_setup setup = {copy_text(path), .has_dialect = true, .dialect = ETS_ET260};
-    assert_true(subject_load(&loaded, &setup, (surroundings){0}, &errors));
+    assert_true(load_map(&loaded, &setup, (surroundings){0}, &errors));
     assert_string_equal(loaded.script_file, "a.pk3:maps/yard.script");
-    subject_close(&loaded);
+    loaded_map_free(&loaded);
     setup_add_cvar(&setup, "g_gametype", "5");
-    assert_true(subject_load(&loaded, &setup, (surroundings){0}, &errors));
+    assert_true(load_map(&loaded, &setup, (surroundings){0}, &errors));
     assert_string_equal(ets_script_tree(loaded.script)->text, "last");
-    subject_close(&loaded);
+    loaded_map_free(&loaded);
 }
 
 static void the_map_beside_a_script_is_the_one_that_the_game_would_load(void **state) {
@@ -284,8 +284,8 @@ static void a_whole_server_can_be_read_from_memory(void **state) {
     hold("et/Legacy/cup/yard.script", "gate { }");
 
     char folder[] = "et";
-    SCOPED_BY(subject_close) subject loaded = {0};
-    assert_true(subject_load(&loaded, &(round_setup){folder}, (surroundings){0}, &errors));
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
+    assert_true(load_map(&loaded, &(round_setup){folder}, (surroundings){0}, &errors));
     assert_string_equal(loaded.script_file, "et/Legacy/cup/yard.script");
     assert_string_equal(loaded.map_file, "et/etmain/yard.pk3:maps/yard.bsp");
     assert_int_equal(loaded.config.map->entity_count, 2);

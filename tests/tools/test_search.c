@@ -14,7 +14,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { USUAL_SEEDS = 80, MOST_PLAYS = 3, MOST_POSSIBLE_PLAYS = 64 };
+enum { USUAL_SEEDS = 80, MAX_PLAYS = 3, MAX_POSSIBLE_PLAYS = 64 };
 
 /* clang-format off */
 #define ENTITY(...) {(const ets_pair[]){__VA_ARGS__}, COUNT_OF(((const ets_pair[]){__VA_ARGS__})), 0}
@@ -99,10 +99,10 @@ static char *make_script(uint64_t seed) {
 }
 
 typedef struct {
-    subject opened;
+    loaded_map loaded;
     ets_map map;
     rulebook book;
-    charter shared;
+    referee_input shared;
 } trial;
 
 static void open_trial(trial *self, const char *text, const char *minutes) {
@@ -114,26 +114,26 @@ static void open_trial(trial *self, const char *text, const char *minutes) {
     file_hold(setup.script, text, strlen(text));
     setup_add_cvar(&setup, "timelimit", minutes);
     setup_add_cvar(&setup, "sv_fps", "10");
-    assert_true(subject_load(&self->opened, &setup, (surroundings){0}, NULL));
-    self->opened.config.map = &self->map;
-    self->opened.config.guesses = NULL;
+    assert_true(load_map(&self->loaded, &setup, (surroundings){0}, NULL));
+    self->loaded.config.map = &self->map;
+    self->loaded.config.guesses = NULL;
     SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
     /* Most scripts go without rules, which would keep much in the slice. */
     assert_true(
         rules_parse(&self->book, "rules", rules, strlen(text) % 4 ? 0 : strlen(rules), &errors));
-    assert_true(charter_open(&self->shared, &self->opened, &self->book, false, &errors));
+    assert_true(referee_input_open(&self->shared, &self->loaded, &self->book, false, &errors));
 }
 
 static void close_trial(trial *self) {
-    charter_close(&self->shared);
+    referee_input_close(&self->shared);
     rules_free(&self->book);
-    subject_close(&self->opened);
+    loaded_map_free(&self->loaded);
 }
 
 /* ---- The plain search ----------------------------------------------------------------------- */
 
 typedef struct {
-    const charter *shared;
+    const referee_input *shared;
     referee *judge;
     search_graph seen;
     LIST(violation) faults;
@@ -185,8 +185,8 @@ static void try_everything(plain_search *self, int plays_left) {
     driver *round = referee_driver(self->judge);
     SCOPED_BY(checkpoint_free) checkpoint here = {0};
     driver_save(round, &here);
-    ets_play plays[MOST_POSSIBLE_PLAYS];
-    size_t count = plays_left > 0 ? ets_vm_plays(vm, plays, MOST_POSSIBLE_PLAYS) : 0;
+    ets_play plays[MAX_POSSIBLE_PLAYS];
+    size_t count = plays_left > 0 ? ets_vm_plays(vm, plays, MAX_POSSIBLE_PLAYS) : 0;
     for (size_t i = 0; i <= count; i++) {
         driver_restore(round, &here);
         if (i < count && !referee_allows(self->judge, &plays[i])) {
@@ -201,11 +201,11 @@ static void try_everything(plain_search *self, int plays_left) {
     }
 }
 
-static plain_search search_plainly(const charter *shared) {
+static plain_search search_plainly(const referee_input *shared) {
     plain_search self = {shared, referee_new(shared, NULL, false)};
     referee_start(self.judge);
     driver_advance(referee_driver(self.judge), shared->first_play_ms);
-    try_everything(&self, MOST_PLAYS);
+    try_everything(&self, MAX_PLAYS);
     referee_free(self.judge);
     visited_free(&self.seen);
     return self;
@@ -232,11 +232,11 @@ static bool was_reached(const search_result *result, const round_ending *ending)
     return false;
 }
 
-static search_result search_reduced(const charter *shared) {
+static search_result search_reduced(const referee_input *shared) {
     model rules;
     search_result result;
     model_open(&rules, shared);
-    search_run(&rules, &(search_limits){600, MEGABYTES(1000), 1, MOST_PLAYS - 1, true}, &result);
+    search_run(&rules, &(search_limits){600, MEGABYTES(1000), 1, MAX_PLAYS - 1, true}, &result);
     model_close(&rules);
     assert_true(result.is_complete);
     return result;

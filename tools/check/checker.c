@@ -3,7 +3,7 @@
 
 #include "tools/base/threads.h"
 
-void begin_file(checker *self, const char *file, const subject *script) {
+void begin_file(checker *self, const char *file, const loaded_map *script) {
     hand_over(self);
     self->totals.files++;
     self->totals.files_with_map += script && script->map_file;
@@ -36,18 +36,18 @@ void hand_over(checker *self) {
     diagnostics_free(&self->found);
 }
 
-void check_loaded(checker *self, const subject *opened) {
+void check_loaded(checker *self, const loaded_map *loaded) {
     ets_findings *findings = NULL;
-    if (!is_ok(ets_check(&opened->config, &findings), opened, &self->found)) {
+    if (!is_ok(ets_check(&loaded->config, &findings), loaded, &self->found)) {
         return;
     }
-    begin_file(self, opened->script_file, opened);
+    begin_file(self, loaded->script_file, loaded);
     SCOPED LIST(diagnostic) group = {0};
     for (int first = 0; first < findings->count; first++) {
         group.count = 0;
         for (int i = first; !findings->items[first].is_repeat && i != ETS_NONE;
              i = findings->items[i].next_repeat) {
-            LIST_ADD(group, locate_finding(opened, &findings->items[i]));
+            LIST_ADD(group, locate_finding(loaded, &findings->items[i]));
         }
         if (group.count > 0) {
             tell(self, group.items, group.count);

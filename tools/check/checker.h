@@ -3,7 +3,7 @@
 #ifndef TOOLS_CHECK_CHECKER_H
 #define TOOLS_CHECK_CHECKER_H
 
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 
 typedef struct {
     int files, files_with_map, files_with_errors, unusable, silenced;
@@ -16,7 +16,7 @@ typedef struct {
     bool without_notes;
     void *user;
     /* A file begins. `script` is NULL unless it is one. */
-    void (*on_file)(void *user, const subject *script);
+    void (*on_file)(void *user, const loaded_map *script);
     /* One diagnostic, and after it any repeats that have the same cause. */
     void (*on_diagnostics)(void *user, const diagnostic *group, size_t count);
 
@@ -31,10 +31,10 @@ void checker_free(checker *self);
 
 /* ---- For the files of this folder ----------------------------------------------------------- */
 
-void begin_file(checker *self, const char *file, const subject *script);
+void begin_file(checker *self, const char *file, const loaded_map *script);
 /* Hands over those in `found` that have not been told yet. */
 void hand_over(checker *self);
-void check_loaded(checker *self, const subject *opened);
+void check_loaded(checker *self, const loaded_map *loaded);
 /* A script or a package. `nearby` may be NULL. */
 void check_file(checker *self, const round_setup *options, const char *path, nearby_maps *nearby);
 void check_server(checker *output, const char *path);

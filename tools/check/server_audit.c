@@ -40,20 +40,20 @@ static void check_map(server_audit *self, const char *map, const char *gametype,
     if (gametype) {
         setup_add_cvar(&setup, "g_gametype", gametype);
     }
-    SCOPED_BY(subject_close) subject opened = {0};
-    if (!subject_load(&opened, &setup, (surroundings){&self->server}, &self->output->found)) {
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
+    if (!load_map(&loaded, &setup, (surroundings){&self->server}, &self->output->found)) {
         return;
     }
     if (has_script) {
-        check_loaded(self->output, &opened);
+        check_loaded(self->output, &loaded);
     } else {
-        begin_file(self->output, opened.script_file, NULL);
+        begin_file(self->output, loaded.script_file, NULL);
     }
     if (!gametype) {
         SCOPED_BY(round_settings_free) round_settings found = {0};
         SCOPED_BY(diagnostics_free) diagnostic_list told_already = {0};
-        round_settings_find(&found, &opened, &told_already);
-        diagnostics_add_all(&self->output->found, &opened.problems);
+        round_settings_find(&found, &loaded, &told_already);
+        diagnostics_add_all(&self->output->found, &loaded.problems);
     }
 }
 

@@ -11,16 +11,16 @@ typedef struct {
 static void check_setup(void *user, round_setup *setup, bool last_man_standing) {
     (void)last_man_standing;
     const visit *self = user;
-    SCOPED_BY(subject_close) subject opened = {0};
-    bool loaded =
-        subject_load(&opened, setup, (surroundings){NULL, self->nearby}, &self->output->found);
-    if (!loaded && !setup->no_map && strcmp(setup->script, "-") != 0) {
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
+    bool is_loaded =
+        load_map(&loaded, setup, (surroundings){NULL, self->nearby}, &self->output->found);
+    if (!is_loaded && !setup->no_map && strcmp(setup->script, "-") != 0) {
         setup->no_map = true;
-        loaded = subject_load(&opened, setup, (surroundings){0}, NULL);
+        is_loaded = load_map(&loaded, setup, (surroundings){0}, NULL);
     }
-    if (loaded) {
-        check_loaded(self->output, &opened);
-        diagnostics_add_all(&self->output->found, &opened.problems);
+    if (is_loaded) {
+        check_loaded(self->output, &loaded);
+        diagnostics_add_all(&self->output->found, &loaded.problems);
     }
     hand_over(self->output);
 }

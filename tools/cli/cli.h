@@ -35,7 +35,7 @@ typedef struct {
 
 /* Sets of options, for the rows of commands.def. */
 #define WITH(id) (UINT64_C(1) << OPTION_##id)
-#define WITH_SUBJECT                                                                        \
+#define WITH_ROUND_SETUP                                                                    \
     (WITH(MAP) | WITH(NO_MAP) | WITH(MAP_NAME) | WITH(CONFIG) | WITH(SET) | WITH(DIALECT) | \
      WITH(ACTIONS) | WITH(RANDOM) | WITH(JSON))
 
@@ -112,17 +112,17 @@ bool read_script_and_file(const invocation *call, const char *suffix, const char
                           const char **script, const char **file);
 /* Loads `script`, with the command line's options put over `header`. Either may be NULL, but one
  * must name the script. The second also sends the warnings about its settings. */
-bool load_quietly(subject *opened, const invocation *call, const char *script,
+bool load_quietly(loaded_map *loaded, const invocation *call, const char *script,
                   const round_setup *header);
-bool subject_open(subject *opened, const invocation *call, const char *script,
-                  const round_setup *header);
-/* The same for a log's case. Start with `opened` zeroed, and take the cases in order: it is loaded
+bool load_and_warn(loaded_map *loaded, const invocation *call, const char *script,
+                   const round_setup *header);
+/* The same for a log's case. Start with `loaded` zeroed, and take the cases in order: it is loaded
  * again only for a case that needs that. */
-bool subject_open_for_case(subject *opened, const invocation *call, const char *script,
-                           const event_log *log, size_t index);
+bool load_for_case(loaded_map *loaded, const invocation *call, const char *script,
+                   const event_log *log, size_t index);
 /* Opens a driver and runs its round until `ms`, or only loads it for ETS_NONE. If the server stops
  * by then, it sends the fault. Close the driver either way. */
-exit_status start_round(driver *round, const subject *opened, int32_t ms);
+exit_status start_round(driver *round, const loaded_map *loaded, int32_t ms);
 
 /* Help on one command, or on the program if `command` is NULL. */
 void print_help(FILE *stream, const command_spec *command);

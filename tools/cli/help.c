@@ -5,13 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_LINE = 79, COMMAND_COLUMN = 14, OPTION_COLUMN = 26 };
+enum { MAX_LINE = 79, COMMAND_COLUMN = 14, OPTION_COLUMN = 26 };
 
 /* The cursor is at `indent` already. */
 static void print_wrapped(FILE *stream, const char *text, int indent) {
     SCOPED text_buffer lines = {0};
     SCOPED char *margin = format_text("%*s", indent, "");
-    text_add_wrapped(&lines, text, margin, LONGEST_LINE);
+    text_add_wrapped(&lines, text, margin, MAX_LINE);
     print(stream, "%s", lines.bytes);
 }
 

@@ -12,41 +12,41 @@ bool read_script_and_file(const invocation *call, const char *suffix, const char
            fail(sink_errors(), "the script comes first, and then %s; a map goes with --map", what);
 }
 
-bool load_quietly(subject *opened, const invocation *call, const char *script,
+bool load_quietly(loaded_map *loaded, const invocation *call, const char *script,
                   const round_setup *header) {
     SCOPED_BY(setup_free) round_setup setup = {0};
     setup_override(&setup, header ? header : &(round_setup){0});
     setup_override(&setup, &(round_setup){.script = (char *)script});
     setup_override(&setup, &call->setup);
-    return subject_load(opened, &setup, (surroundings){0}, sink_errors());
+    return load_map(loaded, &setup, (surroundings){0}, sink_errors());
 }
 
-bool subject_open(subject *opened, const invocation *call, const char *script,
-                  const round_setup *header) {
-    bool loaded = load_quietly(opened, call, script, header);
-    send_warnings(&opened->problems);
-    return loaded;
+bool load_and_warn(loaded_map *loaded, const invocation *call, const char *script,
+                   const round_setup *header) {
+    bool is_loaded = load_quietly(loaded, call, script, header);
+    send_warnings(&loaded->problems);
+    return is_loaded;
 }
 
-bool subject_open_for_case(subject *opened, const invocation *call, const char *script,
-                           const event_log *log, size_t index) {
+bool load_for_case(loaded_map *loaded, const invocation *call, const char *script,
+                   const event_log *log, size_t index) {
     const log_case *cases = log->cases.items;
-    if (opened->script && index > 0 && !cases[index].has_setup && !cases[index - 1].has_setup) {
+    if (loaded->script && index > 0 && !cases[index].has_setup && !cases[index - 1].has_setup) {
         return true;
     }
-    subject_close(opened);
+    loaded_map_free(loaded);
     SCOPED_BY(setup_free) round_setup setup = setup_of_case(log, &cases[index]);
-    return subject_open(opened, call, script, &setup);
+    return load_and_warn(loaded, call, script, &setup);
 }
 
-exit_status start_round(driver *round, const subject *opened, int32_t ms) {
-    if (!driver_open(round, opened, NULL, sink_errors())) {
+exit_status start_round(driver *round, const loaded_map *loaded, int32_t ms) {
+    if (!driver_open(round, loaded, NULL, sink_errors())) {
         return STATUS_UNUSABLE;
     }
     driver_start(round);
     driver_advance(round, ms);
     if (ets_vm_fault(round->vm)) {
-        send_fault(opened, round->vm);
+        send_fault(loaded, round->vm);
     }
     return ets_vm_fault(round->vm) ? STATUS_FAULT : STATUS_OK;
 }

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_THREADS = 256 };
+enum { MAX_THREADS = 256 };
 
 exit_status complain(const char *format, ...) {
     SCOPED text_buffer message = {0};
@@ -63,8 +63,8 @@ bool option_time(const invocation *call, option_id id, int32_t *ms) {
 }
 
 bool option_threads(const invocation *call, int *count) {
-    int64_t threads = processor_count() < MOST_THREADS ? processor_count() : MOST_THREADS;
-    bool usable = option_number(call, OPTION_THREADS, 1, MOST_THREADS, &threads);
+    int64_t threads = processor_count() < MAX_THREADS ? processor_count() : MAX_THREADS;
+    bool usable = option_number(call, OPTION_THREADS, 1, MAX_THREADS, &threads);
     *count = (int)threads;
     return usable;
 }

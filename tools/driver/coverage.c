@@ -2,20 +2,20 @@
 
 #include "tools/base/words.h"
 
-bool *coverage_flags(coverage *self, const subject *opened) {
-    size_t count = (size_t)ets_script_tree(opened->script)->handler_count;
+bool *coverage_flags(coverage *self, const loaded_map *loaded) {
+    size_t count = (size_t)ets_script_tree(loaded->script)->handler_count;
     for (size_t i = 0; i < self->count; i++) {
         const covered_script *known = &self->items[i];
-        if (known->names.count == count && (strcmp(known->file, opened->script_file) == 0 ||
-                                            same_file(known->file, opened->script_file))) {
+        if (known->names.count == count && (strcmp(known->file, loaded->script_file) == 0 ||
+                                            same_file(known->file, loaded->script_file))) {
             return known->reached;
         }
     }
-    covered_script added = {copy_text(opened->script_file), .lines = allocate(count, sizeof(int)),
+    covered_script added = {copy_text(loaded->script_file), .lines = allocate(count, sizeof(int)),
                             .reached = allocate(count, sizeof(bool))};
     for (int i = 0; i < (int)count; i++) {
-        LIST_ADD(added.names, handler_name(opened->script, i));
-        added.lines[i] = handler_line(opened->script, i);
+        LIST_ADD(added.names, handler_name(loaded->script, i));
+        added.lines[i] = handler_line(loaded->script, i);
     }
     return LIST_ADD(*self, added).reached;
 }

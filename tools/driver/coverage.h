@@ -2,7 +2,7 @@
 #ifndef TOOLS_DRIVER_COVERAGE_H
 #define TOOLS_DRIVER_COVERAGE_H
 
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 
 /* The arrays are by handler. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
 typedef LIST(covered_script) coverage;
 
 /* The flags of a script's handlers, to set or to give to driver_open. */
-bool *coverage_flags(coverage *self, const subject *opened);
+bool *coverage_flags(coverage *self, const loaded_map *loaded);
 void coverage_free(coverage *self);
 
 #endif

@@ -60,7 +60,7 @@ static void report_missing_entity(replayer *self, const log_step *step) {
     }
     text_buffer message = {0};
     if (!explain_mistyped_play(step, &message)) {
-        explain_unknown_scriptname(self->opened, self->vm, step->name, &message);
+        explain_unknown_scriptname(self->loaded, self->vm, step->name, &message);
     }
     report_and_free(self, PROBLEM_UNKNOWN_NAME, step, &message);
 }
@@ -77,7 +77,7 @@ static bool has_handler_for(const ets_script *script, int block, const ets_event
 
 static void report_missing_handler(replayer *self, const log_step *step, int entity,
                                    const ets_event *event) {
-    const ets_script *script = self->opened->script;
+    const ets_script *script = self->loaded->script;
     int block = ets_vm_entity(self->vm, entity).block;
     text_buffer message = {0};
     if (block == ETS_NONE) {
@@ -91,7 +91,7 @@ static void report_missing_handler(replayer *self, const log_step *step, int ent
 }
 
 static bool has_trigger(const replayer *self, int entity, const char *name) {
-    const ets_script *script = self->opened->script;
+    const ets_script *script = self->loaded->script;
     int handler = ets_script_find_handler(script, ets_vm_entity(self->vm, entity).block,
                                           ets_script_find_event(script, "trigger"), name);
     return handler != ETS_NONE &&
@@ -104,7 +104,7 @@ void deliver_event(replayer *self, const log_step *step) {
         report_missing_entity(self, step);
         return;
     }
-    const ets_event *event = ets_script_find_event(self->opened->script, step->event);
+    const ets_event *event = ets_script_find_event(self->loaded->script, step->event);
     if (!event) {
         text_buffer message = {0};
         if (has_trigger(self, entity, step->event)) {
@@ -155,7 +155,7 @@ void report_refusal(replayer *self, const log_step *step) {
     ets_refusal refusal = {.reason = "there was no time for it", .entity = ETS_NONE};
     if (found) {
         ets_vm_can_play(self->vm, &play, &refusal);
-        explain_refusal(self->opened->script, self->vm, &play, &refusal, &message);
+        explain_refusal(self->loaded->script, self->vm, &play, &refusal, &message);
         if (step->timing == TIME_ABSOLUTE && step->ms > 0 && step->ms < ETS_FIRST_PLAY_MS) {
             text_printf(&message, "; a bare number is milliseconds, and %ds would be seconds",
                         step->ms);
@@ -164,7 +164,7 @@ void report_refusal(replayer *self, const log_step *step) {
         text_printf(&message, "`%s` is gone", missing);
     } else if (play.entity == ETS_NONE) {
         kind = PROBLEM_UNKNOWN_NAME;
-        explain_unplayable(self->opened, self->vm, step->verb, missing, &message);
+        explain_unplayable(self->loaded, self->vm, step->verb, missing, &message);
     } else {
         kind = PROBLEM_UNKNOWN_NAME;
         explain_unknown_goal(self->vm, missing, &message);

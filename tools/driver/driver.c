@@ -79,9 +79,9 @@ void driver_drop_last_observer(driver *self) {
 
 /* ---- Playing -------------------------------------------------------------------------------- */
 
-bool driver_open(driver *self, const subject *opened, bool *started, diagnostic_list *errors) {
-    *self = (driver){opened};
-    ets_vm_config config = opened->config;
+bool driver_open(driver *self, const loaded_map *loaded, bool *started, diagnostic_list *errors) {
+    *self = (driver){loaded};
+    ets_vm_config config = loaded->config;
     config.user = self;
     config.on_notice = on_notice;
     config.on_draw = on_draw;
@@ -90,7 +90,7 @@ bool driver_open(driver *self, const subject *opened, bool *started, diagnostic_
     if (status != ETS_OK && !errors) {
         out_of_memory();
     }
-    return is_ok(status, opened, errors);
+    return is_ok(status, loaded, errors);
 }
 
 void driver_close(driver *self) {

@@ -5,7 +5,7 @@
 #define TOOLS_DRIVER_DRIVER_H
 
 #include "tools/events/event_log.h"
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 
 /* One thing that is done to a round from outside: a step of a log, with its names looked up. */
 typedef struct {
@@ -80,7 +80,7 @@ typedef struct {
 enum { MAX_OBSERVERS = 4 };
 
 typedef struct {
-    const subject *opened;
+    const loaded_map *loaded;
     ets_vm *vm; /* Read it, reseed it or move its time limit; but play only through the driver. */
     round_progress at;
 
@@ -101,10 +101,10 @@ typedef struct {
     const round_observer *alone;
 } driver;
 
-/* It borrows `opened`, and must not move while it is open. `started` is as in ets_vm_config.
+/* It borrows `loaded`, and must not move while it is open. `started` is as in ets_vm_config.
  * Without `errors` it cannot fail: use that once another driver of the map has opened. Close it
  * either way. */
-bool driver_open(driver *self, const subject *opened, bool *started, diagnostic_list *errors);
+bool driver_open(driver *self, const loaded_map *loaded, bool *started, diagnostic_list *errors);
 void driver_close(driver *self);
 void driver_watch(driver *self, round_observer observer);
 void driver_drop_last_observer(driver *self);

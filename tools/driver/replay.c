@@ -93,7 +93,7 @@ static void resolve_conditions(replayer *self) {
         const log_step *step = &round->steps.items[i];
         SCOPED text_buffer error = {0};
         if (step->condition != ETS_NONE &&
-            !condition_resolve(&round->conditions, step->condition, self->opened, self->vm,
+            !condition_resolve(&round->conditions, step->condition, self->loaded, self->vm,
                                &error) &&
             ets_vm_phase(self->vm) != ETS_FAULTED) {
             report_problem(self, PROBLEM_UNKNOWN_NAME, step, "%s", error.bytes);
@@ -369,7 +369,7 @@ replay_result replay_run(driver *round, log_case *events, replay_extent extent, 
     const condition_set *conditions = &events->conditions;
     SCOPED uint8_t *memory = allocate(conditions_memory_size(conditions) + 1, 1);
     replayer self = {round,
-                     round->opened,
+                     round->loaded,
                      round->vm,
                      events,
                      {round->vm},

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     driver *round;
-    const subject *opened;
+    const loaded_map *loaded;
     const ets_vm *vm;
     log_case *events;
     replay_result result;

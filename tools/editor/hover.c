@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_QUOTED_LINES = 16, MOST_QUOTED_BYTES = 2000, MOST_LISTED = 6 };
+enum { MAX_QUOTED_LINES = 16, MAX_QUOTED_BYTES = 2000, MAX_LISTED = 6 };
 
 /* Users' text stays text inside a fence that is longer than any run of backticks in it. */
 static void add_listing(page *out, const char *language, const char *text) {
@@ -27,7 +27,7 @@ static void add_listing(page *out, const char *language, const char *text) {
 /* Goes up over the `//` lines right above an offset, which say what stands there. */
 static uint32_t start_of_comment(source *text, uint32_t offset) {
     ets_span line = source_indentation(text, offset);
-    for (int taken = 0; line.end == offset && line.start > 0 && taken < MOST_LISTED; taken++) {
+    for (int taken = 0; line.end == offset && line.start > 0 && taken < MAX_LISTED; taken++) {
         line = source_indentation(text, line.start - 1);
         offset = has_prefix(text->text.bytes + line.end, "//") ? line.end : offset;
     }
@@ -39,11 +39,11 @@ static void quote_declaration(page *out, source *text, ets_span span) {
     ets_span margin = source_indentation(text, span.start);
     SCOPED text_buffer quoted = {0};
     size_t at = start_of_comment(text, span.start);
-    for (int count = 0; at < span.end && count < MOST_QUOTED_LINES; count++) {
+    for (int count = 0; at < span.end && count < MAX_QUOTED_LINES; count++) {
         const char *line = text->text.bytes + at;
         size_t length = strcspn(line, "\r\n");
         length = length < span.end - at ? length : span.end - at;
-        if (quoted.length + length > MOST_QUOTED_BYTES) {
+        if (quoted.length + length > MAX_QUOTED_BYTES) {
             break;
         }
         text_printf(&quoted, "%s%.*s", count > 0 ? "\n" : "", (int)length, line);
@@ -68,15 +68,15 @@ static void list_entities(page *out, const document *file, const name_index *nam
     for (size_t i = 0; i < names->entities.count; i++) {
         const known_entity *entity = &names->entities.items[i];
         if (entity->statement == ETS_NONE && entity_bears(entity, wanted) &&
-            ++count <= MOST_LISTED) {
+            ++count <= MAX_LISTED) {
             text_printf(&list, "\n%s", entity->classname);
             add_key(&list, "scriptname", entity->scriptname);
             add_key(&list, "targetname", entity->targetname);
             add_key(&list, "target", entity->target);
         }
     }
-    if (count > MOST_LISTED) {
-        text_printf(&list, "\nand %d more", count - MOST_LISTED);
+    if (count > MAX_LISTED) {
+        text_printf(&list, "\nand %d more", count - MAX_LISTED);
     }
     if (count > 0) {
         SCOPED char *whole = format_text("In %s:%s", document_map_name(file), list.bytes);
@@ -91,7 +91,7 @@ static void describe_name(page *out, request *asked) {
     if (wanted) {
         list_entities(out, asked->file, &names, wanted);
     }
-    int room = wanted && !is_declaration(wanted) ? MOST_LISTED : 0;
+    int room = wanted && !is_declaration(wanted) ? MAX_LISTED : 0;
     for (size_t i = 0; room > 0 && i < names.mentions.count; i++) {
         const mention *named = &names.mentions.items[i];
         if (is_declaration(named) && same_thing(named, wanted)) {

@@ -7,17 +7,17 @@
 #include <string.h>
 
 /* More than any menu has room for. */
-enum { MOST_FINDINGS_TO_MEND = 20 };
+enum { MAX_FINDINGS_TO_MEND = 20 };
 
 typedef struct {
     request *asked;
     source *text;
     const ets_finding *finding;
     json_t *actions;
-} mending;
+} fix_finder;
 
 /* Takes over the title and the edits. */
-static json_t *add_action(mending *self, char *title, json_t *edits) {
+static json_t *add_action(fix_finder *self, char *title, json_t *edits) {
     document *file = self->asked->file;
     json_t *action =
         json_pack("{so ss s[o] s{s{so}}}", "title", json_text(title), "kind", "quickfix",
@@ -28,7 +28,7 @@ static json_t *add_action(mending *self, char *title, json_t *edits) {
     return action;
 }
 
-static void add_insertion(mending *self, char *title, uint32_t offset, char *inserted) {
+static void add_insertion(fix_finder *self, char *title, uint32_t offset, char *inserted) {
     add_action(self, title,
                json_pack("[o]", source_edit(self->text, (ets_span){offset, offset}, inserted)));
     free(inserted);
@@ -62,7 +62,7 @@ static bool has_same_fix(const source *text, const ets_diagnostic *a, const ets_
                   length) == 0;
 }
 
-static void offer_fix(mending *self) {
+static void offer_fix(fix_finder *self) {
     const ets_diagnostic *found = &self->finding->diagnostic;
     SCOPED char *title = title_of_fix(self->text, found);
     json_t *one = json_pack("[o]", source_edit(self->text, found->fix_span, found->fix));
@@ -86,7 +86,7 @@ static void offer_fix(mending *self) {
 }
 
 /* For a call of a handler that its block lacks. The new one is indented as the block's first. */
-static void offer_handler(mending *self) {
+static void offer_handler(fix_finder *self) {
     const ets_tree *tree = self->asked->tree;
     tree_place place = place_at(tree, self->finding->diagnostic.span.start);
     if (place.kind != AT_ARGUMENT || place.statement->callee != ETS_NONE ||
@@ -113,7 +113,7 @@ static void offer_handler(mending *self) {
                   format_text("\n%strigger %s\n%s{\n%s}\n", indent, name, indent, indent));
 }
 
-static void offer_silence(mending *self) {
+static void offer_silence(fix_finder *self) {
     const ets_diagnostic *found = &self->finding->diagnostic;
     ets_span indentation = source_indentation(self->text, found->span.start);
     SCOPED char *indent = text_of(self->text, indentation);
@@ -146,8 +146,8 @@ json_t *answer_code_action(request *asked) {
     };
     const ets_findings *findings =
         wants_quick_fixes(asked->parameters) ? asked->file->findings : NULL;
-    mending self = {asked, text, .actions = json_array()};
-    int room = MOST_FINDINGS_TO_MEND;
+    fix_finder self = {asked, text, .actions = json_array()};
+    int room = MAX_FINDINGS_TO_MEND;
     for (int i = 0; findings && i < findings->count && room > 0; i++) {
         self.finding = &findings->items[i];
         const ets_diagnostic *found = &self.finding->diagnostic;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* The game cuts longer names short when it looks for them. */
-enum { LONGEST_NAME = 63 };
+enum { MAX_NAME = 63 };
 
 /* What is renamed. A trigger that is sent to `global` must be renamed in every block at once. */
 static mention widen(const name_index *names, mention named) {
@@ -60,8 +60,8 @@ static bool is_usable_name(request *asked, const mention *old, const char *name)
         return fail(&asked->refusal,
                     "A name is one word, without braces, quotes or letters outside ASCII.");
     }
-    if (strlen(name) > LONGEST_NAME) {
-        return fail(&asked->refusal, "The game finds names of up to %d characters.", LONGEST_NAME);
+    if (strlen(name) > MAX_NAME) {
+        return fail(&asked->refusal, "The game finds names of up to %d characters.", MAX_NAME);
     }
     for (size_t i = 0; old->kind == ETS_ARG_SCRIPT_NAME && i < COUNT_OF(keywords); i++) {
         if (same_name(name, keywords[i])) {

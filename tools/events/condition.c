@@ -248,13 +248,13 @@ int64_t condition_value(const condition_set *set, int condition, const ets_vm *v
 
 /* ---- Describing ----------------------------------------------------------------------------- */
 
-enum { MOST_FACTS = 16 };
+enum { MAX_FACTS = 16 };
 
 typedef struct {
     const condition_set *set;
     const ets_vm *vm;
     const uint8_t *memory;
-    char *facts[MOST_FACTS];
+    char *facts[MAX_FACTS];
     size_t fact_count;
 } description;
 
@@ -353,7 +353,7 @@ static char *fact_about(const description *self, int index) {
 }
 
 static void add_fact(description *self, char *fact) {
-    bool wanted = fact && self->fact_count < MOST_FACTS;
+    bool wanted = fact && self->fact_count < MAX_FACTS;
     for (size_t i = 0; wanted && i < self->fact_count; i++) {
         wanted = strcmp(fact, self->facts[i]) != 0;
     }
@@ -381,7 +381,7 @@ static bool is_sum(const condition_node *node) {
 
 /* A definition is given by its value; its parts would bury the answer. */
 static void gather_facts(description *self, int index) {
-    if (index == ETS_NONE || self->fact_count == MOST_FACTS) {
+    if (index == ETS_NONE || self->fact_count == MAX_FACTS) {
         return;
     }
     const condition_node *node = &self->set->nodes.items[index];

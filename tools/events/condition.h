@@ -1,13 +1,13 @@
 /* Conditions: the language of `expect` lines and of rules. docs/event-logs.md has its grammar.
  *
  * A condition is parsed into a tree, then resolved against a started VM, and can then be evaluated
- * on any VM of the same subject. Every node has an integer value; a true condition counts 1, and
- * any value but 0 is true. A state is read from the VM. A happening is read from a memory of bits
- * that the caller owns, zeroes when a round starts, and feeds with notices and plays. */
+ * on any VM of the same script and map. Every node has an integer value; a true condition counts 1,
+ * and any value but 0 is true. A state is read from the VM. A happening is read from a memory of
+ * bits that the caller owns, zeroes when a round starts, and feeds with notices and plays. */
 #ifndef TOOLS_EVENTS_CONDITION_H
 #define TOOLS_EVENTS_CONDITION_H
 
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 
 enum {
     MAX_CONDITION_NESTING = 100, /* parentheses and prefixes */
@@ -119,10 +119,10 @@ int condition_parse(condition_set *set, const char **text, text_buffer *error);
 /* Likewise parses "NAME = CONDITION", which is what follows `let`. */
 int condition_define(condition_set *set, const char **text, text_buffer *error);
 
-/* Looks up the names in a condition. `vm` was made from `opened` and has just been started. Fails
+/* Looks up the names in a condition. `vm` was made from `loaded` and has just been started. Fails
  * on a name that does not exist, with the cause and the nearest name added to `error`. */
-bool condition_resolve(condition_set *set, int condition, const subject *opened, const ets_vm *vm,
-                       text_buffer *error);
+bool condition_resolve(condition_set *set, int condition, const loaded_map *loaded,
+                       const ets_vm *vm, text_buffer *error);
 
 /* Whether any node of a condition is of this kind. */
 bool condition_reads(const condition_set *set, int condition, condition_kind kind);

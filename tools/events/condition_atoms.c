@@ -116,7 +116,7 @@ static int negated_if(condition_parser *parser, bool negated, int node) {
 }
 
 /* Steps over `is`, `==`, `is not` or `!=`, if there is one, and tells whether it denies. */
-static bool accept_copula(condition_parser *parser) {
+static bool accept_is(condition_parser *parser) {
     if (!parser_accept(parser, "is") && !parser_accept(parser, "==")) {
         parser_accept(parser, "=");
     }
@@ -151,7 +151,7 @@ static int parse_bare(atom *self) {
 }
 
 static int parse_winner(atom *self) {
-    bool negated = accept_copula(self->parser);
+    bool negated = accept_is(self->parser);
     return negated_if(self->parser, negated, finish(self, read_team(self, "draw")));
 }
 
@@ -186,7 +186,7 @@ static int parse_bit(condition_parser *parser, int accum) {
     }
     int bit = parser_add(parser, node);
     condition_parser ahead = *parser;
-    bool negated = accept_copula(&ahead);
+    bool negated = accept_is(&ahead);
     bool clear = parser_accept(&ahead, "clear");
     if (clear || parser_accept(&ahead, "set")) {
         *parser = ahead;
@@ -222,7 +222,7 @@ static int parse_objective(atom *self) {
                                          ETS_OBJECTIVE_COUNT, &self->node->number) &&
                                   read_team(self, NULL));
     condition_parser ahead = *parser;
-    bool negated = accept_copula(&ahead);
+    bool negated = accept_is(&ahead);
     for (int value = 0; status != ETS_NONE && value <= 2; value++) {
         if (parser_accept(&ahead, objective_word(value))) {
             *parser = ahead;
@@ -240,7 +240,7 @@ static int parse_autospawn(atom *self) {
     if (!read_team(self, NULL)) {
         return ETS_NONE;
     }
-    bool negated = accept_copula(self->parser);
+    bool negated = accept_is(self->parser);
     bool named = read_name(self, &self->node->text, "a spawn point's description, in quotes");
     return negated_if(self->parser, negated, finish(self, named));
 }
@@ -267,12 +267,12 @@ static bool accept_property(condition_parser *parser, entity_property *property)
 /* NAME [is] [not] STATE, which starts_entity_state has seen to be there. */
 static int parse_entity_state(atom *self) {
     self->node->name = parser_take_name(self->parser);
-    bool negated = accept_copula(self->parser);
+    bool negated = accept_is(self->parser);
     accept_property(self->parser, &self->node->property);
     bool complete = true;
     if (self->node->property == PROPERTY_OWNER) {
         parser_accept(self->parser, "by");
-        negated ^= accept_copula(self->parser);
+        negated ^= accept_is(self->parser);
         complete = read_team(self, "nobody");
     }
     return negated_if(self->parser, negated, finish(self, complete));
@@ -282,7 +282,7 @@ static bool starts_entity_state(condition_parser ahead, bool needs_copula) {
     SCOPED char *name = parser_take_name(&ahead);
     bool named = name != NULL;
     const char *after_name = ahead.at;
-    accept_copula(&ahead);
+    accept_is(&ahead);
     entity_property property = PROPERTY_VISIBLE;
     return named && !(needs_copula && ahead.at == after_name) && accept_property(&ahead, &property);
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_WORD_SHOWN = 40 };
+enum { MAX_WORD_SHOWN = 40 };
 
 void conditions_free(condition_set *set) {
     for (size_t i = 0; i < set->nodes.count; i++) {
@@ -61,8 +61,7 @@ int parser_expected(condition_parser *parser, const char *what) {
         return parser_fail(parser, "the line ends where it needs %s", what);
     }
     return parser_fail(parser, "expected %s, not `%.*s`", what,
-                       (int)(length < LONGEST_WORD_SHOWN ? length : LONGEST_WORD_SHOWN),
-                       parser->at);
+                       (int)(length < MAX_WORD_SHOWN ? length : MAX_WORD_SHOWN), parser->at);
 }
 
 static bool is_word_character(char character) {

@@ -9,7 +9,7 @@
 #include <string.h>
 
 typedef struct {
-    const subject *opened;
+    const loaded_map *loaded;
     const ets_vm *vm;
     const ets_tree *tree;
     text_buffer *error;
@@ -104,13 +104,13 @@ static bool resolve_entity(const resolver *self, condition_node *node) {
             node->entity = index;
         }
     }
-    if (!self->opened->config.map && node->property <= PROPERTY_UNDER_CONSTRUCTION) {
+    if (!self->loaded->config.map && node->property <= PROPERTY_UNDER_CONSTRUCTION) {
         text_printf(self->error, "`%s` needs the map: without one, `setstate` changes nothing",
                     node->source);
         return false;
     }
     if (!named) {
-        explain_unknown_entity(self->opened, self->vm, node->name, self->error);
+        explain_unknown_entity(self->loaded, self->vm, node->name, self->error);
     } else if (best == 0) {
         text_printf(self->error, "`%s` is not %s", node->name, holders_of(node->property));
     }
@@ -123,7 +123,7 @@ static bool resolve_accum(const resolver *self, condition_node *node) {
     }
     node->entity = find_entity_ever(self->vm, node->name);
     if (node->entity == ETS_NONE) {
-        explain_unknown_scriptname(self->opened, self->vm, node->name, self->error);
+        explain_unknown_scriptname(self->loaded, self->vm, node->name, self->error);
     }
     return node->entity != ETS_NONE;
 }
@@ -131,7 +131,7 @@ static bool resolve_accum(const resolver *self, condition_node *node) {
 static bool resolve_played(const resolver *self, condition_node *node) {
     node->entity = ets_vm_find_playable(self->vm, node->verb, node->name);
     if (node->entity == ETS_NONE) {
-        explain_unplayable(self->opened, self->vm, node->verb, node->name, self->error);
+        explain_unplayable(self->loaded, self->vm, node->verb, node->name, self->error);
     }
     return node->entity != ETS_NONE;
 }
@@ -139,15 +139,15 @@ static bool resolve_played(const resolver *self, condition_node *node) {
 /* ---- Parts of the script -------------------------------------------------------------------- */
 
 static int resolve_block(const resolver *self, const char *name) {
-    int block = ets_script_find_block(self->opened->script, name);
+    int block = ets_script_find_block(self->loaded->script, name);
     if (block == ETS_NONE) {
-        explain_unknown_block(self->opened->script, name, self->error);
+        explain_unknown_block(self->loaded->script, name, self->error);
     }
     return block;
 }
 
 static bool resolve_ran(const resolver *self, condition_node *node) {
-    const ets_script *script = self->opened->script;
+    const ets_script *script = self->loaded->script;
     int block = resolve_block(self, node->name);
     if (block == ETS_NONE) {
         return false;
@@ -282,8 +282,8 @@ static bool resolve(const resolver *self, condition_set *set, int index) {
     return node->resolved;
 }
 
-bool condition_resolve(condition_set *set, int condition, const subject *opened, const ets_vm *vm,
-                       text_buffer *error) {
-    resolver self = {opened, vm, ets_script_tree(opened->script), error};
+bool condition_resolve(condition_set *set, int condition, const loaded_map *loaded,
+                       const ets_vm *vm, text_buffer *error) {
+    resolver self = {loaded, vm, ets_script_tree(loaded->script), error};
     return resolve(&self, set, condition);
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SURVIVORS = 64 };
+enum { MAX_SURVIVORS = 64 };
 
 static bool read_number(log_parser *parser, const char *what, int32_t least, int32_t most,
                         int32_t *number) {
@@ -183,7 +183,7 @@ static bool read_survivors(log_parser *parser, log_step *step) {
         if (!accept_team(parser, &team) || counts[team] >= 0) {
             return log_fail(parser, start, "give both teams, as in `survivors axis 3 allies 2`");
         }
-        if (!read_number(parser, "the number of survivors", 0, MOST_SURVIVORS, &counts[team])) {
+        if (!read_number(parser, "the number of survivors", 0, MAX_SURVIVORS, &counts[team])) {
             return false;
         }
     }

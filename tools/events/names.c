@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_PLAYS_LISTED = 6, MOST_NAMES_LISTED = 6 };
+enum { MAX_PLAYS_LISTED = 6, MAX_NAMES_LISTED = 6 };
 
 int find_entity_ever(const ets_vm *vm, const char *scriptname) {
     int found = ets_vm_find(vm, scriptname);
@@ -44,9 +44,9 @@ static void offer(ets_nearest *nearest, const char *candidate) {
     }
 }
 
-void explain_unknown_scriptname(const subject *opened, const ets_vm *vm, const char *name,
+void explain_unknown_scriptname(const loaded_map *loaded, const ets_vm *vm, const char *name,
                                 text_buffer *message) {
-    if (ets_script_find_block(opened->script, name) != ETS_NONE) {
+    if (ets_script_find_block(loaded->script, name) != ETS_NONE) {
         text_printf(message, "the script has a block `%s`, but no entity has that scriptname",
                     name);
         return;
@@ -59,13 +59,13 @@ void explain_unknown_scriptname(const subject *opened, const ets_vm *vm, const c
             return;
         }
     }
-    explain_unknown_block(opened->script, name, message);
+    explain_unknown_block(loaded->script, name, message);
 }
 
-void explain_unknown_entity(const subject *opened, const ets_vm *vm, const char *name,
+void explain_unknown_entity(const loaded_map *loaded, const ets_vm *vm, const char *name,
                             text_buffer *message) {
-    if (!opened->config.map) {
-        explain_unknown_scriptname(opened, vm, name, message);
+    if (!loaded->config.map) {
+        explain_unknown_scriptname(loaded, vm, name, message);
         return;
     }
     ets_nearest nearest = {.word = name};
@@ -129,7 +129,7 @@ static bool verb_fits(const ets_vm *vm, ets_verb verb, int entity) {
 /* For a name that is right, with a verb that is not. */
 static void add_verbs_that_fit(const ets_vm *vm, const char *name, text_buffer *message) {
     int listed = 0;
-    for (ets_verb verb = 0; verb < ETS_VERB_COUNT && listed < MOST_PLAYS_LISTED; verb++) {
+    for (ets_verb verb = 0; verb < ETS_VERB_COUNT && listed < MAX_PLAYS_LISTED; verb++) {
         int entity = ets_vm_find_playable(vm, verb, name);
         if (entity != ETS_NONE && verb_fits(vm, verb, entity)) {
             text_printf(message, "%s`%s`", listed++ ? ", " : "; it takes ", ets_verb_name(verb));
@@ -138,24 +138,24 @@ static void add_verbs_that_fit(const ets_vm *vm, const char *name, text_buffer *
 }
 
 /* For a name that is like no other. */
-static void add_names_that_fit(const subject *opened, const ets_vm *vm, ets_verb verb,
+static void add_names_that_fit(const loaded_map *loaded, const ets_vm *vm, ets_verb verb,
                                text_buffer *message) {
-    SCOPED playable_list found = find_playables(opened, vm);
+    SCOPED playable_list found = find_playables(loaded, vm);
     int fitting = 0;
     for (const playable *one = found.items; found.count > 0 && one < found.items + found.count;
          one++) {
         if ((one->verbs[ETS_AXIS] | one->verbs[ETS_ALLIES]) & ETS_VERB_BIT(verb) &&
-            fitting++ < MOST_NAMES_LISTED) {
+            fitting++ < MAX_NAMES_LISTED) {
             text_printf(message, "%s`%s`", fitting == 1 ? "; try " : ", ",
                         ets_vm_play_name(vm, verb, one->number));
         }
     }
-    text_add(message, fitting == 0                  ? "; `etscript objectives` lists the plays"
-                      : fitting > MOST_NAMES_LISTED ? ", or see `etscript objectives`"
-                                                    : "");
+    text_add(message, fitting == 0                 ? "; `etscript objectives` lists the plays"
+                      : fitting > MAX_NAMES_LISTED ? ", or see `etscript objectives`"
+                                                   : "");
 }
 
-void explain_unplayable(const subject *opened, const ets_vm *vm, ets_verb verb, const char *name,
+void explain_unplayable(const loaded_map *loaded, const ets_vm *vm, ets_verb verb, const char *name,
                         text_buffer *message) {
     ets_nearest nearest = {.word = name};
     const char *by_display_name = NULL;
@@ -176,17 +176,17 @@ void explain_unplayable(const subject *opened, const ets_vm *vm, ets_verb verb, 
                     verb == ETS_ENTER ? "stand in" : ets_verb_name(verb));
     } else {
         text_printf(message, "the %s has nothing called `%s` to %s",
-                    opened->config.map ? "map" : "script", name, ets_verb_name(verb));
+                    loaded->config.map ? "map" : "script", name, ets_verb_name(verb));
     }
     size_t length = message->length;
     add_verbs_that_fit(vm, name, message);
-    if (exists && !opened->config.map) {
+    if (exists && !loaded->config.map) {
         text_add(message, "; without a map its class is a guess, which a `class` line can correct");
     }
     if (message->length == length) {
         add_suggestion(message, &nearest);
     }
     if (message->length == length) {
-        add_names_that_fit(opened, vm, verb, message);
+        add_names_that_fit(loaded, vm, verb, message);
     }
 }

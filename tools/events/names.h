@@ -2,7 +2,7 @@
 #ifndef TOOLS_EVENTS_NAMES_H
 #define TOOLS_EVENTS_NAMES_H
 
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 
 /* The first entity of a script name, live or else removed; or ETS_NONE. */
 int find_entity_ever(const ets_vm *vm, const char *scriptname);
@@ -10,9 +10,9 @@ int find_entity_ever(const ets_vm *vm, const char *scriptname);
 /* Whether a removed entity had this name, in any of the ways that a play may use. */
 bool is_removed_name(const ets_vm *vm, const char *name);
 
-void explain_unknown_scriptname(const subject *opened, const ets_vm *vm, const char *name,
+void explain_unknown_scriptname(const loaded_map *loaded, const ets_vm *vm, const char *name,
                                 text_buffer *message);
-void explain_unknown_entity(const subject *opened, const ets_vm *vm, const char *name,
+void explain_unknown_entity(const loaded_map *loaded, const ets_vm *vm, const char *name,
                             text_buffer *message);
 void explain_unknown_event(const char *name, text_buffer *message);
 /* `parameters` may be NULL. */
@@ -20,7 +20,7 @@ void explain_unknown_handler(const ets_script *script, int block, const ets_even
                              const char *parameters, text_buffer *message);
 void explain_unknown_goal(const ets_vm *vm, const char *name, text_buffer *message);
 /* For a name that ets_vm_find_playable does not find. */
-void explain_unplayable(const subject *opened, const ets_vm *vm, ets_verb verb, const char *name,
+void explain_unplayable(const loaded_map *loaded, const ets_vm *vm, ets_verb verb, const char *name,
                         text_buffer *message);
 
 #endif

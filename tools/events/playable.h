@@ -2,7 +2,7 @@
 #ifndef TOOLS_EVENTS_PLAYABLE_H
 #define TOOLS_EVENTS_PLAYABLE_H
 
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 
 /* By now entities have set themselves up, and `spawn` handlers have hidden some. */
 enum { SETTLED_MS = 5000 };
@@ -20,10 +20,10 @@ typedef LIST(playable) playable_list;
 
 /* Surveys a VM that has run until SETTLED_MS. It leaves out what the script never hears of, such as
  * most windows and doors. The caller frees `items`, whose strings live as long as the VM. */
-playable_list find_playables(const subject *opened, const ets_vm *vm);
+playable_list find_playables(const loaded_map *loaded, const ets_vm *vm);
 
 /* Whether a handler is for a trigger that neither a line nor the game sends, and that no earlier
  * handler takes. Without a map, a button, an area or a timer may be what sends it. */
-bool is_unsent_trigger(const subject *opened, const ets_vm *vm, int handler);
+bool is_unsent_trigger(const loaded_map *loaded, const ets_vm *vm, int handler);
 
 #endif

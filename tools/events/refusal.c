@@ -4,7 +4,7 @@
 
 #include "tools/base/words.h"
 
-enum { MOST_LINES_NAMED = 3 };
+enum { MAX_LINES_NAMED = 3 };
 
 static bool would_show(const ets_statement *statement, const ets_entity *entity) {
     if (statement->argument_count == 0 ||
@@ -41,7 +41,7 @@ static void add_lines_that_show(const ets_script *script, const ets_vm *vm,
     for (int i = 0; i < tree->statement_count; i++) {
         if (would_show(&tree->statements[i], entity) && may_still_run(script, vm, i)) {
             first = found ? first : i;
-            if (found++ < MOST_LINES_NAMED) {
+            if (found++ < MAX_LINES_NAMED) {
                 text_printf(message, "%s%d", found == 1 ? " until line " : " or ",
                             statement_line(script, i));
             }
@@ -52,7 +52,7 @@ static void add_lines_that_show(const ets_script *script, const ets_vm *vm,
         add_handler_name(message, script, tree->statements[first].handler);
         text_add(message, "`)");
     } else if (found > 1) {
-        text_add(message, found > MOST_LINES_NAMED ? " or another like them runs" : " runs");
+        text_add(message, found > MAX_LINES_NAMED ? " or another like them runs" : " runs");
     }
 }
 

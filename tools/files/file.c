@@ -75,16 +75,16 @@ char *path_seen_from(const char *file, const char *path) {
     return text_take(&seen);
 }
 
-enum { MOST_OUTPUTS = 4 };
+enum { MAX_OUTPUTS = 4 };
 
 static struct {
     const char *path;
     bool was_read;
-} outputs[MOST_OUTPUTS];
+} outputs[MAX_OUTPUTS];
 static size_t output_count;
 
 void file_declare_output(const char *path) {
-    if (output_count < MOST_OUTPUTS) {
+    if (output_count < MAX_OUTPUTS) {
         outputs[output_count++].path = path;
     }
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* Lines compared, over the whole graph. The largest published scripts need a hundredth of it. */
-enum { MOST_WORK = 200000000 };
+enum { MAX_WORK = 200000000 };
 
 typedef struct {
     const ets_script *script;
@@ -28,8 +28,8 @@ const char *link_word(link_kind kind) {
 
 static bool may_spend(builder *self, int work) {
     self->work += work;
-    self->graph->cut_short |= self->work > MOST_WORK;
-    return self->work <= MOST_WORK;
+    self->graph->cut_short |= self->work > MAX_WORK;
+    return self->work <= MAX_WORK;
 }
 
 static void add_link(builder *self, int statement, int to, link_kind kind) {
@@ -152,14 +152,14 @@ static void find_leading(builder *self) {
     }
 }
 
-trigger_graph graph_build(const subject *opened, const ets_vm *vm) {
-    const ets_tree *tree = ets_script_tree(opened->script);
+trigger_graph graph_build(const loaded_map *loaded, const ets_vm *vm) {
+    const ets_tree *tree = ets_script_tree(loaded->script);
     size_t handlers = (size_t)tree->handler_count;
     SCOPED int *linked_from = allocate(handlers, sizeof(int));
     SCOPED int *first_in = allocate(handlers, sizeof(int));
-    ets_flow *flow = flow_of(opened, vm);
+    ets_flow *flow = flow_of(loaded, vm);
     trigger_graph graph = {allocate(handlers, sizeof(graph_node)), .cut_short = !flow};
-    builder self = {opened->script, tree,    &graph, flow, vm, opened->config.map != NULL,
+    builder self = {loaded->script, tree,    &graph, flow, vm, loaded->config.map != NULL,
                     linked_from,    first_in};
     for (int i = 0; i < tree->statement_count; i++) {
         link_statement(&self, i);

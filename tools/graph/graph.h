@@ -3,7 +3,7 @@
 #ifndef TOOLS_GRAPH_GRAPH_H
 #define TOOLS_GRAPH_GRAPH_H
 
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 
 enum { MAX_GRAPH_LINKS = 200000 };
 
@@ -33,7 +33,7 @@ typedef struct {
 } trigger_graph;
 
 /* `vm` has just started. */
-trigger_graph graph_build(const subject *opened, const ets_vm *vm);
+trigger_graph graph_build(const loaded_map *loaded, const ets_vm *vm);
 void graph_free(trigger_graph *graph);
 
 /* "trigger", "entity" or "enables". */

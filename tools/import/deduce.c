@@ -13,8 +13,8 @@ enum { FAILURES_TO_HURRY = 40, FAILURES_TO_STOP = 2000 };
 
 /* The handlers that nothing in the script starts: those of buttons, doors and the like. */
 static void list_outside_events(const driver *round, step_list *events) {
-    const ets_tree *tree = ets_script_tree(round->opened->script);
-    const ets_flow *flow = flow_of(round->opened, round->vm);
+    const ets_tree *tree = ets_script_tree(round->loaded->script);
+    const ets_flow *flow = flow_of(round->loaded, round->vm);
     events->count = 0;
     for (int i = 0; flow && i < tree->handler_count; i++) {
         const ets_handler *handler = &tree->handlers[i];
@@ -25,7 +25,7 @@ static void list_outside_events(const driver *round, step_list *events) {
         int entity =
             is_outside ? ets_vm_find(round->vm, tree->blocks[handler->block].name) : ETS_NONE;
         if (entity != ETS_NONE) {
-            LIST_ADD(*events, step_of_handler(round->opened->script, entity, i));
+            LIST_ADD(*events, step_of_handler(round->loaded->script, entity, i));
         }
     }
 }
@@ -37,7 +37,7 @@ static void add_hits(search *self, const char *name, const char *healths) {
     const char *old_health = strchr(healths, ' ');
     int64_t damage =
         old_health ? (int64_t)ets_integer_of(old_health + 1) - ets_integer_of(healths) : 0;
-    int entity = ets_vm_find_playable(self->stage->vm, ETS_DAMAGE, name);
+    int entity = ets_vm_find_playable(self->rebuilt->vm, ETS_DAMAGE, name);
     for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
         if (entity != ETS_NONE && damage > 0 && damage <= MAX_DAMAGE) {
             LIST_ADD(self->plays,
@@ -48,8 +48,8 @@ static void add_hits(search *self, const char *name, const char *healths) {
 
 /* The words written are the script's own where it has them, so that no text of the log gets out. */
 static void send_as_it_is(search *self, int handler, const char *parameters) {
-    reenactment *stage = self->stage;
-    const ets_tree *tree = ets_script_tree(stage->player.opened->script);
+    rebuilt_round *rebuilt = self->rebuilt;
+    const ets_tree *tree = ets_script_tree(rebuilt->player.loaded->script);
     const ets_handler *found = &tree->handlers[handler];
     SCOPED text_buffer words = {0};
     if (found->event->match == ETS_MATCH_TEXT && *found->parameters) {
@@ -58,33 +58,33 @@ static void send_as_it_is(search *self, int handler, const char *parameters) {
         text_add(&words, parameters);
     } else {
         bool is_team = same_name(parameters, "axis") || same_name(parameters, "allies");
-        add_anonymous(&words, is_team ? NULL : stage->marks->round, parameters);
+        add_anonymous(&words, is_team ? NULL : rebuilt->marks->round, parameters);
     }
-    int entity = ets_vm_find(stage->vm, tree->blocks[found->block].name);
+    int entity = ets_vm_find(rebuilt->vm, tree->blocks[found->block].name);
     round_step event = {STEP_EVENT, {.entity = entity}, found->event, words.bytes, handler};
     log_step step;
-    if (entity != ETS_NONE && step_for_move(stage, &event, &step) &&
-        driver_apply(&stage->player, &event)) {
-        insert_step(stage, step);
+    if (entity != ETS_NONE && step_for_move(rebuilt, &event, &step) &&
+        driver_apply(&rebuilt->player, &event)) {
+        insert_step(rebuilt, step);
     }
 }
 
 static void explain_event(search *self) {
-    reenactment *stage = self->stage;
-    const logged_round *round = stage->marks->round;
+    rebuilt_round *rebuilt = self->rebuilt;
+    const logged_round *round = rebuilt->marks->round;
     const ets_event *event = NULL;
     const char *parameters = NULL;
-    int handler = handler_for_mark(stage->marks, self->mark, &event, &parameters);
+    int handler = handler_for_mark(rebuilt->marks, self->mark, &event, &parameters);
     /* Players shoot and touch things all the time; that matters only if a handler notices. */
     bool is_noise = !event || (handler == ETS_NONE && (event->match == ETS_MATCH_THRESHOLD ||
                                                        same_name(event->name, "activate")));
     if (is_noise) {
         return;
     }
-    if (stage->player.opened->config.map && !is_out_of_work(self) &&
+    if (rebuilt->player.loaded->config.map && !is_out_of_work(self) &&
         self->failures < FAILURES_TO_STOP) {
-        save_point(stage, &self->present);
-        list_plays(stage, &self->plays);
+        save_point(rebuilt, &self->present);
+        list_plays(rebuilt, &self->plays);
         if (event->match == ETS_MATCH_THRESHOLD) {
             add_hits(self, pool_text(&round->strings, round->marks.items[self->mark].name),
                      parameters);
@@ -105,31 +105,31 @@ static void explain_event(search *self) {
 /* ---- From ordinary lines -------------------------------------------------------------------- */
 
 static bool explain_now(search *self) {
-    save_point(self->stage, &self->present);
-    list_plays(self->stage, &self->plays);
+    save_point(self->rebuilt, &self->present);
+    list_plays(self->rebuilt, &self->plays);
     return explain_by_move(self, &self->plays, false);
 }
 
 /* Times that are rounded may put a play a moment before the game allows it. */
 static bool explain_a_moment_later(search *self) {
-    reenactment *stage = self->stage;
-    const log_mark *mark = &stage->marks->round->marks.items[self->mark];
-    int32_t step_ms = stage->marks->tolerance / 4;
-    int32_t began = stage->now;
+    rebuilt_round *rebuilt = self->rebuilt;
+    const log_mark *mark = &rebuilt->marks->round->marks.items[self->mark];
+    int32_t step_ms = rebuilt->marks->tolerance / 4;
+    int32_t began = rebuilt->now;
     import_point start = {0};
-    save_point(stage, &start);
+    save_point(rebuilt, &start);
     bool explained = false;
     while (!explained && step_ms > 0 &&
-           stage->now + step_ms <= mark->ms + stage->marks->tolerance) {
-        stage->now += step_ms;
-        reenactment_advance(stage, stage->now);
+           rebuilt->now + step_ms <= mark->ms + rebuilt->marks->tolerance) {
+        rebuilt->now += step_ms;
+        rebuilt_round_advance(rebuilt, rebuilt->now);
         explained = explain_now(self);
     }
     if (!explained) {
-        stage->now = began;
-        return_to_point(stage, &start);
-        save_point(stage, &self->present);
-        list_plays(stage, &self->plays);
+        rebuilt->now = began;
+        return_to_point(rebuilt, &start);
+        save_point(rebuilt, &self->present);
+        list_plays(rebuilt, &self->plays);
     }
     checkpoint_free(&start.round);
     return explained;
@@ -145,7 +145,7 @@ static void explain_line(search *self, mark_kind kind) {
     if (kind == MARK_EXIT || explain_by_move(self, &self->plays, true)) {
         return;
     }
-    list_outside_events(&self->stage->player, &self->events);
+    list_outside_events(&self->rebuilt->player, &self->events);
     if ((kind == MARK_ANNOUNCE || kind == MARK_AUTOSPAWN) &&
         !explain_by_move(self, &self->events, false)) {
         explain_by_earlier_move(self, &self->events);
@@ -155,14 +155,14 @@ static void explain_line(search *self, mark_kind kind) {
 /* ---- The walk ------------------------------------------------------------------------------- */
 
 static bool comes_by_itself(search *self, int32_t ms) {
-    reenactment *stage = self->stage;
-    if (stage->marks->tolerance == 0) {
+    rebuilt_round *rebuilt = self->rebuilt;
+    if (rebuilt->marks->tolerance == 0) {
         return false;
     }
-    save_point(stage, &self->present);
-    reenactment_advance(stage, ms + stage->marks->tolerance);
+    save_point(rebuilt, &self->present);
+    rebuilt_round_advance(rebuilt, ms + rebuilt->marks->tolerance);
     bool does = is_explained(self);
-    return_to_point(stage, &self->present);
+    return_to_point(rebuilt, &self->present);
     return does;
 }
 
@@ -182,9 +182,9 @@ static bool needs_a_cause(const matcher *marks, size_t index) {
 }
 
 static void explain(search *self, const log_mark *mark) {
-    reenactment *stage = self->stage;
-    bool is_debug = stage->marks->round->is_debug;
-    if (is_spent(stage) || (!is_debug && self->failures >= FAILURES_TO_STOP) ||
+    rebuilt_round *rebuilt = self->rebuilt;
+    bool is_debug = rebuilt->marks->round->is_debug;
+    if (is_spent(rebuilt) || (!is_debug && self->failures >= FAILURES_TO_STOP) ||
         comes_by_itself(self, mark->ms)) {
         return;
     }
@@ -192,26 +192,26 @@ static void explain(search *self, const log_mark *mark) {
         explain_event(self);
     } else {
         explain_line(self, mark->kind);
-        self->failures += matcher_misses(stage->marks, self->mark);
+        self->failures += matcher_misses(rebuilt->marks, self->mark);
     }
 }
 
 static void advance_and_mend(search *self, int32_t ms) {
-    reenactment *stage = self->stage;
-    matcher *marks = stage->marks;
+    rebuilt_round *rebuilt = self->rebuilt;
+    matcher *marks = rebuilt->marks;
     size_t next = marks->doubts.count;
-    stage->now = ms;
-    reenactment_advance(stage, ms);
+    rebuilt->now = ms;
+    rebuilt_round_advance(rebuilt, ms);
     while (next < marks->doubts.count && !is_out_of_work(self)) {
-        next += !undo_blast(stage, marks->doubts.items[next]);
+        next += !undo_blast(rebuilt, marks->doubts.items[next]);
     }
 }
 
 /* The endings of Last Man Standing come from the players alone. */
-static void add_ending(reenactment *stage) {
-    const load_summary *summary = &stage->marks->round->summary;
+static void add_ending(rebuilt_round *rebuilt) {
+    const load_summary *summary = &rebuilt->marks->round->summary;
     log_step step = {.ms = summary->length_ms, .team = summary->ending_team};
-    if (ets_vm_round(stage->vm).gametype != ETS_GAMETYPE_LAST_MAN_STANDING ||
+    if (ets_vm_round(rebuilt->vm).gametype != ETS_GAMETYPE_LAST_MAN_STANDING ||
         step.team == ETS_NO_TEAM || step.ms < ETS_WIPEOUT_DELAY_MS ||
         summary->ending >= ENDING_SURRENDER) {
         return;
@@ -222,24 +222,24 @@ static void add_ending(reenactment *stage) {
                                                       : STEP_FIRST_BLOOD;
     step.survivors[ETS_AXIS] = step.survivors[ETS_ALLIES] = 1;
     step.survivors[step.team]++;
-    size_t index = insert_step(stage, step);
+    size_t index = insert_step(rebuilt, step);
     if (step.kind != STEP_WIPE_OUT) {
-        remark_on(stage, index, copy_text("the log tells only which team was ahead at the end"));
+        remark_on(rebuilt, index, copy_text("the log tells only which team was ahead at the end"));
     }
 }
 
-void deduce_round(reenactment *stage, bool stops_early) {
-    matcher *marks = stage->marks;
+void deduce_round(rebuilt_round *rebuilt, bool stops_early) {
+    matcher *marks = rebuilt->marks;
     const logged_round *round = marks->round;
-    search self = {stage};
+    search self = {rebuilt};
 
     int32_t first_miss_ms = ETS_MAX_TIME;
     for (; self.mark < round->marks.count; self.mark++) {
         const log_mark *mark = &round->marks.items[self.mark];
-        if (mark->ms > stage->now || self.mark == 0) {
+        if (mark->ms > rebuilt->now || self.mark == 0) {
             advance_and_mend(&self, mark->ms);
         }
-        if (needs_a_cause(marks, self.mark) && ets_vm_phase(stage->vm) == ETS_RUNNING) {
+        if (needs_a_cause(marks, self.mark) && ets_vm_phase(rebuilt->vm) == ETS_RUNNING) {
             explain(&self, mark);
         }
         if (stops_early && marks->tolerance == 0 && mark->ms < first_miss_ms &&
@@ -252,10 +252,10 @@ void deduce_round(reenactment *stage, bool stops_early) {
     }
     if (self.mark == round->marks.count) {
         int32_t end = round->summary.length_ms + (round->summary.ending ? marks->tolerance : 0);
-        advance_and_mend(&self, end > stage->now ? end : stage->now);
-        add_ending(stage);
+        advance_and_mend(&self, end > rebuilt->now ? end : rebuilt->now);
+        add_ending(rebuilt);
     }
-    reenactment_replay(stage);
+    rebuilt_round_replay(rebuilt);
     free(self.plays.items);
     free(self.events.items);
     checkpoint_free(&self.present.round);

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { FEWEST_TOUCHES = 4, LONGEST_PAUSE_MS = 2000 };
+enum { FEWEST_TOUCHES = 4, MAX_PAUSE_MS = 2000 };
 
 static bool is_touch(const log_step *step) {
     return step->kind == STEP_PLAY && step->verb == ETS_ENTER && step->line == 0;
@@ -14,7 +14,7 @@ static bool is_touch(const log_step *step) {
 static size_t next_touch(const log_case *round, size_t index) {
     const log_step *steps = round->steps.items;
     for (size_t i = index + 1;
-         i < round->steps.count && steps[i].ms - steps[index].ms <= LONGEST_PAUSE_MS; i++) {
+         i < round->steps.count && steps[i].ms - steps[index].ms <= MAX_PAUSE_MS; i++) {
         if (is_touch(&steps[i]) && steps[i].name == steps[index].name &&
             steps[i].team == steps[index].team) {
             return steps[i].ms > steps[index].ms ? i : 0;
@@ -46,37 +46,37 @@ static log_step join_touches(const log_case *round, size_t first, int32_t frame_
     return step;
 }
 
-static void join_escorts_at(reenactment *stage, const char *trigger) {
-    log_case single = stage->round;
-    int32_t frame_ms = ets_vm_round(stage->vm).frame_ms;
+static void join_escorts_at(rebuilt_round *rebuilt, const char *trigger) {
+    log_case single = rebuilt->round;
+    int32_t frame_ms = ets_vm_round(rebuilt->vm).frame_ms;
     SCOPED bool *joined = allocate(single.steps.count + 1, sizeof *joined);
-    stage->round = (log_case){0};
+    rebuilt->round = (log_case){0};
     for (size_t i = 0; i < single.steps.count; i++) {
         const log_step *step = &single.steps.items[i];
         bool may_join = is_touch(step) && step->name == trigger;
         if (!joined[i]) {
-            LIST_ADD(stage->round.steps,
+            LIST_ADD(rebuilt->round.steps,
                      may_join ? join_touches(&single, i, frame_ms, joined) : *step);
         }
     }
-    if (stage->round.steps.count < single.steps.count) {
-        match_tally before = stage->marks->tally;
-        reenactment_replay(stage);
-        const match_tally *after = &stage->marks->tally;
+    if (rebuilt->round.steps.count < single.steps.count) {
+        match_tally before = rebuilt->marks->tally;
+        rebuilt_round_replay(rebuilt);
+        const match_tally *after = &rebuilt->marks->tally;
         if (after->ticked < before.ticked || after->extras > before.extras) {
-            free(stage->round.steps.items);
-            stage->round = single;
-            reenactment_replay(stage);
+            free(rebuilt->round.steps.items);
+            rebuilt->round = single;
+            rebuilt_round_replay(rebuilt);
             return;
         }
     }
     free(single.steps.items);
 }
 
-void join_escorts(reenactment *stage) {
-    uint64_t limit = stage->marks->work + MAX_WORK / 4;
-    for (size_t i = 0; i < stage->words.strings.count && stage->marks->work < limit; i++) {
-        join_escorts_at(stage, pool_text(&stage->words, (int)i));
-        stage->marks->work += stage->round.steps.count / 8;
+void join_escorts(rebuilt_round *rebuilt) {
+    uint64_t limit = rebuilt->marks->work + MAX_WORK / 4;
+    for (size_t i = 0; i < rebuilt->words.strings.count && rebuilt->marks->work < limit; i++) {
+        join_escorts_at(rebuilt, pool_text(&rebuilt->words, (int)i));
+        rebuilt->marks->work += rebuilt->round.steps.count / 8;
     }
 }

@@ -43,18 +43,19 @@ static void configure(imported_round *self, assumptions assumed) {
 }
 
 static bool attempt(imported_round *self, assumptions assumed, bool stops_early) {
-    reenactment_close(&self->stage);
+    rebuilt_round_close(&self->rebuilt);
     configure(self, assumed);
     self->marks.tolerance = assumed.tolerance;
     for (size_t i = 0; i < self->marks.round->marks.count; i++) {
         self->marks.states[i].rough = false;
     }
     self->marks.work += self->marks.round->marks.count / 8;
-    if (!reenactment_open(&self->stage, &self->variant, &self->marks, &self->draws, self->errors)) {
+    if (!rebuilt_round_open(&self->rebuilt, &self->variant, &self->marks, &self->draws,
+                            self->errors)) {
         return false;
     }
-    deduce_round(&self->stage, stops_early);
-    self->result = judge(&self->marks, self->stage.now);
+    deduce_round(&self->rebuilt, stops_early);
+    self->result = judge(&self->marks, self->rebuilt.now);
     return true;
 }
 
@@ -120,7 +121,7 @@ static void consider_limits(imported_round *self, best_attempt *best) {
     }
     bool is_limit_open = !is_given(self, "g_userTimeLimit");
     return_to(self, best);
-    ets_round round = ets_vm_round(self->stage.vm);
+    ets_round round = ets_vm_round(self->rebuilt.vm);
     assumptions assumed = best->assumed;
     int32_t slack =
         assumed.tolerance > ETS_STANDARD_FRAME_MS ? assumed.tolerance : ETS_STANDARD_FRAME_MS;
@@ -154,7 +155,7 @@ static bool mend_a_draw(imported_round *self, assumptions assumed) {
     disagreement before = self->result;
     draw_slot doubted[DRAWS_TO_DOUBT];
     size_t count = 0;
-    const draw_list *made = &self->stage.draws_made;
+    const draw_list *made = &self->rebuilt.draws_made;
     for (size_t i = made->count; i-- > 0 && count < DRAWS_TO_DOUBT;) {
         if (made->items[i].ms <= before.ms &&
             (self->draws.count == 0 ||
@@ -184,7 +185,7 @@ static bool mend_a_draw(imported_round *self, assumptions assumed) {
 
 static void solve_draws(imported_round *self, best_attempt *best) {
     return_to(self, best);
-    if (self->stage.draws_made.count == 0 || best->result.count == 0) {
+    if (self->rebuilt.draws_made.count == 0 || best->result.count == 0) {
         return;
     }
     while (self->result.count > 0 && mend_a_draw(self, best->assumed)) {
@@ -193,9 +194,9 @@ static void solve_draws(imported_round *self, best_attempt *best) {
     return_to(self, best);
 }
 
-bool import_round(imported_round *self, const logged_round *round, const subject *opened,
+bool import_round(imported_round *self, const logged_round *round, const loaded_map *loaded,
                   bool solves_draws, diagnostic_list *errors) {
-    *self = (imported_round){.given = &opened->config, .variant = *opened, .errors = errors};
+    *self = (imported_round){.given = &loaded->config, .variant = *loaded, .errors = errors};
     self->variant.config.zero_draws |= solves_draws;
     matcher_open(&self->marks, round, self->given);
 
@@ -226,15 +227,15 @@ bool import_round(imported_round *self, const logged_round *round, const subject
     }
     return_to(self, &best);
     self->was_cut_short =
-        self->result.count > 0 && (self->marks.work > MAX_WORK || is_spent(&self->stage));
+        self->result.count > 0 && (self->marks.work > MAX_WORK || is_spent(&self->rebuilt));
     if (round->is_debug) {
-        join_escorts(&self->stage);
+        join_escorts(&self->rebuilt);
     }
     return true;
 }
 
 void imported_round_free(imported_round *self) {
-    reenactment_close(&self->stage);
+    rebuilt_round_close(&self->rebuilt);
     matcher_close(&self->marks);
     setup_free(&self->assumed_setup);
     free(self->cvars.items);

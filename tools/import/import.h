@@ -4,7 +4,7 @@
 #ifndef TOOLS_IMPORT_IMPORT_H
 #define TOOLS_IMPORT_IMPORT_H
 
-#include "tools/import/reenactment.h"
+#include "tools/import/rebuilt_round.h"
 
 typedef struct {
     int fps;                /* or 0 to leave it as it is set */
@@ -23,22 +23,22 @@ typedef struct {
 /* It must stay where it is. */
 typedef struct {
     matcher marks;
-    reenactment stage; /* at the end of the log */
+    rebuilt_round rebuilt; /* at the end of the log */
     assumptions assumed;
     draw_list draws;
     disagreement result;
     bool was_cut_short; /* the search ran out of time, so more might have been worked out */
 
     const ets_vm_config *given;
-    subject variant;           /* the loaded map, with the assumptions */
+    loaded_map variant;        /* the loaded map, with the assumptions */
     round_setup assumed_setup; /* the assumptions as variables */
     LIST(ets_pair) cvars;
     diagnostic_list *errors;
 } imported_round;
 
-/* It borrows `round`, and `opened`, whose script loads. With `solves_draws` each random draw is 0
+/* It borrows `round`, and `loaded`, whose script loads. With `solves_draws` each random draw is 0
  * unless the log shows otherwise. Free it either way. */
-bool import_round(imported_round *self, const logged_round *round, const subject *opened,
+bool import_round(imported_round *self, const logged_round *round, const loaded_map *loaded,
                   bool solves_draws, diagnostic_list *errors);
 void imported_round_free(imported_round *self);
 

@@ -39,11 +39,11 @@ static const char *skip_filler(const char *at, const char *end) {
 
 /* Leaves `value` alone, and returns `at`, if there are no digits or absurdly many. */
 static const char *read_number(const char *at, const char *end, int64_t *value) {
-    enum { MOST_DIGITS = 12 };
+    enum { MAX_DIGITS = 12 };
     int64_t number = 0;
     const char *digit = at;
     for (; digit < end && is_digit(*digit); digit++) {
-        if (digit - at == MOST_DIGITS) {
+        if (digit - at == MAX_DIGITS) {
             return at;
         }
         number = number * 10 + (*digit - '0');

@@ -8,7 +8,7 @@
 /* Work that was begun decays after its last stroke, and a log shows only the first. */
 enum { DECAY_REACH_MS = 300000, MAX_DOUBTS = 64 };
 /* Alike marks at about one time: more than the game has entities to make them. */
-enum { MOST_ALIKE = 2048 };
+enum { MAX_ALIKE = 2048 };
 
 typedef struct {
     mark_kind kind;
@@ -68,7 +68,7 @@ static size_t nearest_open(matcher *self, const key_state *key, const made_mark 
         }
     }
     size_t best = SIZE_MAX;
-    size_t end = key->count - low > MOST_ALIKE ? low + MOST_ALIKE : key->count;
+    size_t end = key->count - low > MAX_ALIKE ? low + MAX_ALIKE : key->count;
     for (; low < end && marks[list[low]].ms - made->ms <= late; low++) {
         self->work += low % 32 == 31;
         const log_mark *mark = &marks[list[low]];

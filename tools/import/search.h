@@ -4,7 +4,7 @@
 #ifndef TOOLS_IMPORT_SEARCH_H
 #define TOOLS_IMPORT_SEARCH_H
 
-#include "tools/import/reenactment.h"
+#include "tools/import/rebuilt_round.h"
 
 /* Past this much of the matcher's work, which takes seconds, only the plainest ideas are tried. */
 #define MAX_WORK UINT64_C(40000000)
@@ -15,7 +15,7 @@ enum { MAX_STEPS = 100000 };
 typedef LIST(round_step) step_list;
 
 typedef struct {
-    reenactment *stage;
+    rebuilt_round *rebuilt;
     size_t mark; /* the one to explain */
     step_list plays, events;
     import_point present;
@@ -23,10 +23,10 @@ typedef struct {
 } search;
 
 /* The plays that are possible now. */
-void list_plays(const reenactment *stage, step_list *plays);
+void list_plays(const rebuilt_round *rebuilt, step_list *plays);
 
 /* Whether nothing more is tried at all. */
-bool is_spent(const reenactment *stage);
+bool is_spent(const rebuilt_round *rebuilt);
 
 bool is_explained(const search *self);
 bool is_out_of_work(const search *self);
@@ -44,13 +44,13 @@ bool explain_by_earlier_move(search *self, const step_list *moves);
 
 /* A charge that a teammate defuses, or that the game removes, leaves no line. If the replay agrees
  * better without this blast, takes the charge away. */
-bool undo_blast(reenactment *stage, doubtful_blast blast);
+bool undo_blast(rebuilt_round *rebuilt, doubtful_blast blast);
 
 /* Takes the round to the end of the log, explaining each mark on the way. With `stops_early` it
  * gives up soon after the first disagreement. */
-void deduce_round(reenactment *stage, bool stops_early);
+void deduce_round(rebuilt_round *rebuilt, bool stops_early);
 
 /* Writes runs of touches as escorts, if the replay then agrees with the log just as well. */
-void join_escorts(reenactment *stage);
+void join_escorts(rebuilt_round *rebuilt);
 
 #endif

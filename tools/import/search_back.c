@@ -6,65 +6,65 @@
 #include <stdlib.h>
 
 enum {
-    LONGEST_WAIT_MS = 120000,
-    LONGEST_ESCORT_MS = 600000,
+    MAX_WAIT_MS = 120000,
+    MAX_ESCORT_MS = 600000,
     IDLE_ESCORT_MS = 3000,
 };
 
 /* Replays are judged by the marks so far; the lower, the better. */
-static int disagreements(const reenactment *stage) {
-    const matcher *marks = stage->marks;
-    int count = marks->tally.extras + stage->refusals;
+static int disagreements(const rebuilt_round *rebuilt) {
+    const matcher *marks = rebuilt->marks;
+    int count = marks->tally.extras + rebuilt->refusals;
     for (size_t i = 0;
-         i < marks->round->marks.count && marks->round->marks.items[i].ms <= stage->now; i++) {
+         i < marks->round->marks.count && marks->round->marks.items[i].ms <= rebuilt->now; i++) {
         count += matcher_misses(marks, i);
     }
     return count;
 }
 
 static void replay_to_present(search *self) {
-    reenactment_replay(self->stage);
-    save_point(self->stage, &self->present);
+    rebuilt_round_replay(self->rebuilt);
+    save_point(self->rebuilt, &self->present);
 }
 
 /* How long after now the mark is made, or ETS_NEVER. `made` may be NULL, for no move at all. */
 static int32_t time_taken(search *self, const round_step *made, bool escorts) {
-    reenactment *stage = self->stage;
-    matcher *marks = stage->marks;
-    ets_round round = ets_vm_round(stage->vm);
-    bool possible = !made || driver_apply(&stage->player, made);
+    rebuilt_round *rebuilt = self->rebuilt;
+    matcher *marks = rebuilt->marks;
+    ets_round round = ets_vm_round(rebuilt->vm);
+    bool possible = !made || driver_apply(&rebuilt->player, made);
     if (possible && !escorts) {
-        reenactment_advance(stage, round.ms + LONGEST_WAIT_MS);
+        rebuilt_round_advance(rebuilt, round.ms + MAX_WAIT_MS);
     }
     for (int32_t ms = round.ms, last_touch = ms;
-         possible && escorts && marks->watched_ms == ETS_NEVER &&
-         ms < round.ms + LONGEST_ESCORT_MS && ms < last_touch + IDLE_ESCORT_MS;) {
+         possible && escorts && marks->watched_ms == ETS_NEVER && ms < round.ms + MAX_ESCORT_MS &&
+         ms < last_touch + IDLE_ESCORT_MS;) {
         ms += round.frame_ms;
-        driver_advance(&stage->player, ms);
-        last_touch = driver_apply(&stage->player, made) ? ms : last_touch;
+        driver_advance(&rebuilt->player, ms);
+        last_touch = driver_apply(&rebuilt->player, made) ? ms : last_touch;
     }
     int32_t taken = marks->watched_ms == ETS_NEVER ? ETS_NEVER : marks->watched_ms - round.ms;
-    return_to_point(stage, &self->present);
+    return_to_point(rebuilt, &self->present);
     return taken;
 }
 
 /* Replays with the step beginning at `ms`, and tells whether the mark is then made by now. */
 static bool is_soon_enough(search *self, log_step *step, int32_t ms, int *cost) {
-    reenactment *stage = self->stage;
+    rebuilt_round *rebuilt = self->rebuilt;
     step->ms = ms;
-    step->number = step->kind == STEP_ESCORT ? stage->now - ms + 1 : step->number;
-    size_t index = insert_step(stage, *step);
-    reenactment_replay(stage);
-    remove_step(stage, index);
-    *cost = is_explained(self) ? disagreements(stage) : INT_MAX;
-    return stage->marks->watched_ms != ETS_NEVER;
+    step->number = step->kind == STEP_ESCORT ? rebuilt->now - ms + 1 : step->number;
+    size_t index = insert_step(rebuilt, *step);
+    rebuilt_round_replay(rebuilt);
+    remove_step(rebuilt, index);
+    *cost = is_explained(self) ? disagreements(rebuilt) : INT_MAX;
+    return rebuilt->marks->watched_ms != ETS_NEVER;
 }
 
 /* A vehicle may have had to wait on its way, and a loop in the script may have been at another
  * point. So this looks for the latest start, a whole number of frames ago, that is soon enough. */
 static int place_step(search *self, log_step *step, int32_t taken) {
-    reenactment *stage = self->stage;
-    ets_round round = ets_vm_round(stage->vm);
+    rebuilt_round *rebuilt = self->rebuilt;
+    ets_round round = ets_vm_round(rebuilt->vm);
     int32_t most = (round.ms - ETS_FIRST_PLAY_MS) / round.frame_ms;
     int32_t enough = taken / round.frame_ms < most ? taken / round.frame_ms : most;
     int cost = INT_MAX;
@@ -89,9 +89,9 @@ static int place_step(search *self, log_step *step, int32_t taken) {
             too_few = middle;
         }
     }
-    stage->marks->states[self->mark].rough = true;
+    rebuilt->marks->states[self->mark].rough = true;
     is_soon_enough(self, step, round.ms - enough * round.frame_ms, &cost);
-    stage->marks->states[self->mark].rough = false;
+    rebuilt->marks->states[self->mark].rough = false;
     return cost;
 }
 
@@ -110,7 +110,7 @@ static void find_leads(search *self, const step_list *moves, lead_list *leads) {
         bool escorts = found.taken >= unaided && !made->event && made->play.verb == ETS_ENTER;
         found.taken = escorts ? time_taken(self, made, true) : found.taken;
         if (found.taken < unaided && found.taken > 0 &&
-            step_for_move(self->stage, made, &found.step)) {
+            step_for_move(self->rebuilt, made, &found.step)) {
             found.step.kind = escorts ? STEP_ESCORT : found.step.kind;
             LIST_ADD(*leads, found);
         }
@@ -131,16 +131,16 @@ static char *remark_for(const log_step *step, const log_step *rival) {
 }
 
 bool explain_by_earlier_move(search *self, const step_list *moves) {
-    reenactment *stage = self->stage;
-    matcher *marks = stage->marks;
-    if (stage->now < ETS_FIRST_PLAY_MS) {
+    rebuilt_round *rebuilt = self->rebuilt;
+    matcher *marks = rebuilt->marks;
+    if (rebuilt->now < ETS_FIRST_PLAY_MS) {
         return false;
     }
     SCOPED lead_list leads = {0};
     marks->watched = self->mark;
     find_leads(self, moves, &leads);
 
-    int least = leads.count > 0 ? disagreements(stage) : 0;
+    int least = leads.count > 0 ? disagreements(rebuilt) : 0;
     const log_step *best = NULL;
     const log_step *rival = NULL;
     for (size_t i = 0; i < leads.count && !is_out_of_work(self); i++) {
@@ -157,7 +157,7 @@ bool explain_by_earlier_move(search *self, const step_list *moves) {
     }
     marks->watched = SIZE_MAX;
     if (best) {
-        remark_on(stage, insert_step(stage, *best), remark_for(best, rival));
+        remark_on(rebuilt, insert_step(rebuilt, *best), remark_for(best, rival));
     }
     if (leads.count > 0) {
         replay_to_present(self);
@@ -181,16 +181,16 @@ static bool log_has_news_at(const matcher *marks, int32_t ms) {
     return false;
 }
 
-bool undo_blast(reenactment *stage, doubtful_blast blast) {
-    stage->marks->work += stage->marks->round->marks.count;
-    if (log_has_news_at(stage->marks, blast.ms)) {
+bool undo_blast(rebuilt_round *rebuilt, doubtful_blast blast) {
+    rebuilt->marks->work += rebuilt->marks->round->marks.count;
+    if (log_has_news_at(rebuilt->marks, blast.ms)) {
         return false;
     }
     /* The entity may be gone by now, but the plant has its name. */
-    int32_t frame_ms = ets_vm_round(stage->vm).frame_ms;
-    int before = disagreements(stage);
-    for (size_t i = 0; i < stage->round.steps.count; i++) {
-        log_step defuse = stage->round.steps.items[i];
+    int32_t frame_ms = ets_vm_round(rebuilt->vm).frame_ms;
+    int before = disagreements(rebuilt);
+    for (size_t i = 0; i < rebuilt->round.steps.count; i++) {
+        log_step defuse = rebuilt->round.steps.items[i];
         if (defuse.kind != STEP_PLAY || defuse.verb != ETS_PLANT || defuse.team != blast.team ||
             abs(defuse.ms + ETS_FUSE_MS - blast.ms) > frame_ms) {
             continue;
@@ -198,16 +198,16 @@ bool undo_blast(reenactment *stage, doubtful_blast blast) {
         defuse.verb = ETS_DEFUSE;
         defuse.ms = blast.ms - frame_ms;
         defuse.line = 0;
-        size_t index = insert_step(stage, defuse);
-        reenactment_replay(stage);
-        if (disagreements(stage) < before) {
-            remark_on(stage, index,
+        size_t index = insert_step(rebuilt, defuse);
+        rebuilt_round_replay(rebuilt);
+        if (disagreements(rebuilt) < before) {
+            remark_on(rebuilt, index,
                       copy_text("a guess: the charge does not go off in the log, and a defuse by "
                                 "its own team leaves no line"));
             return true;
         }
-        remove_step(stage, index);
-        reenactment_replay(stage);
+        remove_step(rebuilt, index);
+        rebuilt_round_replay(rebuilt);
     }
     return false;
 }

@@ -4,33 +4,33 @@
 #include <stdlib.h>
 
 /* Long enough to see a fuse burn down. */
-enum { LOOK_AHEAD_MS = 35000, MOST_RIVALS_SHOWN = 3, MOST_REPEATS = 8 };
+enum { LOOK_AHEAD_MS = 35000, MAX_RIVALS_SHOWN = 3, MAX_REPEATS = 8 };
 
-void list_plays(const reenactment *stage, step_list *plays) {
-    size_t count = ets_vm_plays(stage->vm, NULL, 0);
+void list_plays(const rebuilt_round *rebuilt, step_list *plays) {
+    size_t count = ets_vm_plays(rebuilt->vm, NULL, 0);
     SCOPED ets_play *listed = allocate(count + 1, sizeof *listed);
-    ets_vm_plays(stage->vm, listed, count);
+    ets_vm_plays(rebuilt->vm, listed, count);
     plays->count = 0;
     for (size_t i = 0; i < count; i++) {
         LIST_ADD(*plays, step_of_play(listed[i]));
     }
-    stage->marks->work += count;
+    rebuilt->marks->work += count;
 }
 
-bool is_spent(const reenactment *stage) {
-    return stage->marks->work > 2 * MAX_WORK || stage->round.steps.count >= MAX_STEPS;
+bool is_spent(const rebuilt_round *rebuilt) {
+    return rebuilt->marks->work > 2 * MAX_WORK || rebuilt->round.steps.count >= MAX_STEPS;
 }
 
 bool is_explained(const search *self) {
-    return self->stage->marks->states[self->mark].ticked;
+    return self->rebuilt->marks->states[self->mark].ticked;
 }
 
 bool is_out_of_work(const search *self) {
-    return self->stage->marks->work > MAX_WORK;
+    return self->rebuilt->marks->work > MAX_WORK;
 }
 
-static int64_t score_since(const reenactment *stage, const match_tally *before) {
-    const match_tally *tally = &stage->marks->tally;
+static int64_t score_since(const rebuilt_round *rebuilt, const match_tally *before) {
+    const match_tally *tally = &rebuilt->marks->tally;
     return 4 * (int64_t)(tally->ticked - before->ticked) -
            8 * (int64_t)(tally->extras - before->extras) - (tally->strays - before->strays);
 }
@@ -52,27 +52,27 @@ static void keep_if_best(idea_list *best, idea tried) {
     }
 }
 
-/* Leaves the stage at `from` again. */
+/* Leaves the round at `from` again. */
 static void find_best(search *self, const import_point *from, const step_list *moves,
                       bool may_disagree, idea_list *best) {
-    reenactment *stage = self->stage;
+    rebuilt_round *rebuilt = self->rebuilt;
     SCOPED idea_list tied = {0};
     for (size_t i = 0; i < moves->count; i++) {
         idea tried = {moves->items[i]};
-        bool fits = driver_apply(&stage->player, &tried.made) && is_explained(self) &&
-                    (may_disagree || stage->marks->tally.extras == from->tally.extras);
-        tried.score = score_since(stage, &from->tally);
-        return_to_point(stage, from);
-        if (fits && step_for_move(stage, &tried.made, &tried.step)) {
+        bool fits = driver_apply(&rebuilt->player, &tried.made) && is_explained(self) &&
+                    (may_disagree || rebuilt->marks->tally.extras == from->tally.extras);
+        tried.score = score_since(rebuilt, &from->tally);
+        return_to_point(rebuilt, from);
+        if (fits && step_for_move(rebuilt, &tried.made, &tried.step)) {
             keep_if_best(&tied, tried);
         }
     }
     for (size_t i = 0; i < tied.count; i++) {
         if (tied.count > 1 && !is_out_of_work(self)) {
-            driver_apply(&stage->player, &tied.items[i].made);
-            reenactment_advance(stage, stage->now + LOOK_AHEAD_MS);
-            tied.items[i].score = score_since(stage, &from->tally);
-            return_to_point(stage, from);
+            driver_apply(&rebuilt->player, &tied.items[i].made);
+            rebuilt_round_advance(rebuilt, rebuilt->now + LOOK_AHEAD_MS);
+            tied.items[i].score = score_since(rebuilt, &from->tally);
+            return_to_point(rebuilt, from);
         }
         keep_if_best(best, tied.items[i]);
     }
@@ -84,17 +84,17 @@ static bool is_rival(const log_step *a, const log_step *b) {
 }
 
 static size_t take_best(search *self, const idea_list *best) {
-    reenactment *stage = self->stage;
-    driver_apply(&stage->player, &best->items[0].made);
-    size_t index = insert_step(stage, best->items[0].step);
-    if (stage->marks->round->is_debug) {
+    rebuilt_round *rebuilt = self->rebuilt;
+    driver_apply(&rebuilt->player, &best->items[0].made);
+    size_t index = insert_step(rebuilt, best->items[0].step);
+    if (rebuilt->marks->round->is_debug) {
         return index;
     }
     if (best->items[0].made.event) {
-        remark_on(stage, index, copy_text("no play brings this about, so it is a bare event"));
+        remark_on(rebuilt, index, copy_text("no play brings this about, so it is a bare event"));
     }
     text_buffer rivals = {0};
-    for (size_t i = 1, shown = 0; i < best->count && shown < MOST_RIVALS_SHOWN; i++) {
+    for (size_t i = 1, shown = 0; i < best->count && shown < MAX_RIVALS_SHOWN; i++) {
         if (is_rival(&best->items[i].step, &best->items[0].step) &&
             is_rival(&best->items[i].step, &best->items[i - 1].step)) {
             text_add(&rivals, shown++ == 0 ? "a guess: the log fits `" : " or `");
@@ -104,7 +104,7 @@ static size_t take_best(search *self, const idea_list *best) {
     }
     if (rivals.length > 0) {
         text_add(&rivals, " as well");
-        remark_on(stage, index, text_take(&rivals));
+        remark_on(rebuilt, index, text_take(&rivals));
     }
     return index;
 }
@@ -120,8 +120,8 @@ bool explain_by_move(search *self, const step_list *moves, bool may_disagree) {
 }
 
 static bool leaves_no_trace(search *self, const round_step *prelude) {
-    const match_tally *tally = &self->stage->marks->tally;
-    return driver_apply(&self->stage->player, prelude) &&
+    const match_tally *tally = &self->rebuilt->marks->tally;
+    return driver_apply(&self->rebuilt->player, prelude) &&
            tally->extras == self->present.tally.extras &&
            tally->ticked == self->present.tally.ticked;
 }
@@ -133,33 +133,33 @@ static bool repeat_without_trace(search *self, const ets_play *first, const step
         const round_step *again = &plays->items[i];
         if (again->play.verb == first->verb && again->play.entity == first->entity &&
             again->play.team == first->team) {
-            return step_for_move(self->stage, again, step) && leaves_no_trace(self, again);
+            return step_for_move(self->rebuilt, again, step) && leaves_no_trace(self, again);
         }
     }
     return false;
 }
 
 static bool explain_after(search *self, const round_step *prelude) {
-    reenactment *stage = self->stage;
+    rebuilt_round *rebuilt = self->rebuilt;
     import_point between = {0};
     SCOPED step_list sequels = {0};
     idea_list best = {0};
-    log_step steps[MOST_REPEATS];
+    log_step steps[MAX_REPEATS];
     size_t count = 0;
-    bool goes_on = step_for_move(stage, prelude, steps) && leaves_no_trace(self, prelude);
+    bool goes_on = step_for_move(rebuilt, prelude, steps) && leaves_no_trace(self, prelude);
     while (goes_on) {
         count++;
-        save_point(stage, &between);
-        list_plays(stage, &sequels);
+        save_point(rebuilt, &between);
+        list_plays(rebuilt, &sequels);
         find_best(self, &between, &sequels, false, &best);
-        goes_on = best.count == 0 && count < MOST_REPEATS &&
+        goes_on = best.count == 0 && count < MAX_REPEATS &&
                   repeat_without_trace(self, &prelude->play, &sequels, &steps[count]);
     }
     if (best.count == 0) {
-        return_to_point(stage, &self->present);
+        return_to_point(rebuilt, &self->present);
     } else {
         for (size_t i = 0; i < count; i++) {
-            remark_on(stage, insert_step(stage, steps[i]),
+            remark_on(rebuilt, insert_step(rebuilt, steps[i]),
                       copy_text("a guess: not in the log, but what follows needs it by now"));
         }
         take_best(self, &best);

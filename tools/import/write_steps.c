@@ -4,7 +4,7 @@
 #include "tools/base/words.h"
 #include "tools/import/import.h"
 
-enum { MOST_COMMENTS = 200 };
+enum { MAX_COMMENTS = 200 };
 
 static void add_mark(text_buffer *out, const logged_round *round, size_t index) {
     const log_mark *mark = &round->marks.items[index];
@@ -22,7 +22,7 @@ static const char *trouble_with(const imported_round *self, size_t index) {
         return "not worked out";
     }
     if (mark->kind == MARK_EXIT) {
-        return ets_vm_phase(self->stage.vm) == ETS_RUNNING ? "cannot be replayed" : NULL;
+        return ets_vm_phase(self->rebuilt.vm) == ETS_RUNNING ? "cannot be replayed" : NULL;
     }
     if (mark->kind == MARK_REPAIR) {
         return "not worked out, and perhaps just a gun";
@@ -30,37 +30,37 @@ static const char *trouble_with(const imported_round *self, size_t index) {
     return mark->kind >= MARK_PLANT && !self->variant.config.map ? "needs the map" : NULL;
 }
 
-static void write_step(text_buffer *out, const reenactment *stage, const log_step *step) {
+static void write_step(text_buffer *out, const rebuilt_round *rebuilt, const log_step *step) {
     log_add_timed_step(out, step);
     if (step->line > 0) {
-        text_printf(out, "  # %s", stage->remarks.items[step->line - 1]);
+        text_printf(out, "  # %s", rebuilt->remarks.items[step->line - 1]);
     }
     text_add(out, "\n");
 }
 
 void write_steps(text_buffer *out, const imported_round *self) {
     const logged_round *round = self->marks.round;
-    const log_step *steps = self->stage.round.steps.items;
-    size_t step_count = self->stage.round.steps.count;
+    const log_step *steps = self->rebuilt.round.steps.items;
+    size_t step_count = self->rebuilt.round.steps.count;
     size_t next = 0;
     int comments = 0;
     for (size_t i = 0; i < round->marks.count; i++) {
         const log_mark *mark = &round->marks.items[i];
         const char *trouble = trouble_with(self, i);
         for (; next < step_count && steps[next].ms <= mark->ms; next++) {
-            write_step(out, &self->stage, &steps[next]);
+            write_step(out, &self->rebuilt, &steps[next]);
         }
-        if (trouble && ++comments <= MOST_COMMENTS) {
+        if (trouble && ++comments <= MAX_COMMENTS) {
             text_printf(out, "# %s %s: ", format_time(mark->ms).text, trouble);
             add_mark(out, round, i);
             text_printf(out, ", line %d\n", mark->line);
         }
     }
     for (; next < step_count; next++) {
-        write_step(out, &self->stage, &steps[next]);
+        write_step(out, &self->rebuilt, &steps[next]);
     }
-    if (comments > MOST_COMMENTS) {
-        text_printf(out, "# %d more lines were not worked out.\n", comments - MOST_COMMENTS);
+    if (comments > MAX_COMMENTS) {
+        text_printf(out, "# %d more lines were not worked out.\n", comments - MAX_COMMENTS);
     }
 }
 

@@ -1,10 +1,10 @@
 /* Makes diagnostics of the library's statuses and faults. */
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 
-bool is_ok(ets_status status, const subject *opened, diagnostic_list *errors) {
-    const char *file = opened->map_file ? opened->map_file : opened->script_file;
+bool is_ok(ets_status status, const loaded_map *loaded, diagnostic_list *errors) {
+    const char *file = loaded->map_file ? loaded->map_file : loaded->script_file;
     if (status == ETS_INVALID) {
-        return fail_at(errors, opened->script_file, 0, "sv_fps must be from 1 to 1000");
+        return fail_at(errors, loaded->script_file, 0, "sv_fps must be from 1 to 1000");
     }
     if (status == ETS_TOO_LARGE) {
         return fail_at(
@@ -22,21 +22,21 @@ bool is_load_error(const ets_fault *fault) {
     return fault->diagnostic && is_met_at_load(fault->diagnostic);
 }
 
-diagnostic locate_finding(const subject *opened, const ets_finding *found) {
-    diagnostic located = locate_diagnostic(opened->script_file, opened->script, &found->diagnostic);
+diagnostic locate_finding(const loaded_map *loaded, const ets_finding *found) {
+    diagnostic located = locate_diagnostic(loaded->script_file, loaded->script, &found->diagnostic);
     located.place =
-        found->map_line > 0 ? (source_place){opened->map_file, found->map_line} : located.place;
+        found->map_line > 0 ? (source_place){loaded->map_file, found->map_line} : located.place;
     return located;
 }
 
-diagnostic locate_fault(const subject *opened, const ets_fault *fault) {
-    const ets_script *script = opened->script;
+diagnostic locate_fault(const loaded_map *loaded, const ets_fault *fault) {
+    const ets_script *script = loaded->script;
     diagnostic located = {
-        .place = {opened->map_file ? opened->map_file : opened->script_file, fault->map_line}};
+        .place = {loaded->map_file ? loaded->map_file : loaded->script_file, fault->map_line}};
     if (fault->diagnostic) {
-        located = locate_diagnostic(opened->script_file, script, fault->diagnostic);
+        located = locate_diagnostic(loaded->script_file, script, fault->diagnostic);
     } else if (fault->statement != ETS_NONE) {
-        located.place = place_in_script(opened->script_file, script,
+        located.place = place_in_script(loaded->script_file, script,
                                         ets_script_tree(script)->statements[fault->statement].span);
     }
     located.severity = ETS_ERROR;

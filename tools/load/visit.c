@@ -1,5 +1,5 @@
 /* Goes through the scripts that a file holds. */
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 
 static void visit_one(const char *path, const char *map_name, bool last_man_standing,
                       const round_setup *options, script_visitor *visit, void *user) {

@@ -139,15 +139,15 @@ static round_setup setup_for(const match_plan *plan, size_t index, bool headers_
 
 static bool open_rounds(match_plan *plan, diagnostic_list *errors) {
     bool headers_differ = headers_name_several_maps(plan);
-    bool loaded = true;
-    for (size_t i = 0; loaded && i < plan->rounds.count; i++) {
-        subject *opened = &plan->rounds.items[i].opened;
+    bool is_loaded = true;
+    for (size_t i = 0; is_loaded && i < plan->rounds.count; i++) {
+        loaded_map *loaded = &plan->rounds.items[i].loaded;
         SCOPED_BY(setup_free) round_setup setup = setup_for(plan, i, headers_differ);
         setup_override(&setup, plan->options);
-        loaded = subject_load(opened, &setup, (surroundings){0}, errors);
-        diagnostics_add_all(&plan->problems, &opened->problems);
+        is_loaded = load_map(loaded, &setup, (surroundings){0}, errors);
+        diagnostics_add_all(&plan->problems, &loaded->problems);
     }
-    return loaded;
+    return is_loaded;
 }
 
 /* ---- The kind of match ---------------------------------------------------------------------- */
@@ -156,7 +156,7 @@ static bool open_rounds(match_plan *plan, diagnostic_list *errors) {
 static size_t unpaired_round(const match_plan *plan) {
     const planned_round *rounds = plan->rounds.items;
     for (size_t i = 1; i < plan->rounds.count; i += 2) {
-        if (!same_name(rounds[i].opened.name, rounds[i - 1].opened.name)) {
+        if (!same_name(rounds[i].loaded.name, rounds[i - 1].loaded.name)) {
             return i;
         }
     }
@@ -164,31 +164,31 @@ static size_t unpaired_round(const match_plan *plan) {
 }
 
 static void note_misfits(match_plan *plan, size_t index) {
-    const subject *opened = &plan->rounds.items[index].opened;
+    const loaded_map *loaded = &plan->rounds.items[index].loaded;
     int gametype = plan->score.gametype;
-    if (map_forbids(opened->config.map, gametype)) {
+    if (map_forbids(loaded->config.map, gametype)) {
         problem_add(&plan->problems, ETS_WARNING, "setting-ignored",
-                    (source_place){opened->map_file},
+                    (source_place){loaded->map_file},
                     "the map's worldspawn forbids the game type %s", gametype_name(gametype));
     }
     const char *action = OVERRIDABLES[ETS_SETTING_TIMELIMIT].action;
-    if (gametype == ETS_GAMETYPE_STOPWATCH && find_action(opened->script, action) == ETS_NONE) {
+    if (gametype == ETS_GAMETYPE_STOPWATCH && find_action(loaded->script, action) == ETS_NONE) {
         problem_add(&plan->problems, ETS_WARNING, "setting-ignored",
-                    (source_place){opened->script_file},
+                    (source_place){loaded->script_file},
                     "there is no time to beat: the game sets it inside `%s`, which this script "
                     "lacks",
                     action);
     }
-    if (plan->campaign && !same_name(plan->campaign->maps.items[index], opened->name)) {
+    if (plan->campaign && !same_name(plan->campaign->maps.items[index], loaded->name)) {
         problem_add(&plan->problems, ETS_WARNING, "log-other-map", plan->campaign->maps_at,
                     "map %zu of the campaign is %s, and round %zu is played on %s", index + 1,
-                    plan->campaign->maps.items[index], index + 1, opened->name);
+                    plan->campaign->maps.items[index], index + 1, loaded->name);
     }
 }
 
 static bool choose_rules(match_plan *plan, diagnostic_list *errors) {
     const planned_round *rounds = plan->rounds.items;
-    const cvar_history *cvars = &rounds[0].opened.history;
+    const cvar_history *cvars = &rounds[0].loaded.history;
     size_t unpaired = unpaired_round(plan);
     int count = (int)plan->rounds.count;
     match_score *score = &plan->score;
@@ -211,7 +211,7 @@ static bool choose_rules(match_plan *plan, diagnostic_list *errors) {
            fail_at(errors, rounds[unpaired].log->path, 0,
                    "stopwatch has two rounds on each map, but this one is on %s and the one before "
                    "on %s; for a campaign add --set g_gametype=4",
-                   rounds[unpaired].opened.name, rounds[unpaired - 1].opened.name);
+                   rounds[unpaired].loaded.name, rounds[unpaired - 1].loaded.name);
 }
 
 bool match_plan_make(match_plan *plan, char *const *paths, int count, const round_setup *options,
@@ -223,7 +223,7 @@ bool match_plan_make(match_plan *plan, char *const *paths, int count, const roun
 
 void match_plan_free(match_plan *plan) {
     for (size_t i = 0; i < plan->rounds.count; i++) {
-        subject_close(&plan->rounds.items[i].opened);
+        loaded_map_free(&plan->rounds.items[i].loaded);
     }
     for (size_t i = 0; i < plan->logs.count; i++) {
         event_log_free(plan->logs.items[i]);

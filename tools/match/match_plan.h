@@ -4,7 +4,7 @@
 #define TOOLS_MATCH_MATCH_PLAN_H
 
 #include "tools/events/event_log.h"
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 #include "tools/match/match_score.h"
 
 enum { MAX_MATCH_ROUNDS = 100 };
@@ -13,7 +13,7 @@ typedef struct {
     event_log *log;
     log_case *events;
     const char *script; /* the last one before its log on the command line, or NULL */
-    subject opened;
+    loaded_map loaded;
 } planned_round;
 
 typedef struct {

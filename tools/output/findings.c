@@ -29,14 +29,14 @@ static bool differ_only_in_time(const char *a, const char *b) {
 
 /* An escort is dozens of lines that say the same. */
 static void say_events(const char *events) {
-    enum { LONGEST_RUN_SHOWN = 8 };
+    enum { MAX_RUN_SHOWN = 8 };
     for (const char *first = events; *first;) {
         const char *last = first;
         int count = 1;
         for (; *next_line(last) && differ_only_in_time(first, next_line(last)); count++) {
             last = next_line(last);
         }
-        if (count > LONGEST_RUN_SHOWN) {
+        if (count > MAX_RUN_SHOWN) {
             say("  %.*s  ... %d more like it; --save FILE writes them all\n",
                 (int)(next_line(first) - first), first, count - 2);
             first = last;
@@ -50,7 +50,7 @@ static void say_events(const char *events) {
 static json_t *finding_record(const rulebook *book, const finding *found) {
     json_t *record = json_pack(
         "{ss ss ss so si so so so si}", "type", "finding", "code", found->said.code, "kind",
-        fault_code(found->fault.kind), "file", json_text(found->opened->script_file), "line",
+        fault_code(found->fault.kind), "file", json_text(found->loaded->script_file), "line",
         found->line, "message", json_text(found->said.message), "cure", json_text(found->cure),
         "events", json_taken(events_of(book, found)), "ms", found->fault.ms);
     if (found->fault.rule != ETS_NONE) {
@@ -84,7 +84,7 @@ void send_findings(const finding_list *findings, const rulebook *book) {
         say("%s\n", advice);
         if (sink_page()) {
             SCOPED char *text = format_text("%s\n%s", found->said.message, advice);
-            report_add_round(sink_page(), found->opened, found->title, text, found->events,
+            report_add_round(sink_page(), found->loaded, found->title, text, found->events,
                              found->fault.ms);
         }
     }
@@ -158,7 +158,7 @@ static json_t *endings_record(const verdict *self) {
         const round_ending *ending = &self->result->ways.items[i].ending;
         int line = ending->statement == ETS_NONE
                        ? 0
-                       : statement_line(self->opened->script, ending->statement);
+                       : statement_line(self->loaded->script, ending->statement);
         json_array_append_new(endings,
                               json_pack("{ss ss si}", "winner", team_word(ending->winner), "reason",
                                         ending->by_clock ? "timelimit" : "script", "line", line));
@@ -178,7 +178,7 @@ void send_verdict(const verdict *self, bool in_full) {
     SCOPED char *winners = verdict_winners(self);
     SCOPED char *searched = verdict_model(self);
     SCOPED_BY(coverage_free) coverage reached = {0};
-    bool *flags = coverage_flags(&reached, self->opened);
+    bool *flags = coverage_flags(&reached, self->loaded);
     memcpy(flags, result->reached, reached.items->names.count * sizeof *flags);
     json_t *unreached = unreached_record(reached.items);
 
@@ -198,6 +198,6 @@ void send_verdict(const verdict *self, bool in_full) {
                           "message", json_text(headline)));
     if (sink_page()) {
         SCOPED char *summary = format_text("%s\n%s%s", headline, winners, searched);
-        report_add_round(sink_page(), self->opened, "Summary", summary, NULL, 0);
+        report_add_round(sink_page(), self->loaded, "Summary", summary, NULL, 0);
     }
 }

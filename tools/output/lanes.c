@@ -10,8 +10,8 @@
 enum {
     KEPT_AT_EACH_GRAIN = 200,
     FINEST_GRAIN_MS = 1000,
-    MOST_MARKS = 100000,
-    MOST_CHANGES = 100000,
+    MAX_MARKS = 100000,
+    MAX_CHANGES = 100000,
     DEEPEST_CHAIN = 32,
 };
 
@@ -53,7 +53,7 @@ typedef struct {
 } lane;
 
 struct lane_set {
-    const subject *opened;
+    const loaded_map *loaded;
     const ets_tree *tree;
     LIST(lane) lanes;
     LIST(int) lane_of; /* by entity, or ETS_NONE */
@@ -63,10 +63,10 @@ struct lane_set {
     int32_t full_at; /* when room ran out, or ETS_NONE */
 };
 
-lane_set *lanes_new(const subject *opened) {
+lane_set *lanes_new(const loaded_map *loaded) {
     lane_set *self = allocate(1, sizeof *self);
-    self->opened = opened;
-    self->tree = ets_script_tree(opened->script);
+    self->loaded = loaded;
+    self->tree = ets_script_tree(loaded->script);
     self->full_at = ETS_NONE;
     return self;
 }
@@ -156,7 +156,7 @@ static void add_mark(lane_set *self, lane *own, place_use *use, lane_mark mark) 
         (mark.kind == MARK_START || use->count >= KEPT_AT_EACH_GRAIN)) {
         last->end = mark.end;
         last->count++;
-    } else if (has_room(self, &self->mark_count, MOST_MARKS, mark.ms)) {
+    } else if (has_room(self, &self->mark_count, MAX_MARKS, mark.ms)) {
         if (use) {
             *use = (place_use){use->count + 1, own->marks.count};
         }
@@ -178,7 +178,7 @@ static void note_start(lane_set *self, lane *own, const ets_notice *notice) {
 
 static void end_wait(lane_set *self, lane *own, const ets_vm *vm, const ets_notice *notice) {
     bool matters = notice->kind == ETS_NOTICE_DISCARDED &&
-                   weigh_discard(self->opened, vm, notice) != DISCARD_HARMLESS;
+                   weigh_discard(self->loaded, vm, notice) != DISCARD_HARMLESS;
     if (own->waiting_at != ETS_NONE) {
         add_mark(self, own, &own->waits[own->waiting_at - own->first_statement],
                  (lane_mark){matters ? MARK_DISCARDED_WAIT : MARK_WAIT, own->waiting_at,
@@ -197,7 +197,7 @@ static void note_change(lane_set *self, accum_history *history, const ets_notice
     } else if (last && count > 1 && last->ms - last[-1].ms < grain_after(count)) {
         *last = change;
         history->thinned = true;
-    } else if (has_room(self, &self->change_count, MOST_CHANGES, notice->ms)) {
+    } else if (has_room(self, &self->change_count, MAX_CHANGES, notice->ms)) {
         LIST_ADD(history->changes, change);
     }
 }

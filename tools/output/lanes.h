@@ -3,7 +3,7 @@
 #ifndef TOOLS_OUTPUT_LANES_H
 #define TOOLS_OUTPUT_LANES_H
 
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 #include "tools/output/json.h"
 
 #define LANE_NOTICES                                                             \
@@ -14,7 +14,7 @@
 
 typedef struct lane_set lane_set;
 
-lane_set *lanes_new(const subject *opened);
+lane_set *lanes_new(const loaded_map *loaded);
 void lanes_free(lane_set *self);
 
 /* Give it every notice of the kinds above, in order. */

@@ -4,17 +4,17 @@
 
 enum { LINKS_SHOWN = 8 };
 
-void send_subject(const subject *opened) {
-    send_record(json_pack("{ss so so}", "type", "subject", "script", json_text(opened->script_file),
-                          "map", json_text(opened->map_file)));
-    if (opened->map_file) {
-        say("%s, with the map %s%s\n", opened->script_file, opened->map_file,
-            opened->map_found ? " (found beside it)" : "");
+void send_loaded_map(const loaded_map *loaded) {
+    send_record(json_pack("{ss so so}", "type", "subject", "script", json_text(loaded->script_file),
+                          "map", json_text(loaded->map_file)));
+    if (loaded->map_file) {
+        say("%s, with the map %s%s\n", loaded->script_file, loaded->map_file,
+            loaded->map_found ? " (found beside it)" : "");
     } else {
-        say("%s, without a map\n", opened->script_file);
+        say("%s, without a map\n", loaded->script_file);
     }
-    if (opened->setup.actions) {
-        say("The actions of %s are checked, but do nothing here.\n", opened->setup.actions);
+    if (loaded->setup.actions) {
+        say("The actions of %s are checked, but do nothing here.\n", loaded->setup.actions);
     }
 }
 
@@ -81,30 +81,30 @@ static void say_chain(const ets_script *script, const ets_fault *fault) {
 }
 
 /* The game stops at the first. Showing them all saves a round trip for each. */
-static void send_load_errors(const subject *opened, const ets_fault *fault) {
-    const ets_tree *tree = ets_script_tree(opened->script);
+static void send_load_errors(const loaded_map *loaded, const ets_fault *fault) {
+    const ets_tree *tree = ets_script_tree(loaded->script);
     for (int i = 0; i < tree->diagnostic_count; i++) {
         const ets_diagnostic *found = &tree->diagnostics[i];
         if (found == fault->diagnostic || (is_met_at_load(found) && found->severity == ETS_ERROR)) {
-            diagnostic located = locate_diagnostic(opened->script_file, opened->script, found);
+            diagnostic located = locate_diagnostic(loaded->script_file, loaded->script, found);
             located.severity = ETS_ERROR;
             send_diagnostics(&located, 1);
         }
     }
 }
 
-void send_fault(const subject *opened, const ets_vm *vm) {
+void send_fault(const loaded_map *loaded, const ets_vm *vm) {
     const ets_fault *fault = ets_vm_fault(vm);
-    diagnostic located = locate_fault(opened, fault);
+    diagnostic located = locate_fault(loaded, fault);
     if (is_load_error(fault)) {
-        send_load_errors(opened, fault);
+        send_load_errors(loaded, fault);
     } else if (wants_records()) {
         json_t *record = diagnostic_record(&located, 1);
         json_object_update_new(record, json_pack("{si so}", "ms", ets_vm_clock(vm), "chain",
-                                                 chain_record(opened->script, vm, fault)));
+                                                 chain_record(loaded->script, vm, fault)));
         send_record(record);
     } else {
         send_diagnostics(&located, 1);
-        say_chain(opened->script, fault);
+        say_chain(loaded->script, fault);
     }
 }

@@ -9,10 +9,10 @@
 #include <stdlib.h>
 
 /* Past the first limit, only what goes wrong and the winner are kept. */
-enum { MOST_ENTRIES = 10000, MOST_WEIGHTY_ENTRIES = 11000, LONGEST_PAUSE_IN_A_RUN_MS = 2000 };
+enum { MAX_ENTRIES = 10000, MAX_WEIGHTY_ENTRIES = 11000, MAX_PAUSE_IN_A_RUN_MS = 2000 };
 
 struct recorder {
-    const subject *opened;
+    const loaded_map *loaded;
     story story;
     lane_set *lanes;
     text_buffer text;
@@ -43,7 +43,7 @@ static text_buffer *start_text(recorder *self) {
 static bool repeats(const recorder *self, json_t *earlier, int32_t ms) {
     json_t *text = json_text(self->text.bytes);
     bool same = earlier && json_equal(json_object_get(earlier, "text"), text) &&
-                ms - integer_at(earlier, "end") <= LONGEST_PAUSE_IN_A_RUN_MS;
+                ms - integer_at(earlier, "end") <= MAX_PAUSE_IN_A_RUN_MS;
     json_decref(text);
     if (same) {
         set_integer(earlier, "count", integer_at(earlier, "count") + 1);
@@ -59,7 +59,7 @@ static json_t *add_entry(recorder *self, const char *kind, bool weighty, int32_t
     if (repeats(self, count > 0 ? json_array_get(self->entries, count - 1) : NULL, ms)) {
         return NULL;
     }
-    if (count >= (weighty ? MOST_WEIGHTY_ENTRIES : MOST_ENTRIES)) {
+    if (count >= (weighty ? MAX_WEIGHTY_ENTRIES : MAX_ENTRIES)) {
         self->left_out++;
         return NULL;
     }
@@ -160,13 +160,13 @@ static void on_problem(void *user, const ets_vm *vm, const replay_problem *probl
 }
 
 recorder *recorder_begin(driver *round) {
-    const subject *opened = round->opened;
-    const ets_tree *tree = ets_script_tree(opened->script);
+    const loaded_map *loaded = round->loaded;
+    const ets_tree *tree = ets_script_tree(loaded->script);
     recorder *self = allocate(1, sizeof *self);
     *self = (recorder){
-        .opened = opened,
-        .story = story_begin(opened, false),
-        .lanes = lanes_new(opened),
+        .loaded = loaded,
+        .story = story_begin(loaded, false),
+        .lanes = lanes_new(loaded),
         .entries = json_array(),
         .escorts = json_object(),
         .line_runs = allocate((size_t)tree->statement_count + 1, sizeof(int64_t)),
@@ -180,11 +180,11 @@ recorder *recorder_begin(driver *round) {
 
 /* ---- The end -------------------------------------------------------------------------------- */
 
-static json_t *fault_record(const subject *opened, const ets_fault *fault) {
+static json_t *fault_record(const loaded_map *loaded, const ets_fault *fault) {
     if (!fault) {
         return json_null();
     }
-    source_place place = locate_fault(opened, fault).place;
+    source_place place = locate_fault(loaded, fault).place;
     json_t *chain = json_array();
     for (int i = fault->chain_length - 1; i >= 0; i--) {
         if (fault->chain[i].statement != ETS_NONE) {
@@ -205,7 +205,7 @@ static json_t *counts_record(const int64_t *counts, int length) {
 }
 
 static json_t *round_record(recorder *self, const replay_result *result) {
-    const ets_script *script = self->opened->script;
+    const ets_script *script = self->loaded->script;
     const ets_tree *tree = ets_script_tree(script);
     ets_round round = ets_vm_round(result->vm);
     const char *key = NULL;
@@ -218,7 +218,7 @@ static json_t *round_record(recorder *self, const replay_result *result) {
         "{ss si ss ss si so so sO si so so}", "type", "round", "ms", round.ms, "reason",
         phase_word(round.phase), "winner", team_word(round.winner), "timelimit",
         round.timelimit_ms > ETS_MAX_TIME ? ETS_NONE : round.timelimit_ms, "result",
-        json_text(self->text.bytes), "fault", fault_record(self->opened, ets_vm_fault(result->vm)),
+        json_text(self->text.bytes), "fault", fault_record(self->loaded, ets_vm_fault(result->vm)),
         "story", self->entries, "leftOut", self->left_out, "lineRuns",
         counts_record(self->line_runs, tree->statement_count), "handlerRuns",
         counts_record(self->handler_runs, tree->handler_count));

@@ -72,9 +72,9 @@ static json_t *links_record(const trigger_graph *graph) {
     return list;
 }
 
-static json_t *dot_record(const subject *opened, const trigger_graph *graph, bool ending_only) {
+static json_t *dot_record(const loaded_map *loaded, const trigger_graph *graph, bool ending_only) {
     text_buffer dot = {0};
-    graph_add_dot(&dot, graph, opened->script, opened->name, ending_only);
+    graph_add_dot(&dot, graph, loaded->script, loaded->name, ending_only);
     return json_taken(dot.bytes);
 }
 
@@ -83,25 +83,25 @@ static json_t *file_record(const char *path) {
     return json_text(path ? path_basename(path) : NULL);
 }
 
-static void add_analysis(json_t *record, const subject *opened) {
-    const ets_script *script = opened->script;
-    SCOPED_BY(driver_close) driver loaded = {0};
-    driver_open(&loaded, opened, NULL, NULL);
-    driver_start(&loaded);
-    SCOPED_BY(graph_free) trigger_graph graph = graph_build(opened, loaded.vm);
+static void add_analysis(json_t *record, const loaded_map *loaded) {
+    const ets_script *script = loaded->script;
+    SCOPED_BY(driver_close) driver started_round = {0};
+    driver_open(&started_round, loaded, NULL, NULL);
+    driver_start(&started_round);
+    SCOPED_BY(graph_free) trigger_graph graph = graph_build(loaded, started_round.vm);
     json_object_update_new(
         record,
         json_pack("{so so so so sb s{so so}}", "blocks", blocks_record(script), "handlers",
                   handlers_record(script, &graph), "statements", statements_record(script), "links",
                   links_record(&graph), "linksCutShort", graph.cut_short, "dot", "all",
-                  dot_record(opened, &graph, false), "ending", dot_record(opened, &graph, true)));
+                  dot_record(loaded, &graph, false), "ending", dot_record(loaded, &graph, true)));
 }
 
-static size_t find_or_add_script(report *self, const subject *opened) {
-    const ets_tree *tree = ets_script_tree(opened->script);
+static size_t find_or_add_script(report *self, const loaded_map *loaded) {
+    const ets_tree *tree = ets_script_tree(loaded->script);
     json_t *source = json_pack(
-        "{so so so so}", "name", json_text(opened->name), "file", file_record(opened->script_file),
-        "map", file_record(opened->map_file), "text", json_bytes(tree->text, tree->length));
+        "{so so so so}", "name", json_text(loaded->name), "file", file_record(loaded->script_file),
+        "map", file_record(loaded->map_file), "text", json_bytes(tree->text, tree->length));
     size_t index = 0;
     json_t *known = NULL;
     json_array_foreach(self->scripts, index, known) {
@@ -111,7 +111,7 @@ static size_t find_or_add_script(report *self, const subject *opened) {
         }
     }
     json_t *record = json_pack("{so}", "source", source);
-    add_analysis(record, opened);
+    add_analysis(record, loaded);
     json_array_append_new(self->scripts, record);
     return index;
 }
@@ -122,7 +122,7 @@ bool report_is_full(const report *self) {
     return json_array_size(self->views) >= MAX_REPORT_VIEWS;
 }
 
-void report_add_view(report *self, const subject *opened, const char *title, json_t *view) {
+void report_add_view(report *self, const loaded_map *loaded, const char *title, json_t *view) {
     if (!view) {
         self->left_out++;
         return;
@@ -131,17 +131,17 @@ void report_add_view(report *self, const subject *opened, const char *title, jso
         self->views = json_array();
         self->scripts = json_array();
     }
-    json_object_set_new(view, "script", json_integer((json_int_t)find_or_add_script(self, opened)));
+    json_object_set_new(view, "script", json_integer((json_int_t)find_or_add_script(self, loaded)));
     json_object_set_new(view, "title", json_text(title));
     json_array_append_new(self->views, view);
 }
 
-static json_t *record_round(const subject *opened, const char *events) {
+static json_t *record_round(const loaded_map *loaded, const char *events) {
     SCOPED_BY(event_log_free) event_log log = {0};
     if (!event_log_parse(&log, "-", events, strlen(events), NULL)) {
         return NULL;
     }
-    subject variant = *opened;
+    loaded_map variant = *loaded;
     if (log.setup.has_random) {
         variant.config.seed = log.setup.seed;
         variant.config.zero_draws = log.setup.zero_draws;
@@ -153,17 +153,17 @@ static json_t *record_round(const subject *opened, const char *events) {
     return recorder_end(watcher, &result);
 }
 
-void report_add_round(report *self, const subject *opened, const char *title, const char *text,
+void report_add_round(report *self, const loaded_map *loaded, const char *title, const char *text,
                       const char *events, int32_t ms) {
     json_t *view = !events ? json_pack("{ss so}", "type", "text", "text", json_text(text))
                    : report_is_full(self) ? NULL
-                                          : record_round(opened, events);
+                                          : record_round(loaded, events);
     if (events && text) {
         json_object_set_new(view, "finding",
                             json_pack("{so so si}", "text", json_text(text), "events",
                                       json_text(events), "ms", ms));
     }
-    report_add_view(self, opened, title, view);
+    report_add_view(self, loaded, title, view);
 }
 
 /* ---- The file ------------------------------------------------------------------------------- */

@@ -3,7 +3,7 @@
 #ifndef TOOLS_OUTPUT_REPORT_H
 #define TOOLS_OUTPUT_REPORT_H
 
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 #include "tools/output/json.h"
 
 enum { MAX_REPORT_VIEWS = 100 };
@@ -17,12 +17,12 @@ typedef struct {
 bool report_is_full(const report *self);
 
 /* Takes over `view`, a `View` but for its `script` and `title`. NULL only counts as left out. */
-void report_add_view(report *self, const subject *opened, const char *title, json_t *view);
+void report_add_view(report *self, const loaded_map *loaded, const char *title, json_t *view);
 
 /* Replays `events`, of whose header only `random` counts, and adds that round. `text` says what is
  * wrong, with a paragraph on each line. Either may be NULL. The round opens at `ms`, unless that is
  * 0. A text alone is added even to a full report. */
-void report_add_round(report *self, const subject *opened, const char *title, const char *text,
+void report_add_round(report *self, const loaded_map *loaded, const char *title, const char *text,
                       const char *events, int32_t ms);
 
 void report_write(const report *self, text_buffer *page);

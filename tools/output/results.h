@@ -7,12 +7,12 @@
 #include "tools/verify/verdict.h"
 
 /* loaded_map.c: which script and map are in use. */
-void send_subject(const subject *opened);
+void send_loaded_map(const loaded_map *loaded);
 /* The classes that a started VM has guessed for want of a map, if any. */
 void send_guesses(const ets_vm *vm);
 /* Why a VM has stopped, with the chain of triggers; for a script that does not load, all its
  * errors. */
-void send_fault(const subject *opened, const ets_vm *vm);
+void send_fault(const loaded_map *loaded, const ets_vm *vm);
 
 /* findings.c: sends them to the page too. */
 void send_findings(const finding_list *findings, const rulebook *book);

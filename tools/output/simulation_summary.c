@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_BAR = 48, NARROWEST_SWEEP_COLUMN = 15 };
+enum { MAX_BAR = 48, NARROWEST_SWEEP_COLUMN = 15 };
 
 const char simulation_caveat[] =
     "Bots know nothing of distances, nor of walls unless the script or a rules file tells of "
@@ -132,9 +132,9 @@ static void print_histogram(const batch *results) {
         fullest = bin_total(results, bin) > fullest ? bin_total(results, bin) : fullest;
     }
     for (int bin = first; bin < results->bin_count; bin++) {
-        char bar[LONGEST_BAR + OUTCOME_COUNT + 3] = "  ";
+        char bar[MAX_BAR + OUTCOME_COUNT + 3] = "  ";
         for (outcome kind = 0; kind < OUTCOME_COUNT; kind++) {
-            int length = (results->bins[bin][kind] * LONGEST_BAR + fullest - 1) / fullest;
+            int length = (results->bins[bin][kind] * MAX_BAR + fullest - 1) / fullest;
             memset(bar + strlen(bar), outcome_names[kind].letter, (size_t)length);
         }
         say("  up to %6s %5.1f%%%s\n", format_time((bin + 1) * results->bin_ms).text,
@@ -169,7 +169,7 @@ static void print_worth(const job_list *jobs) {
 void print_batch(const simulation *played, const batch *results) {
     print_shares(results);
     print_histogram(results);
-    print_endings(played->opened->script, results);
+    print_endings(played->loaded->script, results);
     print_worth(&played->jobs);
 }
 
@@ -261,6 +261,6 @@ json_t *batch_record(const simulation *played, const batch *results, const char 
                      "line_up", teams.bytes, "rounds", results->rounds, "outcomes",
                      outcomes_record(results), "median_ms", results->median_ms, "bin_ms",
                      results->bin_ms, "histogram", histogram_record(results), "endings",
-                     endings_record(played->opened->script, results), "worth",
+                     endings_record(played->loaded->script, results), "worth",
                      worth_record(&played->jobs));
 }

@@ -109,7 +109,7 @@ static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
                    style_of(notice->kind), self->story.everything ? indent_of(notice) : 0);
         return;
     }
-    json_t *record = notice_record(self->story.subject->script, vm, notice, self->line.bytes);
+    json_t *record = notice_record(self->story.loaded->script, vm, notice, self->line.bytes);
     if (record) {
         send_record(record);
     }
@@ -175,17 +175,17 @@ static void on_problem(void *user, const ets_vm *vm, const replay_problem *probl
 }
 
 static void send_result(timeline *self, const log_case *events, const replay_result *result) {
-    const subject *opened = self->story.subject;
+    const loaded_map *loaded = self->story.loaded;
     if (ets_vm_fault(result->vm)) {
-        send_fault(opened, result->vm);
-    } else if (!opened->config.map && has_plays(events)) {
+        send_fault(loaded, result->vm);
+    } else if (!loaded->config.map && has_plays(events)) {
         say("\n");
         send_guesses(result->vm);
     }
     if (wants_records()) {
-        send_record(result_record(opened->script, result));
+        send_record(result_record(loaded->script, result));
     }
-    story_tell_result(opened->script, result, start_line(self));
+    story_tell_result(loaded->script, result, start_line(self));
     int headline = (int)strcspn(self->line.bytes, "\n");
     say_styled(STYLE_BOLD, "\n%.*s", headline, self->line.bytes);
     say("%s", self->line.bytes + headline);
@@ -193,7 +193,7 @@ static void send_result(timeline *self, const log_case *events, const replay_res
 
 replay_result send_replay(driver *round, log_case *events, replay_extent extent, int32_t until,
                           bool trace) {
-    timeline self = {story_begin(round->opened, trace)};
+    timeline self = {story_begin(round->loaded, trace)};
     driver_watch(round, (round_observer){&self, story_notices(&self.story), on_notice,
                                          .on_step = wants_records() ? NULL : on_step,
                                          .on_step_end = on_step_end, .on_problem = on_problem});

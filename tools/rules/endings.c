@@ -11,7 +11,7 @@ enum {
 
 };
 
-uint32_t ending_notices(const charter *shared) {
+uint32_t ending_notices(const referee_input *shared) {
     bool may_wait_too_late = shared->time_up_runs_lines && shared->deciders.count > 0;
     return ETS_NOTICE_BIT(ETS_NOTICE_DISCARDED) | ETS_NOTICE_BIT(ETS_NOTICE_TIME_UP) |
            ETS_NOTICE_BIT(ETS_NOTICE_WORLD) |
@@ -19,7 +19,7 @@ uint32_t ending_notices(const charter *shared) {
 }
 
 static const ets_tree *tree_of(const referee *self) {
-    return ets_script_tree(self->shared->opened->script);
+    return ets_script_tree(self->shared->loaded->script);
 }
 
 /* `resetscript` says that discarding is what the handler is for. */
@@ -34,11 +34,11 @@ static bool discards_on_purpose(const referee *self, int handler) {
     return false;
 }
 
-static void suspect(referee *self, violation fault, prospect lost) {
-    fault.ending = prospect_ending(&lost);
+static void suspect(referee *self, violation fault, future lost) {
+    fault.ending = future_ending(&lost);
     fault.team = lost.winner;
     if (fault.ending != ETS_NONE) {
-        lost.takes_ms += length_of_wait(self->shared->opened->script, fault.statement);
+        lost.takes_ms += length_of_wait(self->shared->loaded->script, fault.statement);
         LIST_ADD(self->suspicions, (suspicion){fault, lost});
     }
 }
@@ -52,8 +52,8 @@ static void watch_discard(referee *self, const ets_notice *notice) {
         !(ets_flow_leads(self->shared->flow, notice->statement) & wanted)) {
         return;
     }
-    prospect lost =
-        foresee(self->seer, self->vm, notice->entity, notice->statement, LONGEST_PROSPECT_MS);
+    future lost =
+        look_ahead_from(self->ahead, self->vm, notice->entity, notice->statement, MAX_LOOKAHEAD_MS);
     bool is_called_off =
         lost.winner_statement != ETS_NONE && discards_on_purpose(self, notice->cause);
     if (is_called_off || (!notice->was_waiting && lost.depth > 1)) {
@@ -81,8 +81,8 @@ static bool awaits_a_change(const referee *self, int entity, int statement) {
 
 /* A wait longer than a fuse is a countdown, which players know that they must see out. */
 static bool is_deciding(const referee *self, int entity, int line) {
-    return line != ETS_NONE && charter_is_deciding(self->shared, line) &&
-           length_of_wait(self->shared->opened->script, line) <= ETS_FAR_MS &&
+    return line != ETS_NONE && is_deciding_line(self->shared, line) &&
+           length_of_wait(self->shared->loaded->script, line) <= ETS_FAR_MS &&
            !awaits_a_change(self, entity, line);
 }
 
@@ -100,7 +100,7 @@ static void watch_late_wait(referee *self, int entity, int statement, int32_t ms
     if (ets_vm_phase(self->vm) != ETS_RUNNING || !is_deciding(self, entity, statement)) {
         return;
     }
-    prospect late = foresee(self->seer, self->vm, entity, statement, ETS_FAR_MS);
+    future late = look_ahead_from(self->ahead, self->vm, entity, statement, ETS_FAR_MS);
     if (late.winner_statement != ETS_NONE && late.winner != ETS_NO_TEAM) {
         violation fault = violation_of(FAULT_WRONG_WINNER, ms);
         fault.entity = entity;
@@ -134,8 +134,8 @@ static int32_t after(const referee *self, int32_t ms) {
     return now < ETS_MAX_TIME - ms ? now + ms : ETS_MAX_TIME;
 }
 
-static bool is_made_up_for(const referee *self, const prospect *lost) {
-    ets_vm *copy = foresight_copy(self->seer, self->vm, lost->luck);
+static bool is_made_up_for(const referee *self, const future *lost) {
+    ets_vm *copy = lookahead_copy(self->ahead, self->vm, lost->draw);
     ets_vm_set_time_up(copy, ETS_NEVER);
     int32_t until = after(self, lost->takes_ms + GRACE_MS);
     while (lost->end_statement != ETS_NONE || ets_vm_round(copy).winner != lost->winner) {
@@ -195,7 +195,7 @@ void judge_endings(referee *self) {
     self->suspicions.count = 0;
     if (self->went_into_overtime) {
         self->went_into_overtime = false;
-        ets_vm *copy = foresight_copy(self->seer, self->vm, 0);
+        ets_vm *copy = lookahead_copy(self->ahead, self->vm, 0);
         ets_vm_advance(copy, after(self, GRACE_MS));
         if (ets_vm_phase(copy) == ETS_RUNNING) {
             record_endless_round(self);

@@ -62,7 +62,7 @@ bool write_findings(text_buffer *log, const rulebook *book, const finding_list *
         const finding *found = &findings->items[i];
         if (found->events && log->length == 0) {
             text_add(log, "# What etscript found. Each case fails until the script is mended.\n");
-            log_write_header(log, &found->opened->setup, path);
+            log_write_header(log, &found->loaded->setup, path);
             add_definitions(log, book);
         }
         if (found->events) {

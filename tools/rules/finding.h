@@ -7,7 +7,7 @@
 /* It owns its strings. */
 typedef struct {
     violation fault;
-    const subject *opened;
+    const loaded_map *loaded;
     const char *title; /* such as "A lost ending" */
     diagnostic said;   /* for a fatal error, with the code of that */
     int line;          /* in the script; 0 if no line is to blame */

@@ -16,7 +16,7 @@ static uint8_t *happenings_of(const referee *self) {
     return (uint8_t *)memory_of(self, book_of(self)->rules.count);
 }
 
-size_t referee_memory_size(const charter *shared) {
+size_t referee_memory_size(const referee_input *shared) {
     size_t bytes = shared->book->rules.count * sizeof(rule_memory) +
                    conditions_memory_size(conditions_of_rules(shared->book));
     return (bytes + sizeof(int32_t) - 1) / sizeof(int32_t);
@@ -88,7 +88,7 @@ static int statement_of(const referee *self, const ets_notice *notice) {
         return notice ? notice->statement : ETS_NONE;
     }
     const ets_handler *handler =
-        &ets_script_tree(self->shared->opened->script)->handlers[notice->handler];
+        &ets_script_tree(self->shared->loaded->script)->handlers[notice->handler];
     return handler->statement_count > 0 ? handler->first_statement : ETS_NONE;
 }
 

@@ -78,7 +78,7 @@ static void on_restore(void *user) {
     ((referee *)user)->violations.count = 0;
 }
 
-referee *referee_new(const charter *shared, bool *started, bool blames_lines) {
+referee *referee_new(const referee_input *shared, bool *started, bool blames_lines) {
     referee *self = allocate(1, sizeof *self);
     size_t rule_count = shared->book->rules.count;
     *self = (referee){
@@ -90,21 +90,21 @@ referee *referee_new(const charter *shared, bool *started, bool blames_lines) {
         .seen = allocate(rule_count + 1, sizeof *self->seen),
         .blames = allocate(rule_count + 1, sizeof *self->blames),
     };
-    driver_open(&self->round, shared->opened, started, NULL);
+    driver_open(&self->round, shared->loaded, started, NULL);
     self->vm = self->round.vm;
     self->round.judge =
         (round_judge){self,       next_alarm,   on_settled,
                       on_restore, self->memory, referee_memory_size(shared) * sizeof *self->memory};
     driver_watch(&self->round, (round_observer){self, self->rule_notices | ending_notices(shared),
                                                 on_notice, rule_count > 0 ? on_apply : NULL});
-    self->seer = foresight_new(&shared->opened->config, shared->flow);
+    self->ahead = lookahead_new(&shared->loaded->config, shared->flow);
     return self;
 }
 
 void referee_free(referee *self) {
     if (self) {
         driver_close(&self->round);
-        foresight_free(self->seer);
+        lookahead_free(self->ahead);
         free(self->violations.items);
         free(self->suspicions.items);
         free(self->memory);

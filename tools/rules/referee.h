@@ -3,7 +3,7 @@
 #ifndef TOOLS_RULES_REFEREE_H
 #define TOOLS_RULES_REFEREE_H
 
-#include "tools/rules/charter.h"
+#include "tools/rules/referee_input.h"
 
 /* A field that does not apply is ETS_NONE, or no team. */
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct referee referee;
 
 /* `shared` must outlive it. `started` is as in ets_vm_config. With `blames_lines` it finds the line
  * that broke a user's rule, at the price of tracing every action. */
-referee *referee_new(const charter *shared, bool *started, bool blames_lines);
+referee *referee_new(const referee_input *shared, bool *started, bool blames_lines);
 void referee_free(referee *self);
 /* Play, advance, save and restore through this. A restore forgets the violations. */
 driver *referee_driver(referee *self);
@@ -56,7 +56,7 @@ void referee_describe(const referee *self, int condition, text_buffer *text);
 /* ---- For a search --------------------------------------------------------------------------- */
 
 /* What the referee remembers of a round, in words.  */
-size_t referee_memory_size(const charter *shared);
+size_t referee_memory_size(const referee_input *shared);
 
 /* Writes the memory with its times counted from now. Returns the first of them, or ETS_NEVER. */
 int32_t referee_key(const referee *self, int32_t *key);

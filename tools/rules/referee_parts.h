@@ -3,13 +3,13 @@
 #ifndef TOOLS_RULES_REFEREE_PARTS_H
 #define TOOLS_RULES_REFEREE_PARTS_H
 
-#include "tools/driver/foresight.h"
+#include "tools/driver/lookahead.h"
 #include "tools/rules/referee.h"
 
 /* A violation, unless the rest of the step makes up for it. */
 typedef struct {
     violation fault;
-    prospect lost;
+    future lost;
 } suspicion;
 
 /* For each rule, in the referee's memory. */
@@ -25,13 +25,13 @@ typedef struct {
 } rule_blame;
 
 struct referee {
-    const charter *shared;
+    const referee_input *shared;
     bool blames_lines;
     driver round;
     const ets_vm *vm;
     LIST(violation) violations;
 
-    foresight *seer;
+    lookahead *ahead;
     LIST(suspicion) suspicions;
     bool went_into_overtime, time_is_up; /* in the step that is under way */
 
@@ -45,7 +45,7 @@ struct referee {
 void referee_record(referee *self, const violation *fault);
 
 /* endings.c */
-uint32_t ending_notices(const charter *shared);
+uint32_t ending_notices(const referee_input *shared);
 void watch_endings(referee *self, const ets_notice *notice);
 void judge_endings(referee *self);
 bool has_deciding_handler(const referee *self);

@@ -5,60 +5,62 @@
 
 #include <stdlib.h>
 
-static bool resolve_event(rule *item, const subject *opened, const ets_vm *vm, text_buffer *error) {
+static bool resolve_event(rule *item, const loaded_map *loaded, const ets_vm *vm,
+                          text_buffer *error) {
     item->play.entity = ets_vm_find(vm, item->name);
     int block = ets_vm_entity(vm, item->play.entity).block;
-    const ets_event *event = ets_script_find_event(opened->script, item->event);
+    const ets_event *event = ets_script_find_event(loaded->script, item->event);
     item->handler = block != ETS_NONE && event
-                        ? ets_script_find_handler(opened->script, block, event, item->parameter)
+                        ? ets_script_find_handler(loaded->script, block, event, item->parameter)
                         : ETS_NONE;
     if (item->play.entity == ETS_NONE) {
-        explain_unknown_scriptname(opened, vm, item->name, error);
+        explain_unknown_scriptname(loaded, vm, item->name, error);
     } else if (block == ETS_NONE) {
-        explain_unknown_block(opened->script, item->name, error);
+        explain_unknown_block(loaded->script, item->name, error);
     } else if (!event) {
         explain_unknown_event(item->event, error);
     } else if (item->handler == ETS_NONE) {
-        explain_unknown_handler(opened->script, block, event, item->parameter, error);
+        explain_unknown_handler(loaded->script, block, event, item->parameter, error);
     }
     return item->handler != ETS_NONE;
 }
 
-static bool resolve_play(rule *item, const subject *opened, const ets_vm *vm, text_buffer *error) {
+static bool resolve_play(rule *item, const loaded_map *loaded, const ets_vm *vm,
+                         text_buffer *error) {
     if (item->kind == ASSUME_EVENT) {
-        return resolve_event(item, opened, vm, error);
+        return resolve_event(item, loaded, vm, error);
     }
     if (item->kind == ASSUME_DELIVERIES) {
         item->play.entity = ets_vm_find_goal(vm, item->name);
-        if (item->play.entity == ETS_NONE && opened->config.map) {
+        if (item->play.entity == ETS_NONE && loaded->config.map) {
             explain_unknown_goal(vm, item->name, error);
         } else if (item->play.entity == ETS_NONE) {
-            explain_unknown_block(opened->script, item->name, error);
+            explain_unknown_block(loaded->script, item->name, error);
         }
     } else {
         item->play.entity = ets_vm_find_playable(vm, item->play.verb, item->name);
         if (item->play.entity == ETS_NONE) {
-            explain_unplayable(opened, vm, item->play.verb, item->name, error);
+            explain_unplayable(loaded, vm, item->play.verb, item->name, error);
         }
     }
     return item->play.entity != ETS_NONE;
 }
 
-static bool resolve_rule(condition_set *set, rule *item, const subject *opened, const ets_vm *vm,
+static bool resolve_rule(condition_set *set, rule *item, const loaded_map *loaded, const ets_vm *vm,
                          text_buffer *error) {
-    return (!item->name || resolve_play(item, opened, vm, error)) &&
+    return (!item->name || resolve_play(item, loaded, vm, error)) &&
            (item->condition == ETS_NONE ||
-            condition_resolve(set, item->condition, opened, vm, error)) &&
-           (item->second == ETS_NONE || condition_resolve(set, item->second, opened, vm, error));
+            condition_resolve(set, item->condition, loaded, vm, error)) &&
+           (item->second == ETS_NONE || condition_resolve(set, item->second, loaded, vm, error));
 }
 
-bool rules_resolve(rulebook *book, const subject *opened, const ets_vm *vm,
+bool rules_resolve(rulebook *book, const loaded_map *loaded, const ets_vm *vm,
                    diagnostic_list *errors) {
     bool resolved = true;
     for (size_t i = 0; i < book->rules.count; i++) {
         rule *item = &book->rules.items[i];
         SCOPED text_buffer error = {0};
-        if (!resolve_rule(&book->file.cases.items[0].conditions, item, opened, vm, &error)) {
+        if (!resolve_rule(&book->file.cases.items[0].conditions, item, loaded, vm, &error)) {
             problem_add(errors, ETS_ERROR, "unknown-name", place_of_rule(book, item), "%s",
                         error.bytes);
             resolved = false;
@@ -109,7 +111,7 @@ static void keep_node(const condition_node *node, ets_slice *slice) {
 }
 
 /* Keeps as much of an accum as its reader looks at: a counter that is only compared with a number
- * may then rise for ever without making new situations. A `reader` of NULL takes it as a truth. */
+ * may then rise for ever without making new states. A `reader` of NULL takes it as a truth. */
 static void keep_accum(const condition_set *set, int index, const condition_node *reader,
                        ets_slice *slice) {
     const condition_node *accum = index == ETS_NONE ? NULL : &set->nodes.items[index];

@@ -67,7 +67,7 @@ const condition_set *conditions_of_rules(const rulebook *book);
 source_place place_of_rule(const rulebook *book, const rule *item);
 
 /* resolve.c: looks up the rules' names in a VM that has just been started.  */
-bool rules_resolve(rulebook *book, const subject *opened, const ets_vm *vm,
+bool rules_resolve(rulebook *book, const loaded_map *loaded, const ets_vm *vm,
                    diagnostic_list *errors);
 
 /* Keeps in a slice whatever the resolved rules read. */

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    const charter *shared;
+    const referee_input *shared;
     const referee *judge;
     const violation *fault;
     const ets_script *script;
@@ -31,7 +31,7 @@ static void add_line(draft *self, int statement) {
 }
 
 static source_place place_at(const draft *self, ets_span span) {
-    return place_in_script(self->shared->opened->script_file, self->script, span);
+    return place_in_script(self->shared->loaded->script_file, self->script, span);
 }
 
 static void blame(draft *self, int statement) {
@@ -216,18 +216,18 @@ finding describe_violation(const referee *judge, const violation *fault) {
         [FAULT_ENDLESS_ROUND] = {"A round that the clock cannot end", word_endless_round},
         [FAULT_BROKEN_RULE] = {"A broken rule", word_broken_rule},
     };
-    const charter *shared = judge->shared;
+    const referee_input *shared = judge->shared;
     draft self = {
         .shared = shared,
         .judge = judge,
         .fault = fault,
-        .script = shared->opened->script,
-        .tree = ets_script_tree(shared->opened->script),
+        .script = shared->loaded->script,
+        .tree = ets_script_tree(shared->loaded->script),
         .round = ets_vm_round(judge->vm),
         .words = {*fault,
-                  shared->opened,
+                  shared->loaded,
                   kinds[fault->kind].title,
-                  {ETS_ERROR, fault_code(fault->kind), .place = {shared->opened->script_file}}},
+                  {ETS_ERROR, fault_code(fault->kind), .place = {shared->loaded->script_file}}},
     };
     if (fault->rule != ETS_NONE) {
         self.words.said.place =

@@ -202,16 +202,16 @@ static void include(expansion *state, const config_token *path) {
 
 static void read_directive(expansion *state, scanner *in, source_place at) {
     config_token word;
-    config_token subject;
-    bool complete = scan_on_line(in, at.line, &word) && scan_on_line(in, at.line, &subject);
+    config_token directive_name;
+    bool complete = scan_on_line(in, at.line, &word) && scan_on_line(in, at.line, &directive_name);
     if (complete && strcmp(word.text, "include") == 0) {
-        include(state, &subject);
+        include(state, &directive_name);
     } else if (!complete || strcmp(word.text, "define") != 0) {
         stop(state->tokens, at, "`#` starts no comment here: write `//`");
     } else if (state->macros.count == MAX_MACROS) {
         stop_at_limit(state->tokens, at, "there are over 256 #define lines");
     } else {
-        macro defined = {.name = subject.text};
+        macro defined = {.name = directive_name.text};
         for (config_token token; scan_on_line(in, at.line, &token);) {
             emit(state, &defined, &token);
         }

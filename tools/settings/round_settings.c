@@ -189,12 +189,12 @@ static void note_gametype(const observer *self, const ets_map *map, diagnostic_l
     }
 }
 
-bool round_settings_find(round_settings *found, subject *opened, diagnostic_list *errors) {
-    const cvar_history *cvars = &opened->history;
-    diagnostic_list *problems = &opened->problems;
+bool round_settings_find(round_settings *found, loaded_map *loaded, diagnostic_list *errors) {
+    const cvar_history *cvars = &loaded->history;
+    diagnostic_list *problems = &loaded->problems;
     *found = (round_settings){0};
-    observer self = {found, opened->script, opened->script_file, cvars};
-    if (!driver_open(&found->idle, opened, NULL, errors)) {
+    observer self = {found, loaded->script, loaded->script_file, cvars};
+    if (!driver_open(&found->idle, loaded, NULL, errors)) {
         return false;
     }
     driver_watch(&found->idle, (round_observer){&self,
@@ -212,8 +212,8 @@ bool round_settings_find(round_settings *found, subject *opened, diagnostic_list
         free(self.statements[setting].items);
     }
     add_changes(&found->settings[SETTING_GAMETYPE].sources, cvars, "g_gametype");
-    note_gametype(&self, opened->config.map, problems);
-    note_idle_settings(cvars, opened->setup.dialect, problems);
+    note_gametype(&self, loaded->config.map, problems);
+    note_idle_settings(cvars, loaded->setup.dialect, problems);
     return true;
 }
 

@@ -29,9 +29,9 @@ typedef struct {
     bool loads;
 } round_settings;
 
-/* Borrows from `opened`, and adds the settings without effect to its problems. Free it either way.
+/* Borrows from `loaded`, and adds the settings without effect to its problems. Free it either way.
  */
-bool round_settings_find(round_settings *found, subject *opened, diagnostic_list *errors);
+bool round_settings_find(round_settings *found, loaded_map *loaded, diagnostic_list *errors);
 void round_settings_free(round_settings *found);
 
 /* Whether worldspawn's flags rule a game type out. `map` may be NULL. */

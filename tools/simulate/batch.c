@@ -17,13 +17,13 @@ typedef struct {
 static void play_round(void *user, int thread, int index) {
     tally *kept = user;
     kept->rounds[index] = (ending){simulation_play(kept->played, thread, index + 1), 1, index + 1};
-    const field *ground = &kept->played->fields[thread];
-    int *counts = &kept->handler_rounds[(size_t)thread * ground->handler_count];
-    for (int i = 0; i < ground->handler_count; i++) {
-        counts[i] += ground->started[i];
+    const bot_round *game = &kept->played->games[thread];
+    int *counts = &kept->handler_rounds[(size_t)thread * game->handler_count];
+    for (int i = 0; i < game->handler_count; i++) {
+        counts[i] += game->started[i];
     }
     size_t count = 0;
-    const violation *faults = referee_violations(ground->judge, &count);
+    const violation *faults = referee_violations(game->judge, &count);
     for (size_t i = 0; i < count; i++) {
         LIST_ADD(kept->faults[thread], (fault_count){faults[i], 1, index + 1});
     }
@@ -95,8 +95,8 @@ static void count_lengths(batch *self, ending *rounds) {
     static const int32_t seconds[] = {5, 10, 15, 30, 60, 120, 180, 300, 600, 1200, 3600};
     qsort(rounds, (size_t)self->rounds, sizeof *rounds, by_length);
     self->median_ms = rounds[self->rounds / 2].end.ms;
-    self->bin_count = MOST_BINS + 1;
-    for (size_t i = 0; i < COUNT_OF(seconds) && self->bin_count > MOST_BINS; i++) {
+    self->bin_count = MAX_BINS + 1;
+    for (size_t i = 0; i < COUNT_OF(seconds) && self->bin_count > MAX_BINS; i++) {
         self->bin_ms = seconds[i] * 1000;
         self->bin_count = bin_of(rounds[self->rounds - 1].end.ms, self->bin_ms) + 1;
     }
@@ -106,7 +106,7 @@ static void count_lengths(batch *self, ending *rounds) {
 }
 
 batch batch_play(const simulation *played, int rounds) {
-    size_t handlers = (size_t)played->fields[0].handler_count;
+    size_t handlers = (size_t)played->games[0].handler_count;
     size_t counters = handlers * (size_t)played->thread_count;
     tally kept = {played, allocate((size_t)rounds, sizeof(ending)),
                   allocate(counters + 1, sizeof(int)),

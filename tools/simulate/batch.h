@@ -4,7 +4,7 @@
 
 #include "tools/simulate/simulation.h"
 
-enum { MAX_ROUNDS = 1000000, MOST_BINS = 16 };
+enum { MAX_ROUNDS = 1000000, MAX_BINS = 16 };
 
 /* Rounds that were decided in the same way. */
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     int32_t median_ms;
     int32_t bin_ms; /* a bin takes the lengths above its start, up to its end */
     int bin_count;
-    int bins[MOST_BINS][OUTCOME_COUNT];
+    int bins[MAX_BINS][OUTCOME_COUNT];
     LIST(ending) endings; /* the commonest first */
     fault_count_list faults;
     int *handler_rounds; /* by handler: the rounds that started it */

@@ -23,9 +23,9 @@ enum {
     PATIENCE_MS = 15000,  /* how long a bot stays where nothing new happens */
     RETRY_AFTER_MS = 60000, /* and how soon its team comes back, if there is still nothing new */
     LATEST_WAVE_OFFSET_S = 15,
-    LONGEST_OVERTIME_MS = 30 * 60000,
-    LONGEST_ROUND_MS = 10 * 60 * 60000,
-    MOST_PLAYS_ON_AN_OBJECT = 32,
+    MAX_OVERTIME_MS = 30 * 60000,
+    MAX_ROUND_MS = 10 * 60 * 60000,
+    MAX_PLAYS_ON_AN_OBJECT = 32,
 };
 
 typedef enum { BOT_DEAD, BOT_TRAVELLING, BOT_DELIVERING, BOT_BUILDING, BOT_STAYING } bot_state;
@@ -50,9 +50,9 @@ typedef struct {
 } job_use;
 
 typedef struct {
-    field *ground;
+    bot_round *game;
     const job_list *jobs;
-    const bool *shunned;
+    const bool *skipped;
     const line_up *teams;
     dice luck;
     job_use *uses;
@@ -60,65 +60,65 @@ typedef struct {
     int bot_count;
     int alive[2];
     int32_t wave_offset[2];
-} skirmish;
+} bot_teams;
 
-static const job *job_at(const skirmish *self, int index) {
+static const job *job_at(const bot_teams *self, int index) {
     return &self->jobs->all.items[index];
 }
 
-static ets_play play_of(const skirmish *self, int index, ets_verb verb) {
+static ets_play play_of(const bot_teams *self, int index, ets_verb verb) {
     ets_play play = job_at(self, index)->play;
     play.verb = verb;
     return play;
 }
 
-static round_step step_of_event(const skirmish *self, const job *work) {
-    return step_of_handler(self->ground->round->opened->script, work->play.entity, work->handler);
+static round_step step_of_event(const bot_teams *self, const job *work) {
+    return step_of_handler(self->game->round->loaded->script, work->play.entity, work->handler);
 }
 
-static bool make(skirmish *self, int index, ets_verb verb) {
-    return field_apply(self->ground, step_of_play(play_of(self, index, verb)));
+static bool make(bot_teams *self, int index, ets_verb verb) {
+    return bot_round_apply(self->game, step_of_play(play_of(self, index, verb)));
 }
 
-static bool could_make(const skirmish *self, int index, ets_verb verb) {
-    return field_allows(self->ground, step_of_play(play_of(self, index, verb)));
+static bool could_make(const bot_teams *self, int index, ets_verb verb) {
+    return bot_round_allows(self->game, step_of_play(play_of(self, index, verb)));
 }
 
-static void travel(skirmish *self, bot *who, bot_state state, time_range range) {
+static void travel(bot_teams *self, bot *who, bot_state state, time_range range) {
     int32_t unit_ms = self->teams->travel[who->team] * 10;
     int32_t ms =
         range.least * unit_ms + dice_below(&self->luck, (range.most - range.least) * unit_ms);
     who->state = state;
-    who->due = self->ground->round->at.now + ms / TIME_GRAIN_MS * TIME_GRAIN_MS;
+    who->due = self->game->round->at.now + ms / TIME_GRAIN_MS * TIME_GRAIN_MS;
 }
 
 /* ---- Choosing ------------------------------------------------------------------------------- */
 
-static bool is_ticking(const skirmish *self, int index) {
+static bool is_ticking(const bot_teams *self, int index) {
     const job *work = job_at(self, index);
     return work->kind == JOB_DYNAMITE &&
-           ets_vm_entity(self->ground->vm, work->play.entity).charges > 0;
+           ets_vm_entity(self->game->vm, work->play.entity).charges > 0;
 }
 
-static bool is_open(const skirmish *self, const bot *who, int index) {
+static bool is_open(const bot_teams *self, const bot *who, int index) {
     const job *work = job_at(self, index);
     int32_t left_at = self->uses[index].left_at;
-    if (self->shunned[index] || (left_at > 0 && self->ground->news_at <= left_at &&
-                                 self->ground->round->at.now < left_at + RETRY_AFTER_MS)) {
+    if (self->skipped[index] || (left_at > 0 && self->game->news_at <= left_at &&
+                                 self->game->round->at.now < left_at + RETRY_AFTER_MS)) {
         return false;
     }
     if (work->kind == JOB_SEND) {
-        return field_allows(self->ground, step_of_event(self, work));
+        return bot_round_allows(self->game, step_of_event(self, work));
     }
     if (work->kind == JOB_STEAL) {
         return who->carrying == ETS_NONE &&
                (could_make(self, index, ETS_STEAL) || could_make(self, index, ETS_PICKUP));
     }
-    return field_allows(self->ground, step_of_play(work->play)) && !is_ticking(self, index);
+    return bot_round_allows(self->game, step_of_play(work->play)) && !is_ticking(self, index);
 }
 
 /* The first open job from a place in the team's order on; for a greedy bot, the best. */
-static int find_job(const skirmish *self, const bot *who, int from) {
+static int find_job(const bot_teams *self, const bot *who, int from) {
     int first = self->jobs->first[who->team];
     int count = self->jobs->count[who->team];
     int best = ETS_NONE;
@@ -135,7 +135,7 @@ static int find_job(const skirmish *self, const bot *who, int from) {
     return best;
 }
 
-static int choose_job(skirmish *self, const bot *who) {
+static int choose_job(bot_teams *self, const bot *who) {
     int count = self->jobs->count[who->team];
     int last = who->last_job;
     if (last != ETS_NONE && who->temperament == TEMPERAMENT_ROVING) {
@@ -149,15 +149,15 @@ static int choose_job(skirmish *self, const bot *who) {
 }
 
 /* Chooses among the goals that would take what a bot carries. */
-static bool find_delivery(skirmish *self, const bot *who, ets_play *chosen) {
-    const ets_vm *vm = self->ground->vm;
-    ets_play plays[MOST_PLAYS_ON_AN_OBJECT];
+static bool find_delivery(bot_teams *self, const bot *who, ets_play *chosen) {
+    const ets_vm *vm = self->game->vm;
+    ets_play plays[MAX_PLAYS_ON_AN_OBJECT];
     size_t count = ets_vm_plays_on(vm, job_at(self, who->carrying)->play.entity, ETS_VERB(SECURE),
                                    plays, COUNT_OF(plays));
     int found = 0;
     for (const ets_play *play = plays; play < plays + count && play < plays + COUNT_OF(plays);
          play++) {
-        if (play->team == who->team && field_allows(self->ground, step_of_play(*play)) &&
+        if (play->team == who->team && bot_round_allows(self->game, step_of_play(*play)) &&
             (play->goal == ETS_NONE || ets_vm_play_name(vm, ETS_SECURE, play->goal)) &&
             dice_below(&self->luck, ++found) == 0) {
             *chosen = *play;
@@ -166,7 +166,7 @@ static bool find_delivery(skirmish *self, const bot *who, ets_play *chosen) {
     return found > 0;
 }
 
-static void set_out(skirmish *self, bot *who) {
+static void set_out(bot_teams *self, bot *who) {
     ets_play unused;
     if (who->carrying != ETS_NONE && find_delivery(self, who, &unused)) {
         travel(self, who, BOT_DELIVERING, delivery);
@@ -178,7 +178,7 @@ static void set_out(skirmish *self, bot *who) {
 }
 
 /* One of a team's bots at random, among those in one of the `states`; or NULL. */
-static bot *pick_bot(skirmish *self, ets_team team, unsigned states) {
+static bot *pick_bot(bot_teams *self, ets_team team, unsigned states) {
     bot *picked = NULL;
     int found = 0;
     for (bot *each = self->bots; each < self->bots + self->bot_count; each++) {
@@ -191,9 +191,9 @@ static bot *pick_bot(skirmish *self, ets_team team, unsigned states) {
 }
 
 /* The enemy hears of dynamite and of a dropped object, and one of them turns back for it. */
-static void raise_alarm(skirmish *self, int index) {
+static void raise_alarm(bot_teams *self, int index) {
     int answer = job_at(self, index)->answer;
-    bot *helper = answer == ETS_NONE || self->shunned[answer]
+    bot *helper = answer == ETS_NONE || self->skipped[answer]
                       ? NULL
                       : pick_bot(self, job_at(self, answer)->play.team, 1U << BOT_TRAVELLING);
     if (helper) {
@@ -204,26 +204,26 @@ static void raise_alarm(skirmish *self, int index) {
 
 /* ---- Fighting ------------------------------------------------------------------------------- */
 
-static void leave_post(skirmish *self, const bot *who) {
+static void leave_post(bot_teams *self, const bot *who) {
     if (who->state == BOT_STAYING && job_at(self, who->job)->kind == JOB_GUN) {
         make(self, who->job, ETS_UNMOUNT);
     }
 }
 
-static void count_kill(skirmish *self, ets_team victims) {
-    if (self->ground->round->at.first_blood == ETS_NO_TEAM) {
-        field_apply(self->ground, (round_step){STEP_FIRST_BLOOD, {ets_enemy_of(victims)}});
+static void count_kill(bot_teams *self, ets_team victims) {
+    if (self->game->round->at.first_blood == ETS_NO_TEAM) {
+        bot_round_apply(self->game, (round_step){STEP_FIRST_BLOOD, {ets_enemy_of(victims)}});
     }
-    field_apply(self->ground,
-                (round_step){STEP_SURVIVORS, .survivors = {self->alive[0], self->alive[1]}});
+    bot_round_apply(self->game,
+                    (round_step){STEP_SURVIVORS, .survivors = {self->alive[0], self->alive[1]}});
     if (self->alive[victims] == 0) {
-        field_apply(self->ground, (round_step){STEP_WIPE_OUT, {victims}});
+        bot_round_apply(self->game, (round_step){STEP_WIPE_OUT, {victims}});
     }
 }
 
-static void kill_bot(skirmish *self, bot *victim) {
-    field *ground = self->ground;
-    ets_round round = ets_vm_round(ground->vm);
+static void kill_bot(bot_teams *self, bot *victim) {
+    bot_round *game = self->game;
+    ets_round round = ets_vm_round(game->vm);
     leave_post(self, victim);
     victim->state = BOT_DEAD;
     self->alive[victim->team]--;
@@ -233,19 +233,19 @@ static void kill_bot(skirmish *self, bot *victim) {
     }
     if (round.gametype == ETS_GAMETYPE_LAST_MAN_STANDING) {
         victim->due = ETS_NEVER;
-        if (ets_vm_phase(ground->vm) == ETS_RUNNING) {
+        if (ets_vm_phase(game->vm) == ETS_RUNNING) {
             count_kill(self, victim->team);
         }
         return;
     }
     int64_t period = round.respawn_ms[victim->team] > 0 ? round.respawn_ms[victim->team] : 1;
-    int64_t wave = ground->round->at.now + period -
-                   (self->wave_offset[victim->team] + ground->round->at.now) % period;
+    int64_t wave = game->round->at.now + period -
+                   (self->wave_offset[victim->team] + game->round->at.now) % period;
     victim->due = wave < ETS_NEVER ? (int32_t)wave : ETS_NEVER;
 }
 
 /* A bot of the larger team may slip through unopposed. */
-static bool survives_a_fight(skirmish *self, bot *who) {
+static bool survives_a_fight(bot_teams *self, bot *who) {
     ets_team enemy = ets_enemy_of(who->team);
     if (dice_below(&self->luck, self->alive[who->team]) >= self->alive[enemy]) {
         return true;
@@ -261,53 +261,53 @@ static bool is_attack(const job *work) {
 }
 
 /* What belongs to the enemy is guarded, and a carrier is hunted. */
-static bool survives_the_way(skirmish *self, bot *who) {
+static bool survives_the_way(bot_teams *self, bot *who) {
     const job *work = who->job == ETS_NONE ? NULL : job_at(self, who->job);
     bool guarded = who->state == BOT_DELIVERING || (work && is_attack(work)) ||
                    (work && work->kind == JOB_CAPTURE &&
-                    ets_vm_entity(self->ground->vm, work->play.entity).owner == !who->team);
+                    ets_vm_entity(self->game->vm, work->play.entity).owner == !who->team);
     return survives_a_fight(self, who) && (!guarded || survives_a_fight(self, who));
 }
 
 /* ---- Working -------------------------------------------------------------------------------- */
 
 /* Half of all hits are fatal, and the rest cross thresholds of `pain`. */
-static void shoot(skirmish *self, int index) {
+static void shoot(bot_teams *self, int index) {
     ets_play hit = play_of(self, index, ETS_DAMAGE);
-    int32_t health = ets_vm_entity(self->ground->vm, hit.entity).health;
+    int32_t health = ets_vm_entity(self->game->vm, hit.entity).health;
     bool wounds = health > 1 && dice_below(&self->luck, 2) == 0;
     hit.amount = wounds ? 1 + dice_below(&self->luck, health - 1) : 0;
-    if (!wounds || !field_apply(self->ground, step_of_play(hit))) {
+    if (!wounds || !bot_round_apply(self->game, step_of_play(hit))) {
         make(self, index, ETS_DESTROY);
     }
 }
 
 /* Returns whether the bot is still busy. */
-static bool stay(skirmish *self, bot *who) {
-    field *ground = self->ground;
+static bool stay(bot_teams *self, bot *who) {
+    bot_round *game = self->game;
     job_use *use = &self->uses[who->job];
     bool stands = job_at(self, who->job)->kind == JOB_STAND;
-    int32_t last_news = stands && ground->news_at > who->since ? ground->news_at : who->since;
-    bool goes_on = ground->round->at.now - last_news < PATIENCE_MS;
-    if (goes_on && stands && ground->round->at.now - use->touched_at >= TOUCH_EVERY_MS) {
-        use->touched_at = ground->round->at.now;
+    int32_t last_news = stands && game->news_at > who->since ? game->news_at : who->since;
+    bool goes_on = game->round->at.now - last_news < PATIENCE_MS;
+    if (goes_on && stands && game->round->at.now - use->touched_at >= TOUCH_EVERY_MS) {
+        use->touched_at = game->round->at.now;
         goes_on = make(self, who->job, ETS_ENTER);
     }
     if (!goes_on) {
         leave_post(self, who);
-        use->left_at = ground->round->at.now;
+        use->left_at = game->round->at.now;
         return false;
     }
     who->state = BOT_STAYING;
-    who->due = stands ? use->touched_at + TOUCH_EVERY_MS : ground->round->at.now + PATIENCE_MS;
+    who->due = stands ? use->touched_at + TOUCH_EVERY_MS : game->round->at.now + PATIENCE_MS;
     return true;
 }
 
 /* Returns whether the bot is still busy. */
-static bool start_job(skirmish *self, bot *who) {
+static bool start_job(bot_teams *self, bot *who) {
     int index = who->job;
     const job *work = job_at(self, index);
-    who->since = self->ground->round->at.now;
+    who->since = self->game->round->at.now;
     switch (work->kind) {
     case JOB_SHOOT:
         shoot(self, index);
@@ -315,7 +315,7 @@ static bool start_job(skirmish *self, bot *who) {
     case JOB_BUILD:
         make(self, index, ETS_START);
         who->state = BOT_BUILDING;
-        who->due = self->ground->round->at.now + BUILDING_MS;
+        who->due = self->game->round->at.now + BUILDING_MS;
         return true;
     case JOB_STEAL:
         if (make(self, index, ETS_PICKUP) || make(self, index, ETS_STEAL)) {
@@ -327,38 +327,38 @@ static bool start_job(skirmish *self, bot *who) {
     case JOB_GUN:
         return make(self, index, ETS_MOUNT) && stay(self, who);
     case JOB_SEND:
-        field_apply(self->ground, step_of_event(self, work));
-        self->uses[index].left_at = self->ground->round->at.now;
+        bot_round_apply(self->game, step_of_event(self, work));
+        self->uses[index].left_at = self->game->round->at.now;
         return false;
     default:
-        if (field_apply(self->ground, step_of_play(work->play)) && work->kind == JOB_DYNAMITE) {
+        if (bot_round_apply(self->game, step_of_play(work->play)) && work->kind == JOB_DYNAMITE) {
             raise_alarm(self, index);
         }
-        self->uses[index].left_at = work->kind == JOB_PRESS ? self->ground->round->at.now : 0;
+        self->uses[index].left_at = work->kind == JOB_PRESS ? self->game->round->at.now : 0;
         return false;
     }
 }
 
 /* Some goals leave the object with its carrier. */
-static void deliver(skirmish *self, bot *who) {
+static void deliver(bot_teams *self, bot *who) {
     ets_play play = {0};
     if (find_delivery(self, who, &play)) {
-        int carried = ets_vm_entity(self->ground->vm, play.entity).carried;
-        field_apply(self->ground, step_of_play(play));
-        if (ets_vm_entity(self->ground->vm, play.entity).carried < carried) {
+        int carried = ets_vm_entity(self->game->vm, play.entity).carried;
+        bot_round_apply(self->game, step_of_play(play));
+        if (ets_vm_entity(self->game->vm, play.entity).carried < carried) {
             who->carrying = ETS_NONE;
         }
     }
 }
 
-static void take_step(skirmish *self, bot *who) {
+static void take_step(bot_teams *self, bot *who) {
     bool busy = false;
     if (who->state == BOT_DEAD) {
         self->alive[who->team]++;
     } else if (who->state == BOT_STAYING) {
         busy = stay(self, who);
     } else if (who->state == BOT_BUILDING) {
-        if (ets_vm_entity(self->ground->vm, job_at(self, who->job)->play.entity).building) {
+        if (ets_vm_entity(self->game->vm, job_at(self, who->job)->play.entity).building) {
             make(self, who->job, ETS_BUILD);
         }
     } else if (!survives_the_way(self, who)) {
@@ -376,7 +376,7 @@ static void take_step(skirmish *self, bot *who) {
 /* ---- The round ------------------------------------------------------------------------------ */
 
 /* Neither the order of the map's entities nor chance in practice should favour a team. */
-static void make_plans(skirmish *self, ets_team team) {
+static void make_plans(bot_teams *self, ets_team team) {
     int first = self->jobs->first[team];
     job_use *uses = &self->uses[first];
     for (int i = 0; i < self->jobs->count[team]; i++) {
@@ -391,7 +391,7 @@ static void make_plans(skirmish *self, ets_team team) {
     }
 }
 
-static void muster(skirmish *self, ets_team team) {
+static void set_up_team(bot_teams *self, ets_team team) {
     make_plans(self, team);
     self->wave_offset[team] = 1000 * dice_below(&self->luck, LATEST_WAVE_OFFSET_S + 1);
     int shift = dice_below(&self->luck, TEMPERAMENT_MIXED);
@@ -414,10 +414,10 @@ static int32_t last_moment(const ets_vm *vm) {
     if (limit > ETS_MAX_TIME) {
         return REPLAY_HORIZON_MS;
     }
-    return (limit < LONGEST_ROUND_MS ? limit : LONGEST_ROUND_MS) + LONGEST_OVERTIME_MS;
+    return (limit < MAX_ROUND_MS ? limit : MAX_ROUND_MS) + MAX_OVERTIME_MS;
 }
 
-static bot *next_bot(skirmish *self) {
+static bot *next_bot(bot_teams *self) {
     bot *next = NULL;
     for (bot *each = self->bots; each < self->bots + self->bot_count; each++) {
         next = !next || each->due < next->due ? each : next;
@@ -425,24 +425,24 @@ static bot *next_bot(skirmish *self) {
     return next;
 }
 
-void bots_play_round(field *ground, const job_list *jobs, const bool *shunned, const line_up *teams,
-                     dice luck) {
-    skirmish self = {ground, jobs, shunned,
-                     teams,  luck, allocate(jobs->all.count + 1, sizeof(job_use))};
+void bots_play_round(bot_round *game, const job_list *jobs, const bool *skipped,
+                     const line_up *teams, dice luck) {
+    bot_teams self = {game,  jobs, skipped,
+                      teams, luck, allocate(jobs->all.count + 1, sizeof(job_use))};
     /* Of two bots that are due together, the first in the list acts first. */
     ets_team first = (ets_team)dice_below(&self.luck, 2);
-    muster(&self, first);
-    muster(&self, ets_enemy_of(first));
+    set_up_team(&self, first);
+    set_up_team(&self, ets_enemy_of(first));
     for (int32_t last = SETTLED_MS;;) {
         bot *next = next_bot(&self);
         bool in_time = next && next->due <= last;
-        if (!field_advance(ground, in_time ? next->due : last)) {
+        if (!bot_round_advance(game, in_time ? next->due : last)) {
             break;
         }
         if (in_time) {
             take_step(&self, next);
-        } else if ((last = last_moment(ground->vm)) <= ground->round->at.now) {
-            field_give_up(ground);
+        } else if ((last = last_moment(game->vm)) <= game->round->at.now) {
+            bot_round_give_up(game);
             break;
         }
     }

@@ -2,8 +2,8 @@
 #ifndef TOOLS_SIMULATE_BOTS_H
 #define TOOLS_SIMULATE_BOTS_H
 
+#include "tools/simulate/bot_round.h"
 #include "tools/simulate/dice.h"
-#include "tools/simulate/field.h"
 #include "tools/simulate/jobs.h"
 
 enum {
@@ -29,9 +29,9 @@ typedef struct {
     int temperament[2];
 } line_up;
 
-/* Plays a round on a field that has just been started, until it ends or clearly will not. The bots
- * leave alone each job for which `shunned` is true. */
-void bots_play_round(field *ground, const job_list *jobs, const bool *shunned, const line_up *teams,
-                     dice luck);
+/* Plays a round in a round that has just been started, until it ends or clearly will not. The bots
+ * leave alone each job for which `skipped` is true. */
+void bots_play_round(bot_round *game, const job_list *jobs, const bool *skipped,
+                     const line_up *teams, dice luck);
 
 #endif

@@ -7,10 +7,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_TRIES = 1500 };
+enum { MAX_TRIES = 1500 };
 
 typedef struct {
-    field ground;
+    bot_round game;
     uint64_t seed;
     int32_t end; /* of the bots' round */
     LIST(round_step) moves;
@@ -18,26 +18,26 @@ typedef struct {
 
 /* Makes the moves but for those from `from` to below `to`, and tells whether the fault shows. */
 static bool shows_without(trial *self, size_t from, size_t to) {
-    field *ground = &self->ground;
-    field_start(ground, self->seed);
+    bot_round *game = &self->game;
+    bot_round_start(game, self->seed);
     for (size_t i = 0; i < self->moves.count; i++) {
         const round_step *next = &self->moves.items[i];
         if (i >= from && i < to) {
             continue;
         }
-        if (!field_advance(ground, next->ms)) {
+        if (!bot_round_advance(game, next->ms)) {
             break;
         }
-        field_apply(ground, *next);
+        bot_round_apply(game, *next);
     }
-    if (field_advance(ground, self->end) && ground->sought->kind == FAULT_ENDLESS_ROUND) {
-        field_give_up(ground);
+    if (bot_round_advance(game, self->end) && game->sought->kind == FAULT_ENDLESS_ROUND) {
+        bot_round_give_up(game);
     }
-    return ground->found.title != NULL;
+    return game->found.title != NULL;
 }
 
 /* A driver keeps only the moves that were possible, and has none from after the fault. */
-static void adopt_moves(trial *self, const field *from) {
+static void adopt_moves(trial *self, const bot_round *from) {
     self->moves.count = 0;
     for (size_t i = 0; i < from->round->steps.count; i++) {
         if (!from->round->steps.items[i].is_assumed) {
@@ -49,9 +49,9 @@ static void adopt_moves(trial *self, const field *from) {
 static void shorten(trial *self) {
     int tries = 0;
     for (size_t stretch = self->moves.count; stretch > 0; stretch /= 2) {
-        for (size_t from = 0; from < self->moves.count && tries++ < MOST_TRIES && !interrupted();) {
+        for (size_t from = 0; from < self->moves.count && tries++ < MAX_TRIES && !interrupted();) {
             if (shows_without(self, from, from + stretch)) {
-                adopt_moves(self, &self->ground);
+                adopt_moves(self, &self->game);
             } else {
                 from += stretch;
             }
@@ -61,9 +61,9 @@ static void shorten(trial *self) {
 
 /* Leaving a move out may make an earlier one needless. */
 static void shorten_fully(trial *self) {
-    enum { MOST_PASSES = 3 };
+    enum { MAX_PASSES = 3 };
     size_t before = SIZE_MAX;
-    for (int pass = 0; pass < MOST_PASSES && self->moves.count < before; pass++) {
+    for (int pass = 0; pass < MAX_PASSES && self->moves.count < before; pass++) {
         before = self->moves.count;
         shorten(self);
     }
@@ -74,35 +74,36 @@ static finding gather_evidence(const simulation *played, const fault_count *seen
                                const char *header) {
     trial self = {.seed = simulation_script_seed(played, seen->example)};
     simulation_play(played, 0, seen->example);
-    self.end = played->fields[0].round->at.now;
-    adopt_moves(&self, &played->fields[0]);
-    field_open(&self.ground, &played->rules, false);
-    self.ground.sought = &seen->fault;
+    self.end = played->games[0].round->at.now;
+    adopt_moves(&self, &played->games[0]);
+    bot_round_open(&self.game, &played->rules, false);
+    self.game.sought = &seen->fault;
     shorten_fully(&self);
-    field_close(&self.ground);
+    bot_round_close(&self.game);
 
     text_buffer log = {0};
     text_add(&log, header);
-    if (!played->opened->config.zero_draws) {
+    if (!played->loaded->config.zero_draws) {
         text_printf(&log, "random %" PRIu64 "\n", self.seed);
     }
-    field_open(&self.ground, &played->rules, true);
-    self.ground.sought = &seen->fault;
-    self.ground.round->keeps_log = true;
+    bot_round_open(&self.game, &played->rules, true);
+    self.game.sought = &seen->fault;
+    self.game.round->keeps_log = true;
     shows_without(&self, 0, 0);
-    driver_write_log(self.ground.round, &log);
-    finding gathered = self.ground.found;
+    driver_write_log(self.game.round, &log);
+    finding gathered = self.game.found;
     gathered.events = text_take(&log);
-    self.ground.found = (finding){0};
-    field_close(&self.ground);
+    self.game.found = (finding){0};
+    bot_round_close(&self.game);
     free(self.moves.items);
     return gathered;
 }
 
-static bool is_known(const finding_list *findings, const subject *opened, const violation *fault) {
+static bool is_known(const finding_list *findings, const loaded_map *loaded,
+                     const violation *fault) {
     for (size_t i = 0; i < findings->count; i++) {
         const finding *known = &findings->items[i];
-        if (strcmp(known->opened->script_file, opened->script_file) == 0 &&
+        if (strcmp(known->loaded->script_file, loaded->script_file) == 0 &&
             same_fault(&known->fault, fault)) {
             return true;
         }
@@ -116,7 +117,7 @@ void gather_findings(finding_list *findings, const simulation *played, const bat
     SCOPED char *where = value ? format_text(" at %s %s", setting, value) : copy_text("");
     for (size_t i = 0; i < results->faults.count; i++) {
         const fault_count *seen = &results->faults.items[i];
-        if (!is_known(findings, played->opened, &seen->fault)) {
+        if (!is_known(findings, played->loaded, &seen->fault)) {
             finding found = gather_evidence(played, seen, header);
             found.rounds = seen->rounds;
             found.example = seen->example;

@@ -40,12 +40,12 @@ static void add_jobs(job_list *jobs, const ets_vm *vm, const playable *target, e
 }
 
 /* They are the events that `verify` sends. Nothing tells whose they are, so both teams may try. */
-static void add_events(job_list *jobs, const charter *shared, ets_team team) {
+static void add_events(job_list *jobs, const referee_input *shared, ets_team team) {
     for (size_t i = 0; i < shared->events.count; i++) {
         outside_event event = shared->events.items[i];
         text_buffer name = {0};
         text_printf(&name, "%s: ", team_word(team));
-        add_handler_name(&name, shared->opened->script, event.handler);
+        add_handler_name(&name, shared->loaded->script, event.handler);
         LIST_ADD(jobs->all, (job){JOB_SEND,
                                   {team, .entity = event.entity},
                                   text_take(&name),
@@ -68,9 +68,9 @@ static void find_answers(job_list *jobs) {
     }
 }
 
-job_list jobs_find(const charter *shared, const ets_vm *vm) {
+job_list jobs_find(const referee_input *shared, const ets_vm *vm) {
     job_list jobs = {0};
-    SCOPED playable_list targets = find_playables(shared->opened, vm);
+    SCOPED playable_list targets = find_playables(shared->loaded, vm);
 
     for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
         jobs.first[team] = (int)jobs.all.count;

@@ -2,7 +2,7 @@
 #ifndef TOOLS_SIMULATE_JOBS_H
 #define TOOLS_SIMULATE_JOBS_H
 
-#include "tools/rules/charter.h"
+#include "tools/rules/referee_input.h"
 
 typedef enum {
     /* Attacks. */
@@ -40,7 +40,7 @@ typedef struct {
 } job_list;
 
 /* Surveys a VM that has run until SETTLED_MS. */
-job_list jobs_find(const charter *shared, const ets_vm *vm);
+job_list jobs_find(const referee_input *shared, const ets_vm *vm);
 void jobs_free(job_list *jobs);
 
 /* Whether its worth is too far from 0 to be chance. */

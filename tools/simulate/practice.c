@@ -8,16 +8,16 @@
 #include <stdlib.h>
 
 enum {
-    SHUN_ONE_IN = 5,
+    SKIP_ONE_IN = 5,
     ROUNDS_AT_A_TIME = 384,
-    MOST_ROUNDS = 4 * ROUNDS_AT_A_TIME,
+    MAX_ROUNDS = 4 * ROUNDS_AT_A_TIME,
     ENOUGH_PLAYS = 150000, /* long rounds get fewer turns of practice */
     STANDARD_ERRORS_OF_DOUBT = 3,
     POINTS_FOR_A_WIN = 100,
 };
 
 /* Uneven teams too, so that even a lopsided map is won by both sides. */
-static const line_up sparring[] = {
+static const line_up practice_teams[] = {
     {{5, 5}, {1, 1}, {USUAL_TRAVEL_S, USUAL_TRAVEL_S}, {TEMPERAMENT_ROVING, TEMPERAMENT_ROVING}},
     {{2, 6}, {1, 1}, {USUAL_TRAVEL_S, USUAL_TRAVEL_S}, {TEMPERAMENT_ROVING, TEMPERAMENT_ROVING}},
     {{6, 2}, {1, 1}, {USUAL_TRAVEL_S, USUAL_TRAVEL_S}, {TEMPERAMENT_ROVING, TEMPERAMENT_ROVING}},
@@ -28,15 +28,15 @@ static const uint64_t practice_seed = UINT64_MAX;
 
 typedef struct {
     simulation *self;
-    bool *shunned;              /* by round, and then by job */
-    double scores[MOST_ROUNDS]; /* the Allies' */
-    int plays[MOST_ROUNDS];
+    bool *skipped;             /* by round, and then by job */
+    double scores[MAX_ROUNDS]; /* the Allies' */
+    int plays[MAX_ROUNDS];
 } practice;
 
 /* A win counts for more, and a loss against, the sooner it comes. */
-static double allied_score(const field *ground) {
-    round_end end = end_of_round(ground);
-    int32_t limit = ets_vm_round(ground->vm).timelimit_ms;
+static double allied_score(const bot_round *game) {
+    round_end end = end_of_round(game);
+    int32_t limit = ets_vm_round(game->vm).timelimit_ms;
     double time_left = limit <= ETS_MAX_TIME && end.ms < limit ? 1 - (double)end.ms / limit : 0;
     double side = end.outcome == OUTCOME_ALLIES ? 1 : end.outcome == OUTCOME_AXIS ? -1 : 0;
     return side * (1 + time_left) * POINTS_FOR_A_WIN / 2;
@@ -45,29 +45,29 @@ static double allied_score(const field *ground) {
 static void play_round(void *user, int thread, int index) {
     practice *session = user;
     const job_list *jobs = &session->self->jobs;
-    field *ground = &session->self->fields[thread];
-    bool *shunned = &session->shunned[(size_t)index * jobs->all.count];
+    bot_round *game = &session->self->games[thread];
+    bool *skipped = &session->skipped[(size_t)index * jobs->all.count];
     dice luck = dice_for(practice_seed, (uint64_t)index);
     for (size_t i = 0; i < jobs->all.count; i++) {
-        shunned[i] = dice_below(&luck, SHUN_ONE_IN) == 0;
+        skipped[i] = dice_below(&luck, SKIP_ONE_IN) == 0;
     }
-    field_start(ground, dice_next(&luck));
-    bots_play_round(ground, jobs, shunned, &sparring[index % COUNT_OF(sparring)], luck);
-    session->scores[index] = allied_score(ground);
-    session->plays[index] = (int)ground->round->steps.count;
+    bot_round_start(game, dice_next(&luck));
+    bots_play_round(game, jobs, skipped, &practice_teams[index % COUNT_OF(practice_teams)], luck);
+    session->scores[index] = allied_score(game);
+    session->plays[index] = (int)game->round->steps.count;
 }
 
 /* Takes out what the sizes of the teams explain, and returns the variance that is left. */
 static double centre_scores(double *scores, int rounds) {
     double squares = 0;
-    for (int kind = 0; kind < (int)COUNT_OF(sparring); kind++) {
+    for (int kind = 0; kind < (int)COUNT_OF(practice_teams); kind++) {
         double sum = 0;
         int count = 0;
-        for (int i = kind; i < rounds; i += COUNT_OF(sparring)) {
+        for (int i = kind; i < rounds; i += COUNT_OF(practice_teams)) {
             sum += scores[i];
             count++;
         }
-        for (int i = kind; i < rounds; i += COUNT_OF(sparring)) {
+        for (int i = kind; i < rounds; i += COUNT_OF(practice_teams)) {
             scores[i] -= sum / count;
             squares += scores[i] * scores[i];
         }
@@ -81,9 +81,9 @@ static void weigh_job(const practice *session, int rounds, double variance, size
     double sums[2] = {0};
     int counts[2] = {0};
     for (int i = 0; i < rounds; i++) {
-        bool shunned = session->shunned[(size_t)i * self->jobs.all.count + index];
-        sums[shunned] += session->scores[i];
-        counts[shunned]++;
+        bool skipped = session->skipped[(size_t)i * self->jobs.all.count + index];
+        sums[skipped] += session->scores[i];
+        counts[skipped]++;
     }
     if (counts[false] > 0 && counts[true] > 0) {
         double gain = sums[false] / counts[false] - sums[true] / counts[true];
@@ -101,9 +101,9 @@ void practise(simulation *self) {
     }
     SCOPED practice *session = allocate(1, sizeof *session);
     session->self = self;
-    session->shunned = allocate(MOST_ROUNDS, job_count * sizeof(bool));
+    session->skipped = allocate(MAX_ROUNDS, job_count * sizeof(bool));
     int rounds = 0;
-    for (int64_t plays = 0; rounds < MOST_ROUNDS && plays < ENOUGH_PLAYS && !interrupted();) {
+    for (int64_t plays = 0; rounds < MAX_ROUNDS && plays < ENOUGH_PLAYS && !interrupted();) {
         int reached = simulation_spread(self, "practice round", rounds, rounds + ROUNDS_AT_A_TIME,
                                         play_round, session);
         for (; rounds < reached; rounds++) {
@@ -114,5 +114,5 @@ void practise(simulation *self) {
     for (size_t i = 0; i < job_count; i++) {
         weigh_job(session, rounds, variance, i);
     }
-    free(session->shunned);
+    free(session->skipped);
 }

@@ -8,16 +8,16 @@
 
 bool simulation_open(simulation *self, const driver *settled, rulebook *book, const line_up *teams,
                      int threads, diagnostic_list *errors) {
-    *self = (simulation){.opened = settled->opened, .teams = *teams};
-    if (!charter_open(&self->rules, self->opened, book, false, errors)) {
+    *self = (simulation){.loaded = settled->loaded, .teams = *teams};
+    if (!referee_input_open(&self->rules, self->loaded, book, false, errors)) {
         return false;
     }
     self->jobs = jobs_find(&self->rules, settled->vm);
     self->thread_count = threads;
     self->avoided = allocate(self->jobs.all.count + 1, sizeof *self->avoided);
-    self->fields = allocate((size_t)threads, sizeof *self->fields);
+    self->games = allocate((size_t)threads, sizeof *self->games);
     for (int i = 0; i < threads; i++) {
-        field_open(&self->fields[i], &self->rules, false);
+        bot_round_open(&self->games[i], &self->rules, false);
     }
     practise(self);
     return true;
@@ -25,22 +25,22 @@ bool simulation_open(simulation *self, const driver *settled, rulebook *book, co
 
 void simulation_close(simulation *self) {
     for (int i = 0; i < self->thread_count; i++) {
-        field_close(&self->fields[i]);
+        bot_round_close(&self->games[i]);
     }
-    free(self->fields);
+    free(self->games);
     free(self->avoided);
     jobs_free(&self->jobs);
-    charter_close(&self->rules);
+    referee_input_close(&self->rules);
 }
 
 /* ---- One round ------------------------------------------------------------------------------ */
 
-round_end end_of_round(const field *ground) {
-    ets_round round = ets_vm_round(ground->vm);
+round_end end_of_round(const bot_round *game) {
+    ets_round round = ets_vm_round(game->vm);
     round_end end = {(outcome)round.winner, round.phase, round.winner_statement, round.ms};
     if (round.phase == ETS_FAULTED) {
         end.outcome = OUTCOME_ERROR;
-        end.statement = ets_vm_fault(ground->vm)->statement;
+        end.statement = ets_vm_fault(game->vm)->statement;
     } else if (round.phase == ETS_RUNNING) {
         end.outcome = OUTCOME_ENDLESS;
         end.statement = ETS_NONE;
@@ -52,30 +52,30 @@ round_end end_of_round(const field *ground) {
 
 /* It is kept short, since a log states it. */
 uint64_t simulation_script_seed(const simulation *self, int number) {
-    dice luck = dice_for(self->opened->config.seed, 2 * (uint64_t)number + 1);
+    dice luck = dice_for(self->loaded->config.seed, 2 * (uint64_t)number + 1);
     return (uint64_t)dice_below(&luck, INT32_MAX);
 }
 
 round_end simulation_play(const simulation *self, int thread, int number) {
-    field *ground = &self->fields[thread];
-    field_start(ground, simulation_script_seed(self, number));
-    bots_play_round(ground, &self->jobs, self->avoided, &self->teams,
-                    dice_for(self->opened->config.seed, 2 * (uint64_t)number));
-    return end_of_round(ground);
+    bot_round *game = &self->games[thread];
+    bot_round_start(game, simulation_script_seed(self, number));
+    bots_play_round(game, &self->jobs, self->avoided, &self->teams,
+                    dice_for(self->loaded->config.seed, 2 * (uint64_t)number));
+    return end_of_round(game);
 }
 
 void simulation_write_round(const simulation *self, int number, const char *log_path,
                             text_buffer *log) {
-    round_setup setup = self->opened->setup;
+    round_setup setup = self->loaded->setup;
     setup.has_random = true;
     setup.seed = simulation_script_seed(self, number);
     text_printf(log, "# Round %d of a simulation, as bots played it.\n", number);
     log_write_header(log, &setup, log_path);
     text_add(log, "\n");
-    self->fields[0].round->keeps_log = true;
+    self->games[0].round->keeps_log = true;
     simulation_play(self, 0, number);
-    driver_write_log(self->fields[0].round, log);
-    self->fields[0].round->keeps_log = false;
+    driver_write_log(self->games[0].round, log);
+    self->games[0].round->keeps_log = false;
 }
 
 /* ---- Many rounds ---------------------------------------------------------------------------- */

@@ -1,9 +1,9 @@
-/* Many rounds of one subject, on several threads. Each round has dice of its own, so the results
+/* Many rounds of one loaded map, on several threads. Each round has dice of its own, so the results
  * depend on the seed alone. */
 #ifndef TOOLS_SIMULATE_SIMULATION_H
 #define TOOLS_SIMULATE_SIMULATION_H
 
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 #include "tools/simulate/bots.h"
 
 /* The first two are the teams' own numbers. */
@@ -24,13 +24,13 @@ typedef struct {
 } round_end;
 
 typedef struct {
-    const subject *opened;
-    charter rules;
+    const loaded_map *loaded;
+    referee_input rules;
     line_up teams;
     job_list jobs;
     bool *avoided; /* by job */
     int thread_count;
-    field *fields; /* by thread */
+    bot_round *games; /* by thread */
 } simulation;
 
 /* Surveys the map in `settled`, which has run until SETTLED_MS, and lets the bots practise. It
@@ -39,7 +39,7 @@ bool simulation_open(simulation *self, const driver *settled, rulebook *book, co
                      int threads, diagnostic_list *errors);
 void simulation_close(simulation *self);
 
-/* Plays round `number`, from 1, on a thread's field. */
+/* Plays round `number`, from 1, on a thread's round. */
 round_end simulation_play(const simulation *self, int thread, int number);
 
 /* What seeds the script's own draws in that round. */
@@ -57,7 +57,7 @@ void simulation_write_round(const simulation *self, int number, const char *log_
 int simulation_spread(const simulation *self, const char *what, int first, int end,
                       void (*play)(void *user, int thread, int index), void *user);
 
-round_end end_of_round(const field *ground);
+round_end end_of_round(const bot_round *game);
 
 /* Finds each job's worth, and which to avoid. */
 void practise(simulation *self);

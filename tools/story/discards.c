@@ -3,8 +3,8 @@
 
 #include "tools/base/words.h"
 
-unsigned leads_of(const subject *opened, const ets_vm *vm, int statement) {
-    const ets_flow *flow = flow_of(opened, vm);
+unsigned leads_of(const loaded_map *loaded, const ets_vm *vm, int statement) {
+    const ets_flow *flow = flow_of(loaded, vm);
     return flow ? ets_flow_leads(flow, statement)
                 : ETS_LEADS_TO_WINNER | ETS_LEADS_TO_END | ETS_LEADS_NEARBY;
 }
@@ -15,31 +15,31 @@ static bool is_other_branch(const ets_script *script, const ets_notice *notice, 
     return !notice->was_waiting && line.is_trigger && line.tests;
 }
 
-discard_weight weigh_discard(const subject *opened, const ets_vm *vm, const ets_notice *notice) {
-    const ets_tree *tree = ets_script_tree(opened->script);
+discard_weight weigh_discard(const loaded_map *loaded, const ets_vm *vm, const ets_notice *notice) {
+    const ets_tree *tree = ets_script_tree(loaded->script);
     int handler = tree->statements[notice->statement].handler;
     int end = tree->handlers[handler].first_statement + tree->handlers[handler].statement_count;
     int first = notice->statement + 1;
-    while (first < end && is_other_branch(opened->script, notice, first)) {
+    while (first < end && is_other_branch(loaded->script, notice, first)) {
         first++;
     }
     if (first == end) {
         return DISCARD_HARMLESS;
     }
     /* For a caller, only an ending that was close at hand counts. */
-    if (leads_of(opened, vm, first - 1) &
+    if (leads_of(loaded, vm, first - 1) &
         (notice->was_waiting ? ETS_LEADS_TO_WINNER | ETS_LEADS_TO_END : ETS_LEADS_NEARBY)) {
-        return DISCARD_GRAVE;
+        return DISCARD_MAY_LOSE_ENDING;
     }
     bool loops = notice->cause == handler;
     for (int i = first; i < end; i++) {
-        ets_line_effects lost = ets_effects_of_line(opened->script, i);
-        if (is_other_branch(opened->script, notice, i)) {
+        ets_line_effects lost = ets_effects_of_line(loaded->script, i);
+        if (is_other_branch(loaded->script, notice, i)) {
             continue;
         }
         /* This is how every vehicle stops: a handler in its loop calls one that waits. */
         if (tree->statements[i].callee == handler ||
-            (!notice->was_waiting && (leads_of(opened, vm, i) & ETS_CLOSES_LOOP))) {
+            (!notice->was_waiting && (leads_of(loaded, vm, i) & ETS_CLOSES_LOOP))) {
             loops = true;
         } else if (!lost.may_abort && !lost.is_cosmetic) {
             return DISCARD_NOTABLE;

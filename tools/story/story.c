@@ -8,10 +8,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-story story_begin(const subject *opened, bool everything) {
-    size_t statements = (size_t)ets_script_tree(opened->script)->statement_count;
+story story_begin(const loaded_map *loaded, bool everything) {
+    size_t statements = (size_t)ets_script_tree(loaded->script)->statement_count;
     return (story){
-        .subject = opened,
+        .loaded = loaded,
         .everything = everything,
         .settings = {NAN, NAN, NAN, NAN},
         .discard_told = allocate(statements + 1, sizeof(bool)),
@@ -24,7 +24,7 @@ void story_end(story *self) {
     free(self->autospawn[ETS_ALLIES]);
     free(self->discard_told);
     free(self->harmless_calls);
-    foresight_free(self->seer);
+    lookahead_free(self->ahead);
 }
 
 uint32_t story_notices(const story *self) {
@@ -43,7 +43,7 @@ uint32_t story_notices(const story *self) {
 
 static void add_line_of(const story *self, const ets_notice *notice, text_buffer *text) {
     if (notice->statement != ETS_NONE) {
-        text_printf(text, " (line %d)", statement_line(self->subject->script, notice->statement));
+        text_printf(text, " (line %d)", statement_line(self->loaded->script, notice->statement));
     }
 }
 
@@ -66,7 +66,7 @@ static bool tell_objective(const story *self, const ets_notice *notice, text_buf
     }
     text_printf(text, "Objective %d is %s for %s", notice->index, objective_word(notice->value),
                 team_title(notice->team));
-    const char *meaning = self->subject->objective_texts[notice->team][notice->index - 1];
+    const char *meaning = self->loaded->objective_texts[notice->team][notice->index - 1];
     if (meaning) {
         text_add(text, ": ");
         add_on_one_line(text, meaning);
@@ -143,31 +143,31 @@ static void tell_happening(const ets_vm *vm, const ets_notice *notice, text_buff
 }
 
 /* A loop or a countdown has not all but decided the round, and is meant to be stopped. */
-static bool may_be_about_to_end(const subject *opened, const ets_vm *vm, int statement) {
-    unsigned leads = length_of_wait(opened->script, statement) > ETS_FAR_MS
+static bool may_be_about_to_end(const loaded_map *loaded, const ets_vm *vm, int statement) {
+    unsigned leads = length_of_wait(loaded->script, statement) > ETS_FAR_MS
                          ? 0
-                         : leads_of(opened, vm, statement);
+                         : leads_of(loaded, vm, statement);
     return (leads & (ETS_LEADS_TO_WINNER | ETS_LEADS_TO_END)) &&
            !(leads & (ETS_IS_IN_LOOP | ETS_IS_TRAVEL));
 }
 
-static prospect foresee_ending(story *self, const ets_vm *vm, int entity, int statement) {
+static future ending_ahead(story *self, const ets_vm *vm, int entity, int statement) {
     if (statement == ETS_NONE || ets_vm_phase(vm) != ETS_RUNNING ||
-        !may_be_about_to_end(self->subject, vm, statement)) {
-        return (prospect){ETS_NONE, ETS_NONE};
+        !may_be_about_to_end(self->loaded, vm, statement)) {
+        return (future){ETS_NONE, ETS_NONE};
     }
-    if (!self->seer) {
-        self->seer = foresight_new(&self->subject->config, flow_of(self->subject, vm));
+    if (!self->ahead) {
+        self->ahead = lookahead_new(&self->loaded->config, flow_of(self->loaded, vm));
     }
-    return foresee(self->seer, vm, entity, statement, ETS_FAR_MS);
+    return look_ahead_from(self->ahead, vm, entity, statement, ETS_FAR_MS);
 }
 
 /* The clock may run out just ahead of the line that would have turned the round. */
 static bool tell_time_up(story *self, const ets_vm *vm, text_buffer *text) {
-    const ets_script *script = self->subject->script;
+    const ets_script *script = self->loaded->script;
     for (int entity = 0; entity < ets_vm_entity_count(vm); entity++) {
         self->stopped_at = ets_vm_entity(vm, entity).waiting_at;
-        self->lost_ending = foresee_ending(self, vm, entity, self->stopped_at).winner_statement;
+        self->lost_ending = ending_ahead(self, vm, entity, self->stopped_at).winner_statement;
         if (self->lost_ending != ETS_NONE) {
             text_add(text, "Time is up while `");
             add_handler_name(text, script,
@@ -184,7 +184,7 @@ static bool tell_time_up(story *self, const ets_vm *vm, text_buffer *text) {
 
 static bool tell_discard(story *self, const ets_vm *vm, const ets_notice *notice,
                          text_buffer *text) {
-    const ets_script *script = self->subject->script;
+    const ets_script *script = self->loaded->script;
     if (notice->statement == ETS_NONE) {
         return false;
     }
@@ -192,12 +192,12 @@ static bool tell_discard(story *self, const ets_vm *vm, const ets_notice *notice
     bool *is_harmless =
         notice->was_waiting ? &(bool){false} : &self->harmless_calls[notice->statement];
     discard_weight weight =
-        *is_harmless ? DISCARD_HARMLESS : weigh_discard(self->subject, vm, notice);
+        *is_harmless ? DISCARD_HARMLESS : weigh_discard(self->loaded, vm, notice);
     *is_harmless = weight == DISCARD_HARMLESS;
-    prospect lost = foresee_ending(self, vm, notice->entity,
-                                   weight == DISCARD_GRAVE ? notice->statement : ETS_NONE);
+    future lost = ending_ahead(self, vm, notice->entity,
+                               weight == DISCARD_MAY_LOSE_ENDING ? notice->statement : ETS_NONE);
     self->stopped_at = notice->statement;
-    self->lost_ending = prospect_ending(&lost);
+    self->lost_ending = future_ending(&lost);
     bool is_news = self->lost_ending != ETS_NONE ||
                    (weight != DISCARD_HARMLESS && !self->discard_told[notice->statement]);
     self->discard_told[notice->statement] |= is_news;
@@ -209,7 +209,7 @@ static bool tell_discard(story *self, const ets_vm *vm, const ets_notice *notice
 
 static void tell_detail(const story *self, const ets_vm *vm, const ets_notice *notice,
                         text_buffer *text) {
-    const ets_script *script = self->subject->script;
+    const ets_script *script = self->loaded->script;
     if (notice->kind == ETS_NOTICE_ACTION) {
         text_printf(text, "line %d: ", statement_line(script, notice->statement));
         add_statement(text, script, notice->statement);

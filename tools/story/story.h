@@ -3,26 +3,26 @@
 #ifndef TOOLS_STORY_STORY_H
 #define TOOLS_STORY_STORY_H
 
-#include "tools/driver/foresight.h"
+#include "tools/driver/lookahead.h"
 #include "tools/driver/replay.h"
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 
 /* What has been told so far, so that a loop which repeats it is no news. */
 typedef struct {
-    const subject *subject;
+    const loaded_map *loaded;
     bool everything; /* tell of each handler and action too, and leave nothing out */
     bool winner_told;
     double settings[ETS_SETTING_DEFENDER + 1]; /* NaN until told */
     char *autospawn[2];
     bool *discard_told, *harmless_calls; /* by statement */
-    foresight *seer;                     /* made when it is first needed */
+    lookahead *ahead;                    /* made when it is first needed */
 
     /* After telling of a discard or of time being up: the line at which a handler was stopped, and
      * the ending that it was on its way to; or ETS_NONE. */
     int stopped_at, lost_ending;
 } story;
 
-story story_begin(const subject *opened, bool everything);
+story story_begin(const loaded_map *loaded, bool everything);
 void story_end(story *self);
 
 /* The kinds of notice that story_tell needs. */

@@ -13,11 +13,11 @@ static bool takes_plays(const ets_vm *vm, int entity) {
     return false;
 }
 
-void model_open(model *opened, const charter *shared) {
+void model_open(model *self, const referee_input *shared) {
     const ets_vm *vm = shared->ready;
-    *opened = (model){.shared = shared, .frame_ms = ets_vm_round(vm).frame_ms};
-    opened->base = allocate(ets_vm_snapshot_size(vm), 1);
-    ets_vm_save(vm, opened->base);
+    *self = (model){.shared = shared, .frame_ms = ets_vm_round(vm).frame_ms};
+    self->base = allocate(ets_vm_snapshot_size(vm), 1);
+    ets_vm_save(vm, self->base);
 
     for (int entity = 0; entity < ets_vm_entity_count(vm); entity++) {
         ets_entity facts = ets_vm_entity(vm, entity);
@@ -26,15 +26,15 @@ void model_open(model *opened, const charter *shared) {
             continue;
         }
         if (facts.role != ETS_ROLE_NONE && matters) {
-            LIST_ADD(opened->playable, entity);
+            LIST_ADD(self->playable, entity);
         } else if (takes_plays(vm, entity)) {
-            LIST_ADD(opened->ignored, entity);
+            LIST_ADD(self->ignored, entity);
         }
     }
 }
 
-void model_close(model *opened) {
-    free(opened->base);
-    free(opened->playable.items);
-    free(opened->ignored.items);
+void model_close(model *self) {
+    free(self->base);
+    free(self->playable.items);
+    free(self->ignored.items);
 }

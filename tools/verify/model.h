@@ -24,20 +24,20 @@ typedef struct {
 typedef LIST(move) move_list;
 
 typedef struct {
-    const charter *shared;
+    const referee_input *shared;
     int32_t frame_ms;
-    void *base; /* a snapshot of the charter's ready round, which others are packed against */
+    void *base; /* a snapshot of the referee input's ready round, which others are packed against */
     LIST(int) playable; /* the entities on which some play matters */
     LIST(int) ignored;  /* those that take plays, none of which matter */
 
 } model;
 
-void model_open(model *opened, const charter *shared);
-void model_close(model *opened);
+void model_open(model *self, const referee_input *shared);
+void model_close(model *self);
 
 /* ---- A round to make moves in --------------------------------------------------------------- */
 
-enum { MOST_BRANCHING_DRAWS = 16, MOST_CHOICES = 1 << MOST_BRANCHING_DRAWS };
+enum { MAX_BRANCHING_DRAWS = 16, MAX_CHOICES = 1 << MAX_BRANCHING_DRAWS };
 
 typedef struct {
     const model *rules;
@@ -52,30 +52,30 @@ typedef struct {
     bool chooses;
     uint32_t choice, weight;
     int draw_count;
-    uint32_t outcomes[MOST_BRANCHING_DRAWS];
+    uint32_t outcomes[MAX_BRANCHING_DRAWS];
     bool left_draws_out; /* ever */
 
-} board;
+} search_round;
 
 /* It must not move once it is open. With `keeps_record` it can write its log, and blames lines. */
-void board_open(board *opened, const model *rules, bool keeps_record);
-void board_close(board *opened);
+void search_round_open(search_round *self, const model *rules, bool keeps_record);
+void search_round_close(search_round *self);
 
 /* Adds the plays and events that are possible now: those that matter, or with `all`, every one. */
-void board_list_moves(board *self, bool all, move_list *moves);
+void list_moves(search_round *self, bool all, move_list *moves);
 
 /* Makes a move, and fills in its time if that was not given. Fails if a play is not possible. */
-bool board_make(board *self, move *step);
+bool make_move(search_round *self, move *step);
 
 /* After a move: its next way for the draws to fall. Fails after the last. */
-bool board_next_choice(const board *self, move *step);
+bool next_choice(const search_round *self, move *step);
 
-/* A situation as the search tells it from others. */
+/* A state as the search tells it from others. */
 typedef struct {
     uint64_t hash;
     int32_t next, far; /* as in ets_outlook */
-} situation;
+} search_state;
 
-situation board_look(board *self);
+search_state look_at_state(search_round *self);
 
 #endif

@@ -5,13 +5,13 @@
 
 enum { WORD = sizeof(uint32_t), STRIDE = 64 };
 
-uint32_t *round_pack_room(const charter *shared) {
+uint32_t *round_pack_room(const referee_input *shared) {
     return allocate(
         2 * (ets_vm_snapshot_size(shared->ready) / WORD) + referee_memory_size(shared) + 1, WORD);
 }
 
 /* After the referee's memory come pairs: the place of a word that differs, and that word. */
-packed_round *round_pack(const board *from, uint32_t *room) {
+packed_round *round_pack(const search_round *from, uint32_t *room) {
     size_t size = 0;
     const char *state = ets_vm_state(from->vm, &size);
     const char *original = from->rules->base;
@@ -36,7 +36,7 @@ packed_round *round_pack(const board *from, uint32_t *room) {
     return packed;
 }
 
-void round_unpack(const packed_round *packed, board *into, checkpoint *point) {
+void round_unpack(const packed_round *packed, search_round *into, checkpoint *point) {
     const model *rules = into->rules;
     if (!point->state) {
         driver_save(into->round, point);

@@ -12,11 +12,11 @@ typedef struct {
 } packed_round;
 
 /* `room` comes from round_pack_room. */
-packed_round *round_pack(const board *from, uint32_t *room);
+packed_round *round_pack(const search_round *from, uint32_t *room);
 /* Makes it the round of `into`, and saves that in `point`. */
-void round_unpack(const packed_round *packed, board *into, checkpoint *point);
+void round_unpack(const packed_round *packed, search_round *into, checkpoint *point);
 
 /* Scratch space that is large enough for round_pack. */
-uint32_t *round_pack_room(const charter *shared);
+uint32_t *round_pack_room(const referee_input *shared);
 
 #endif

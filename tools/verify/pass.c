@@ -1,7 +1,7 @@
 #include "tools/verify/pass.h"
 
-#include "tools/base/crew.h"
 #include "tools/base/threads.h"
+#include "tools/base/worker_pool.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,9 +14,9 @@ typedef struct {
     search_pass *pass;
     size_t count;
     atomic_size_t next;
-    allowance allowed;
+    shared_limits allowed;
     search_stop stop;
-    sighting_list seen[BATCH];
+    walk_entry_list seen[BATCH];
 } batch;
 
 static void work(void *shared, int worker) {
@@ -50,7 +50,7 @@ static void mark(search_pass *self, node_id node, unsigned marks) {
 }
 
 /* Returns the new node, or NO_NODE if an old one covers it. */
-static node_id enter_move(search_pass *self, node_id from, const sighting *seen) {
+static node_id enter_move(search_pass *self, node_id from, const walk_entry *seen) {
     bool is_step = seen->kind == SEEN_STEP;
     node_id known = visited_find(&self->graph, seen->hash);
     if (known != NO_NODE && node_covers(&self->graph.nodes.items[known], seen->budget, is_step)) {
@@ -61,13 +61,13 @@ static node_id enter_move(search_pass *self, node_id from, const sighting *seen)
         visited_add(&self->graph, (search_node){seen->hash, seen->step, from, seen->budget,
                                                 is_step ? NODE_IS_WALKED : 0});
     add_edge(self, from, added);
-    if (known != NO_NODE) { /* the same situation, with more to try */
+    if (known != NO_NODE) { /* the same state, with more to try */
         add_edge(self, known, added);
     }
     return added;
 }
 
-static void enter_branch(search_pass *self, node_id from, sighting *seen) {
+static void enter_branch(search_pass *self, node_id from, walk_entry *seen) {
     node_id added = enter_move(self, from, seen);
     if (added != NO_NODE) {
         LIST_ADD(self->queue, (waiting_round){added, seen->round});
@@ -76,7 +76,7 @@ static void enter_branch(search_pass *self, node_id from, sighting *seen) {
     }
 }
 
-static void enter_ending(search_pass *self, node_id from, const sighting *seen) {
+static void enter_ending(search_pass *self, node_id from, const walk_entry *seen) {
     const round_ending *ending = &seen->ending;
     if (!ending->by_clock && ending->winner != ETS_NO_TEAM) {
         mark(self, from, NODE_WINS_FOR_AXIS << ending->winner);
@@ -100,7 +100,7 @@ static void leave_open(search_pass *self, node_id node) {
     self->left_lines_open = true;
 }
 
-static void enter_violation(search_pass *self, node_id from, const sighting *seen) {
+static void enter_violation(search_pass *self, node_id from, const walk_entry *seen) {
     if (is_final(seen->fault.kind) && seen->step.kind != MOVE_TIME_UP) {
         leave_open(self, from);
     }
@@ -112,7 +112,7 @@ static void enter_violation(search_pass *self, node_id from, const sighting *see
     }
 }
 
-static void forget(sighting_list *seen) {
+static void forget(walk_entry_list *seen) {
     for (size_t i = 0; i < seen->count; i++) {
         if (seen->items[i].kind == SEEN_BRANCH) {
             free(seen->items[i].round);
@@ -122,10 +122,10 @@ static void forget(sighting_list *seen) {
 }
 
 /* Enters a walk in the graph, as far as the point where it joins an earlier one. */
-static void enter_walk(search_pass *self, node_id at, sighting_list *walk) {
+static void enter_walk(search_pass *self, node_id at, walk_entry_list *walk) {
     mark(self, at, NODE_IS_WALKED);
     for (size_t i = 0; i < walk->count; i++) {
-        sighting *seen = &walk->items[i];
+        walk_entry *seen = &walk->items[i];
         seen->step.leaves_rest =
             at != NO_NODE && self->graph.nodes.items[at].budget > self->explorers->depth.bound;
         switch (seen->kind) {
@@ -173,13 +173,13 @@ static size_t bytes_held(const search_pass *self) {
            self->queue.capacity * sizeof(waiting_round);
 }
 
-static void run_batch(batch *jobs, crew *others) {
+static void run_batch(batch *jobs, worker_pool *others) {
     search_pass *self = jobs->pass;
     size_t waiting = self->queue.count - self->queue_start;
     jobs->count = waiting < BATCH ? waiting : BATCH;
     jobs->next = 0;
     jobs->allowed.bytes_left = (long long)self->limits->bytes - (long long)bytes_held(self);
-    crew_work(others);
+    pool_run_batch(others);
     for (size_t job = 0; job < jobs->count; job++) {
         if (!jobs->allowed.is_spent) {
             enter_walk(self, self->queue.items[self->queue_start + job].node, &jobs->seen[job]);
@@ -200,7 +200,7 @@ static search_stop reason_to_stop(search_pass *self, const batch *jobs) {
         result->bytes = bytes;
     }
     report_progress("searching at bound %d: %llu situations, %llu waiting, %d found",
-                    self->explorers->depth.bound, (unsigned long long)self->graph.situations,
+                    self->explorers->depth.bound, (unsigned long long)self->graph.state_count,
                     (unsigned long long)(self->queue.count - self->queue_start),
                     (int)result->findings.count);
     if (jobs->allowed.is_spent) {
@@ -215,7 +215,7 @@ static search_stop reason_to_stop(search_pass *self, const batch *jobs) {
                                                   : SEARCH_DONE;
 }
 
-static void run_batches(void *shared, crew *others) {
+static void run_batches(void *shared, worker_pool *others) {
     batch *jobs = shared;
     while (jobs->stop == SEARCH_DONE && jobs->pass->queue.count > jobs->pass->queue_start) {
         run_batch(jobs, others);
@@ -229,7 +229,7 @@ void pass_clear(search_pass *self) {
     self->left_lines_open = false;
 }
 
-search_stop pass_run(search_pass *self, thoroughness depth) {
+search_stop pass_run(search_pass *self, search_depth depth) {
     pass_clear(self);
     SCOPED batch *jobs = allocate(1, sizeof *jobs);
     jobs->pass = self;
@@ -246,11 +246,11 @@ search_stop pass_run(search_pass *self, thoroughness depth) {
     forget(jobs->seen);
     self->explorers->bytes_taken = 0; /* the queue has them now */
     jobs->stop = jobs->allowed.is_spent ? reason_to_stop(self, jobs) : SEARCH_DONE;
-    run_crew(self->limits->threads, run_batches, work, jobs);
+    run_worker_pool(self->limits->threads, run_batches, work, jobs);
     search_stop stop = jobs->stop;
     for (size_t job = 0; job < BATCH; job++) {
         free(jobs->seen[job].items);
     }
-    self->result->states += self->graph.situations;
+    self->result->states += self->graph.state_count;
     return stop;
 }

@@ -25,7 +25,7 @@ typedef struct {
 } search_pass;
 
 /* Returns SEARCH_DONE if it was finished. The graph stays until the next pass, or pass_clear. */
-search_stop pass_run(search_pass *self, thoroughness depth);
+search_stop pass_run(search_pass *self, search_depth depth);
 void pass_clear(search_pass *self);
 
 /* search.c: takes up a fault that the last move of a route shows, unless it is known already. */

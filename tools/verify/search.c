@@ -13,7 +13,7 @@ enum {
     MOVES_FOR_HIGHER_BOUNDS = 400000,
     LEAST_GROWTH = 2,
     HIGHEST_BOUND_UNASKED = 6,
-    MOST_TRIES_AT_A_WITNESS = 12,
+    MAX_TRIES_AT_A_WITNESS = 12,
 };
 
 static doubt *doubt_about(const search_result *result, const violation *fault) {
@@ -32,7 +32,7 @@ bool is_worth_a_witness(const search_result *result, const violation *fault) {
         }
     }
     const doubt *known = doubt_about(result, fault);
-    return !known || known->tries < MOST_TRIES_AT_A_WITNESS;
+    return !known || known->tries < MAX_TRIES_AT_A_WITNESS;
 }
 
 static void allow_moves(search_pass *self, uint64_t moves) {
@@ -87,7 +87,7 @@ static void seek_dead_ends(const search_pass *self, dead_ends *found) {
 
 static bool has_unreached_ending(const search_pass *self) {
     const search_result *result = self->result;
-    bool has_ending = find_action(self->rules->shared->opened->script, "wm_endround") != ETS_NONE;
+    bool has_ending = find_action(self->rules->shared->loaded->script, "wm_endround") != ETS_NONE;
     for (size_t i = 0; i < result->ways.count; i++) {
         has_ending &= result->ways.items[i].ending.statement == ETS_NONE;
     }
@@ -97,7 +97,7 @@ static bool has_unreached_ending(const search_pass *self) {
 static bool has_been_seen(const search_pass *self, size_t rule_index) {
     bool seen = false;
     for (int worker = 0; worker < self->limits->threads; worker++) {
-        seen |= referee_has_seen(self->explorers[worker].table.judge, rule_index);
+        seen |= referee_has_seen(self->explorers[worker].game.judge, rule_index);
     }
     return seen;
 }
@@ -134,8 +134,8 @@ static void report_impossibilities(search_pass *self, const dead_ends *ends) {
 
 /* The passes, in order: plays only at rest; then one inside a wait, at its beginning; then at
  * either end of it; then more and more. */
-static thoroughness depth_of_pass(int index, const search_limits *limits) {
-    return (thoroughness){index < 2 ? index : index - 1, index >= 2,
+static search_depth depth_of_pass(int index, const search_limits *limits) {
+    return (search_depth){index < 2 ? index : index - 1, index >= 2,
                           index >= 2 && limits->every_frame};
 }
 
@@ -150,7 +150,7 @@ static bool has_withheld_plays(const search_pass *self) {
 static bool has_left_draws_out(const search_pass *self) {
     bool left_out = false;
     for (int worker = 0; worker < self->limits->threads; worker++) {
-        left_out |= self->explorers[worker].table.left_draws_out;
+        left_out |= self->explorers[worker].game.left_draws_out;
     }
     return left_out;
 }
@@ -161,7 +161,7 @@ static void run_passes(search_pass *self) {
     dead_ends ends = {0};
     uint64_t last_pass = 0; /* its moves */
     for (int index = 0; result->stop == SEARCH_DONE && !result->is_unbounded; index++) {
-        thoroughness depth = depth_of_pass(index, self->limits);
+        search_depth depth = depth_of_pass(index, self->limits);
         if (depth.bound > (asked ? asked : HIGHEST_BOUND_UNASKED)) {
             break;
         }
@@ -199,13 +199,13 @@ static void run_passes(search_pass *self) {
 }
 
 void search_run(const model *rules, const search_limits *limits, search_result *result) {
-    const charter *shared = rules->shared;
-    size_t handlers = (size_t)ets_script_tree(shared->opened->script)->handler_count;
+    const referee_input *shared = rules->shared;
+    size_t handlers = (size_t)ets_script_tree(shared->loaded->script)->handler_count;
     double started = clock_seconds();
     *result = (search_result){
         .reached = allocate(handlers + 1, sizeof(bool)),
         .covered.bound = -1,
-        .sought_dead_ends = shared->opened->config.map && rules->shared->unplayed.count == 0,
+        .sought_dead_ends = shared->loaded->config.map && rules->shared->unplayed.count == 0,
     };
     search_pass pass = {
         .rules = rules,
@@ -221,9 +221,9 @@ void search_run(const model *rules, const search_limits *limits, search_result *
     }
     run_passes(&pass);
     for (int worker = 0; worker < limits->threads; worker++) {
-        const board *table = &pass.explorers[worker].table;
+        const search_round *game = &pass.explorers[worker].game;
         for (size_t handler = 0; handler < handlers; handler++) {
-            result->reached[handler] |= table->reached[handler];
+            result->reached[handler] |= game->reached[handler];
         }
         explorer_close(&pass.explorers[worker]);
     }

@@ -45,7 +45,7 @@ typedef struct {
 
     search_stop stop;
     bool is_complete;     /* at the thoroughness below, which is at least what was asked for */
-    thoroughness covered; /* by the last pass that was finished; a bound of -1 for none */
+    search_depth covered; /* by the last pass that was finished; a bound of -1 for none */
     bool is_unbounded;    /* no higher bound would add anything */
     bool was_cut;         /* some line of play ran into the time limit */
     bool sought_dead_ends;
@@ -58,7 +58,8 @@ typedef struct {
 void search_run(const model *rules, const search_limits *limits, search_result *result);
 void search_result_free(search_result *result);
 
-/* tour.c: tries every play, whether it matters or not, to see which further handlers it reaches. */
-void tour_handlers(const model *rules, const search_limits *limits, search_result *result);
+/* reach.c: tries every play, whether it matters or not, to see which further handlers it reaches.
+ */
+void reach_more_handlers(const model *rules, const search_limits *limits, search_result *result);
 
 #endif

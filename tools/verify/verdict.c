@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_NAMED = 8 };
+enum { MAX_NAMED = 8 };
 
 verdict_kind kind_of_verdict(const verdict *self) {
     const search_result *result = self->result;
@@ -28,7 +28,7 @@ static void add_reason_to_stop(text_buffer *text, const verdict *self) {
         break;
     case SEARCH_LEFT_DRAWS_OUT:
         text_printf(text, "it had tried %d of the ways in which one frame's random draws can fall",
-                    MOST_CHOICES);
+                    MAX_CHOICES);
         break;
     default:
         text_add(text, "it had something to report (--bound 1 has it go on)");
@@ -60,7 +60,7 @@ char *verdict_headline(const verdict *self) {
             text_printf(&text, " (`%s`)", self->rules->shared->book->rules.items[fault->rule].text);
         } else if (fault->statement != ETS_NONE) {
             text_printf(&text, " at line %d",
-                        statement_line(self->opened->script, fault->statement));
+                        statement_line(self->loaded->script, fault->statement));
         }
         text_add(&text, ", but found no way to time the plays so that it shows.");
     }
@@ -76,7 +76,7 @@ static void add_way(text_buffer *text, const verdict *self, const way_to_end *wa
     text_add(text, way->ending.by_clock ? " when time is up" : "");
     if (way->ending.statement != ETS_NONE) {
         text_printf(text, " at line %d",
-                    statement_line(self->opened->script, way->ending.statement));
+                    statement_line(self->loaded->script, way->ending.statement));
     }
     SCOPED char *plays = describe_route(self->rules, &way->route);
     text_printf(text, *plays ? ", after: %s\n" : ", with no play at all.%s\n", plays);
@@ -84,7 +84,7 @@ static void add_way(text_buffer *text, const verdict *self, const way_to_end *wa
 
 /* That the clock may cut into an ordinary ending, or meet it in the last frame, is no way of its
  * own. */
-static bool is_photo_finish(const search_result *result, const way_to_end *way) {
+static bool is_ordinary_ending_cut_by_clock(const search_result *result, const way_to_end *way) {
     for (size_t i = 0; way->ending.by_clock && i < result->ways.count; i++) {
         const way_to_end *other = &result->ways.items[i];
         if (other->ending.winner == way->ending.winner && !other->is_in_passing &&
@@ -104,7 +104,7 @@ char *verdict_winners(const verdict *self) {
         size_t before = text.length;
         for (size_t i = 0; i < result->ways.count; i++) {
             if (result->ways.items[i].ending.winner == teams[team] &&
-                !is_photo_finish(result, &result->ways.items[i])) {
+                !is_ordinary_ending_cut_by_clock(result, &result->ways.items[i])) {
                 add_way(&text, self, &result->ways.items[i]);
             }
         }
@@ -119,20 +119,20 @@ char *verdict_winners(const verdict *self) {
 }
 
 static void add_names(text_buffer *text, const ets_vm *vm, const int *entities, size_t count) {
-    for (size_t i = 0; i < count && i < MOST_NAMED; i++) {
+    for (size_t i = 0; i < count && i < MAX_NAMED; i++) {
         ets_entity facts = ets_vm_entity(vm, entities[i]);
         bool is_numbered =
             !facts.scriptname && !facts.targetname && facts.model && *facts.model == '*';
         text_printf(text, "%s`%s`", i ? ", " : "",
                     is_numbered ? facts.model : entity_label(vm, entities[i]));
     }
-    if (count > MOST_NAMED) {
-        text_printf(text, " and %d more", (int)(count - MOST_NAMED));
+    if (count > MAX_NAMED) {
+        text_printf(text, " and %d more", (int)(count - MAX_NAMED));
     }
 }
 
 static void add_timing(text_buffer *text, const search_result *result) {
-    thoroughness depth = result->covered;
+    search_depth depth = result->covered;
     if (depth.bound < 0) {
         text_add(text,
                  "Not even the plays that are made while the map is at rest were all tried.\n");
@@ -168,10 +168,10 @@ static bool is_assumed(const rulebook *book, int handler) {
 
 /* The commonest reason why a search with a map does not get far. */
 static void add_unheard_deaths(text_buffer *text, const verdict *self) {
-    const charter *shared = self->rules->shared;
-    const ets_script *script = shared->opened->script;
+    const referee_input *shared = self->rules->shared;
+    const ets_script *script = shared->loaded->script;
     int count = 0;
-    for (int entity = 0; shared->opened->config.map && entity < ets_vm_entity_count(shared->ready);
+    for (int entity = 0; shared->loaded->config.map && entity < ets_vm_entity_count(shared->ready);
          entity++) {
         ets_entity facts = ets_vm_entity(shared->ready, entity);
         bool is_bare = facts.role == ETS_ROLE_EXPLOSIVE && facts.owner == ETS_NO_TEAM &&
@@ -193,7 +193,7 @@ static void add_unheard_deaths(text_buffer *text, const verdict *self) {
 
 static void add_plays(text_buffer *text, const verdict *self) {
     const model *rules = self->rules;
-    const charter *shared = rules->shared;
+    const referee_input *shared = rules->shared;
     text_add(text, "Players can get anywhere at once, unless the script hides it or a rule assumes "
                    "otherwise.\n");
     if (rules->ignored.count > 0) {
@@ -206,7 +206,7 @@ static void add_plays(text_buffer *text, const verdict *self) {
         int handler = rules->shared->events.items[i].handler;
         if (ets_slice_has_handler(shared->slice, handler) && !is_assumed(shared->book, handler)) {
             text_add(text, listed++ ? ", `" : "These may be sent at any time: `");
-            add_handler_name(text, shared->opened->script, handler);
+            add_handler_name(text, shared->loaded->script, handler);
             text_add(text, "`");
         }
     }
@@ -216,7 +216,7 @@ static void add_plays(text_buffer *text, const verdict *self) {
         add_names(text, shared->ready, rules->shared->unplayed.items,
                   rules->shared->unplayed.count);
         text_add(text, ".\n");
-    } else if (!shared->opened->config.map) {
+    } else if (!shared->loaded->config.map) {
         text_add(text, "Without a map, classes are guesses, `alertentity` and `setstate` do "
                        "nothing, and no dead "
                        "end is sought.\n");
@@ -224,12 +224,12 @@ static void add_plays(text_buffer *text, const verdict *self) {
 }
 
 char *verdict_model(const verdict *self) {
-    const charter *shared = self->rules->shared;
+    const referee_input *shared = self->rules->shared;
     text_buffer text = {0};
     add_timing(&text, self->result);
     add_plays(&text, self);
     add_unheard_deaths(&text, self);
-    text_add(&text, shared->opened->config.zero_draws ? "Every random draw is 0.\n" : "");
+    text_add(&text, shared->loaded->config.zero_draws ? "Every random draw is 0.\n" : "");
     text_add(&text, shared->sudden_death ? "Sudden death is on.\n" : "");
     for (size_t i = 0; i < shared->book->rules.count; i++) {
         if (shared->book->rules.items[i].kind >= ASSUME_NEVER) {

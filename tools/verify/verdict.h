@@ -2,11 +2,11 @@
 #ifndef TOOLS_VERIFY_VERDICT_H
 #define TOOLS_VERIFY_VERDICT_H
 
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 #include "tools/verify/search.h"
 
 typedef struct {
-    const subject *opened;
+    const loaded_map *loaded;
     const model *rules;
     const search_limits *limits;
     const search_result *result;

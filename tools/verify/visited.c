@@ -23,7 +23,7 @@ static size_t growth(size_t used, size_t capacity, size_t item_size) {
 size_t visited_coming_bytes(const search_graph *graph) {
     return growth(graph->nodes.count, graph->nodes.capacity, sizeof(search_node)) +
            growth(graph->edges.count, graph->edges.capacity, sizeof(search_edge)) +
-           growth(2 * graph->situations, graph->table_size, sizeof(node_id));
+           growth(2 * graph->state_count, graph->table_size, sizeof(node_id));
 }
 
 static node_id *place_of(const search_graph *graph, uint64_t hash) {
@@ -48,11 +48,11 @@ static void grow_table(search_graph *graph) {
 }
 
 node_id visited_add(search_graph *graph, search_node node) {
-    if (2 * graph->situations >= graph->table_size) {
+    if (2 * graph->state_count >= graph->table_size) {
         grow_table(graph);
     }
     node_id *place = place_of(graph, node.hash);
-    graph->situations += !*place;
+    graph->state_count += !*place;
     LIST_ADD(graph->nodes, node);
     *place = (node_id)graph->nodes.count;
     return *place - 1;

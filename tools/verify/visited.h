@@ -1,4 +1,4 @@
-/* The situations that a search has met, and the moves between them. Only a 64-bit hash of each is
+/* The states that a search has met, and the moves between them. Only a 64-bit hash of each is
  * kept: among ten million, two are mistaken for each other once in some 400,000 searches. */
 #ifndef TOOLS_VERIFY_VISITED_H
 #define TOOLS_VERIFY_VISITED_H
@@ -33,8 +33,8 @@ typedef struct {
 typedef struct {
     LIST(search_node) nodes;
     LIST(search_edge) edges;
-    node_id *table; /* by hash: the latest node of each situation, plus 1 */
-    size_t table_size, situations;
+    node_id *table; /* by hash: the latest node of each state, plus 1 */
+    size_t table_size, state_count;
 } search_graph;
 
 void visited_free(search_graph *graph);

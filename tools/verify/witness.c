@@ -7,29 +7,29 @@
 #include <string.h>
 
 /* A loop on the map may have to stand just so when the plays begin, so a few starts are tried. */
-enum { MOST_ANCHORS = 3, MOST_OFFSETS = 60, MOST_PLAYS_DESCRIBED = 12 };
-enum { PAUSE_MS = 10000, LONGEST_ROUTE_SLOWED = 40 };
+enum { MAX_ANCHORS = 3, MAX_OFFSETS = 60, MAX_PLAYS_DESCRIBED = 12 };
+enum { PAUSE_MS = 10000, MAX_ROUTE_SLOWED = 40 };
 
 typedef struct {
-    board table;
+    search_round game;
     const violation *sought;
-    uint64_t dead_end; /* the situation, if that is what is sought */
+    uint64_t dead_end; /* the state, if that is what is sought */
     text_buffer log;   /* of the last try */
-} rehearsal;
+} route_replay;
 
-static const violation *shown_fault(const rehearsal *self) {
-    return referee_find(self->table.judge, self->sought);
+static const violation *shown_fault(const route_replay *self) {
+    return referee_find(self->game.judge, self->sought);
 }
 
-static bool is_over(const rehearsal *self) {
-    return shown_fault(self) || ets_vm_phase(self->table.vm) != ETS_RUNNING;
+static bool is_over(const route_replay *self) {
+    return shown_fault(self) || ets_vm_phase(self->game.vm) != ETS_RUNNING;
 }
 
 /* Frame by frame, so as to stop where the fault shows. */
-static void wait_until(rehearsal *self, int32_t ms) {
-    while (!is_over(self) && ets_vm_clock(self->table.vm) < ms) {
-        int32_t next = ets_vm_next_activity(self->table.vm);
-        driver_advance(self->table.round, next < ms ? next : ms);
+static void wait_until(route_replay *self, int32_t ms) {
+    while (!is_over(self) && ets_vm_clock(self->game.vm) < ms) {
+        int32_t next = ets_vm_next_activity(self->game.vm);
+        driver_advance(self->game.round, next < ms ? next : ms);
     }
 }
 
@@ -40,49 +40,49 @@ typedef struct {
 } timing;
 
 /* Plays a route up to, not including, the move `end`. Fails if a play is not possible. */
-static bool rehearse(rehearsal *self, const move_list *route, size_t end, timing fit) {
-    int32_t frame_ms = self->table.rules->frame_ms;
+static bool play_route(route_replay *self, const move_list *route, size_t end, timing fit) {
+    int32_t frame_ms = self->game.rules->frame_ms;
 
     for (size_t i = 0; i < end && (i == 0 || !is_over(self)); i++) {
         move step = route->items[i];
         step.ms += i >= fit.anchor ? fit.delay : 0;
         if (step.kind == MOVE_TIME_UP) {
             step.kind = MOVE_TIME;
-            step.ms = ets_vm_round(self->table.vm).timelimit_ms;
+            step.ms = ets_vm_round(self->game.vm).timelimit_ms;
         }
         if (step.kind != MOVE_START) {
             wait_until(self, step.kind == MOVE_TIME ? step.ms - frame_ms : step.ms);
         }
-        if ((i == 0 || !is_over(self)) && !board_make(&self->table, &step)) {
+        if ((i == 0 || !is_over(self)) && !make_move(&self->game, &step)) {
             return false;
         }
     }
     self->log.length = 0;
     text_add(&self->log, "");
-    return driver_write_log(self->table.round, &self->log);
+    return driver_write_log(self->game.round, &self->log);
 }
 
-static bool shows(rehearsal *self, const move_list *route, timing fit) {
-    if (!rehearse(self, route, route->count, fit)) {
+static bool shows(route_replay *self, const move_list *route, timing fit) {
+    if (!play_route(self, route, route->count, fit)) {
         return false;
     }
     if (self->sought->kind == FAULT_ENDLESS_ROUND) {
-        referee_give_up(self->table.judge);
+        referee_give_up(self->game.judge);
     }
-    return self->sought->kind == FAULT_DEAD_END ? board_look(&self->table).hash == self->dead_end
+    return self->sought->kind == FAULT_DEAD_END ? look_at_state(&self->game).hash == self->dead_end
                                                 : shown_fault(self) != NULL;
 }
 
-static bool shows_at_time_up(rehearsal *self, const move_list *route, size_t time_up) {
-    int32_t frame_ms = self->table.rules->frame_ms;
-    rehearse(self, route, time_up, (timing){0});
-    int32_t slack = ets_vm_round(self->table.vm).timelimit_ms - route->items[time_up].ms;
+static bool shows_at_time_up(route_replay *self, const move_list *route, size_t time_up) {
+    int32_t frame_ms = self->game.rules->frame_ms;
+    play_route(self, route, time_up, (timing){0});
+    int32_t slack = ets_vm_round(self->game.vm).timelimit_ms - route->items[time_up].ms;
     int anchors = 0;
     for (size_t anchor = time_up; anchor > 0; anchor--) {
         bool is_worth_trying =
-            anchor == 1 || (route->items[anchor].leaves_rest && anchors++ < MOST_ANCHORS);
-        for (int32_t early = 0;
-             is_worth_trying && early < MOST_OFFSETS && early * frame_ms <= slack; early++) {
+            anchor == 1 || (route->items[anchor].leaves_rest && anchors++ < MAX_ANCHORS);
+        for (int32_t early = 0; is_worth_trying && early < MAX_OFFSETS && early * frame_ms <= slack;
+             early++) {
             if (shows(self, route, (timing){anchor, slack - early * frame_ms})) {
                 return true;
             }
@@ -91,7 +91,7 @@ static bool shows_at_time_up(rehearsal *self, const move_list *route, size_t tim
     return false;
 }
 
-static bool route_shows(rehearsal *self, const move_list *route) {
+static bool route_shows(route_replay *self, const move_list *route) {
     for (size_t i = 0; i < route->count; i++) {
         if (route->items[i].kind == MOVE_TIME_UP) {
             return shows_at_time_up(self, route, i);
@@ -122,16 +122,16 @@ static void slow_down(const move_list *route, int32_t pause, int32_t lag, move *
 
 /* The search makes each play as early as it can, often all in one instant. That is hard to believe,
  * and hard to follow, so the same order is first tried at the pace of a real round. */
-static bool shows_at_a_human_pace(rehearsal *self, const move_list *route) {
+static bool shows_at_a_human_pace(route_replay *self, const move_list *route) {
     static const int32_t lags[] = {1000, 200, 0};
-    const rulebook *book = self->table.rules->shared->book;
-    bool may_be_slowed = route->count <= LONGEST_ROUTE_SLOWED &&
-                         route->items[route->count - 1].ms < ETS_MAX_TIME / 2;
+    const rulebook *book = self->game.rules->shared->book;
+    bool may_be_slowed =
+        route->count <= MAX_ROUTE_SLOWED && route->items[route->count - 1].ms < ETS_MAX_TIME / 2;
     for (size_t i = 0; i < book->rules.count; i++) {
         may_be_slowed = may_be_slowed && book->rules.items[i].kind != ASSUME_EVERY;
     }
-    int32_t frame_ms = self->table.rules->frame_ms;
-    move slower[LONGEST_ROUTE_SLOWED];
+    int32_t frame_ms = self->game.rules->frame_ms;
+    move slower[MAX_ROUTE_SLOWED];
     for (size_t i = 0; may_be_slowed && i < COUNT_OF(lags); i++) {
         slow_down(route, PAUSE_MS / frame_ms * frame_ms, lags[i] / frame_ms * frame_ms, slower);
         if (route_shows(self, &(move_list){slower, route->count})) {
@@ -142,41 +142,41 @@ static bool shows_at_a_human_pace(rehearsal *self, const move_list *route) {
 }
 
 /* Whether the log's text, replayed as `run` would, brings the round to where this one is. */
-static bool replays_alike(rehearsal *self) {
-    const charter *shared = self->table.rules->shared;
+static bool replays_alike(route_replay *self) {
+    const referee_input *shared = self->game.rules->shared;
     SCOPED_BY(event_log_free) event_log log = {0};
     SCOPED_BY(driver_close) driver plain = {0};
     if (!event_log_parse(&log, "-", self->log.bytes, self->log.length, NULL)) {
         return false;
     }
-    driver_open(&plain, shared->opened, NULL, NULL);
+    driver_open(&plain, shared->loaded, NULL, NULL);
     replay_result result =
-        replay_run(&plain, log.cases.items, REPLAY_TO_TIME, ets_vm_clock(self->table.vm));
+        replay_run(&plain, log.cases.items, REPLAY_TO_TIME, ets_vm_clock(self->game.vm));
     SCOPED int32_t *key = allocate(ets_slice_key_size(shared->slice), sizeof *key);
     size_t length = ets_slice_key(shared->slice, plain.vm, key).length;
     return result.problems[PROBLEM_REFUSED] + result.problems[PROBLEM_UNKNOWN_NAME] == 0 &&
-           length == ets_slice_key(shared->slice, self->table.vm, self->table.key).length &&
-           memcmp(key, self->table.key, length * sizeof *key) == 0;
+           length == ets_slice_key(shared->slice, self->game.vm, self->game.key).length &&
+           memcmp(key, self->game.key, length * sizeof *key) == 0;
 }
 
 bool find_witness(const model *rules, const move_list *route, const violation *fault,
                   finding *found) {
-    rehearsal self = {.sought = fault};
-    board_open(&self.table, rules, true);
+    route_replay self = {.sought = fault};
+    search_round_open(&self.game, rules, true);
 
     if (fault->kind == FAULT_DEAD_END) {
-        rehearse(&self, route, route->count, (timing){0});
-        self.dead_end = board_look(&self.table).hash;
+        play_route(&self, route, route->count, (timing){0});
+        self.dead_end = look_at_state(&self.game).hash;
     }
     bool shown =
         (shows_at_a_human_pace(&self, route) || route_shows(&self, route)) && replays_alike(&self);
     if (shown) {
         *found =
-            describe_violation(self.table.judge, shown_fault(&self) ? shown_fault(&self) : fault);
+            describe_violation(self.game.judge, shown_fault(&self) ? shown_fault(&self) : fault);
         found->events = text_take(&self.log);
     }
     free(self.log.bytes);
-    board_close(&self.table);
+    search_round_close(&self.game);
     return shown;
 }
 
@@ -194,7 +194,7 @@ static bool is_same_act(const move *a, const move *b) {
 static void add_act(text_buffer *text, const model *rules, const move *step) {
     const ets_vm *vm = rules->shared->ready;
     if (step->kind == MOVE_EVENT) {
-        add_handler_name(text, rules->shared->opened->script, step->argument);
+        add_handler_name(text, rules->shared->loaded->script, step->argument);
         return;
     }
     const char *name = ets_vm_play_name(vm, (ets_verb)step->verb, step->entity);
@@ -216,7 +216,7 @@ char *describe_route(const model *rules, const move_list *route) {
         if (!is_first) {
             continue;
         }
-        if (++described > MOST_PLAYS_DESCRIBED) {
+        if (++described > MAX_PLAYS_DESCRIBED) {
             text_add(&text, ", ...");
             break;
         }

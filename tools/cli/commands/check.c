@@ -10,11 +10,11 @@ static void say_heading(char **heading) {
     setup_replace(heading, NULL);
 }
 
-static void on_file(void *user, const subject *script) {
+static void on_file(void *user, const loaded_map *script) {
     char **heading = user;
     setup_replace(heading, NULL);
     if (script && wants_records()) {
-        send_subject(script);
+        send_loaded_map(script);
     } else if (script) {
         *heading = script->map_file
                        ? format_text("%s, with the map %s", script->script_file, script->map_file)

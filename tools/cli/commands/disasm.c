@@ -2,7 +2,7 @@
 #include "tools/base/words.h"
 #include "tools/cli/cli.h"
 
-enum { LONGEST_INSTRUCTION = 256 };
+enum { MAX_INSTRUCTION = 256 };
 
 static void send_instruction(int address, const char *instruction, int line, const char *source) {
     if (wants_records()) {
@@ -25,7 +25,7 @@ static int send_handler(const ets_script *script, int index, int address) {
     say(" (line %d)\n", handler_line(script, index));
     for (int i = handler->first_statement; i < handler->first_statement + handler->statement_count;
          i++) {
-        char instruction[LONGEST_INSTRUCTION];
+        char instruction[MAX_INSTRUCTION];
         SCOPED text_buffer source = {0};
         add_statement(&source, script, i);
         address = ets_script_disassemble(script, i, instruction, sizeof instruction);
@@ -36,19 +36,19 @@ static int send_handler(const ets_script *script, int index, int address) {
 }
 
 exit_status command_disasm(const invocation *call) {
-    SCOPED_BY(subject_close) subject opened = {0};
-    if (!subject_open(&opened, call, call->operands[0], &(round_setup){.no_map = true})) {
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
+    if (!load_and_warn(&loaded, call, call->operands[0], &(round_setup){.no_map = true})) {
         return STATUS_UNUSABLE;
     }
-    const ets_tree *tree = ets_script_tree(opened.script);
+    const ets_tree *tree = ets_script_tree(loaded.script);
     for (int handler = 0, address = 0; handler < tree->handler_count; handler++) {
-        address = send_handler(opened.script, handler, address);
+        address = send_handler(loaded.script, handler, address);
     }
     exit_status status = STATUS_OK;
     for (int i = 0; i < tree->diagnostic_count; i++) {
         if (tree->diagnostics[i].severity == ETS_ERROR) {
             diagnostic error =
-                locate_diagnostic(opened.script_file, opened.script, &tree->diagnostics[i]);
+                locate_diagnostic(loaded.script_file, loaded.script, &tree->diagnostics[i]);
             send_diagnostics(&error, 1);
             status = STATUS_FAULT;
         }

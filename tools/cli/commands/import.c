@@ -98,13 +98,13 @@ static void tell_of_cut(import_job *job) {
     }
 }
 
-static void tell_of_gaps(import_job *job, const subject *opened) {
+static void tell_of_gaps(import_job *job, const loaded_map *loaded) {
     const logged_round *round = &job->log.chosen;
     const load_summary *summary = &round->summary;
     tell_of_cut(job);
-    if (*summary->map && !same_name(summary->map, opened->name)) {
+    if (*summary->map && !same_name(summary->map, loaded->name)) {
         tell(job, ETS_WARNING, "log-other-map", summary->first_line,
-             "this round is on %s, and the script seems to be for %s", summary->map, opened->name);
+             "this round is on %s, and the script seems to be for %s", summary->map, loaded->name);
     }
     if (summary->kind == LOAD_WARM_UP && round->has_start &&
         !option_given(job->call, OPTION_LINE)) {
@@ -143,7 +143,7 @@ static void add_assumptions(import_job *job, const imported_round *imported) {
              "the server's config with --config",
              assumed->limit_cvar, (double)assumed->limit);
     }
-    if (imported->stage.has_drawn && imported->variant.config.zero_draws) {
+    if (imported->rebuilt.has_drawn && imported->variant.config.zero_draws) {
         text_add(&job->events, "# The map uses chance. A draw is 0 unless the log shows otherwise, "
                                "and random waits are not compared.\n");
     }
@@ -151,11 +151,11 @@ static void add_assumptions(import_job *job, const imported_round *imported) {
 
 /* ---- The event log -------------------------------------------------------------------------- */
 
-static void add_header(import_job *job, const subject *opened, const imported_round *imported) {
+static void add_header(import_job *job, const loaded_map *loaded, const imported_round *imported) {
     SCOPED_BY(setup_free) round_setup header = {0};
-    setup_override(&header, &opened->setup);
+    setup_override(&header, &loaded->setup);
     setup_override(&header, &imported->assumed_setup);
-    if (imported->stage.has_drawn && imported->variant.config.zero_draws) {
+    if (imported->rebuilt.has_drawn && imported->variant.config.zero_draws) {
         header.has_random = header.zero_draws = true;
     }
     log_write_header(&job->events, &header, option_text(job->call, OPTION_OUTPUT));
@@ -163,7 +163,7 @@ static void add_header(import_job *job, const subject *opened, const imported_ro
 }
 
 static void add_outcome(text_buffer *out, const imported_round *imported) {
-    ets_round round = ets_vm_round(imported->stage.vm);
+    ets_round round = ets_vm_round(imported->rebuilt.vm);
     size_t compared = imported->marks.tally.ticked;
     if (imported->result.count == 0 && compared == 0) {
         text_add(out, "The log has no line to compare the replay with. ");
@@ -191,12 +191,12 @@ static void add_outcome(text_buffer *out, const imported_round *imported) {
     }
 }
 
-static void tell_of_disagreement(import_job *job, const subject *opened,
+static void tell_of_disagreement(import_job *job, const loaded_map *loaded,
                                  const imported_round *imported) {
     SCOPED text_buffer where = {0};
-    int line = describe_disagreement(&where, imported, opened->script_file);
+    int line = describe_disagreement(&where, imported, loaded->script_file);
     tell(job, ETS_ERROR, "log-disagrees", line, "%s; %s", where.bytes,
-         opened->map_file ? "the server may have run another version of the script"
+         loaded->map_file ? "the server may have run another version of the script"
                           : "the server may have run another version of the script, or the "
                             "replay may need the map (--map)");
     if (imported->was_cut_short) {
@@ -218,13 +218,13 @@ static exit_status deliver(import_job *job, const imported_round *imported, cons
     if (output || !is_terminal(stdout)) {
         say("%s\n", outcome);
     }
-    return result->count > 0 || ets_vm_fault(imported->stage.vm) ? STATUS_FAULT : STATUS_OK;
+    return result->count > 0 || ets_vm_fault(imported->rebuilt.vm) ? STATUS_FAULT : STATUS_OK;
 }
 
-static exit_status import_chosen(import_job *job, const subject *opened) {
+static exit_status import_chosen(import_job *job, const loaded_map *loaded) {
     const logged_round *round = &job->log.chosen;
     SCOPED_BY(imported_round_free) imported_round imported = {0};
-    if (!import_round(&imported, round, opened, !opened->setup.has_random, sink_errors())) {
+    if (!import_round(&imported, round, loaded, !loaded->setup.has_random, sink_errors())) {
         return STATUS_UNUSABLE;
     }
     if (job->log.load_count > 1) {
@@ -233,13 +233,13 @@ static exit_status import_chosen(import_job *job, const subject *opened) {
     text_add(&job->events, "# Imported:\n#   ");
     add_load(&job->events, &round->summary);
     text_add(&job->events, "\n");
-    tell_of_gaps(job, opened);
+    tell_of_gaps(job, loaded);
     add_assumptions(job, &imported);
-    add_header(job, opened, &imported);
+    add_header(job, loaded, &imported);
     write_steps(&job->events, &imported);
     text_add(&job->events, "\n");
     if (imported.result.count > 0) {
-        tell_of_disagreement(job, opened, &imported);
+        tell_of_disagreement(job, loaded, &imported);
     }
     SCOPED text_buffer outcome = {0};
     add_outcome(&outcome, &imported);
@@ -264,17 +264,17 @@ static exit_status import_with_script(import_job *job, const char *script) {
     if (names_server(script) && *round->summary.map) {
         setup_replace(&round->setup.map_name, round->summary.map);
     }
-    SCOPED_BY(subject_close) subject opened = {0};
-    if (!subject_open(&opened, job->call, script, &round->setup)) {
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
+    if (!load_and_warn(&loaded, job->call, script, &round->setup)) {
         if (names_server(script)) {
             complain("%s:%d: this round cannot be imported; --round or --map-name chooses another",
                      job->name, round->summary.first_line);
         }
         return STATUS_UNUSABLE;
     }
-    SCOPED_BY(driver_close) driver loaded = {0};
-    exit_status status = start_round(&loaded, &opened, ETS_NONE);
-    return status == STATUS_OK ? import_chosen(job, &opened) : status;
+    SCOPED_BY(driver_close) driver started_round = {0};
+    exit_status status = start_round(&started_round, &loaded, ETS_NONE);
+    return status == STATUS_OK ? import_chosen(job, &loaded) : status;
 }
 
 /* ---- The command ---------------------------------------------------------------------------- */
@@ -282,12 +282,12 @@ static exit_status import_with_script(import_job *job, const char *script) {
 /* Opens the script once beforehand, so that a slip in its name does not cost the reading of a large
  * log. Returns the map's name, to be freed, or NULL. */
 static char *name_of_map(const invocation *call, const char *script) {
-    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     if (strcmp(script, "-") == 0) {
         complain("--script takes a file; only the log can be standard input");
         return NULL;
     }
-    return load_quietly(&opened, call, script, NULL) ? copy_text(opened.name) : NULL;
+    return load_quietly(&loaded, call, script, NULL) ? copy_text(loaded.name) : NULL;
 }
 
 static bool read_log(import_job *job, const char *map) {

@@ -65,16 +65,16 @@ static void print_heading(const match_job *job) {
     const char *title = round->events->title;
     say_styled(STYLE_BOLD, "\nRound %d: %s%s%s\n", job->score.rounds + 1, round->log->path,
                title ? ", " : "", title ? title : "");
-    send_subject(&round->opened);
+    send_loaded_map(&round->loaded);
 }
 
 static void print_story(const match_job *job, const replay_result *result) {
-    const subject *opened = &job->round->opened;
+    const loaded_map *loaded = &job->round->loaded;
     ets_round round = ets_vm_round(result->vm);
     if (round.phase == ETS_FAULTED) {
-        send_fault(opened, result->vm);
+        send_fault(loaded, result->vm);
     }
-    json_t *record = result_record(opened->script, result);
+    json_t *record = result_record(loaded->script, result);
     json_object_set_new(record, "round", json_integer(job->score.rounds + 1));
     if (is_stopwatch(job)) {
         json_object_set_new(record, "attackers",
@@ -90,7 +90,7 @@ static void print_story(const match_job *job, const replay_result *result) {
         say(".\n");
     }
     SCOPED text_buffer story_text = {0};
-    story_tell_result(opened->script, result, &story_text);
+    story_tell_result(loaded->script, result, &story_text);
     say("%s", story_text.bytes);
 }
 
@@ -124,13 +124,13 @@ static void count_round(match_job *job, const ets_round *round, ets_team first_b
 }
 
 static exit_status play_round(match_job *job) {
-    const subject *opened = &job->round->opened;
+    const loaded_map *loaded = &job->round->loaded;
     SCOPED_BY(setup_free) round_setup cvars = {0};
-    for (size_t i = 0; i < opened->config.cvar_count; i++) {
-        setup_add_cvar(&cvars, opened->config.cvars[i].key, opened->config.cvars[i].value);
+    for (size_t i = 0; i < loaded->config.cvar_count; i++) {
+        setup_add_cvar(&cvars, loaded->config.cvars[i].key, loaded->config.cvars[i].value);
     }
     add_match_cvars(job, &cvars);
-    subject variant = *opened;
+    loaded_map variant = *loaded;
     variant.config.cvars = cvars.cvars.items;
     variant.config.cvar_count = cvars.cvars.count;
     print_heading(job);

@@ -12,7 +12,7 @@
 #define MAP_NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 
 /* The game's paths hold 63 bytes, and the longest for a map is mapscripts/NAME_lms.script. */
-enum { LONGEST_MAP_NAME = 63 - (sizeof "mapscripts/_lms.script" - 1) };
+enum { MAX_MAP_NAME = 63 - (sizeof "mapscripts/_lms.script" - 1) };
 
 typedef struct {
     const char *from; /* the template's name */
@@ -119,10 +119,9 @@ static void tell_next_steps(const renaming *names, const string_list *written) {
 static exit_status make_map(const char *template, const char *folder) {
     renaming names = {template, path_basename(folder), folder};
     size_t length = strlen(names.to);
-    if (length == 0 || length > LONGEST_MAP_NAME ||
-        strspn(names.to, MAP_NAME_CHARACTERS) < length) {
+    if (length == 0 || length > MAX_MAP_NAME || strspn(names.to, MAP_NAME_CHARACTERS) < length) {
         return complain("`%s` will not do as a map's name: use 1 to %d letters, digits, `_` or `-`",
-                        names.to, (int)LONGEST_MAP_NAME);
+                        names.to, (int)MAX_MAP_NAME);
     }
 
     SCOPED_BY(string_list_free) string_list written = {0};

@@ -27,7 +27,7 @@ typedef LIST(ets_play) play_list;
 
 /* Each part is added to the log, and sent as a record. */
 typedef struct {
-    const subject *opened;
+    const loaded_map *loaded;
     const ets_vm *vm;
     text_buffer log;
 } listing;
@@ -66,7 +66,7 @@ static void add_play(listing *self, const playable *target, const ets_play *play
     if (!ets_vm_can_play(vm, play, &refusal) && refusal.hidden) {
         int gap = line.length < NOTE_COLUMN ? NOTE_COLUMN - (int)line.length : 1;
         text_printf(&line, "%*s# ", gap, "");
-        explain_refusal(self->opened->script, vm, play, &refusal, &line);
+        explain_refusal(self->loaded->script, vm, play, &refusal, &line);
     }
     add_comment(self, &line);
 }
@@ -81,7 +81,7 @@ static void add_title(listing *self, const playable *target, const play_list *pl
                                    : ets_vm_play_name(vm, plays->items[0].verb, target->number));
     if ((entity->role == ETS_ROLE_AREA || entity->role == ETS_ROLE_SWITCH) &&
         target->started != ETS_NONE) {
-        SCOPED char *name = handler_name(self->opened->script, target->started);
+        SCOPED char *name = handler_name(self->loaded->script, target->started);
         text_printf(&line, ": starts `%s`", name);
     }
     if (entity->stage_count > 1) {
@@ -113,23 +113,23 @@ static void send_playable(const ets_vm *vm, const playable *target, const play_l
 }
 
 static void add_preamble(listing *self) {
-    const subject *opened = self->opened;
+    const loaded_map *loaded = self->loaded;
     SCOPED text_buffer header = {0};
-    log_write_header(&header, &opened->setup, NULL);
+    log_write_header(&header, &loaded->setup, NULL);
     text_printf(&self->log,
                 "# What players can do here. Take the # off the plays that you want, and put\n"
                 "# them in order; +10s is the time since the line before.\n%s%s",
-                opened->map_file ? ""
+                loaded->map_file ? ""
                                  : "# There is no map, so these are guesses. A line such as\n"
                                    "# `class gate explosive allies` corrects one.\n",
                 header.bytes);
     for (ets_team team = ETS_ALLIES; team >= ETS_AXIS; team--) {
         bool first = true;
         for (int i = 0; i < ETS_OBJECTIVE_COUNT; i++) {
-            if (opened->objective_texts[team][i]) {
+            if (loaded->objective_texts[team][i]) {
                 text_buffer line = {0};
                 text_printf(&line, " %s %d: ", team_title(team), i + 1);
-                add_without_colours(&line, opened->objective_texts[team][i]);
+                add_without_colours(&line, loaded->objective_texts[team][i]);
                 text_printf(&self->log, "%s", first ? "\n" : "");
                 add_comment(self, &line);
                 first = false;
@@ -153,13 +153,13 @@ static void list_playable(listing *self, const playable *target) {
 }
 
 static void list_outside_triggers(listing *self) {
-    const ets_tree *tree = ets_script_tree(self->opened->script);
+    const ets_tree *tree = ets_script_tree(self->loaded->script);
     const char *heading = "\n# ---- Triggers that only the map can send ----\n"
                           "# Each may come from a button, an area or a timer, or from nothing.\n\n";
     for (int i = 0; i < tree->handler_count; i++) {
         const ets_handler *handler = &tree->handlers[i];
         const char *name = tree->blocks[handler->block].name;
-        if (handler->statement_count > 0 && is_unsent_trigger(self->opened, self->vm, i) &&
+        if (handler->statement_count > 0 && is_unsent_trigger(self->loaded, self->vm, i) &&
             ets_vm_entity(self->vm, ets_vm_find(self->vm, name)).block == handler->block) {
             SCOPED text_buffer step = {0};
             log_add_step(&step, &(log_step){STEP_EVENT, .name = name, .event = handler->event->name,
@@ -173,7 +173,7 @@ static void list_outside_triggers(listing *self) {
 }
 
 static void list_objectives(listing *self) {
-    SCOPED playable_list found = find_playables(self->opened, self->vm);
+    SCOPED playable_list found = find_playables(self->loaded, self->vm);
     size_t before = self->log.length;
     for (size_t section = 0; section < COUNT_OF(sections); section++) {
         for (size_t i = 0, listed = 0; i < found.count; i++) {
@@ -186,7 +186,7 @@ static void list_objectives(listing *self) {
             list_playable(self, &found.items[i]);
         }
     }
-    if (!self->opened->map_file) {
+    if (!self->loaded->map_file) {
         list_outside_triggers(self);
     }
     if (self->log.length == before) {
@@ -195,16 +195,16 @@ static void list_objectives(listing *self) {
 }
 
 exit_status command_objectives(const invocation *call) {
-    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     SCOPED_BY(driver_close) driver round = {0};
     sink_make_way_for_file();
-    exit_status status = subject_open(&opened, call, call->operands[0], NULL)
-                             ? start_round(&round, &opened, SETTLED_MS)
+    exit_status status = load_and_warn(&loaded, call, call->operands[0], NULL)
+                             ? start_round(&round, &loaded, SETTLED_MS)
                              : STATUS_UNUSABLE;
     if (status == STATUS_OK) {
-        listing self = {&opened, round.vm};
+        listing self = {&loaded, round.vm};
         if (wants_records()) {
-            send_subject(&opened);
+            send_loaded_map(&loaded);
         }
         add_preamble(&self);
         list_objectives(&self);

@@ -3,10 +3,10 @@
 #include "tools/output/recorder.h"
 #include "tools/output/timeline.h"
 
-static exit_status tell_round(const invocation *call, const subject *opened, log_case *events,
+static exit_status tell_round(const invocation *call, const loaded_map *loaded, log_case *events,
                               int32_t until) {
     SCOPED_BY(driver_close) driver round = {0};
-    if (!driver_open(&round, opened, NULL, sink_errors())) {
+    if (!driver_open(&round, loaded, NULL, sink_errors())) {
         return STATUS_UNUSABLE;
     }
     report *page = sink_page();
@@ -15,7 +15,7 @@ static exit_status tell_round(const invocation *call, const subject *opened, log
         send_replay(&round, events, until == ETS_NONE ? REPLAY_TO_END : REPLAY_TO_TIME, until,
                     option_given(call, OPTION_TRACE));
     if (page) {
-        report_add_view(page, opened, events->title ? events->title : "The round",
+        report_add_view(page, loaded, events->title ? events->title : "The round",
                         watcher ? recorder_end(watcher, &result) : NULL);
     }
     bool at_fault = (ets_vm_fault(round.vm) && !result.fault_expected) ||
@@ -37,10 +37,10 @@ exit_status command_run(const invocation *call) {
         LIST_ADD(log.cases, (log_case){0});
     }
     exit_status worst = STATUS_OK;
-    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     for (size_t i = 0; i < log.cases.count && worst != STATUS_UNUSABLE; i++) {
         log_case *events = &log.cases.items[i];
-        if (!subject_open_for_case(&opened, call, script, &log, i)) {
+        if (!load_for_case(&loaded, call, script, &log, i)) {
             return STATUS_UNUSABLE;
         }
         if (events->title) {
@@ -48,9 +48,9 @@ exit_status command_run(const invocation *call) {
                                   "log_line", events->line));
             say_styled(STYLE_BOLD, "%sCase: %s\n", i == 0 ? "" : "\n", events->title);
         }
-        send_subject(&opened);
+        send_loaded_map(&loaded);
         say("\n");
-        worst = worse_of(worst, tell_round(call, &opened, events, until));
+        worst = worse_of(worst, tell_round(call, &loaded, events, until));
     }
     return worst;
 }

@@ -102,13 +102,13 @@ static json_t *sources_record(const round_setting *setting) {
                      overrides, "later", later);
 }
 
-static void print_record(const subject *opened, const round_setting *settings) {
+static void print_record(const loaded_map *loaded, const round_setting *settings) {
     json_t *sources = json_object();
     for (int i = 0; i < SETTING_COUNT; i++) {
         json_object_set_new(sources, NAMES[i].key, sources_record(&settings[i]));
     }
     send_record(json_pack("{ss so so so s{si si} ss ss si so}", "type", "settings", "map",
-                          json_text(opened->name), "script", json_text(opened->script_file),
+                          json_text(loaded->name), "script", json_text(loaded->script_file),
                           "timelimit", minutes_record((float)settings[ETS_SETTING_TIMELIMIT].value),
                           "respawn_ms", "axis", (int)settings[ETS_SETTING_AXIS_RESPAWN].value,
                           "allies", (int)settings[ETS_SETTING_ALLIES_RESPAWN].value, "defender",
@@ -155,38 +155,38 @@ static void send_each(const diagnostic_list *problems) {
     }
 }
 
-static exit_status show_map(settings_job *job, subject *opened) {
+static exit_status show_map(settings_job *job, loaded_map *loaded) {
     SCOPED_BY(round_settings_free) round_settings found = {0};
-    if (!round_settings_find(&found, opened, sink_errors())) {
+    if (!round_settings_find(&found, loaded, sink_errors())) {
         return STATUS_UNUSABLE;
     }
-    send_subject(opened);
+    send_loaded_map(loaded);
     if (found.loads) {
-        print_record(opened, found.settings);
-        note_config_files(job, &opened->history);
+        print_record(loaded, found.settings);
+        note_config_files(job, &loaded->history);
         print_config_files(job);
         for (int i = 0; i < SETTING_COUNT; i++) {
             print_setting(i, &found.settings[i]);
         }
     }
     const ets_fault *fault = ets_vm_fault(found.idle.vm);
-    say("%s", fault || opened->problems.count > 0 ? "\n" : "");
-    diagnostics_soften(&opened->problems);
-    send_each(&opened->problems);
+    say("%s", fault || loaded->problems.count > 0 ? "\n" : "");
+    diagnostics_soften(&loaded->problems);
+    send_each(&loaded->problems);
     if (fault) {
-        send_fault(opened, found.idle.vm);
+        send_fault(loaded, found.idle.vm);
     }
     return fault ? STATUS_FAULT : STATUS_OK;
 }
 
 /* ---- A folder ------------------------------------------------------------------------------- */
 
-static void add_cells(settings_job *job, const subject *opened, const round_settings *found) {
+static void add_cells(settings_job *job, const loaded_map *loaded, const round_settings *found) {
     table_row row = {
-        {[MAP_COLUMN] = copy_text(opened->name), [SCRIPT_COLUMN] = copy_text(opened->script_file)}};
+        {[MAP_COLUMN] = copy_text(loaded->name), [SCRIPT_COLUMN] = copy_text(loaded->script_file)}};
     for (int i = 0; i < SETTING_COUNT; i++) {
         const setting_source *source = deciding_source(&found->settings[i]);
-        bool is_marked = found->loads && source && source->at.file != opened->script_file;
+        bool is_marked = found->loads && source && source->at.file != loaded->script_file;
         SCOPED char *value = found->loads ? value_text(i, found->settings[i].value, true) : NULL;
         row.cells[FIRST_SETTING_COLUMN + i] =
             format_text("%s%s", value ? value : "-", is_marked ? "*" : "");
@@ -197,32 +197,32 @@ static void add_cells(settings_job *job, const subject *opened, const round_sett
 
 static void add_row(void *user, round_setup *setup, bool last_man_standing) {
     settings_job *job = user;
-    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     SCOPED_BY(round_settings_free) round_settings found = {0};
     report_progress("%s", setup->map_name ? setup->map_name : setup->script);
     if (last_man_standing) {
         return;
     }
-    if (!subject_load(&opened, setup, job->around, sink_errors()) ||
-        !round_settings_find(&found, &opened, sink_errors())) {
+    if (!load_map(&loaded, setup, job->around, sink_errors()) ||
+        !round_settings_find(&found, &loaded, sink_errors())) {
         job->status = STATUS_UNUSABLE;
         return;
     }
-    add_cells(job, &opened, &found);
+    add_cells(job, &loaded, &found);
     if (found.loads) {
-        print_record(&opened, found.settings);
+        print_record(&loaded, found.settings);
     }
     const ets_fault *fault = ets_vm_fault(found.idle.vm);
     if (fault) {
-        source_place at = locate_fault(&opened, fault).place;
+        source_place at = locate_fault(&loaded, fault).place;
         problem_add(&job->problems, ETS_ERROR, fault->code, (source_place){at.file, at.line},
-                    "%s stops the server at %s: %s", opened.name,
+                    "%s stops the server at %s: %s", loaded.name,
                     format_time(ets_vm_clock(found.idle.vm)).text, fault->message);
         job->status = worse_of(job->status, STATUS_FAULT);
     }
-    note_config_files(job, &opened.history);
-    diagnostics_soften(&opened.problems);
-    diagnostics_add_all(&job->problems, &opened.problems);
+    note_config_files(job, &loaded.history);
+    diagnostics_soften(&loaded.problems);
+    diagnostics_add_all(&job->problems, &loaded.problems);
 }
 
 /* For a folder that is no server's, or that has scripts without their maps. */
@@ -319,9 +319,9 @@ exit_status command_settings(const invocation *call) {
         return complain("%s: name a script, a .pk3 or a folder, and give this with --config", path);
     }
     settings_job job = {&call->setup};
-    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     exit_status status = names_server(path) && !call->setup.map_name ? show_folder(&job, path)
-                         : load_quietly(&opened, call, path, NULL)   ? show_map(&job, &opened)
+                         : load_quietly(&loaded, call, path, NULL)   ? show_map(&job, &loaded)
                                                                      : STATUS_UNUSABLE;
     for (size_t row = 0; row < job.rows.count; row++) {
         for (int i = 0; i < COLUMN_COUNT; i++) {

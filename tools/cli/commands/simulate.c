@@ -15,7 +15,7 @@ typedef struct {
     const char *script, *rules; /* either may be NULL */
     const char *save_path;      /* or NULL */
 
-    subject subjects[MAX_SWEEP_VALUES]; /* by value; the findings need them until the end */
+    loaded_map maps[MAX_SWEEP_VALUES]; /* by value; the findings need them until the end */
     finding_list findings;
     bool *was_possible; /* by rule: it is no `possible` rule, or some round has met it */
     rulebook book;      /* as last read */
@@ -24,9 +24,9 @@ typedef struct {
     json_t *charts; /* the report's first view, which gains a batch at a time */
 } simulate_job;
 
-static bool bears_on_round(const subject *opened, const char *cvar) {
-    for (size_t i = 0; i < opened->config.cvar_count; i++) {
-        if (same_name(opened->config.cvars[i].key, cvar)) {
+static bool bears_on_round(const loaded_map *loaded, const char *cvar) {
+    for (size_t i = 0; i < loaded->config.cvar_count; i++) {
+        if (same_name(loaded->config.cvars[i].key, cvar)) {
             return true;
         }
     }
@@ -41,9 +41,9 @@ static bool bears_on_round(const subject *opened, const char *cvar) {
     return false;
 }
 
-/* The rules are read afresh, since their names are resolved for one subject. */
+/* The rules are read afresh, since their names are resolved for one loaded map. */
 static bool open_for_value(simulate_job *task, size_t value, line_up *teams) {
-    subject *opened = &task->subjects[value];
+    loaded_map *loaded = &task->maps[value];
     rules_free(&task->book);
     if (task->rules && !rules_load(&task->book, task->rules, sink_errors())) {
         return false;
@@ -58,23 +58,23 @@ static bool open_for_value(simulate_job *task, size_t value, line_up *teams) {
     }
 
     const char *cvar = plan_swept_cvar(&task->plan);
-    bool usable = subject_load(opened, &setup, (surroundings){0}, sink_errors()) &&
-                  (!cvar || bears_on_round(opened, cvar));
+    bool usable = load_map(loaded, &setup, (surroundings){0}, sink_errors()) &&
+                  (!cvar || bears_on_round(loaded, cvar));
     if (usable && value == 0) {
-        send_warnings(&opened->problems);
+        send_warnings(&loaded->problems);
     }
     return usable;
 }
 
 static void print_heading(const simulate_job *task, const simulation *played) {
-    const subject *opened = played->opened;
-    send_subject(opened);
+    const loaded_map *loaded = played->loaded;
+    send_loaded_map(loaded);
     send_guesses(played->rules.ready);
     send_record(json_pack("{ss ss}", "type", "model", "message", simulation_caveat));
     SCOPED text_buffer teams = {0};
     add_line_up(&teams, &task->plan.teams);
     say("%s\n%d rounds%s from seed %" PRIu64 "\n\n", teams.bytes, task->plan.rounds,
-        task->plan.swept ? " at each value," : "", opened->config.seed);
+        task->plan.swept ? " at each value," : "", loaded->config.seed);
     say_styled(STYLE_YELLOW, "This is a model, not a forecast.\n");
     say("%s\n", simulation_caveat);
     if (played->jobs.all.count == 0) {
@@ -87,7 +87,7 @@ static void print_heading(const simulate_job *task, const simulation *played) {
 
 static void add_to_charts(simulate_job *task, const simulation *played, const batch *results,
                           const char *value) {
-    int handlers = played->fields[0].handler_count;
+    int handlers = played->games[0].handler_count;
     if (!task->charts) {
         json_t *runs = json_array();
         for (int i = 0; i < handlers; i++) {
@@ -96,7 +96,7 @@ static void add_to_charts(simulate_job *task, const simulation *played, const ba
         task->charts =
             json_pack("{ss ss so s[] so}", "type", "simulation", "caveat", simulation_caveat,
                       "sweep", json_text(task->plan.swept), "batches", "handlerRuns", runs);
-        report_add_view(sink_page(), played->opened, "Simulation", task->charts);
+        report_add_view(sink_page(), played->loaded, "Simulation", task->charts);
     }
     json_array_append_new(json_object_get(task->charts, "batches"),
                           batch_record(played, results, value));
@@ -116,7 +116,7 @@ static void note_possible(simulate_job *task, const simulation *played) {
     for (size_t i = 0; i < count; i++) {
         task->was_possible[i] |= task->book.rules.items[i].kind != RULE_POSSIBLE;
         for (int thread = 0; thread < played->thread_count; thread++) {
-            task->was_possible[i] |= referee_has_seen(played->fields[thread].judge, i);
+            task->was_possible[i] |= referee_has_seen(played->games[thread].judge, i);
         }
     }
 }
@@ -133,8 +133,8 @@ static void play_batch(simulate_job *task, const simulation *played, const char 
         } else {
             print_batch(played, &results);
         }
-        bool *reached = coverage_flags(&task->reached, played->opened);
-        for (int i = 0; i < played->fields[0].handler_count; i++) {
+        bool *reached = coverage_flags(&task->reached, played->loaded);
+        for (int i = 0; i < played->games[0].handler_count; i++) {
             reached[i] |= results.handler_rounds[i] > 0;
         }
         gather_findings(&task->findings, played, &results, task->plan.swept,
@@ -155,7 +155,7 @@ static exit_status write_one_round(simulate_job *task, const simulation *played)
     }
     if (sink_page()) {
         SCOPED char *title = format_text("Round %d", task->plan.one_round);
-        report_add_round(sink_page(), played->opened, title, NULL, log.bytes, 0);
+        report_add_round(sink_page(), played->loaded, title, NULL, log.bytes, 0);
     }
     return send_file(task->save_path, &log) ? STATUS_OK : STATUS_UNUSABLE;
 }
@@ -168,7 +168,7 @@ static exit_status simulate_value(simulate_job *task, size_t value) {
     }
     SCOPED_BY(driver_close) driver settled = {0};
     SCOPED_BY(simulation_close) simulation played = {0};
-    exit_status status = start_round(&settled, &task->subjects[value], SETTLED_MS);
+    exit_status status = start_round(&settled, &task->maps[value], SETTLED_MS);
     if (status != STATUS_OK ||
         !simulation_open(&played, &settled, &task->book, &teams, plan->threads, sink_errors())) {
         return status == STATUS_OK ? STATUS_UNUSABLE : status;
@@ -238,8 +238,8 @@ exit_status command_simulate(const invocation *call) {
             ? simulate_all(task)
             : STATUS_UNUSABLE;
     findings_free(&task->findings);
-    for (size_t i = 0; i < COUNT_OF(task->subjects); i++) {
-        subject_close(&task->subjects[i]);
+    for (size_t i = 0; i < COUNT_OF(task->maps); i++) {
+        loaded_map_free(&task->maps[i]);
     }
     rules_free(&task->book);
 

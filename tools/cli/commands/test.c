@@ -62,11 +62,11 @@ static void record_outcome(test_job *job, const test_case *self, test_outcome ou
     }
 }
 
-static void judge_result(test_case *self, const subject *opened, const replay_result *result) {
+static void judge_result(test_case *self, const loaded_map *loaded, const replay_result *result) {
     const ets_fault *fault = ets_vm_fault(result->vm);
     if (fault && !result->fault_expected) {
-        note_failure(self, locate_fault(opened, fault).place, fault->message);
-        send_fault(opened, result->vm);
+        note_failure(self, locate_fault(loaded, fault).place, fault->message);
+        send_fault(loaded, result->vm);
     } else if (result->expectations == 0 && self->failures.length == 0) {
         diagnostic message = {
             ETS_ERROR, "no-expectation", "this tests nothing: it has no `expect` line",
@@ -76,16 +76,17 @@ static void judge_result(test_case *self, const subject *opened, const replay_re
     }
 }
 
-static void run_case(test_job *job, const event_log *log, const subject *opened, log_case *round) {
+static void run_case(test_job *job, const event_log *log, const loaded_map *loaded,
+                     log_case *round) {
     test_case self = {log, round};
     SCOPED_BY(driver_close) driver played = {0};
-    if (!driver_open(&played, opened, coverage_flags(&job->reached, opened), sink_errors())) {
+    if (!driver_open(&played, loaded, coverage_flags(&job->reached, loaded), sink_errors())) {
         record_outcome(job, &self, TEST_UNUSABLE);
         return;
     }
     driver_watch(&played, (round_observer){&self, .on_problem = on_problem});
     replay_result result = replay_run(&played, round, REPLAY_TO_LAST_LINE, 0);
-    judge_result(&self, opened, &result);
+    judge_result(&self, loaded, &result);
     record_outcome(job, &self, self.failures.length ? TEST_FAILED : TEST_PASSED);
     free(self.failures.bytes);
 }
@@ -106,11 +107,11 @@ static bool expects_anything(const event_log *log) {
 static void run_cases(test_job *job, event_log *log) {
     /* NAME.events with no `script` line is about NAME.script beside it. */
     log->setup.script = log->setup.script ? log->setup.script : file_beside(log->path, ".script");
-    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     for (size_t i = 0; i < log->cases.count; i++) {
         log_case *round = &log->cases.items[i];
-        if (subject_open_for_case(&opened, job->call, job->script, log, i)) {
-            run_case(job, log, &opened, round);
+        if (load_for_case(&loaded, job->call, job->script, log, i)) {
+            run_case(job, log, &loaded, round);
         } else {
             record_outcome(job, &(test_case){log, round}, TEST_UNUSABLE);
         }

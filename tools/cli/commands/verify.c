@@ -34,7 +34,7 @@ static bool read_limits(const invocation *call, search_limits *limits) {
     return true;
 }
 
-static exit_status search_and_tell(const invocation *call, const charter *shared,
+static exit_status search_and_tell(const invocation *call, const referee_input *shared,
                                    const search_limits *limits) {
     static const exit_status statuses[] = {[VERDICT_VERIFIED] = STATUS_OK,
                                            [VERDICT_VIOLATED] = STATUS_FAULT,
@@ -44,8 +44,8 @@ static exit_status search_and_tell(const invocation *call, const charter *shared
     model_open(&rules, shared);
     catch_interrupt();
     search_run(&rules, limits, &result);
-    tour_handlers(&rules, limits, &result);
-    verdict outcome = {shared->opened, &rules, limits, &result};
+    reach_more_handlers(&rules, limits, &result);
+    verdict outcome = {shared->loaded, &rules, limits, &result};
     send_verdict(&outcome, option_given(call, OPTION_COVERAGE));
     return save_findings(&result.findings, shared->book, option_text(call, OPTION_SAVE))
                ? statuses[kind_of_verdict(&outcome)]
@@ -57,24 +57,25 @@ exit_status command_verify(const invocation *call) {
     const char *rules = NULL;
     search_limits limits;
     SCOPED_BY(rules_free) rulebook book = {0};
-    SCOPED_BY(subject_close) subject opened = {0};
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     if (!read_script_and_file(call, ".rules", "the rules", &script, &rules) ||
         !read_limits(call, &limits) || (rules && !rules_load(&book, rules, sink_errors())) ||
-        !subject_open(&opened, call, script, &book.file.setup)) {
+        !load_and_warn(&loaded, call, script, &book.file.setup)) {
         return STATUS_UNUSABLE;
     }
     double started = clock_seconds();
-    send_subject(&opened);
-    SCOPED_BY(driver_close) driver loaded = {0};
-    SCOPED_BY(charter_close) charter shared = {0};
-    exit_status status = start_round(&loaded, &opened, ETS_NONE);
+    send_loaded_map(&loaded);
+    SCOPED_BY(driver_close) driver round = {0};
+    SCOPED_BY(referee_input_close) referee_input shared = {0};
+    exit_status status = start_round(&round, &loaded, ETS_NONE);
     if (status == STATUS_FAULT) {
         send_record(json_pack("{ss ss si}", "type", "verdict", "verdict", "violated", "states", 0));
         say_styled(STYLE_RED, "\nViolated: the map does not load.\n");
         return status;
     }
-    if (status != STATUS_OK || !charter_open(&shared, &opened, &book,
-                                             option_given(call, OPTION_UNSLICED), sink_errors())) {
+    if (status != STATUS_OK ||
+        !referee_input_open(&shared, &loaded, &book, option_given(call, OPTION_UNSLICED),
+                            sink_errors())) {
         return STATUS_UNUSABLE;
     }
     send_guesses(shared.ready);

@@ -1,7 +1,7 @@
 /* Whether a handler is on its way to an ending is not reasoned out but tried, on a copy of the
  * round. */
-#ifndef TOOLS_DRIVER_FORESIGHT_H
-#define TOOLS_DRIVER_FORESIGHT_H
+#ifndef TOOLS_DRIVER_LOOKAHEAD_H
+#define TOOLS_DRIVER_LOOKAHEAD_H
 
 #include "etscript_analysis.h"
 
@@ -12,28 +12,29 @@ typedef struct {
     ets_team winner;
     int depth; /* of triggers, at the first of those */
     int32_t takes_ms;
-    int32_t luck;    /* what each `accum random` on the way draws */
-    bool turns_away; /* it would go round a loop, or set off on a journey */
-} prospect;
+    int32_t draw;          /* what each `accum random` on the way draws */
+    bool loops_or_travels; /* it would go round a loop, or set off on a journey */
+} future;
 
-enum { LONGEST_PROSPECT_MS = 3600000 };
+enum { MAX_LOOKAHEAD_MS = 3600000 };
 
-typedef struct foresight foresight;
+typedef struct lookahead lookahead;
 
-/* A VM has been made from `config` before. Without a `flow`, no handler `turns_away`. */
-foresight *foresight_new(const ets_vm_config *config, const ets_flow *flow);
-void foresight_free(foresight *self);
+/* A VM has been made from `config` before. Without a `flow`, no handler `loops_or_travels`. */
+lookahead *lookahead_new(const ets_vm_config *config, const ets_flow *flow);
+void lookahead_free(lookahead *self);
 
-/* A copy of a round to play with, until the next call. Each `accum random` in it draws `luck`, and
+/* A copy of a round to play with, until the next call. Each `accum random` in it draws `draw`, and
  * every other draw is 0. */
-ets_vm *foresight_copy(foresight *self, const ets_vm *vm, int32_t luck);
+ets_vm *lookahead_copy(lookahead *self, const ets_vm *vm, int32_t draw);
 
 /* Lets `entity` go on alone from the line after `statement`, for `horizon` ms at most. If that
  * comes to no ending but draws numbers, it is tried again with higher ones. */
-prospect foresee(foresight *self, const ets_vm *vm, int entity, int statement, int32_t horizon);
+future look_ahead_from(lookahead *self, const ets_vm *vm, int entity, int statement,
+                       int32_t horizon);
 
 /* The first of its winner_statement and end_statement that it has, or ETS_NONE. */
-int prospect_ending(const prospect *seen);
+int future_ending(const future *seen);
 
 /* The time that a `wait` is for, up to an hour; other lines that block count as short. */
 int32_t length_of_wait(const ets_script *script, int statement);

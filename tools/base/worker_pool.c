@@ -1,4 +1,4 @@
-#include "tools/base/crew.h"
+#include "tools/base/worker_pool.h"
 
 #include "tools/base/threads.h"
 
@@ -7,19 +7,19 @@
 
 enum { TRIES_BEFORE_SLEEP = 4000 };
 
-struct crew {
-    void (*lead)(void *shared, crew *others);
+struct worker_pool {
+    void (*lead)(void *shared, worker_pool *others);
     void (*work)(void *shared, int worker);
     void *shared;
     pthread_mutex_t lock;
     pthread_cond_t called, idle;
-    unsigned spell; /* the number of the latest */
-    bool has_work, is_dismissed;
+    unsigned batch_number; /* the number of the latest */
+    bool has_work, is_closing;
     int busy;
 };
 
 /* A thread that sleeps is often woken on its waker's processor, so it first stays awake a while. */
-static void await(crew *self, pthread_cond_t *change, int *tries) {
+static void await(worker_pool *self, pthread_cond_t *change, int *tries) {
     if (++*tries > TRIES_BEFORE_SLEEP) {
         pthread_cond_wait(change, &self->lock);
         return;
@@ -29,16 +29,16 @@ static void await(crew *self, pthread_cond_t *change, int *tries) {
     pthread_mutex_lock(&self->lock);
 }
 
-static void stand_by(crew *self, int worker) {
-    unsigned last_spell = 0;
+static void stand_by(worker_pool *self, int worker) {
+    unsigned last_batch = 0;
     int tries = 0;
     pthread_mutex_lock(&self->lock);
-    while (!self->is_dismissed) {
-        if (!self->has_work || self->spell == last_spell) {
+    while (!self->is_closing) {
+        if (!self->has_work || self->batch_number == last_batch) {
             await(self, &self->called, &tries);
             continue;
         }
-        last_spell = self->spell;
+        last_batch = self->batch_number;
         tries = 0;
         self->busy++;
         pthread_mutex_unlock(&self->lock);
@@ -51,21 +51,21 @@ static void stand_by(crew *self, int worker) {
 }
 
 static void take_part(void *shared, int worker) {
-    crew *self = shared;
+    worker_pool *self = shared;
     if (worker > 0) {
         stand_by(self, worker);
         return;
     }
     self->lead(self->shared, self);
     pthread_mutex_lock(&self->lock);
-    self->is_dismissed = true;
+    self->is_closing = true;
     pthread_cond_broadcast(&self->called);
     pthread_mutex_unlock(&self->lock);
 }
 
-void run_crew(int count, void (*lead)(void *shared, crew *others),
-              void (*work)(void *shared, int worker), void *shared) {
-    crew self = {.lead = lead, .work = work, .shared = shared};
+void run_worker_pool(int count, void (*lead)(void *shared, worker_pool *others),
+                     void (*work)(void *shared, int worker), void *shared) {
+    worker_pool self = {.lead = lead, .work = work, .shared = shared};
     pthread_mutex_init(&self.lock, NULL);
     pthread_cond_init(&self.called, NULL);
     pthread_cond_init(&self.idle, NULL);
@@ -75,9 +75,9 @@ void run_crew(int count, void (*lead)(void *shared, crew *others),
     pthread_mutex_destroy(&self.lock);
 }
 
-void crew_work(crew *self) {
+void pool_run_batch(worker_pool *self) {
     pthread_mutex_lock(&self->lock);
-    self->spell++;
+    self->batch_number++;
     self->has_work = true;
     pthread_cond_broadcast(&self->called);
     pthread_mutex_unlock(&self->lock);

@@ -15,11 +15,11 @@ static ets_play play_of(const move *step) {
 }
 
 /* Of a spread of time, only the shortest and the longest are tried. */
-static int32_t choose(board *self, const ets_draw *draw) {
+static int32_t choose(search_round *self, const ets_draw *draw) {
     bool is_spread = draw->statement == ETS_NONE && draw->outcomes == SPREAD_OUTCOMES;
     uint32_t outcomes =
         (is_spread || draw->only_zero_matters) && draw->outcomes > 1 ? 2 : draw->outcomes;
-    uint32_t room = MOST_CHOICES / self->weight;
+    uint32_t room = MAX_CHOICES / self->weight;
     self->left_draws_out |= outcomes > room;
     outcomes = outcomes < room ? outcomes : room;
     if (outcomes < 2) {
@@ -32,39 +32,39 @@ static int32_t choose(board *self, const ets_draw *draw) {
 }
 
 static draw_choice on_draw(void *user, const ets_draw *draw, int32_t *value) {
-    board *self = user;
+    search_round *self = user;
     bool matters = ets_slice_has_draw(self->rules->shared->slice, draw);
     *value = matters && self->chooses ? choose(self, draw) : 0;
     return matters ? DRAW_CHOSEN : DRAW_NO_MATTER;
 }
 
-void board_open(board *opened, const model *rules, bool keeps_record) {
-    const charter *shared = rules->shared;
-    *opened = (board){
+void search_round_open(search_round *self, const model *rules, bool keeps_record) {
+    const referee_input *shared = rules->shared;
+    *self = (search_round){
         .rules = rules,
-        .reached = allocate((size_t)ets_script_tree(shared->opened->script)->handler_count + 1,
+        .reached = allocate((size_t)ets_script_tree(shared->loaded->script)->handler_count + 1,
                             sizeof(bool)),
         .key = allocate(ets_slice_key_size(shared->slice) + referee_memory_size(shared),
                         sizeof(int32_t)),
 
     };
-    opened->judge = referee_new(shared, opened->reached, keeps_record);
-    opened->round = referee_driver(opened->judge);
-    opened->round->keeps_log = keeps_record;
-    opened->vm = opened->round->vm;
+    self->judge = referee_new(shared, self->reached, keeps_record);
+    self->round = referee_driver(self->judge);
+    self->round->keeps_log = keeps_record;
+    self->vm = self->round->vm;
     driver_watch(
-        opened->round,
-        (round_observer){opened, .on_draw = shared->opened->config.zero_draws ? NULL : on_draw});
+        self->round,
+        (round_observer){self, .on_draw = shared->loaded->config.zero_draws ? NULL : on_draw});
 }
 
-void board_close(board *opened) {
-    referee_free(opened->judge);
-    free(opened->reached);
-    free(opened->plays.items);
-    free(opened->key);
+void search_round_close(search_round *self) {
+    referee_free(self->judge);
+    free(self->reached);
+    free(self->plays.items);
+    free(self->key);
 }
 
-static void list_plays_on(board *self, int entity, uint32_t verbs, move_list *moves) {
+static void list_plays_on(search_round *self, int entity, uint32_t verbs, move_list *moves) {
     size_t count =
         ets_vm_plays_on(self->vm, entity, verbs, self->plays.items, self->plays.capacity);
     if (count > self->plays.capacity) {
@@ -86,7 +86,7 @@ static void list_plays_on(board *self, int entity, uint32_t verbs, move_list *mo
     }
 }
 
-void board_list_moves(board *self, bool all, move_list *moves) {
+void list_moves(search_round *self, bool all, move_list *moves) {
     const model *rules = self->rules;
     const ets_slice *slice = rules->shared->slice;
     for (size_t i = 0; i < rules->playable.count; i++) {
@@ -108,7 +108,7 @@ void board_list_moves(board *self, bool all, move_list *moves) {
     }
 }
 
-bool board_make(board *self, move *step) {
+bool make_move(search_round *self, move *step) {
     bool made = true;
     self->choice = step->choice;
     self->weight = 1;
@@ -127,7 +127,7 @@ bool board_make(board *self, move *step) {
         made = driver_apply(self->round, &(round_step){STEP_PLAY, play_of(step)});
     } else if (step->kind == MOVE_EVENT && is_running(self->round)) {
         round_step sent =
-            step_of_handler(self->round->opened->script, step->entity, step->argument);
+            step_of_handler(self->round->loaded->script, step->entity, step->argument);
         driver_apply(self->round, &sent);
     }
     if (step->kind == MOVE_PLAY || step->kind == MOVE_EVENT) {
@@ -139,7 +139,7 @@ bool board_make(board *self, move *step) {
     return made;
 }
 
-bool board_next_choice(const board *self, move *step) {
+bool next_choice(const search_round *self, move *step) {
     uint32_t weight = self->weight;
     for (int i = self->draw_count - 1; i >= 0; i--) {
         weight /= self->outcomes[i];
@@ -152,11 +152,11 @@ bool board_next_choice(const board *self, move *step) {
     return false;
 }
 
-situation board_look(board *self) {
-    const charter *shared = self->rules->shared;
+search_state look_at_state(search_round *self) {
+    const referee_input *shared = self->rules->shared;
     ets_outlook outlook = ets_slice_key(shared->slice, self->vm, self->key);
     int32_t deadline = referee_key(self->judge, self->key + outlook.length);
     size_t words = outlook.length + referee_memory_size(shared);
-    return (situation){XXH3_64bits(self->key, words * sizeof *self->key),
-                       deadline < outlook.next ? deadline : outlook.next, outlook.far};
+    return (search_state){XXH3_64bits(self->key, words * sizeof *self->key),
+                          deadline < outlook.next ? deadline : outlook.next, outlook.far};
 }

@@ -1,6 +1,6 @@
 /* The read-only input of referees: the loaded map, its rules and its slice. Threads share it. */
-#ifndef TOOLS_RULES_CHARTER_H
-#define TOOLS_RULES_CHARTER_H
+#ifndef TOOLS_RULES_REFEREE_INPUT_H
+#define TOOLS_RULES_REFEREE_INPUT_H
 
 #include "tools/driver/driver.h"
 #include "tools/rules/rules.h"
@@ -11,7 +11,7 @@ typedef struct {
 } outside_event;
 
 typedef struct {
-    const subject *opened;
+    const loaded_map *loaded;
     const rulebook *book;
     const ets_flow *flow;
     ets_slice *slice;
@@ -24,19 +24,19 @@ typedef struct {
     LIST(outside_event) events;
     LIST(int)
     unplayed; /* entities that matter and that players work in ways that no play stands for */
-} charter;
+} referee_input;
 
 /* Resolves the book's names, and slices the round: wholly, if `unsliced`. The script must load, and
  * it and the book must outlive this. It must not move. Close it either way. */
-bool charter_open(charter *self, const subject *opened, rulebook *book, bool unsliced,
-                  diagnostic_list *errors);
-void charter_close(charter *self);
+bool referee_input_open(referee_input *self, const loaded_map *loaded, rulebook *book,
+                        bool unsliced, diagnostic_list *errors);
+void referee_input_close(referee_input *self);
 
 /* Whether a handler that waits at this line has all but decided the round. A loop has not, and nor
  * has a vehicle that is still on its way. */
-bool charter_is_deciding(const charter *self, int statement);
+bool is_deciding_line(const referee_input *self, int statement);
 
 /* outside_events.c: fills in `events` and `unplayed`. */
-void find_outside_events(charter *self);
+void find_outside_events(referee_input *self);
 
 #endif

@@ -1,14 +1,14 @@
-#include "tools/import/reenactment.h"
+#include "tools/import/rebuilt_round.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* What things cost, in the matcher's units of work. */
 enum { SNAPSHOT_WORK = 20, REPLAY_WORK = 5000, MS_PER_WORK = 200 };
-enum { MOST_OUTCOMES = 128 };
+enum { MAX_OUTCOMES = 128 };
 
 static draw_choice on_draw(void *user, const ets_draw *draw, int32_t *value) {
-    reenactment *self = user;
+    rebuilt_round *self = user;
     if (self->is_replaying) {
         return DRAW_BY_SEED;
     }
@@ -16,10 +16,9 @@ static draw_choice on_draw(void *user, const ets_draw *draw, int32_t *value) {
     *slot = (draw_slot){draw->ms, slot->ms == draw->ms ? slot->ordinal + 1 : 0,
                         (int32_t)draw->outcomes};
     self->has_drawn = true;
-    if (draw->statement != ETS_NONE &&
-        (draw->only_zero_matters || draw->outcomes > MOST_OUTCOMES)) {
+    if (draw->statement != ETS_NONE && (draw->only_zero_matters || draw->outcomes > MAX_OUTCOMES)) {
         matcher_leave_to_chance(self->marks, draw->statement);
-    } else if (draw->outcomes <= MOST_OUTCOMES && self->draws_made.count < MAX_MARKS) {
+    } else if (draw->outcomes <= MAX_OUTCOMES && self->draws_made.count < MAX_MARKS) {
         LIST_ADD(self->draws_made, *slot);
     }
     for (size_t i = 0; i < self->fixed_draws->count; i++) {
@@ -33,7 +32,7 @@ static draw_choice on_draw(void *user, const ets_draw *draw, int32_t *value) {
 }
 
 /* An event log's draws are used up in order, so those before a fixed one are written too. */
-static void add_draw_steps(reenactment *self) {
+static void add_draw_steps(rebuilt_round *self) {
     const draw_list *fixed = self->fixed_draws;
     for (size_t i = 0; i < fixed->count; i++) {
         const draw_slot *draw = &fixed->items[i];
@@ -46,10 +45,10 @@ static void add_draw_steps(reenactment *self) {
     }
 }
 
-bool reenactment_open(reenactment *self, const subject *opened, matcher *marks,
-                      const draw_list *fixed_draws, diagnostic_list *errors) {
-    *self = (reenactment){.marks = marks, .fixed_draws = fixed_draws, .last_draw.ms = ETS_NONE};
-    if (!driver_open(&self->player, opened, NULL, errors)) {
+bool rebuilt_round_open(rebuilt_round *self, const loaded_map *loaded, matcher *marks,
+                        const draw_list *fixed_draws, diagnostic_list *errors) {
+    *self = (rebuilt_round){.marks = marks, .fixed_draws = fixed_draws, .last_draw.ms = ETS_NONE};
+    if (!driver_open(&self->player, loaded, NULL, errors)) {
         return false;
     }
     self->vm = self->player.vm;
@@ -62,29 +61,29 @@ bool reenactment_open(reenactment *self, const subject *opened, matcher *marks,
     return true;
 }
 
-void reenactment_close(reenactment *self) {
+void rebuilt_round_close(rebuilt_round *self) {
     driver_close(&self->player);
     free(self->round.steps.items);
     free(self->draws_made.items);
     string_list_free(&self->remarks);
     pool_free(&self->words);
-    *self = (reenactment){0};
+    *self = (rebuilt_round){0};
 }
 
-void reenactment_advance(reenactment *self, int32_t ms) {
+void rebuilt_round_advance(rebuilt_round *self, int32_t ms) {
     int32_t before = ets_vm_clock(self->vm);
     driver_advance(&self->player, ms);
     self->marks->work += (uint64_t)(ets_vm_clock(self->vm) - before) / MS_PER_WORK;
 }
 
-void save_point(reenactment *self, import_point *saved) {
+void save_point(rebuilt_round *self, import_point *saved) {
     driver_save(&self->player, &saved->round);
     *saved =
         (import_point){saved->round, self->marks->tally, self->last_draw, self->draws_made.count};
     self->marks->work += SNAPSHOT_WORK;
 }
 
-void return_to_point(reenactment *self, const import_point *saved) {
+void return_to_point(rebuilt_round *self, const import_point *saved) {
     driver_restore(&self->player, &saved->round);
     matcher_rewind(self->marks, saved->tally);
     self->last_draw = saved->last_draw;
@@ -92,11 +91,11 @@ void return_to_point(reenactment *self, const import_point *saved) {
     self->marks->work += SNAPSHOT_WORK;
 }
 
-static const char *keep(reenactment *self, const char *word) {
+static const char *keep(rebuilt_round *self, const char *word) {
     return word ? pool_text(&self->words, pool_add(&self->words, word)) : NULL;
 }
 
-bool step_for_move(reenactment *self, const round_step *made, log_step *step) {
+bool step_for_move(rebuilt_round *self, const round_step *made, log_step *step) {
     *step = name_step(self->vm, made);
     step->ms = self->now;
     step->name = keep(self, step->name);
@@ -104,7 +103,7 @@ bool step_for_move(reenactment *self, const round_step *made, log_step *step) {
     return step->name != NULL;
 }
 
-size_t insert_step(reenactment *self, log_step step) {
+size_t insert_step(rebuilt_round *self, log_step step) {
     step.condition = ETS_NONE;
     LIST_ADD(self->round.steps, step);
     log_step *steps = self->round.steps.items;
@@ -116,12 +115,12 @@ size_t insert_step(reenactment *self, log_step step) {
     return index;
 }
 
-void remove_step(reenactment *self, size_t index) {
+void remove_step(rebuilt_round *self, size_t index) {
     log_step *steps = self->round.steps.items;
     memmove(steps + index, steps + index + 1, (--self->round.steps.count - index) * sizeof *steps);
 }
 
-void remark_on(reenactment *self, size_t index, char *remark) {
+void remark_on(rebuilt_round *self, size_t index, char *remark) {
     log_step *step = &self->round.steps.items[index];
     if (step->line == 0) {
         LIST_ADD(self->remarks, remark);
@@ -133,7 +132,7 @@ void remark_on(reenactment *self, size_t index, char *remark) {
     free(remark);
 }
 
-void reenactment_replay(reenactment *self) {
+void rebuilt_round_replay(rebuilt_round *self) {
     matcher_rewind(self->marks, (match_tally){0});
     self->is_replaying = true;
     replay_result result = replay_run(&self->player, &self->round, REPLAY_TO_TIME, self->now);

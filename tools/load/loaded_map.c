@@ -1,6 +1,6 @@
-/* Loads a subject, in the game's order: the map's name decides the config's settings,
+/* Loads a loaded map, in the game's order: the map's name decides the config's settings,
  * the game type among them decides the script, and then the entities are read. */
-#include "tools/load/subject.h"
+#include "tools/load/loaded_map.h"
 
 #include "tools/base/words.h"
 #include "tools/formats/map_file.h"
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct subject_files {
+struct loaded_files {
     surroundings around;
     file_source *source; /* of the script while it is loaded: a server's, a package's, or NULL */
     map_file map;
@@ -22,7 +22,7 @@ struct subject_files {
     bool has_tried_flow;
 };
 
-static bool choose_server_map(subject *self, diagnostic_list *errors) {
+static bool choose_server_map(loaded_map *self, diagnostic_list *errors) {
     const game_server *server = self->files->around.server;
     const char *asked = self->setup.map_name;
     if (!asked && server->maps.count == 1) {
@@ -60,7 +60,7 @@ static const char *other_kind_of(const char *path) {
     return NULL;
 }
 
-static bool find_name(subject *self, diagnostic_list *errors) {
+static bool find_name(loaded_map *self, diagnostic_list *errors) {
     const char *path = self->setup.script;
     if (self->files->around.server) {
         return choose_server_map(self, errors);
@@ -87,11 +87,11 @@ static bool find_name(subject *self, diagnostic_list *errors) {
     return true;
 }
 
-static bool is_last_man_standing(const subject *self) {
+static bool is_last_man_standing(const loaded_map *self) {
     return cvars_gametype(&self->history) == ETS_GAMETYPE_LAST_MAN_STANDING;
 }
 
-static void note_override(subject *self, file_source *files) {
+static void note_override(loaded_map *self, file_source *files) {
     found_file file;
     if (find_override(files, overrides_in(self->setup.dialect, &self->history), self->name,
                       is_last_man_standing(self), &file) &&
@@ -104,7 +104,7 @@ static void note_override(subject *self, file_source *files) {
 }
 
 /* The header and --set outrank the configs. */
-static bool gather_cvars(subject *self, diagnostic_list *errors) {
+static bool gather_cvars(loaded_map *self, diagnostic_list *errors) {
     const round_setup *setup = &self->setup;
     if (self->files->around.server) {
         server_config_resolve(&self->files->around.server->config, self->name, setup->cvars.items,
@@ -124,7 +124,7 @@ static bool gather_cvars(subject *self, diagnostic_list *errors) {
     return read;
 }
 
-static bool do_without_script(subject *self, diagnostic_list *errors) {
+static bool do_without_script(loaded_map *self, diagnostic_list *errors) {
     const game_server *server = self->files->around.server;
     bool lms = is_last_man_standing(self);
     self->script_file = format_text("maps/%s%s.script", self->name, lms ? "_lms" : "");
@@ -142,7 +142,7 @@ static bool do_without_script(subject *self, diagnostic_list *errors) {
     return true;
 }
 
-static bool read_texts(subject *self, file_source *source, const char *map,
+static bool read_texts(loaded_map *self, file_source *source, const char *map,
                        diagnostic_list *errors) {
     found_file file;
     return !files_find(source, &file, "maps/%s%s.objdata", map,
@@ -150,7 +150,7 @@ static bool read_texts(subject *self, file_source *source, const char *map,
            objective_texts_read(&file, &self->files->texts, errors);
 }
 
-static bool read_script_from_source(subject *self, text_buffer *text, diagnostic_list *errors) {
+static bool read_script_from_source(loaded_map *self, text_buffer *text, diagnostic_list *errors) {
     const cvar_history *cvars = self->files->around.server ? &self->history : &(cvar_history){0};
     found_file file;
     if (!find_script(self->files->source, overrides_in(self->setup.dialect, cvars), self->name,
@@ -163,7 +163,7 @@ static bool read_script_from_source(subject *self, text_buffer *text, diagnostic
            read_texts(self, self->files->source, self->name, errors);
 }
 
-static bool read_loose_script(subject *self, text_buffer *text, diagnostic_list *errors) {
+static bool read_loose_script(loaded_map *self, text_buffer *text, diagnostic_list *errors) {
     SCOPED char *lms_path =
         is_last_man_standing(self) ? file_beside(self->setup.script, "_lms.script") : NULL;
     const char *path = lms_path ? lms_path : self->setup.script;
@@ -180,7 +180,7 @@ static bool read_loose_script(subject *self, text_buffer *text, diagnostic_list 
             objective_texts_read(&(found_file){texts, texts}, &self->files->texts, errors));
 }
 
-static bool compile_script(subject *self, diagnostic_list *errors) {
+static bool compile_script(loaded_map *self, diagnostic_list *errors) {
     if (!mod_actions_read(self->setup.actions, &self->files->mod, errors)) {
         return false;
     }
@@ -198,8 +198,8 @@ static bool compile_script(subject *self, diagnostic_list *errors) {
     return read && is_ok(status, self, errors);
 }
 
-static bool read_map(subject *self, diagnostic_list *errors) {
-    struct subject_files *files = self->files;
+static bool read_map(loaded_map *self, diagnostic_list *errors) {
+    struct loaded_files *files = self->files;
     const round_setup *setup = &self->setup;
     found_file own;
     if (!setup->no_map && !setup->map &&
@@ -220,7 +220,7 @@ static bool read_map(subject *self, diagnostic_list *errors) {
 }
 
 /* In a broken script a block may well be missing, and the script's own errors say more. */
-static bool check_hints(const subject *self, diagnostic_list *errors) {
+static bool check_hints(const loaded_map *self, diagnostic_list *errors) {
     const ets_tree *tree = ets_script_tree(self->script);
     for (int i = 0; i < tree->diagnostic_count; i++) {
         if (tree->diagnostics[i].severity == ETS_ERROR) {
@@ -238,7 +238,7 @@ static bool check_hints(const subject *self, diagnostic_list *errors) {
     return true;
 }
 
-static bool guess_classes(subject *self, diagnostic_list *errors) {
+static bool guess_classes(loaded_map *self, diagnostic_list *errors) {
     return self->files->map.name ||
            is_ok(ets_guess_classes(self->script, self->setup.hints.items, self->setup.hints.count,
                                    &self->files->guesses),
@@ -246,7 +246,7 @@ static bool guess_classes(subject *self, diagnostic_list *errors) {
 }
 
 /* A server has hundreds of cvars, so only a near miss of one that counts is taken for a typo. */
-static void note_misspelt_cvars(subject *self) {
+static void note_misspelt_cvars(loaded_map *self) {
     for (size_t i = 0; i < self->setup.cvars.count; i++) {
         ets_nearest nearest = {.word = self->setup.cvars.items[i].key};
         bool counts = false;
@@ -264,7 +264,7 @@ static void note_misspelt_cvars(subject *self) {
     }
 }
 
-static void configure(subject *self) {
+static void configure(loaded_map *self) {
     const round_setup *setup = &self->setup;
     self->map_file = self->files->map.name;
     memcpy(self->objective_texts, self->files->texts.objectives, sizeof self->objective_texts);
@@ -288,48 +288,48 @@ bool names_server(const char *path) {
     return path && is_folder(path) && !is_pk3_path(path);
 }
 
-bool subject_load(subject *opened, const round_setup *setup, surroundings around,
-                  diagnostic_list *errors) {
+bool load_map(loaded_map *loaded, const round_setup *setup, surroundings around,
+              diagnostic_list *errors) {
     SCOPED_BY(game_server_close) game_server server = {0};
-    *opened = (subject){0};
+    *loaded = (loaded_map){0};
     if (!around.server && names_server(setup->script)) {
         around.server = &server;
         if (!game_server_open(&server, setup->script, &setup->configs, setup->dialect, errors)) {
             return false;
         }
     }
-    opened->files = allocate(1, sizeof *opened->files);
-    *opened->files = (struct subject_files){around, around.server ? around.server->files : NULL};
-    setup_override(&opened->setup, setup);
-    bool usable = find_name(opened, errors) && gather_cvars(opened, errors) &&
-                  compile_script(opened, errors) && read_map(opened, errors) &&
-                  check_hints(opened, errors) && guess_classes(opened, errors);
-    files_close(around.server ? NULL : opened->files->source);
-    (usable ? configure : subject_close)(opened);
+    loaded->files = allocate(1, sizeof *loaded->files);
+    *loaded->files = (struct loaded_files){around, around.server ? around.server->files : NULL};
+    setup_override(&loaded->setup, setup);
+    bool usable = find_name(loaded, errors) && gather_cvars(loaded, errors) &&
+                  compile_script(loaded, errors) && read_map(loaded, errors) &&
+                  check_hints(loaded, errors) && guess_classes(loaded, errors);
+    files_close(around.server ? NULL : loaded->files->source);
+    (usable ? configure : loaded_map_free)(loaded);
     return usable;
 }
 
-void subject_close(subject *opened) {
-    if (opened->files) {
-        map_file_free(&opened->files->map);
-        objective_texts_free(&opened->files->texts);
-        mod_actions_free(&opened->files->mod);
-        ets_guesses_free(opened->files->guesses);
-        ets_flow_free(opened->files->flow);
+void loaded_map_free(loaded_map *loaded) {
+    if (loaded->files) {
+        map_file_free(&loaded->files->map);
+        objective_texts_free(&loaded->files->texts);
+        mod_actions_free(&loaded->files->mod);
+        ets_guesses_free(loaded->files->guesses);
+        ets_flow_free(loaded->files->flow);
     }
-    ets_script_free(opened->script);
-    setup_free(&opened->setup);
-    free(opened->files);
-    free(opened->cvars.items);
-    cvars_free(&opened->history);
-    diagnostics_free(&opened->problems);
-    free(opened->script_file);
-    free(opened->name);
-    *opened = (subject){0};
+    ets_script_free(loaded->script);
+    setup_free(&loaded->setup);
+    free(loaded->files);
+    free(loaded->cvars.items);
+    cvars_free(&loaded->history);
+    diagnostics_free(&loaded->problems);
+    free(loaded->script_file);
+    free(loaded->name);
+    *loaded = (loaded_map){0};
 }
 
-ets_flow *flow_of(const subject *opened, const ets_vm *vm) {
-    struct subject_files *files = opened->files;
+ets_flow *flow_of(const loaded_map *loaded, const ets_vm *vm) {
+    struct loaded_files *files = loaded->files;
     if (!files->has_tried_flow) {
         files->has_tried_flow = true;
         if (ets_flow_new(vm, &files->flow) == ETS_NO_MEMORY) {

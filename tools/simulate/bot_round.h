@@ -1,6 +1,6 @@
 /* One thread's round in a simulation: a referee with its driver, and what the bots see of it. */
-#ifndef TOOLS_SIMULATE_FIELD_H
-#define TOOLS_SIMULATE_FIELD_H
+#ifndef TOOLS_SIMULATE_BOT_ROUND_H
+#define TOOLS_SIMULATE_BOT_ROUND_H
 
 #include "tools/rules/finding.h"
 
@@ -14,20 +14,20 @@ typedef struct {
 
     const violation *sought; /* if the caller sets it, the round stops at this fault... */
     finding found;           /* ...and then this has its words */
-} field;
+} bot_round;
 
 /* It must not be moved while it is open. `blames_lines` is the referee's. */
-void field_open(field *self, const charter *shared, bool blames_lines);
-void field_close(field *self);
-void field_start(field *self, uint64_t seed);
+void bot_round_open(bot_round *self, const referee_input *shared, bool blames_lines);
+void bot_round_close(bot_round *self);
+void bot_round_start(bot_round *self, uint64_t seed);
 /* Runs the round on to `ms`, and tells whether it is still going. */
-bool field_advance(field *self, int32_t ms);
+bool bot_round_advance(bot_round *self, int32_t ms);
 /* The round has gone on for as long as is worth waiting. */
-void field_give_up(field *self);
+void bot_round_give_up(bot_round *self);
 
 /* Whether the game and the rules' assumptions allow a step now. */
-bool field_allows(const field *self, round_step step);
+bool bot_round_allows(const bot_round *self, round_step step);
 /* Makes a step if it is allowed. */
-bool field_apply(field *self, round_step step);
+bool bot_round_apply(bot_round *self, round_step step);
 
 #endif

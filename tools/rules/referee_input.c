@@ -1,12 +1,12 @@
-#include "tools/rules/charter.h"
+#include "tools/rules/referee_input.h"
 #include "tools/base/words.h"
 
 #include <stdlib.h>
 
 enum { PLAYERS_ARRIVE_MS = 1000 };
 
-bool charter_is_deciding(const charter *self, int statement) {
-    const ets_tree *tree = ets_script_tree(self->opened->script);
+bool is_deciding_line(const referee_input *self, int statement) {
+    const ets_tree *tree = ets_script_tree(self->loaded->script);
     const ets_statement *line = &tree->statements[statement];
     unsigned leads = ets_flow_leads(self->flow, statement);
     return (leads & (ETS_LEADS_TO_WINNER | ETS_LEADS_AROUND | ETS_IS_TRAVEL)) ==
@@ -15,12 +15,12 @@ bool charter_is_deciding(const charter *self, int statement) {
            !same_name(tree->handlers[line->handler].name, "spawn");
 }
 
-static void find_deciders(charter *self) {
-    const ets_tree *tree = ets_script_tree(self->opened->script);
+static void find_deciders(referee_input *self) {
+    const ets_tree *tree = ets_script_tree(self->loaded->script);
     SCOPED bool *decides = allocate((size_t)tree->block_count + 1, sizeof *decides);
     for (int statement = 0; statement < tree->statement_count; statement++) {
         decides[tree->handlers[tree->statements[statement].handler].block] |=
-            charter_is_deciding(self, statement);
+            is_deciding_line(self, statement);
     }
     for (int entity = 0; entity < ets_vm_entity_count(self->ready); entity++) {
         int block = ets_vm_entity(self->ready, entity).block;
@@ -30,29 +30,29 @@ static void find_deciders(charter *self) {
     }
 }
 
-static void study_the_clock(charter *self) {
+static void study_the_clock(referee_input *self) {
     self->sudden_death =
-        ets_integer_of(cvar_value(&self->opened->history, "g_suddenDeath", "0")) != 0;
-    int handler = find_handler(self->opened->script, "game_manager", "trigger", "timelimit_hit");
+        ets_integer_of(cvar_value(&self->loaded->history, "g_suddenDeath", "0")) != 0;
+    int handler = find_handler(self->loaded->script, "game_manager", "trigger", "timelimit_hit");
     self->time_up_runs_lines =
         self->sudden_death || (handler != ETS_NONE && ets_slice_has_handler(self->slice, handler));
 }
 
-bool charter_open(charter *self, const subject *opened, rulebook *book, bool unsliced,
-                  diagnostic_list *errors) {
-    *self = (charter){opened, book};
-    if (!driver_open(&self->idle, opened, NULL, errors)) {
+bool referee_input_open(referee_input *self, const loaded_map *loaded, rulebook *book,
+                        bool unsliced, diagnostic_list *errors) {
+    *self = (referee_input){loaded, book};
+    if (!driver_open(&self->idle, loaded, NULL, errors)) {
         return false;
     }
     const ets_vm *vm = self->ready = self->idle.vm;
     driver_start(&self->idle);
-    if (!rules_resolve(book, opened, vm, errors)) {
+    if (!rules_resolve(book, loaded, vm, errors)) {
         return false;
     }
     driver_advance(&self->idle, PLAYERS_ARRIVE_MS - 1 + ets_vm_round(vm).frame_ms);
     self->first_play_ms = is_running(&self->idle) ? ets_vm_clock(vm) : PLAYERS_ARRIVE_MS;
-    self->flow = flow_of(opened, vm);
-    if (!is_ok(self->flow ? ets_slice_new(vm, &self->slice) : ETS_TOO_LARGE, opened, errors)) {
+    self->flow = flow_of(loaded, vm);
+    if (!is_ok(self->flow ? ets_slice_new(vm, &self->slice) : ETS_TOO_LARGE, loaded, errors)) {
         return false;
     }
     rules_keep(book, self->slice);
@@ -66,7 +66,7 @@ bool charter_open(charter *self, const subject *opened, rulebook *book, bool uns
     return true;
 }
 
-void charter_close(charter *self) {
+void referee_input_close(referee_input *self) {
     ets_slice_free(self->slice);
     driver_close(&self->idle);
     free(self->deciders.items);

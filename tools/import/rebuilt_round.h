@@ -1,7 +1,7 @@
 /* A round that is being rebuilt from a log: the steps found so far, and a VM that has taken them
  * and stands at the moment of the log that is being explained. */
-#ifndef TOOLS_IMPORT_REENACTMENT_H
-#define TOOLS_IMPORT_REENACTMENT_H
+#ifndef TOOLS_IMPORT_REBUILT_ROUND_H
+#define TOOLS_IMPORT_REBUILT_ROUND_H
 
 #include "tools/import/matcher.h"
 
@@ -35,31 +35,31 @@ typedef struct {
     draw_slot last_draw;
     bool has_drawn;
     bool is_replaying; /* and then the steps have the draws */
-} reenactment;
+} rebuilt_round;
 
 /* Starts the round. It borrows `marks` and `fixed_draws`, and must stay where it is. Close it
  * either way. */
-bool reenactment_open(reenactment *self, const subject *opened, matcher *marks,
-                      const draw_list *fixed_draws, diagnostic_list *errors);
-void reenactment_close(reenactment *self);
+bool rebuilt_round_open(rebuilt_round *self, const loaded_map *loaded, matcher *marks,
+                        const draw_list *fixed_draws, diagnostic_list *errors);
+void rebuilt_round_close(rebuilt_round *self);
 
-void reenactment_advance(reenactment *self, int32_t ms);
+void rebuilt_round_advance(rebuilt_round *self, int32_t ms);
 
 /* `saved` starts zeroed and may be used again. Free its `round`. */
-void save_point(reenactment *self, import_point *saved);
-void return_to_point(reenactment *self, const import_point *saved);
+void save_point(rebuilt_round *self, import_point *saved);
+void return_to_point(rebuilt_round *self, const import_point *saved);
 
 /* The step for a move, while the VM can still name its entity. Fails if no name finds that. */
-bool step_for_move(reenactment *self, const round_step *made, log_step *step);
+bool step_for_move(rebuilt_round *self, const round_step *made, log_step *step);
 
 /* Puts a step among the others by its time, and returns where. The VM does not take it. */
-size_t insert_step(reenactment *self, log_step step);
-void remove_step(reenactment *self, size_t index);
+size_t insert_step(rebuilt_round *self, log_step step);
+void remove_step(rebuilt_round *self, size_t index);
 
 /* Adds to the remark on a step, and frees `remark`. */
-void remark_on(reenactment *self, size_t index, char *remark);
+void remark_on(rebuilt_round *self, size_t index, char *remark);
 
 /* Plays all the steps from the start, as `run` would, and leaves the VM at `now`. */
-void reenactment_replay(reenactment *self);
+void rebuilt_round_replay(rebuilt_round *self);
 
 #endif

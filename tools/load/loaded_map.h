@@ -1,7 +1,7 @@
 /* What a command works on: a compiled script, its map if it has one, and the settings of a round,
  * put together as a VM's configuration. */
-#ifndef TOOLS_LOAD_SUBJECT_H
-#define TOOLS_LOAD_SUBJECT_H
+#ifndef TOOLS_LOAD_LOADED_MAP_H
+#define TOOLS_LOAD_LOADED_MAP_H
 
 #include "etscript_analysis.h"
 #include "tools/load/find_map.h"
@@ -20,8 +20,8 @@ typedef struct {
     cvar_history history;     /* what the configs and the setup set, and where */
     cvar_pairs cvars;         /* those of them that bear on the round */
     diagnostic_list problems; /* with the settings */
-    struct subject_files *files;
-} subject;
+    struct loaded_files *files;
+} loaded_map;
 
 /* What is around a script. Either may be NULL. */
 typedef struct {
@@ -32,10 +32,10 @@ typedef struct {
 
 /* Loads the setup's script: a .script, a .pk3 or a server's folder. A script with errors loads:
  * they stop its VM. After a failure there is nothing to close. */
-bool subject_load(subject *opened, const round_setup *setup, surroundings around,
-                  diagnostic_list *errors);
+bool load_map(loaded_map *loaded, const round_setup *setup, surroundings around,
+              diagnostic_list *errors);
 /* It may be zeroed, or closed already. */
-void subject_close(subject *opened);
+void loaded_map_free(loaded_map *loaded);
 /* Whether a path that is given for a script is that of a server's folder. */
 bool names_server(const char *path);
 
@@ -46,12 +46,12 @@ int visit_scripts(const char *path, const round_setup *options, script_visitor *
                   diagnostic_list *errors);
 
 /* The flow graph, which the first call makes from `vm`; NULL if that is too large. */
-ets_flow *flow_of(const subject *opened, const ets_vm *vm);
+ets_flow *flow_of(const loaded_map *loaded, const ets_vm *vm);
 /* Whether the library's status is ETS_OK. If not, it adds what went wrong. */
-bool is_ok(ets_status status, const subject *opened, diagnostic_list *errors);
-diagnostic locate_finding(const subject *opened, const ets_finding *found);
+bool is_ok(ets_status status, const loaded_map *loaded, diagnostic_list *errors);
+diagnostic locate_finding(const loaded_map *loaded, const ets_finding *found);
 /* Why a VM has stopped. It lives as long as the fault. */
-diagnostic locate_fault(const subject *opened, const ets_fault *fault);
+diagnostic locate_fault(const loaded_map *loaded, const ets_fault *fault);
 /* Whether a fault is the game's refusal to read the script, and a diagnostic one of its reasons. */
 bool is_load_error(const ets_fault *fault);
 bool is_met_at_load(const ets_diagnostic *found);

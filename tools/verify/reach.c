@@ -1,5 +1,5 @@
 /* The search makes only the plays that can bear on a rule, so on its own it would call handlers
- * unreached that are merely beside the point. The tour makes all plays, from the start and from
+ * unreached that are merely beside the point. This one makes all plays, from the start and from
  * along each way to end the round, and goes on from wherever it has met something new. */
 #include "tools/base/threads.h"
 #include "tools/verify/search.h"
@@ -7,18 +7,18 @@
 #include <stdlib.h>
 
 enum {
-    MOST_MOVES = 30000,
-    MOST_STOPS_A_ROUTE = 40,
+    MAX_MOVES = 30000,
+    MAX_STOPS_A_ROUTE = 40,
     PAUSE_MS = 1500,
     LONG_PAUSE_MS = 31000, /* for fuses, decay and dropped objects */
     IDLE_MS = 3600000,
 };
 
-/* What the tour has, even if the search has used up all the time. */
+/* What this search has, even if the search has used up all the time. */
 #define LEAST_SECONDS 0.5
 
 typedef struct {
-    board table;
+    search_round game;
     uint32_t *room;
     checkpoint point;
     LIST(packed_round *) stops;
@@ -27,43 +27,43 @@ typedef struct {
     int moves_left;
     double deadline;
     size_t bytes_left; /* for stops */
-} tour;
+} reach_search;
 
-static bool has_time(const tour *self) {
+static bool has_time(const reach_search *self) {
     return !interrupted() && clock_seconds() < self->deadline;
 }
 
-static bool may_move(const tour *self) {
+static bool may_move(const reach_search *self) {
     return self->moves_left > 0 && has_time(self);
 }
 
-static void add_stop(tour *self) {
-    if (ets_vm_phase(self->table.vm) == ETS_RUNNING && self->bytes_left > 0) {
-        packed_round *stop = round_pack(&self->table, self->room);
+static void add_stop(reach_search *self) {
+    if (ets_vm_phase(self->game.vm) == ETS_RUNNING && self->bytes_left > 0) {
+        packed_round *stop = round_pack(&self->game, self->room);
         self->bytes_left -= stop->size < self->bytes_left ? stop->size : self->bytes_left;
         LIST_ADD(self->stops, stop);
     }
 }
 
-static bool has_reached_more(tour *self) {
+static bool has_reached_more(reach_search *self) {
     size_t before = self->reached_count;
     self->reached_count = 0;
     for (size_t handler = 0; handler < self->handler_count; handler++) {
-        self->reached_count += self->table.reached[handler];
+        self->reached_count += self->game.reached[handler];
     }
     return self->reached_count > before;
 }
 
-static void pause_for(tour *self, int32_t ms) {
-    int32_t now = ets_vm_clock(self->table.vm);
-    driver_advance(self->table.round, now < ETS_MAX_TIME - ms ? now + ms : ETS_MAX_TIME);
+static void pause_for(reach_search *self, int32_t ms) {
+    int32_t now = ets_vm_clock(self->game.vm);
+    driver_advance(self->game.round, now < ETS_MAX_TIME - ms ? now + ms : ETS_MAX_TIME);
 }
 
-static void try_move(tour *self, move step) {
+static void try_move(reach_search *self, move step) {
     do {
         self->moves_left--;
-        driver_restore(self->table.round, &self->point);
-        board_make(&self->table, &step);
+        driver_restore(self->game.round, &self->point);
+        make_move(&self->game, &step);
         uint32_t *made = &self->verbs_made[2 * step.entity + step.team];
         bool is_new = step.kind == MOVE_PLAY && !(*made >> step.verb & 1);
         *made |= step.kind == MOVE_PLAY ? ETS_VERB_BIT(step.verb) : 0;
@@ -74,14 +74,14 @@ static void try_move(tour *self, move step) {
             has_reached_more(self);
             add_stop(self);
         }
-    } while (board_next_choice(&self->table, &step) && may_move(self));
+    } while (next_choice(&self->game, &step) && may_move(self));
 }
 
-static void go_on_from(tour *self, const packed_round *stop) {
-    round_unpack(stop, &self->table, &self->point);
+static void go_on_from(reach_search *self, const packed_round *stop) {
+    round_unpack(stop, &self->game, &self->point);
     SCOPED move_list moves = {0};
-    board_list_moves(&self->table, true, &moves);
-    if (ets_vm_round(self->table.vm).timelimit_ms != ETS_NEVER) {
+    list_moves(&self->game, true, &moves);
+    if (ets_vm_round(self->game.vm).timelimit_ms != ETS_NEVER) {
         LIST_ADD(moves, (move){.kind = MOVE_TIME_UP});
     }
     for (size_t i = 0; i < moves.count && may_move(self); i++) {
@@ -89,11 +89,11 @@ static void go_on_from(tour *self, const packed_round *stop) {
     }
 }
 
-static void follow_route(tour *self, const move_list *route) {
-    size_t stride = route->count / MOST_STOPS_A_ROUTE + 1;
+static void follow_route(reach_search *self, const move_list *route) {
+    size_t stride = route->count / MAX_STOPS_A_ROUTE + 1;
     for (size_t i = 0; i < route->count && has_time(self); i++) {
         move step = route->items[i];
-        board_make(&self->table, &step);
+        make_move(&self->game, &step);
         if (i % stride == 0 || i + 2 == route->count) {
             add_stop(self);
         }
@@ -101,8 +101,8 @@ static void follow_route(tour *self, const move_list *route) {
 }
 
 /* A round that nobody plays in, to its end or for an hour. */
-static void stand_idle(tour *self) {
-    board_make(&self->table, &(move){.kind = MOVE_START});
+static void stand_idle(reach_search *self) {
+    make_move(&self->game, &(move){.kind = MOVE_START});
     pause_for(self, LONG_PAUSE_MS);
     add_stop(self);
     for (int32_t ms = 0; ms < IDLE_MS && has_time(self); ms += LONG_PAUSE_MS) {
@@ -110,19 +110,19 @@ static void stand_idle(tour *self) {
     }
 }
 
-void tour_handlers(const model *rules, const search_limits *limits, search_result *result) {
-    const charter *shared = rules->shared;
+void reach_more_handlers(const model *rules, const search_limits *limits, search_result *result) {
+    const referee_input *shared = rules->shared;
     double seconds = limits->seconds - limits->spent - result->seconds;
-    tour self = {
+    reach_search self = {
         .room = round_pack_room(shared),
         .verbs_made =
             allocate(2 * (size_t)ets_vm_entity_count(shared->ready) + 2, sizeof(uint32_t)),
-        .handler_count = (size_t)ets_script_tree(shared->opened->script)->handler_count,
-        .moves_left = MOST_MOVES,
+        .handler_count = (size_t)ets_script_tree(shared->loaded->script)->handler_count,
+        .moves_left = MAX_MOVES,
         .deadline = clock_seconds() + (seconds > LEAST_SECONDS ? seconds : LEAST_SECONDS),
         .bytes_left = limits->bytes,
     };
-    board_open(&self.table, rules, false);
+    search_round_open(&self.game, rules, false);
     stand_idle(&self);
     for (size_t i = 0; i < result->ways.count; i++) {
         follow_route(&self, &result->ways.items[i].route);
@@ -134,9 +134,9 @@ void tour_handlers(const model *rules, const search_limits *limits, search_resul
         free(self.stops.items[i]);
     }
     for (size_t handler = 0; handler < self.handler_count; handler++) {
-        result->reached[handler] |= self.table.reached[handler];
+        result->reached[handler] |= self.game.reached[handler];
     }
-    board_close(&self.table);
+    search_round_close(&self.game);
     checkpoint_free(&self.point);
     free(self.stops.items);
     free(self.room);

@@ -1,17 +1,18 @@
 
-#include "tools/simulate/field.h"
+#include "tools/simulate/bot_round.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static void on_first_start(void *user, const ets_vm *vm, const ets_notice *notice) {
     (void)vm;
-    ((field *)user)->news_at = notice->ms;
+    ((bot_round *)user)->news_at = notice->ms;
 }
 
-void field_open(field *self, const charter *shared, bool blames_lines) {
-    int handlers = ets_script_tree(shared->opened->script)->handler_count;
-    *self = (field){.handler_count = handlers, .started = allocate((size_t)handlers, sizeof(bool))};
+void bot_round_open(bot_round *self, const referee_input *shared, bool blames_lines) {
+    int handlers = ets_script_tree(shared->loaded->script)->handler_count;
+    *self =
+        (bot_round){.handler_count = handlers, .started = allocate((size_t)handlers, sizeof(bool))};
     self->judge = referee_new(shared, self->started, blames_lines);
     self->round = referee_driver(self->judge);
     self->round->keeps_steps = true;
@@ -20,14 +21,14 @@ void field_open(field *self, const charter *shared, bool blames_lines) {
                  (round_observer){self, ETS_NOTICE_BIT(ETS_NOTICE_FIRST_START), on_first_start});
 }
 
-void field_close(field *self) {
+void bot_round_close(bot_round *self) {
     referee_free(self->judge);
     finding_free(&self->found);
 
     free(self->started);
 }
 
-void field_start(field *self, uint64_t seed) {
+void bot_round_start(bot_round *self, uint64_t seed) {
     memset(self->started, 0, (size_t)self->handler_count * sizeof *self->started);
     finding_free(&self->found);
 
@@ -38,7 +39,7 @@ void field_start(field *self, uint64_t seed) {
 }
 
 /* A violation must be put into words before the round moves on. */
-static bool has_found(field *self) {
+static bool has_found(bot_round *self) {
     const violation *fault =
         self->sought && !self->found.title ? referee_find(self->judge, self->sought) : NULL;
     if (fault) {
@@ -47,7 +48,7 @@ static bool has_found(field *self) {
     return self->found.title != NULL;
 }
 
-bool field_advance(field *self, int32_t ms) {
+bool bot_round_advance(bot_round *self, int32_t ms) {
     while (self->sought && !has_found(self) && ets_vm_next_activity(self->vm) < ms) {
         driver_advance(self->round, ets_vm_next_activity(self->vm));
     }
@@ -58,27 +59,27 @@ bool field_advance(field *self, int32_t ms) {
     return !has_found(self) && ets_vm_phase(self->vm) == ETS_RUNNING;
 }
 
-void field_give_up(field *self) {
+void bot_round_give_up(bot_round *self) {
     referee_give_up(self->judge);
     has_found(self);
 }
 
-static bool rules_allow(const field *self, const round_step *step) {
+static bool rules_allow(const bot_round *self, const round_step *step) {
     if (step->kind != STEP_EVENT) {
         return step->kind != STEP_PLAY || referee_allows(self->judge, &step->play);
     }
     ets_entity facts = ets_vm_entity(self->vm, step->play.entity);
     return is_running(self->round) && facts.live &&
            facts.block ==
-               ets_script_tree(self->round->opened->script)->handlers[step->handler].block &&
+               ets_script_tree(self->round->loaded->script)->handlers[step->handler].block &&
            referee_allows_event(self->judge, step->handler);
 }
 
-bool field_allows(const field *self, round_step step) {
+bool bot_round_allows(const bot_round *self, round_step step) {
     return (step.kind != STEP_PLAY || ets_vm_can_play(self->vm, &step.play, NULL)) &&
            rules_allow(self, &step);
 }
 
-bool field_apply(field *self, round_step step) {
+bool bot_round_apply(bot_round *self, round_step step) {
     return rules_allow(self, &step) && driver_apply(self->round, &step);
 }
