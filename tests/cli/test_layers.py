@@ -60,7 +60,7 @@ class Layers(unittest.TestCase):
         # The others play with a copy of a round, to see what would come of it.
         self.assert_none_mention(r"\bets_vm_(new|start|play|send|advance|step|restore)\(",
                                  TOOL_LAYERS, "driver/driver.c", "driver/history.c",
-                                 "driver/foresight.c", "rules/endings.c")
+                                 "driver/lookahead.c", "rules/endings.c")
 
     def test_files_are_opened_in_one_folder(self):
         self.assert_none_mention(r"\b(fopen|opendir|zip_open\w*)\(",

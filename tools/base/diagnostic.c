@@ -96,8 +96,8 @@ void diagnostics_add(diagnostic_list *list, const diagnostic *added) {
 }
 
 void diagnostics_add_all(diagnostic_list *list, const diagnostic_list *more) {
-    for (size_t i = 0; i < more->count; i++) {
-        diagnostics_add(list, &more->items[i]);
+    FOR_EACH(each, *more) {
+        diagnostics_add(list, each);
     }
 }
 
@@ -128,8 +128,8 @@ void diagnostics_give_code(diagnostic_list *list, const char *code) {
 }
 
 void diagnostics_soften(diagnostic_list *list) {
-    for (size_t i = 0; i < list->count; i++) {
-        list->items[i].severity = list->items[i].severity == ETS_NOTE ? ETS_NOTE : ETS_WARNING;
+    FOR_EACH(each, *list) {
+        each->severity = each->severity == ETS_NOTE ? ETS_NOTE : ETS_WARNING;
     }
 }
 

@@ -32,6 +32,12 @@ void *reserve(void *items, size_t *capacity, size_t needed, size_t size);
     ((list).items =                                                                               \
          reserve((void *)(list).items, &(list).capacity, (list).count + 1, sizeof *(list).items), \
      (list).items[(list).count++] = (__VA_ARGS__))
+/* Points `item` at each in turn. The list must not grow meanwhile. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared here. */
+#define FOR_EACH(item, list)                             \
+    for (__typeof__(*(list).items) *item = (list).items; \
+         item && item < (list).items + (list).count; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define LIST_SORT(list, compare)                                                                 \
     ((list).count > 1 ? qsort((void *)(list).items, (list).count, sizeof *(list).items, compare) \
                       : (void)0)

@@ -25,8 +25,7 @@ static void tell(checker *self, const diagnostic *group, size_t count) {
 }
 
 void hand_over(checker *self) {
-    for (size_t i = 0; i < self->found.count; i++) {
-        const diagnostic *found = &self->found.items[i];
+    FOR_EACH(found, self->found) {
         size_t before = self->told.count;
         diagnostics_add(found->code ? &self->told : NULL, found);
         if (!found->code || self->told.count > before) {

@@ -8,8 +8,8 @@
 
 void audit_free(audit *self) {
 
-    for (size_t i = 0; i < self->campaigns.count; i++) {
-        campaign_file_free(&self->campaigns.items[i]);
+    FOR_EACH(each, self->campaigns) {
+        campaign_file_free(each);
     }
     free(self->campaigns.items);
 }
@@ -51,8 +51,8 @@ static void list_campaigns(audit *self) {
     SCOPED found_file_list files = {0};
     files_list(self->server->files, "scripts", ".campaign", &files);
     files_list(self->server->files, "", ".campaign", &files);
-    for (size_t i = 0; i < files.count; i++) {
-        read_campaigns(self, &files.items[i]);
+    FOR_EACH(each, files) {
+        read_campaigns(self, each);
     }
     self->knows_campaigns = true;
 }
@@ -62,14 +62,13 @@ static void require_campaign(audit *self, const char *name, source_place at) {
         list_campaigns(self);
     }
     ets_nearest nearest = {.word = name};
-    for (size_t i = 0; i < self->campaigns.count; i++) {
-        const campaign_file *file = &self->campaigns.items[i];
-        for (size_t k = 0; k < file->campaigns.count; k++) {
-            if (same_name(file->campaigns.items[k].shortname, name)) {
-                require_maps_of(self, &file->campaigns.items[k]);
+    FOR_EACH(file, self->campaigns) {
+        FOR_EACH(each, file->campaigns) {
+            if (same_name(each->shortname, name)) {
+                require_maps_of(self, each);
                 return;
             }
-            ets_nearest_offer(&nearest, file->campaigns.items[k].shortname);
+            ets_nearest_offer(&nearest, each->shortname);
         }
     }
     if (self->server->maps.count > 0) {
@@ -89,8 +88,7 @@ static cvar_history starting_cvars(const audit *self, const config_source *sourc
     cvar_history cvars = {0};
     SCOPED_BY(console_free) console session = {self->server->files, &cvars};
     const server_config *config = &self->server->config;
-    for (size_t i = 0; i < config->sources.count; i++) {
-        const config_source *other = &config->sources.items[i];
+    FOR_EACH(other, config->sources) {
         if (other->kind == CONFIG_CONSOLE && (other < source || source->kind != CONFIG_CONSOLE)) {
             console_read(&session, other->name, other->text);
         }
@@ -104,8 +102,7 @@ static void audit_console(audit *self, const config_source *source, cvar_history
     console_read(&session, source->name, source->text);
     console_rotate(&session, NULL);
     note_miswritten_settings(cvars, &self->output->found);
-    for (size_t i = 0; i < session.stops.count; i++) {
-        const rotation_stop *stop = &session.stops.items[i];
+    FOR_EACH(stop, session.stops) {
         source_place at = {stop->file, stop->line};
         if (stop->is_campaign) {
             require_campaign(self, stop->name, at);
@@ -126,8 +123,8 @@ static void audit_league_on(audit *self, const league_config *league, const char
 static void audit_league(audit *self, const league_config *league, const char *folder) {
     diagnostics_add_all(&self->output->found, &league->problems);
     audit_league_on(self, league, NULL, folder);
-    for (size_t i = 0; i < league->blocks.count; i++) {
-        const char *map = league->blocks.items[i].map;
+    FOR_EACH(each, league->blocks) {
+        const char *map = each->map;
         if (map) {
             const char *known = game_server_map(self->server, map);
             audit_league_on(self, league, known ? known : map, folder);
@@ -138,8 +135,8 @@ static void audit_league(audit *self, const league_config *league, const char *f
 static void audit_campaign(audit *self, const config_source *source) {
     SCOPED_BY(campaign_file_free) campaign_file file = {0};
     campaign_file_parse(&file, source->name, source->text, &self->output->found, NULL);
-    for (size_t i = 0; i < file.campaigns.count; i++) {
-        require_maps_of(self, &file.campaigns.items[i]);
+    FOR_EACH(each, file.campaigns) {
+        require_maps_of(self, each);
     }
 }
 

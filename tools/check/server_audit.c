@@ -107,8 +107,8 @@ static void check_maps(server_audit *self, bool is_at_start) {
 /* ---- Configs -------------------------------------------------------------------------------- */
 
 static bool is_among_sources(const server_config *config, const char *path) {
-    for (size_t i = 0; i < config->sources.count; i++) {
-        if (same_file(config->sources.items[i].name, path)) {
+    FOR_EACH(each, config->sources) {
+        if (same_file(each->name, path)) {
             return true;
         }
     }
@@ -144,9 +144,9 @@ static void check_other_configs(server_audit *self) {
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         files_list(self->server.files, places[i][0], places[i][1], &files);
     }
-    for (size_t i = 0; i < files.count; i++) {
-        if (!files.items[i].pk3 && !is_among_sources(&self->server.config, files.items[i].label)) {
-            check_config_file(self, files.items[i].label);
+    FOR_EACH(each, files) {
+        if (!each->pk3 && !is_among_sources(&self->server.config, each->label)) {
+            check_config_file(self, each->label);
         }
     }
 }
@@ -215,8 +215,7 @@ static void check_unloaded(server_audit *self, const char *folder, const found_f
 static void check_overrides_in(server_audit *self, const char *folder) {
     SCOPED found_file_list files = {0};
     files_list(self->server.files, folder, "", &files);
-    for (size_t i = 0; i < files.count; i++) {
-        const found_file *file = &files.items[i];
+    FOR_EACH(file, files) {
         bool is_script = has_suffix(file->name, ".script") || has_suffix(file->name, ".script.txt");
         if (is_script && !was_seen(self, file->label)) {
             check_unloaded(self, folder, file);
@@ -229,8 +228,7 @@ static void check_overrides_in(server_audit *self, const char *folder) {
 static void check_scripts_without_maps(server_audit *self) {
     SCOPED found_file_list files = {0};
     files_list(self->server.files, "maps", ".script", &files);
-    for (size_t i = 0; i < files.count; i++) {
-        const found_file *file = &files.items[i];
+    FOR_EACH(file, files) {
         SCOPED char *name = map_name_of_script(file->name);
         /* A package's two scripts for one map are checked together. */
         if (!game_server_map(&self->server, name) &&
@@ -286,8 +284,8 @@ void check_server(checker *output, const char *path) {
 
     if (game_server_open(&self.server, path, &options->configs, options->dialect, &output->found)) {
         check_packages(&self);
-        for (size_t i = 0; i < self.server.config.sources.count; i++) {
-            audit_config(&self.base, &self.server.config.sources.items[i]);
+        FOR_EACH(each, self.server.config.sources) {
+            audit_config(&self.base, each);
         }
         check_maps(&self, true);
         check_other_configs(&self);

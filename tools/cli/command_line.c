@@ -108,8 +108,8 @@ static exit_status refuse_surplus(const command_spec *command, const char *opera
 
 static exit_status run_command(invocation *call) {
     const command_spec *command = call->command;
-    for (size_t i = 0; i < call->options.count; i++) {
-        option_id id = call->options.items[i].id;
+    FOR_EACH(each, call->options) {
+        option_id id = each->id;
         if (!command_takes(command, id)) {
             return complain("`%s` has no option --%s; `etscript %s --help` lists those it has",
                             command->name, option_at(id)->name, command->name);

@@ -4,8 +4,7 @@
 
 bool *coverage_flags(coverage *self, const loaded_map *loaded) {
     size_t count = (size_t)ets_script_tree(loaded->script)->handler_count;
-    for (size_t i = 0; i < self->count; i++) {
-        const covered_script *known = &self->items[i];
+    FOR_EACH(known, *self) {
         if (known->names.count == count && (strcmp(known->file, loaded->script_file) == 0 ||
                                             same_file(known->file, loaded->script_file))) {
             return known->reached;
@@ -21,11 +20,11 @@ bool *coverage_flags(coverage *self, const loaded_map *loaded) {
 }
 
 void coverage_free(coverage *self) {
-    for (size_t i = 0; i < self->count; i++) {
-        string_list_free(&self->items[i].names);
-        free(self->items[i].file);
-        free(self->items[i].lines);
-        free(self->items[i].reached);
+    FOR_EACH(each, *self) {
+        string_list_free(&each->names);
+        free(each->file);
+        free(each->lines);
+        free(each->reached);
     }
     free(self->items);
 }

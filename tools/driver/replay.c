@@ -89,8 +89,7 @@ static void resolve_conditions(replayer *self) {
     log_case *round = self->events;
     driver_listen_alone(self->round, &(round_observer){0});
     driver_start(self->round);
-    for (size_t i = 0; i < round->steps.count; i++) {
-        const log_step *step = &round->steps.items[i];
+    FOR_EACH(step, round->steps) {
         SCOPED text_buffer error = {0};
         if (step->condition != ETS_NONE &&
             !condition_resolve(&round->conditions, step->condition, self->loaded, self->vm,
@@ -197,9 +196,9 @@ static bool run_ongoing(replayer *self, int32_t ms) {
     self->last_touch = next;
     driver_advance(self->round, next);
     size_t kept = 0;
-    for (size_t i = 0; i < self->ongoing.count; i++) {
-        if (take_turn(self, &self->ongoing.items[i], next)) {
-            self->ongoing.items[kept++] = self->ongoing.items[i];
+    FOR_EACH(each, self->ongoing) {
+        if (take_turn(self, each, next)) {
+            self->ongoing.items[kept++] = *each;
         }
     }
     self->ongoing.count = kept;

@@ -70,8 +70,8 @@ json_t *answer_completion(request *asked) {
     }
     if (!is_unwanted(asked, &found.place)) {
         SCOPED_BY(offers_free) offer_list offers = offers_at(&found, asked->file);
-        for (size_t i = 0; i < offers.count; i++) {
-            json_array_append_new(items, new_item(asked, &found, &offers.items[i]));
+        FOR_EACH(each, offers) {
+            json_array_append_new(items, new_item(asked, &found, each));
         }
     }
     ets_script_free(found.script);
@@ -82,11 +82,10 @@ static json_t *new_signature(const ets_action *action, int argument) {
     json_t *parameters = json_array();
     int count = 0;
     for (; count < ETS_MAX_PARAMETERS && action->parameters[count].name; count++) {
-        json_array_append_new(
-            parameters, json_pack("{so}", "label", json_text(action->parameters[count].name)));
+        json_add(parameters, "{so}", "label", json_text(action->parameters[count].name));
     }
     if (action->options) {
-        json_array_append_new(parameters, json_pack("{so}", "label", json_text(action->options)));
+        json_add(parameters, "{so}", "label", json_text(action->options));
     }
     SCOPED char *usage = usage_of_action(action);
     return json_pack("{s[{so so so}] si si}", "signatures", "label", json_text(usage),

@@ -65,8 +65,7 @@ static void list_entities(page *out, const document *file, const name_index *nam
                           const mention *wanted) {
     SCOPED text_buffer list = {0};
     int count = 0;
-    for (size_t i = 0; i < names->entities.count; i++) {
-        const known_entity *entity = &names->entities.items[i];
+    FOR_EACH(entity, names->entities) {
         if (entity->statement == ETS_NONE && entity_bears(entity, wanted) &&
             ++count <= MAX_LISTED) {
             text_printf(&list, "\n%s", entity->classname);

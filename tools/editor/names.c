@@ -96,8 +96,7 @@ static bool may_have_class(const name_index *names, const char *block, const cha
         return has_prefix("script_multiplayer", class_prefix);
     }
     bool has_entity = false;
-    for (size_t i = 0; i < names->entities.count; i++) {
-        const known_entity *entity = &names->entities.items[i];
+    FOR_EACH(entity, names->entities) {
         if (same_name(entity->scriptname, block)) {
             if (has_prefix(entity->classname, class_prefix)) {
                 return true;
@@ -149,8 +148,8 @@ static void add_mention(gatherer *self, mention named) {
 static bool is_targetname(gatherer *self, const char *name) {
     if (!self->targetnames) {
         self->targetnames = allocate(self->names->entities.count, sizeof name);
-        for (size_t i = 0; i < self->names->entities.count; i++) {
-            const char *targetname = self->names->entities.items[i].targetname;
+        FOR_EACH(each, self->names->entities) {
+            const char *targetname = each->targetname;
             self->targetnames[self->targetname_count] = targetname;
             self->targetname_count += targetname != NULL;
         }
@@ -291,9 +290,9 @@ void names_free(name_index *names) {
 }
 
 const mention *mention_at(const name_index *names, size_t cursor) {
-    for (size_t i = 0; i < names->mentions.count; i++) {
-        if (span_touches(names->mentions.items[i].span, cursor)) {
-            return &names->mentions.items[i];
+    FOR_EACH(each, names->mentions) {
+        if (span_touches(each->span, cursor)) {
+            return each;
         }
     }
     return NULL;

@@ -11,8 +11,7 @@ enum { HIGHLIGHT_READ = 2, HIGHLIGHT_WRITE = 3 };
 
 static void add_entities(json_t *locations, const document *file, const name_index *names,
                          const mention *wanted) {
-    for (size_t i = 0; i < names->entities.count; i++) {
-        const known_entity *entity = &names->entities.items[i];
+    FOR_EACH(entity, names->entities) {
         if (entity->statement == ETS_NONE && entity_bears(entity, wanted)) {
             json_t *location = document_map_location(file, entity->map_line);
             if (location) {

@@ -37,8 +37,7 @@ static void add_listed(finder *self, offer_kind kind, const char *list) {
 }
 
 static void add_entity_names(finder *self, ets_argument_kind kind, offer_kind shown) {
-    for (size_t i = 0; i < self->names.entities.count; i++) {
-        const known_entity *entity = &self->names.entities.items[i];
+    FOR_EACH(entity, self->names.entities) {
         add(self, shown, entity_name(entity, kind), entity->classname, NULL);
     }
 }
@@ -59,16 +58,14 @@ static void offer_missing_blocks(finder *self) {
 
 static void offer_missing_triggers(finder *self) {
     const char *block = self->place->block->name;
-    for (size_t i = 0; i < self->names.mentions.count; i++) {
-        const mention *named = &self->names.mentions.items[i];
+    FOR_EACH(named, self->names.mentions) {
         if (named->kind == ETS_ARG_TRIGGER_NAME &&
             (!named->owner || same_name(named->owner, block))) {
             add(self, is_declaration(named) ? OFFER_NOTHING : OFFER_TRIGGER, named->name,
                 "sent by the script", NULL);
         }
     }
-    for (size_t i = 0; i < self->names.entities.count; i++) {
-        const known_entity *entity = &self->names.entities.items[i];
+    FOR_EACH(entity, self->names.entities) {
         if (entity_bears(entity, &(mention){ETS_ARG_TRIGGER_NAME, entity->target, block})) {
             add(self, OFFER_TRIGGER, entity->target, "sent by the map", NULL);
         }
@@ -131,8 +128,7 @@ static void offer_blocks(finder *self) {
 
 static void offer_triggers(finder *self) {
     const char *owner = trigger_owner(self->tree, self->place->statement, self->place->argument);
-    for (size_t i = 0; i < self->names.mentions.count; i++) {
-        const mention *named = &self->names.mentions.items[i];
+    FOR_EACH(named, self->names.mentions) {
         if (named->kind == ETS_ARG_TRIGGER_NAME && is_declaration(named) &&
             (!owner || same_name(named->owner, owner))) {
             add(self, OFFER_TRIGGER, named->name, named->owner, NULL);
@@ -302,8 +298,7 @@ static offer_list sort_out(offer_list *all) {
         qsort(all->items, all->count, sizeof *all->items, compare_offers);
     }
     const char *previous = NULL;
-    for (size_t i = 0; i < all->count; i++) {
-        offer *candidate = &all->items[i];
+    FOR_EACH(candidate, *all) {
         bool is_repeat = same_name(candidate->word, previous);
         previous = candidate->word;
         if (candidate->kind != OFFER_NOTHING && !is_repeat) {
@@ -335,9 +330,9 @@ offer_list offers_at(const probe *found, const document *file) {
 }
 
 void offers_free(offer_list *offers) {
-    for (size_t i = 0; i < offers->count; i++) {
-        free(offers->items[i].word);
-        free(offers->items[i].detail);
+    FOR_EACH(each, *offers) {
+        free(each->word);
+        free(each->detail);
     }
     free(offers->items);
 }

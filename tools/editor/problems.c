@@ -19,9 +19,8 @@ static json_t *first_line(document *file) {
 
 static void relate(json_t *sent, json_t *location, const char *message) {
     if (location) {
-        json_object_set_new(
-            sent, "relatedInformation",
-            json_pack("[{so so}]", "location", location, "message", json_text(message)));
+        json_put(sent, "{s[{so so}]}", "relatedInformation", "location", location, "message",
+                 json_text(message));
     }
 }
 

@@ -10,8 +10,8 @@ enum { MAX_NAME = 63 };
 
 /* What is renamed. A trigger that is sent to `global` must be renamed in every block at once. */
 static mention widen(const name_index *names, mention named) {
-    for (size_t i = 0; i < names->mentions.count; i++) {
-        if (!names->mentions.items[i].owner && same_thing(&names->mentions.items[i], &named)) {
+    FOR_EACH(each, names->mentions) {
+        if (!each->owner && same_thing(each, &named)) {
             named.owner = NULL;
         }
     }
@@ -34,8 +34,7 @@ static bool may_rename(request *asked, const name_index *names, const mention *o
     if (old->kind != ETS_ARG_TRIGGER_NAME) {
         return fail(&asked->refusal, "Only blocks and triggers can be renamed.");
     }
-    for (size_t i = 0; i < names->mentions.count; i++) {
-        const mention *named = &names->mentions.items[i];
+    FOR_EACH(named, names->mentions) {
         if (is_declaration(named) && same_thing(named, old) &&
             is_sent_by_game(names, named->owner, old->name)) {
             return fail(&asked->refusal, "The game itself sends '%s' to '%s', by that name.",
@@ -72,8 +71,7 @@ static bool is_usable_name(request *asked, const mention *old, const char *name)
 }
 
 static const mention *find_declaration(const name_index *names, const mention *wanted) {
-    for (size_t i = 0; i < names->mentions.count; i++) {
-        const mention *named = &names->mentions.items[i];
+    FOR_EACH(named, names->mentions) {
         if (is_declaration(named) && same_thing(named, wanted)) {
             return named;
         }
@@ -132,8 +130,7 @@ static json_t *rename_all(request *asked, const name_index *names, mention old, 
         return NULL;
     }
     json_t *edits = json_array();
-    for (size_t i = 0; i < names->mentions.count; i++) {
-        const mention *named = &names->mentions.items[i];
+    FOR_EACH(named, names->mentions) {
         if (same_thing(named, &old)) {
             json_array_append_new(edits, source_edit(&asked->file->source, named->span, name));
         }

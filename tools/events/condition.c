@@ -365,9 +365,9 @@ static void add_fact(description *self, char *fact) {
 }
 
 static const char *name_of(const condition_set *set, int index) {
-    for (size_t i = 0; i < set->definitions.count; i++) {
-        if (set->definitions.items[i].node == index) {
-            return set->definitions.items[i].name;
+    FOR_EACH(each, set->definitions) {
+        if (each->node == index) {
+            return each->name;
         }
     }
     return NULL;

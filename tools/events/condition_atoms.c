@@ -391,8 +391,8 @@ static int reject_word(condition_parser *parser, const char *word) {
     for (size_t i = 0; i < COUNT_OF(keywords); i++) {
         ets_nearest_offer(&nearest, keywords[i].word);
     }
-    for (size_t i = 0; i < parser->set->definitions.count; i++) {
-        ets_nearest_offer(&nearest, parser->set->definitions.items[i].name);
+    FOR_EACH(each, parser->set->definitions) {
+        ets_nearest_offer(&nearest, each->name);
     }
     parser_expected(parser, "a condition, such as `winner axis` or `gate is destroyed`");
     add_suggestion(parser->error, &nearest);

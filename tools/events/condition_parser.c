@@ -8,16 +8,15 @@
 enum { MAX_WORD_SHOWN = 40 };
 
 void conditions_free(condition_set *set) {
-    for (size_t i = 0; i < set->nodes.count; i++) {
-        condition_node *node = &set->nodes.items[i];
+    FOR_EACH(node, set->nodes) {
         free(node->name);
         free(node->word);
         free(node->text);
         free(node->source);
         free(node->statements.items);
     }
-    for (size_t i = 0; i < set->definitions.count; i++) {
-        free(set->definitions.items[i].name);
+    FOR_EACH(each, set->definitions) {
+        free(each->name);
     }
     free(set->nodes.items);
     free(set->definitions.items);
@@ -154,9 +153,9 @@ int parser_add_binary(condition_parser *parser, condition_kind kind, int left, i
 }
 
 int parser_find_definition(const condition_parser *parser, const char *name) {
-    for (size_t i = 0; i < parser->set->definitions.count; i++) {
-        if (same_name(name, parser->set->definitions.items[i].name)) {
-            return parser->set->definitions.items[i].node;
+    FOR_EACH(each, parser->set->definitions) {
+        if (same_name(name, each->name)) {
+            return each->node;
         }
     }
     return ETS_NONE;

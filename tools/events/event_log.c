@@ -350,8 +350,7 @@ bool log_load_variant(event_log *log, const char *path, const log_variant *varia
 }
 
 void event_log_free(event_log *log) {
-    for (size_t i = 0; i < log->cases.count; i++) {
-        log_case *round = &log->cases.items[i];
+    FOR_EACH(round, log->cases) {
         setup_free(&round->setup);
         conditions_free(&round->conditions);
         free(round->steps.items);

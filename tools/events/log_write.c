@@ -173,13 +173,12 @@ void log_write_header(text_buffer *log, const round_setup *setup, const char *lo
     } else if (setup->has_random) {
         text_printf(log, "random %" PRIu64 "\n", setup->seed);
     }
-    for (size_t i = 0; i < setup->cvars.count; i++) {
+    FOR_EACH(each, setup->cvars) {
         text_add(log, "set");
-        add_next_word(log, setup->cvars.items[i].key);
-        write_line(log, "", setup->cvars.items[i].value);
+        add_next_word(log, each->key);
+        write_line(log, "", each->value);
     }
-    for (size_t i = 0; i < setup->hints.count; i++) {
-        const ets_class_hint *hint = &setup->hints.items[i];
+    FOR_EACH(hint, setup->hints) {
         bool has_team = hint->team != ETS_NO_TEAM;
         text_add(log, "class");
         add_next_word(log, hint->scriptname);

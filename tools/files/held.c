@@ -9,9 +9,9 @@ typedef struct {
 static LIST(held) files;
 
 static held *find(const char *path) {
-    for (size_t i = 0; i < files.count; i++) {
-        if (strcmp(files.items[i].path, path) == 0) {
-            return &files.items[i];
+    FOR_EACH(each, files) {
+        if (strcmp(each->path, path) == 0) {
+            return each;
         }
     }
     return NULL;

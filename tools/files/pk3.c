@@ -114,8 +114,8 @@ void pk3_close(pk3_file *pk3) {
     if (pk3->zip) {
         zip_discard(pk3->zip);
     }
-    for (size_t i = 0; i < pk3->entries.count; i++) {
-        free(pk3->entries.items[i].name);
+    FOR_EACH(each, pk3->entries) {
+        free(each->name);
     }
     free(pk3->entries.items);
     string_list_free(&pk3->loose_files);

@@ -42,16 +42,16 @@ const pk3_file *files_open_package(file_source *files, const char *path, diagnos
 }
 
 void files_open_all(file_source *files, diagnostic_list *errors) {
-    for (size_t i = 0; i < files->layers.count; i++) {
-        package_of(&files->layers.items[i], &files->broken);
+    FOR_EACH(each, files->layers) {
+        package_of(each, &files->broken);
     }
     diagnostics_add_all(errors, &files->broken);
 }
 
 void files_close(file_source *files) {
     if (files) {
-        for (size_t i = 0; i < files->layers.count; i++) {
-            pk3_close(files->layers.items[i].pk3);
+        FOR_EACH(each, files->layers) {
+            pk3_close(each->pk3);
         }
         free(files->layers.items);
         string_list_free(&files->strings);

@@ -140,9 +140,9 @@ bool map_build(map_builder *builder, const char *name, const char *bytes, size_t
     }
     /* Only now have the pairs stopped moving. */
     const ets_pair *pairs = file->pairs.items;
-    for (size_t i = 0; i < file->entities.count; i++) {
-        file->entities.items[i].pairs = pairs;
-        pairs += file->entities.items[i].pair_count;
+    FOR_EACH(each, file->entities) {
+        each->pairs = pairs;
+        pairs += each->pair_count;
     }
     file->map = (ets_map){file->entities.items, file->entities.count};
     return true;

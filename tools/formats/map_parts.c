@@ -22,8 +22,8 @@ bool find_entities(file_source *files, const char *map, ets_dialect dialect, fou
 
 static void list_stems(const pk3_file *pk3, const char *folder, const char *extension,
                        string_list *names) {
-    for (size_t i = 0; i < pk3->entries.count; i++) {
-        const char *name = pk3->entries.items[i].name;
+    FOR_EACH(each, pk3->entries) {
+        const char *name = each->name;
         if (has_prefix(name, folder) && has_suffix(name, extension) &&
             !strchr(name + strlen(folder), '/') && !has_suffix(name, "_lms.script")) {
             LIST_ADD(*names, path_stem(name));
@@ -42,8 +42,8 @@ void pk3_list_maps(const pk3_file *pk3, string_list *names) {
 
 /* Two slips are common: zipping the folder above maps/, and naming a download that holds a .pk3. */
 static void fail_without_map(const pk3_file *pk3, diagnostic_list *errors) {
-    for (size_t i = 0; i < pk3->entries.count; i++) {
-        const char *name = pk3->entries.items[i].name;
+    FOR_EACH(each, pk3->entries) {
+        const char *name = each->name;
         if (has_suffix(name, ".pk3")) {
             fail_at(errors, pk3->path, 0, "it holds no map, but a package: unpack %s and use that",
                     name);

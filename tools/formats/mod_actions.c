@@ -150,8 +150,8 @@ static bool check_name(const mod_actions *mod, const char *name, diagnostic_list
             return fail(cause, "ET: Legacy has `%s` already; declare only what a mod adds", name);
         }
     }
-    for (size_t i = 0; i < mod->actions.count; i++) {
-        if (strcmp(mod->actions.items[i].name, name) == 0) {
+    FOR_EACH(each, mod->actions) {
+        if (strcmp(each->name, name) == 0) {
             return fail(cause, "`%.40s` is declared twice", name);
         }
     }

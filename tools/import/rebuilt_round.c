@@ -21,8 +21,7 @@ static draw_choice on_draw(void *user, const ets_draw *draw, int32_t *value) {
     } else if (draw->outcomes <= MAX_OUTCOMES && self->draws_made.count < MAX_MARKS) {
         LIST_ADD(self->draws_made, *slot);
     }
-    for (size_t i = 0; i < self->fixed_draws->count; i++) {
-        const draw_slot *fixed = &self->fixed_draws->items[i];
+    FOR_EACH(fixed, *self->fixed_draws) {
         if (fixed->ms == slot->ms && fixed->ordinal == slot->ordinal) {
             *value = fixed->value;
             return DRAW_CHOSEN;

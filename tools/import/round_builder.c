@@ -61,9 +61,9 @@ static void tick(round_builder *builder, int32_t *clock, int32_t *grid, int64_t 
 
 static void keep_marks(logged_round *round, bool (*is_kept)(const log_mark *mark)) {
     size_t kept = 0;
-    for (size_t i = 0; i < round->marks.count; i++) {
-        if (is_kept(&round->marks.items[i])) {
-            round->marks.items[kept++] = round->marks.items[i];
+    FOR_EACH(each, round->marks) {
+        if (is_kept(each)) {
+            round->marks.items[kept++] = *each;
         }
     }
     round->marks.count = kept;
@@ -339,9 +339,8 @@ static void keep_debug_marks(round_builder *builder) {
     logged_round *round = &builder->round;
     load_summary *summary = &round->summary;
     int exit_line = 0;
-    for (size_t i = 0; i < round->marks.count; i++) {
-        exit_line =
-            round->marks.items[i].kind == MARK_EXIT ? round->marks.items[i].line : exit_line;
+    FOR_EACH(each, round->marks) {
+        exit_line = each->kind == MARK_EXIT ? each->line : exit_line;
     }
     keep_marks(round, is_debug_mark);
     if (summary->ending == ENDING_NONE) {

@@ -67,14 +67,14 @@ static void find_best(search *self, const import_point *from, const step_list *m
             keep_if_best(&tied, tried);
         }
     }
-    for (size_t i = 0; i < tied.count; i++) {
+    FOR_EACH(each, tied) {
         if (tied.count > 1 && !is_out_of_work(self)) {
-            driver_apply(&rebuilt->player, &tied.items[i].made);
+            driver_apply(&rebuilt->player, &each->made);
             rebuilt_round_advance(rebuilt, rebuilt->now + LOOK_AHEAD_MS);
-            tied.items[i].score = score_since(rebuilt, &from->tally);
+            each->score = score_since(rebuilt, &from->tally);
             return_to_point(rebuilt, from);
         }
-        keep_if_best(best, tied.items[i]);
+        keep_if_best(best, *each);
     }
 }
 
@@ -129,8 +129,7 @@ static bool leaves_no_trace(search *self, const round_step *prelude) {
 /* Makes the play among `plays` that does the same again, such as securing another copy. */
 static bool repeat_without_trace(search *self, const ets_play *first, const step_list *plays,
                                  log_step *step) {
-    for (size_t i = 0; i < plays->count; i++) {
-        const round_step *again = &plays->items[i];
+    FOR_EACH(again, *plays) {
         if (again->play.verb == first->verb && again->play.entity == first->entity &&
             again->play.team == first->team) {
             return step_for_move(self->rebuilt, again, step) && leaves_no_trace(self, again);

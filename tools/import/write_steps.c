@@ -65,9 +65,9 @@ void write_steps(text_buffer *out, const imported_round *self) {
 }
 
 static int line_at(const logged_round *round, int32_t ms) {
-    for (size_t i = 0; i < round->marks.count; i++) {
-        if (round->marks.items[i].ms >= ms) {
-            return round->marks.items[i].line;
+    FOR_EACH(each, round->marks) {
+        if (each->ms >= ms) {
+            return each->line;
         }
     }
     return round->summary.last_line;

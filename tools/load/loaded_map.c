@@ -227,8 +227,8 @@ static bool check_hints(const loaded_map *self, diagnostic_list *errors) {
             return true;
         }
     }
-    for (size_t i = 0; i < self->setup.hints.count; i++) {
-        const char *name = self->setup.hints.items[i].scriptname;
+    FOR_EACH(each, self->setup.hints) {
+        const char *name = each->scriptname;
         if (ets_script_find_block(self->script, name) == ETS_NONE) {
             SCOPED text_buffer message = {0};
             explain_unknown_block(self->script, name, &message);

@@ -8,12 +8,12 @@
 #include <string.h>
 
 void setup_free(round_setup *setup) {
-    for (size_t i = 0; i < setup->cvars.count; i++) {
-        free((void *)setup->cvars.items[i].key);
-        free((void *)setup->cvars.items[i].value);
+    FOR_EACH(each, setup->cvars) {
+        free((void *)each->key);
+        free((void *)each->value);
     }
-    for (size_t i = 0; i < setup->hints.count; i++) {
-        free((void *)setup->hints.items[i].scriptname);
+    FOR_EACH(each, setup->hints) {
+        free((void *)each->scriptname);
     }
     free(setup->cvars.items);
     free(setup->hints.items);
@@ -74,8 +74,8 @@ void setup_override(round_setup *setup, const round_setup *stronger) {
         setup_replace(&setup->map, stronger->map);
         setup->no_map = stronger->no_map;
     }
-    for (size_t i = 0; i < stronger->cvars.count; i++) {
-        setup_add_cvar(setup, stronger->cvars.items[i].key, stronger->cvars.items[i].value);
+    FOR_EACH(each, stronger->cvars) {
+        setup_add_cvar(setup, each->key, each->value);
     }
     for (size_t i = 0; i < stronger->hints.count; i++) {
         setup_add_hint(setup, stronger->hints.items[i]);

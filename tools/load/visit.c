@@ -14,8 +14,8 @@ static void visit_one(const char *path, const char *map_name, bool last_man_stan
 }
 
 static bool states_game_type(const round_setup *options) {
-    for (size_t i = 0; i < options->cvars.count; i++) {
-        if (same_name(options->cvars.items[i].key, "g_gametype")) {
+    FOR_EACH(each, options->cvars) {
+        if (same_name(each->key, "g_gametype")) {
             return true;
         }
     }

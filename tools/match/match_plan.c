@@ -21,8 +21,8 @@ static bool add_log(match_plan *plan, const char *path, const char *script,
     if (plan->rounds.count + log->cases.count > MAX_MATCH_ROUNDS) {
         return fail_at(errors, log->path, 0, "a match has at most %d rounds", MAX_MATCH_ROUNDS);
     }
-    for (size_t i = 0; i < log->cases.count; i++) {
-        LIST_ADD(plan->rounds, (planned_round){log, &log->cases.items[i], script});
+    FOR_EACH(each, log->cases) {
+        LIST_ADD(plan->rounds, (planned_round){log, each, script});
     }
     return true;
 }
@@ -222,8 +222,8 @@ bool match_plan_make(match_plan *plan, char *const *paths, int count, const roun
 }
 
 void match_plan_free(match_plan *plan) {
-    for (size_t i = 0; i < plan->rounds.count; i++) {
-        loaded_map_free(&plan->rounds.items[i].loaded);
+    FOR_EACH(each, plan->rounds) {
+        loaded_map_free(&each->loaded);
     }
     for (size_t i = 0; i < plan->logs.count; i++) {
         event_log_free(plan->logs.items[i]);

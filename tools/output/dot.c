@@ -37,8 +37,7 @@ void graph_add_dot(text_buffer *dot, const trigger_graph *graph, const ets_scrip
     int handler_count = ets_script_tree(script)->handler_count;
     SCOPED bool *linked = allocate((size_t)handler_count + 1, sizeof *linked);
     SCOPED text_buffer links = {0};
-    for (size_t i = 0; i < graph->links.count; i++) {
-        const graph_link *link = &graph->links.items[i];
+    FOR_EACH(link, graph->links) {
         if (ending_only ? graph->nodes[link->to].leads_to_end : link->kind != LINK_ENABLES) {
             linked[link->from] = linked[link->to] = true;
             text_printf(&links, "    h%d -> h%d%s;\n", link->from, link->to, styles[link->kind]);

@@ -58,15 +58,13 @@ static json_t *finding_record(const rulebook *book, const finding *found) {
                             json_integer(book->rules.items[found->fault.rule].line));
     }
     if (found->how_often) {
-        json_object_update_new(
-            record, json_pack("{si si}", "rounds", found->rounds, "example", found->example));
+        json_put(record, "{si si}", "rounds", found->rounds, "example", found->example);
     }
     return record;
 }
 
 void send_findings(const finding_list *findings, const rulebook *book) {
-    for (size_t i = 0; i < findings->count; i++) {
-        const finding *found = &findings->items[i];
+    FOR_EACH(found, *findings) {
         SCOPED char *advice =
             format_text("The usual cure: %s%s%s", found->cure, found->how_often ? "\n" : "",
                         found->how_often ? found->how_often : "");
@@ -104,9 +102,8 @@ static json_t *unreached_record(const covered_script *script) {
     json_t *list = json_array();
     for (size_t i = 0; i < script->names.count; i++) {
         if (!script->reached[i]) {
-            json_array_append_new(list,
-                                  json_pack("{so si}", "handler", json_text(script->names.items[i]),
-                                            "line", script->lines[i]));
+            json_add(list, "{so si}", "handler", json_text(script->names.items[i]), "line",
+                     script->lines[i]);
         }
     }
     return list;
@@ -125,14 +122,12 @@ static void say_unreached(const covered_script *script, bool in_full) {
 }
 
 void send_coverage(const coverage *self, const char *who, bool in_full) {
-    for (size_t i = 0; i < self->count; i++) {
-        const covered_script *script = &self->items[i];
-        json_t *unreached = unreached_record(script);
+    FOR_EACH(script, *self) {
+        json_auto_t *unreached = unreached_record(script);
         int count = (int)script->names.count;
         int reached = count - (int)json_array_size(unreached);
-        send_record(json_pack("{ss so si si so}", "type", "coverage", "file",
-                              json_text(script->file), "handlers", count, "reached", reached,
-                              "unreached", unreached));
+        send_as("coverage", "{so si si sO}", "file", json_text(script->file), "handlers", count,
+                "reached", reached, "unreached", unreached);
         say("%s: %s reach %d of %d handlers%s\n", script->file, who, reached, count,
             reached < count ? ", but not:" : ".");
         say_unreached(script, in_full);
@@ -154,14 +149,13 @@ static json_t *say_section(const char *title, const char *text) {
 
 static json_t *endings_record(const verdict *self) {
     json_t *endings = json_array();
-    for (size_t i = 0; i < self->result->ways.count; i++) {
-        const round_ending *ending = &self->result->ways.items[i].ending;
+    FOR_EACH(each, self->result->ways) {
+        const round_ending *ending = &each->ending;
         int line = ending->statement == ETS_NONE
                        ? 0
                        : statement_line(self->loaded->script, ending->statement);
-        json_array_append_new(endings,
-                              json_pack("{ss ss si}", "winner", team_word(ending->winner), "reason",
-                                        ending->by_clock ? "timelimit" : "script", "line", line));
+        json_add(endings, "{ss ss si}", "winner", team_word(ending->winner), "reason",
+                 ending->by_clock ? "timelimit" : "script", "line", line);
     }
     return endings;
 }
@@ -180,22 +174,21 @@ void send_verdict(const verdict *self, bool in_full) {
     SCOPED_BY(coverage_free) coverage reached = {0};
     bool *flags = coverage_flags(&reached, self->loaded);
     memcpy(flags, result->reached, reached.items->names.count * sizeof *flags);
-    json_t *unreached = unreached_record(reached.items);
+    json_auto_t *unreached = unreached_record(reached.items);
 
     send_findings(&result->findings, self->rules->shared->book);
     json_decref(say_section("Who can win", winners));
     json_decref(
         say_section("Handlers that were never reached", json_array_size(unreached) ? "" : "None."));
     say_unreached(reached.items, in_full);
-    send_record(json_pack("{ss so so so}", "type", "summary", "endings", endings_record(self),
-                          "unreached", unreached, "model",
-                          say_section("What was searched", searched)));
+    json_auto_t *lines = say_section("What was searched", searched);
+    send_as("summary", "{so sO sO}", "endings", endings_record(self), "unreached", unreached,
+            "model", lines);
     say_styled(kinds[kind_of_verdict(self)].style, "\n%s\n", headline);
-    send_record(json_pack("{ss ss sI sI sb si sI so}", "type", "verdict", "verdict",
-                          kinds[kind_of_verdict(self)].word, "states", (json_int_t)result->states,
-                          "moves", (json_int_t)result->moves, "complete", result->is_complete,
-                          "bound", result->covered.bound, "bytes", (json_int_t)result->bytes,
-                          "message", json_text(headline)));
+    send_as("verdict", "{ss sI sI sb si sI so}", "verdict", kinds[kind_of_verdict(self)].word,
+            "states", (json_int_t)result->states, "moves", (json_int_t)result->moves, "complete",
+            result->is_complete, "bound", result->covered.bound, "bytes", (json_int_t)result->bytes,
+            "message", json_text(headline));
     if (sink_page()) {
         SCOPED char *summary = format_text("%s\n%s%s", headline, winners, searched);
         report_add_round(sink_page(), self->loaded, "Summary", summary, NULL, 0);

@@ -44,3 +44,9 @@ json_t *json_taken(char *text) {
     SCOPED char *taken = text;
     return json_text(taken);
 }
+
+json_t *record_of(const char *type, json_t *keys) {
+    json_t *record = json_pack("{ss}", "type", type);
+    json_object_update_new(record, keys);
+    return record;
+}

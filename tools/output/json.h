@@ -1,6 +1,6 @@
 /* JSON Lines records, built with Jansson. Pass users' text through json_text, as in
  *
- *     send_record(json_pack("{ss si so}", "type", "announce", "ms", ms, "text", json_text(text)));
+ *     send_as("announce", "{si so}", "ms", ms, "text", json_text(text));
  *
  * since Jansson's own strings refuse anything that is not UTF-8. */
 #ifndef TOOLS_OUTPUT_JSON_H
@@ -19,5 +19,12 @@ void text_add_json(text_buffer *text, json_t *value);
 
 /* The same for a string that it frees. */
 json_t *json_taken(char *text);
+
+/* json_pack, and then: append that to a list, or put its keys into an object, which may be NULL. */
+#define json_add(list, ...) json_array_append_new(list, json_pack(__VA_ARGS__))
+#define json_put(object, ...) json_object_update_new(object, json_pack(__VA_ARGS__))
+
+/* A record whose first key is `type`. It takes `keys` over. */
+json_t *record_of(const char *type, json_t *keys);
 
 #endif

@@ -78,8 +78,7 @@ static void free_histories(accum_history *histories) {
 }
 
 void lanes_free(lane_set *self) {
-    for (size_t i = 0; i < self->lanes.count; i++) {
-        lane *old = &self->lanes.items[i];
+    FOR_EACH(old, self->lanes) {
         free(old->name);
         free(old->known_as);
         free(old->marks.items);
@@ -255,21 +254,19 @@ static json_t *histories_record(const accum_history *histories) {
             continue;
         }
         json_t *changes = json_array();
-        for (size_t i = 0; i < history->changes.count; i++) {
-            const accum_change *change = &history->changes.items[i];
-            json_array_append_new(changes,
-                                  json_pack("[iii]", change->ms, change->value, change->statement));
+        FOR_EACH(change, history->changes) {
+            json_add(changes, "[iii]", change->ms, change->value, change->statement);
         }
-        json_array_append_new(list, json_pack("{si sb so}", "index", index, "thinned",
-                                              history->thinned, "changes", changes));
+        json_add(list, "{si sb so}", "index", index, "thinned", history->thinned, "changes",
+                 changes);
     }
     return list;
 }
 
 static json_t *lane_record(const lane_set *self, const lane *own, int32_t ms) {
     json_t *marks = json_array();
-    for (size_t i = 0; i < own->marks.count; i++) {
-        json_array_append_new(marks, mark_record(&own->marks.items[i]));
+    FOR_EACH(each, own->marks) {
+        json_array_append_new(marks, mark_record(each));
     }
     if (own->waiting_at != ETS_NONE) {
         lane_mark last = {MARK_ENDLESS_WAIT, own->waiting_at, own->waiting_since, ms, 1, ETS_NONE};
@@ -283,8 +280,8 @@ static json_t *lane_record(const lane_set *self, const lane *own, int32_t ms) {
 
 void lanes_add_to(const lane_set *self, int32_t ms, json_t *round) {
     json_t *lanes = json_array();
-    for (size_t i = 0; i < self->lanes.count; i++) {
-        json_array_append_new(lanes, lane_record(self, &self->lanes.items[i], ms));
+    FOR_EACH(each, self->lanes) {
+        json_array_append_new(lanes, lane_record(self, each, ms));
     }
     json_object_set_new(round, "lanes", lanes);
     json_object_set_new(round, "globals", histories_record(self->globals));

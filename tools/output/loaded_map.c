@@ -5,8 +5,8 @@
 enum { LINKS_SHOWN = 8 };
 
 void send_loaded_map(const loaded_map *loaded) {
-    send_record(json_pack("{ss so so}", "type", "subject", "script", json_text(loaded->script_file),
-                          "map", json_text(loaded->map_file)));
+    send_as("subject", "{so so}", "script", json_text(loaded->script_file), "map",
+            json_text(loaded->map_file));
     if (loaded->map_file) {
         say("%s, with the map %s%s\n", loaded->script_file, loaded->map_file,
             loaded->map_found ? " (found beside it)" : "");
@@ -38,9 +38,8 @@ void send_guesses(const ets_vm *vm) {
         if (entity.guessed && is_for_players(entity.role)) {
             const char *team =
                 acting_team(&entity) == ETS_NO_TEAM ? NULL : team_word(acting_team(&entity));
-            send_record(json_pack("{ss so ss so}", "type", "guess", "entity",
-                                  json_text(entity.scriptname), "class", role_word(entity.role),
-                                  "team", json_text(team)));
+            send_as("guess", "{so ss so}", "entity", json_text(entity.scriptname), "class",
+                    role_word(entity.role), "team", json_text(team));
             say("%s  class %s %s%s%s\n", heading, entity_label(vm, index), role_word(entity.role),
                 team ? " " : "", team ? team : "");
             heading = "";
@@ -53,9 +52,8 @@ static json_t *chain_record(const ets_script *script, const ets_vm *vm, const et
     for (int i = 0; i < fault->chain_length; i++) {
         ets_chain_link link = fault->chain[i];
         if (link.statement != ETS_NONE) {
-            json_array_append_new(chain, json_pack("{so si}", "entity",
-                                                   json_text(entity_label(vm, link.entity)), "line",
-                                                   statement_line(script, link.statement)));
+            json_add(chain, "{so si}", "entity", json_text(entity_label(vm, link.entity)), "line",
+                     statement_line(script, link.statement));
         }
     }
     return chain;
@@ -100,8 +98,8 @@ void send_fault(const loaded_map *loaded, const ets_vm *vm) {
         send_load_errors(loaded, fault);
     } else if (wants_records()) {
         json_t *record = diagnostic_record(&located, 1);
-        json_object_update_new(record, json_pack("{si so}", "ms", ets_vm_clock(vm), "chain",
-                                                 chain_record(loaded->script, vm, fault)));
+        json_put(record, "{si so}", "ms", ets_vm_clock(vm), "chain",
+                 chain_record(loaded->script, vm, fault));
         send_record(record);
     } else {
         send_diagnostics(&located, 1);

@@ -75,9 +75,8 @@ static void add_discard(recorder *self, const ets_notice *notice, int lane) {
     json_t *entry = add_entry(self, "discard", grave, notice->ms, lane, notice->statement);
     if (entry) {
         json_t *chain = lanes_chain(self->lanes, notice->cause == ETS_NONE ? -1 : notice->depth);
-        json_object_set_new(entry, "discard",
-                            json_pack("{sb si so}", "wasWaiting", notice->was_waiting, "lostEnding",
-                                      self->story.lost_ending, "chain", chain));
+        json_put(entry, "{s{sb si so}}", "discard", "wasWaiting", notice->was_waiting, "lostEnding",
+                 self->story.lost_ending, "chain", chain);
     }
 }
 

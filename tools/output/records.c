@@ -33,9 +33,8 @@ json_t *diagnostic_record(const diagnostic *message, size_t count) {
     if (count > 1) {
         json_t *repeats = json_array();
         for (const diagnostic *each = message + 1; each < message + count; each++) {
-            json_array_append_new(repeats, json_pack("{si si so}", "line", each->place.line,
-                                                     "column", each->place.column, "message",
-                                                     json_text(each->message)));
+            json_add(repeats, "{si si so}", "line", each->place.line, "column", each->place.column,
+                     "message", json_text(each->message));
         }
         json_object_set_new(record, "repeats", repeats);
     }
@@ -121,9 +120,8 @@ static json_t *entity_accums(const ets_vm *vm) {
         for (int index = 0; index < ETS_ACCUM_COUNT; index++) {
             int32_t value = ets_vm_accum(vm, entity, index);
             if (value != 0 && ets_vm_entity(vm, entity).live) {
-                json_array_append_new(accums, json_pack("{so si si}", "entity",
-                                                        json_text(entity_label(vm, entity)),
-                                                        "index", index, "value", value));
+                json_add(accums, "{so si si}", "entity", json_text(entity_label(vm, entity)),
+                         "index", index, "value", value);
             }
         }
     }
@@ -144,8 +142,8 @@ static json_t *objectives(const ets_round *round) {
         for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
             int status = round->objectives[team][index];
             if (status != 0 || index < round->objective_count) {
-                json_array_append_new(list, json_pack("{si ss si}", "number", index + 1, "team",
-                                                      team_word(team), "status", status));
+                json_add(list, "{si ss si}", "number", index + 1, "team", team_word(team), "status",
+                         status);
             }
         }
     }

@@ -23,9 +23,8 @@ static json_t *blocks_record(const ets_script *script) {
     const ets_tree *tree = ets_script_tree(script);
     json_t *list = json_array();
     for (const ets_block *block = tree->blocks; block < tree->blocks + tree->block_count; block++) {
-        json_array_append_new(list, json_pack("{so si si}", "name", json_text(block->name), "line",
-                                              line_at(script, block->span.start), "lastLine",
-                                              last_line_of(script, block->span)));
+        json_add(list, "{so si si}", "name", json_text(block->name), "line",
+                 line_at(script, block->span.start), "lastLine", last_line_of(script, block->span));
     }
     return list;
 }
@@ -42,10 +41,9 @@ static json_t *handlers_record(const ets_script *script, const trigger_graph *gr
                            : node->decides      ? "decides"
                            : node->leads_to_end ? "leads"
                                                 : "";
-        json_array_append_new(list,
-                              json_pack("{so si si si ss}", "name", json_text(name), "block",
-                                        handler->block, "line", handler_line(script, i), "lastLine",
-                                        last_line_of(script, handler->span), "role", role));
+        json_add(list, "{so si si si ss}", "name", json_text(name), "block", handler->block, "line",
+                 handler_line(script, i), "lastLine", last_line_of(script, handler->span), "role",
+                 role);
     }
     return list;
 }
@@ -56,18 +54,16 @@ static json_t *statements_record(const ets_script *script) {
     for (int i = 0; i < tree->statement_count; i++) {
         SCOPED text_buffer text = {0};
         add_statement(&text, script, i);
-        json_array_append_new(list, json_pack("[iio]", tree->statements[i].handler,
-                                              statement_line(script, i), json_text(text.bytes)));
+        json_add(list, "[iio]", tree->statements[i].handler, statement_line(script, i),
+                 json_text(text.bytes));
     }
     return list;
 }
 
 static json_t *links_record(const trigger_graph *graph) {
     json_t *list = json_array();
-    for (size_t i = 0; i < graph->links.count; i++) {
-        const graph_link *link = &graph->links.items[i];
-        json_array_append_new(list, json_pack("[iisi]", link->from, link->to, link_word(link->kind),
-                                              link->statement));
+    FOR_EACH(link, graph->links) {
+        json_add(list, "[iisi]", link->from, link->to, link_word(link->kind), link->statement);
     }
     return list;
 }
@@ -89,12 +85,10 @@ static void add_analysis(json_t *record, const loaded_map *loaded) {
     driver_open(&started_round, loaded, NULL, NULL);
     driver_start(&started_round);
     SCOPED_BY(graph_free) trigger_graph graph = graph_build(loaded, started_round.vm);
-    json_object_update_new(
-        record,
-        json_pack("{so so so so sb s{so so}}", "blocks", blocks_record(script), "handlers",
-                  handlers_record(script, &graph), "statements", statements_record(script), "links",
-                  links_record(&graph), "linksCutShort", graph.cut_short, "dot", "all",
-                  dot_record(loaded, &graph, false), "ending", dot_record(loaded, &graph, true)));
+    json_put(record, "{so so so so sb s{so so}}", "blocks", blocks_record(script), "handlers",
+             handlers_record(script, &graph), "statements", statements_record(script), "links",
+             links_record(&graph), "linksCutShort", graph.cut_short, "dot", "all",
+             dot_record(loaded, &graph, false), "ending", dot_record(loaded, &graph, true));
 }
 
 static size_t find_or_add_script(report *self, const loaded_map *loaded) {
@@ -159,9 +153,8 @@ void report_add_round(report *self, const loaded_map *loaded, const char *title,
                    : report_is_full(self) ? NULL
                                           : record_round(loaded, events);
     if (events && text) {
-        json_object_set_new(view, "finding",
-                            json_pack("{so so si}", "text", json_text(text), "events",
-                                      json_text(events), "ms", ms));
+        json_put(view, "{s{so so si}}", "finding", "text", json_text(text), "events",
+                 json_text(events), "ms", ms);
     }
     report_add_view(self, loaded, title, view);
 }

@@ -58,15 +58,13 @@ json_t *sarif_result(const diagnostic *message) {
     if (message->note) {
         json_t *related = location_of(&message->note_place);
         json_object_set_new(related, "message", text_of(message->note));
-        json_object_set_new(result, "relatedLocations", json_pack("[o]", related));
+        json_put(result, "{s[o]}", "relatedLocations", related);
     }
     const source_place *fix = &message->fix_place;
     if (message->fix && (size_t)fix->column - 1 + fix->width <= fix->source_length) {
-        json_object_set_new(result, "fixes",
-                            json_pack("[{s[{so s[{so so}]}]}]", "artifactChanges",
-                                      "artifactLocation", artifact_of(fix->file), "replacements",
-                                      "deletedRegion", region_of(fix), "insertedContent",
-                                      text_of(message->fix)));
+        json_put(result, "{s[{s[{so s[{so so}]}]}]}", "fixes", "artifactChanges",
+                 "artifactLocation", artifact_of(fix->file), "replacements", "deletedRegion",
+                 region_of(fix), "insertedContent", text_of(message->fix));
     }
     return result;
 }
@@ -75,10 +73,9 @@ static json_t *list_rules(void) {
     json_t *rules = json_array();
     for (size_t i = 0; code_at(i); i++) {
         const ets_code_help *code = code_at(i);
-        json_array_append_new(
-            rules, json_pack("{ss so so s{ss}}", "id", code->name, "shortDescription",
-                             text_of(code->summary), "fullDescription", text_of(code->explanation),
-                             "defaultConfiguration", "level", severity_word(code->severity)));
+        json_add(rules, "{ss so so s{ss}}", "id", code->name, "shortDescription",
+                 text_of(code->summary), "fullDescription", text_of(code->explanation),
+                 "defaultConfiguration", "level", severity_word(code->severity));
     }
     return rules;
 }
@@ -86,8 +83,8 @@ static json_t *list_rules(void) {
 json_t *sarif_log(json_t *results, json_t *failures) {
     json_t *notifications = json_array();
     for (size_t i = 0; i < json_array_size(failures); i++) {
-        json_array_append_new(notifications, json_pack("{ss s{sO}}", "level", "error", "message",
-                                                       "text", json_array_get(failures, i)));
+        json_add(notifications, "{ss s{sO}}", "level", "error", "message", "text",
+                 json_array_get(failures, i));
     }
     json_t *driver =
         json_pack("{ss ss so}", "name", "etscript", "version", ETS_VERSION, "rules", list_rules());

@@ -80,9 +80,9 @@ static int by_worth(const void *a, const void *b) {
 /* Copies of the jobs whose worth is clear, team by team and the best first. Free `all.items`. */
 static job_list weighty_jobs(const job_list *jobs) {
     job_list found = {0};
-    for (size_t i = 0; i < jobs->all.count; i++) {
-        if (job_matters(&jobs->all.items[i])) {
-            LIST_ADD(found.all, jobs->all.items[i]);
+    FOR_EACH(each, jobs->all) {
+        if (job_matters(each)) {
+            LIST_ADD(found.all, *each);
         }
     }
     LIST_SORT(found.all, by_worth);
@@ -144,8 +144,7 @@ static void print_histogram(const batch *results) {
 
 static void print_endings(const ets_script *script, const batch *results) {
     say_styled(STYLE_BOLD, "\nHow rounds are decided\n");
-    for (size_t i = 0; i < results->endings.count; i++) {
-        const ending *way = &results->endings.items[i];
+    FOR_EACH(way, results->endings) {
         SCOPED text_buffer text = {0};
         add_ending(&text, script, &way->end);
         say("  %5.1f%%  %s (--round %d)\n", percent(way->rounds, results->rounds), text.bytes,
@@ -158,8 +157,7 @@ static void print_worth(const job_list *jobs) {
     if (weighty.all.count > 0) {
         say_styled(STYLE_BOLD, "\nWhat mattered in the bots' practice (a win is 100)\n");
     }
-    for (size_t i = 0; i < weighty.all.count; i++) {
-        const job *work = &weighty.all.items[i];
+    FOR_EACH(work, weighty.all) {
         say("  %6ld  %s%s\n", lround(work->worth), work->name,
             work->worth < 0 ? " (the bots avoid it)" : "");
     }
@@ -204,9 +202,8 @@ static json_t *outcomes_record(const batch *results) {
     json_t *list = json_array();
     for (outcome kind = 0; kind < OUTCOME_COUNT; kind++) {
         interval range = share_interval(results->outcomes[kind], results->rounds);
-        json_array_append_new(list, json_pack("{ss si sf sf}", "outcome", outcome_names[kind].word,
-                                              "rounds", results->outcomes[kind], "low", range.low,
-                                              "high", range.high));
+        json_add(list, "{ss si sf sf}", "outcome", outcome_names[kind].word, "rounds",
+                 results->outcomes[kind], "low", range.low, "high", range.high);
     }
     return list;
 }
@@ -226,16 +223,13 @@ static json_t *histogram_record(const batch *results) {
 
 static json_t *endings_record(const ets_script *script, const batch *results) {
     json_t *list = json_array();
-    for (size_t i = 0; i < results->endings.count; i++) {
-        const ending *way = &results->endings.items[i];
+    FOR_EACH(way, results->endings) {
         SCOPED text_buffer text = {0};
         add_ending(&text, script, &way->end);
         int line = way->end.statement == ETS_NONE ? 0 : statement_line(script, way->end.statement);
-        json_array_append_new(list, json_pack("{ss ss si si si so}", "outcome",
-                                              outcome_names[way->end.outcome].word, "reason",
-                                              phase_word(way->end.phase), "line", line, "rounds",
-                                              way->rounds, "example", way->example, "message",
-                                              json_text(text.bytes)));
+        json_add(list, "{ss ss si si si so}", "outcome", outcome_names[way->end.outcome].word,
+                 "reason", phase_word(way->end.phase), "line", line, "rounds", way->rounds,
+                 "example", way->example, "message", json_text(text.bytes));
     }
     return list;
 }
@@ -243,12 +237,10 @@ static json_t *endings_record(const ets_script *script, const batch *results) {
 static json_t *worth_record(const job_list *jobs) {
     json_t *list = json_array();
     job_list weighty = weighty_jobs(jobs);
-    for (size_t i = 0; i < weighty.all.count; i++) {
-        const job *work = &weighty.all.items[i];
-        json_array_append_new(list,
-                              json_pack("{ss so si sb}", "team", team_word(work->play.team), "play",
-                                        json_text(work->name), "worth", (int)lround(work->worth),
-                                        "avoided", work->worth < 0));
+    FOR_EACH(work, weighty.all) {
+        json_add(list, "{ss so si sb}", "team", team_word(work->play.team), "play",
+                 json_text(work->name), "worth", (int)lround(work->worth), "avoided",
+                 work->worth < 0);
     }
     free(weighty.all.items);
     return list;

@@ -45,8 +45,7 @@ static void print_errors(void) {
     if (sink.errors.count == 0) {
         return;
     }
-    for (size_t i = 0; i < sink.errors.count; i++) {
-        const diagnostic *error = &sink.errors.items[i];
+    FOR_EACH(error, sink.errors) {
         print_diagnostic(stderr, error, 1);
         if (error->code && wants_records()) {
             print_json(diagnostic_record(error, 1));
@@ -85,7 +84,7 @@ void send_diagnostics(const diagnostic *group, size_t count) {
     if (!group->code) {
         SCOPED char *line = diagnostic_as_line(group);
         print_diagnostic(stderr, group, 1);
-        send_record(json_pack("{ss so}", "type", "unusable", "message", json_text(line)));
+        send_as("unusable", "{so}", "message", json_text(line));
         json_array_append_new(sink.sarif_failures, json_text(line));
     } else if (form == FORM_TEXT) {
         print_diagnostic(sink.text, group, count);
@@ -113,8 +112,8 @@ void send_aside(const diagnostic *aside) {
 
 void send_warnings(diagnostic_list *list) {
     diagnostics_soften(list);
-    for (size_t i = 0; i < list->count; i++) {
-        send_aside(&list->items[i]);
+    FOR_EACH(each, *list) {
+        send_aside(each);
     }
 }
 
@@ -123,8 +122,8 @@ void send_test(const char *file, int line, const char *title, test_outcome outco
     static const char *const words[] = {
         [TEST_PASSED] = "passed", [TEST_FAILED] = "failed", [TEST_UNUSABLE] = "unusable"};
     junit_add(&sink.tests, file, line, title, outcome, details);
-    send_record(json_pack("{ss so si so ss}", "type", "test", "file", json_text(file), "line", line,
-                          "title", json_text(title), "outcome", words[outcome]));
+    send_as("test", "{so si so ss}", "file", json_text(file), "line", line, "title",
+            json_text(title), "outcome", words[outcome]);
 }
 
 bool send_file(const char *path, const text_buffer *contents) {

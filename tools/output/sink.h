@@ -31,6 +31,9 @@ report *sink_page(void);
 void say(const char *format, ...) PRINTF_LIKE(1, 2);
 void say_styled(text_style style, const char *format, ...) PRINTF_LIKE(2, 3);
 void send_record(json_t *record);
+/* A record of this type, with keys as for json_pack. Its arguments are evaluated only for JSON. */
+#define send_as(type, ...) \
+    (wants_records() ? send_record(record_of(type, json_pack(__VA_ARGS__))) : (void)0)
 bool wants_records(void);
 
 /* One diagnostic, and after it `count - 1` repeats that have the same cause. */

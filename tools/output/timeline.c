@@ -23,8 +23,8 @@ typedef struct {
 } timeline;
 
 static bool has_plays(const log_case *round) {
-    for (size_t i = 0; i < round->steps.count; i++) {
-        if (round->steps.items[i].kind == STEP_PLAY || round->steps.items[i].kind == STEP_ESCORT) {
+    FOR_EACH(each, round->steps) {
+        if (each->kind == STEP_PLAY || each->kind == STEP_ESCORT) {
             return true;
         }
     }
@@ -150,9 +150,8 @@ void send_problem(const replay_problem *problem, ets_severity severity) {
 static void print_refusal(timeline *self, const ets_vm *vm, const replay_problem *problem) {
     const log_step *step = problem->step;
     if (wants_records()) {
-        send_record(json_pack("{ss si si sb so}", "type", "refused", "ms", ets_vm_clock(vm),
-                              "log_line", step->line, "expected", step->expects_refusal, "message",
-                              json_text(problem->said.message)));
+        send_as("refused", "{si si sb so}", "ms", ets_vm_clock(vm), "log_line", step->line,
+                "expected", step->expects_refusal, "message", json_text(problem->said.message));
     } else if (problem->kind == PROBLEM_REFUSED) {
         log_add_step(start_line(self), step);
         text_printf(&self->line, "%s: %s", step->expects_refusal ? "" : " is refused",

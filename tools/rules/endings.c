@@ -187,9 +187,9 @@ static void record_fatal_error(referee *self) {
 
 void judge_endings(referee *self) {
     self->time_is_up = false;
-    for (size_t i = 0; i < self->suspicions.count; i++) {
-        if (is_confirmed(self, &self->suspicions.items[i])) {
-            referee_record(self, &self->suspicions.items[i].fault);
+    FOR_EACH(each, self->suspicions) {
+        if (is_confirmed(self, each)) {
+            referee_record(self, &each->fault);
         }
     }
     self->suspicions.count = 0;

@@ -17,8 +17,8 @@ void finding_free(finding *found) {
 }
 
 void findings_free(finding_list *findings) {
-    for (size_t i = 0; i < findings->count; i++) {
-        finding_free(&findings->items[i]);
+    FOR_EACH(each, *findings) {
+        finding_free(each);
     }
     free(findings->items);
 }
@@ -58,8 +58,7 @@ static void add_case(text_buffer *log, const finding *found) {
 
 bool write_findings(text_buffer *log, const rulebook *book, const finding_list *findings,
                     const char *path) {
-    for (size_t i = 0; i < findings->count; i++) {
-        const finding *found = &findings->items[i];
+    FOR_EACH(found, *findings) {
         if (found->events && log->length == 0) {
             text_add(log, "# What etscript found. Each case fails until the script is mended.\n");
             log_write_header(log, &found->loaded->setup, path);

@@ -57,8 +57,7 @@ static void add_triggers_behind(referee_input *self, const char *target) {
 }
 
 void find_outside_events(referee_input *self) {
-    for (size_t i = 0; i < self->book->rules.count; i++) {
-        const rule *item = &self->book->rules.items[i];
+    FOR_EACH(item, self->book->rules) {
         if (item->kind == ASSUME_EVENT) {
             add_event(self, item->play.entity, item->handler);
         }

@@ -26,9 +26,9 @@ bool same_fault(const violation *a, const violation *b) {
 }
 
 const violation *referee_find(const referee *self, const violation *fault) {
-    for (size_t i = 0; i < self->violations.count; i++) {
-        if (same_fault(&self->violations.items[i], fault)) {
-            return &self->violations.items[i];
+    FOR_EACH(each, self->violations) {
+        if (same_fault(each, fault)) {
+            return each;
         }
     }
     return NULL;

@@ -57,8 +57,7 @@ static bool resolve_rule(condition_set *set, rule *item, const loaded_map *loade
 bool rules_resolve(rulebook *book, const loaded_map *loaded, const ets_vm *vm,
                    diagnostic_list *errors) {
     bool resolved = true;
-    for (size_t i = 0; i < book->rules.count; i++) {
-        rule *item = &book->rules.items[i];
+    FOR_EACH(item, book->rules) {
         SCOPED text_buffer error = {0};
         if (!resolve_rule(&book->file.cases.items[0].conditions, item, loaded, vm, &error)) {
             problem_add(errors, ETS_ERROR, "unknown-name", place_of_rule(book, item), "%s",
@@ -136,17 +135,16 @@ static void keep_accum(const condition_set *set, int index, const condition_node
 
 void rules_keep(const rulebook *book, ets_slice *slice) {
     const condition_set *set = conditions_of_rules(book);
-    for (size_t i = 0; i < set->nodes.count; i++) {
-        const condition_node *node = &set->nodes.items[i];
+    FOR_EACH(node, set->nodes) {
         if (node->resolved) {
             keep_node(node, slice);
             keep_accum(set, node->left, node, slice);
             keep_accum(set, node->right, node, slice);
         }
     }
-    for (size_t i = 0; i < book->rules.count; i++) {
-        keep_accum(set, book->rules.items[i].condition, NULL, slice);
-        keep_accum(set, book->rules.items[i].second, NULL, slice);
+    FOR_EACH(each, book->rules) {
+        keep_accum(set, each->condition, NULL, slice);
+        keep_accum(set, each->second, NULL, slice);
     }
 }
 

@@ -229,10 +229,10 @@ bool rules_load(rulebook *book, const char *path, diagnostic_list *errors) {
 }
 
 void rules_free(rulebook *book) {
-    for (size_t i = 0; i < book->rules.count; i++) {
-        free(book->rules.items[i].text);
-        free(book->rules.items[i].condition_text);
-        free(book->rules.items[i].second_text);
+    FOR_EACH(each, book->rules) {
+        free(each->text);
+        free(each->condition_text);
+        free(each->second_text);
     }
     free(book->rules.items);
     event_log_free(&book->file);

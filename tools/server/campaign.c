@@ -74,8 +74,8 @@ bool campaign_file_parse(campaign_file *file, const char *name, const char *text
 }
 
 void campaign_file_free(campaign_file *file) {
-    for (size_t i = 0; i < file->campaigns.count; i++) {
-        string_list_free(&file->campaigns.items[i].maps);
+    FOR_EACH(each, file->campaigns) {
+        string_list_free(&each->maps);
     }
     free(file->campaigns.items);
     config_tokens_free(&file->tokens);

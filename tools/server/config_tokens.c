@@ -236,8 +236,8 @@ void config_tokens_read(config_tokens *tokens, const char *name, const char *tex
     *tokens = (config_tokens){0};
     expansion state = {.tokens = tokens, .server = server};
     read_text(&state, name, text);
-    for (size_t i = 0; i < state.macros.count; i++) {
-        free(state.macros.items[i].body.items);
+    FOR_EACH(each, state.macros) {
+        free(each->body.items);
     }
     free(state.macros.items);
 }

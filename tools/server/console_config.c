@@ -203,9 +203,9 @@ bool console_rotate(console *session, const char *map) {
 }
 
 void console_free(console *session) {
-    for (size_t i = 0; i < session->stops.count; i++) {
-        free(session->stops.items[i].name);
-        free(session->stops.items[i].file);
+    FOR_EACH(each, session->stops) {
+        free(each->name);
+        free(each->file);
     }
     free(session->stops.items);
     *session = (console){0};

@@ -9,8 +9,8 @@
 /* ---- Opening -------------------------------------------------------------------------------- */
 
 static bool has_console_config(const server_config *config) {
-    for (size_t i = 0; i < config->sources.count; i++) {
-        if (config->sources.items[i].kind == CONFIG_CONSOLE) {
+    FOR_EACH(each, config->sources) {
+        if (each->kind == CONFIG_CONSOLE) {
             return true;
         }
     }
@@ -38,8 +38,8 @@ static void list_maps(game_server *server) {
     files_list(server->files, "maps", ".bsp", &files);
     files_list(server->files, "maps", ".ent", &files);
     string_list *maps = &server->maps;
-    for (size_t i = 0; i < files.count; i++) {
-        LIST_ADD(*maps, path_stem(files.items[i].name));
+    FOR_EACH(each, files) {
+        LIST_ADD(*maps, path_stem(each->name));
     }
     LIST_SORT(*maps, order_by_name);
     size_t kept = 0;
@@ -90,9 +90,9 @@ static void spell_maps(game_server *server) {
             respell(server, name);
         }
     }
-    for (size_t i = 0; i < session.stops.count; i++) {
-        if (!session.stops.items[i].is_campaign) {
-            respell(server, session.stops.items[i].name);
+    FOR_EACH(each, session.stops) {
+        if (!each->is_campaign) {
+            respell(server, each->name);
         }
     }
 }

@@ -107,15 +107,14 @@ static void note_undoing(const league_statement *statement, const char *map,
 void league_config_apply(const league_config *config, const char *map, file_source *server,
                          cvar_history *cvars, diagnostic_list *problems) {
     reset_cvars(config, cvars);
-    for (size_t i = 0; i < config->problems.count; i++) {
-        if (config->problems.items[i].severity == ETS_WARNING) {
-            diagnostics_add(problems, &config->problems.items[i]);
+    FOR_EACH(each, config->problems) {
+        if (each->severity == ETS_WARNING) {
+            diagnostics_add(problems, each);
         }
     }
     const league_statement *hash = NULL;
     size_t own_changes = SIZE_MAX;
-    for (size_t b = 0; b < config->blocks.count; b++) {
-        const league_block *block = &config->blocks.items[b];
+    FOR_EACH(block, config->blocks) {
         if (block->map && !same_name(block->map, map)) {
             continue;
         }

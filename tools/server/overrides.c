@@ -79,8 +79,7 @@ static void note_fractions(const cvar_history *cvars, diagnostic_list *problems)
 
 /* Only the long names are looked at: a mod has many short ones that are a letter apart. */
 static void note_misspellings(const cvar_history *cvars, diagnostic_list *problems) {
-    for (size_t i = 0; i < cvars->count; i++) {
-        const cvar_change *change = &cvars->items[i];
+    FOR_EACH(change, *cvars) {
         ets_nearest nearest = {.word = change->name};
         for (size_t k = 0; k < OVERRIDABLE_COUNT && !round_cvar_named(change->name); k++) {
             ets_nearest_offer(&nearest, OVERRIDABLES[k].override);

@@ -82,8 +82,7 @@ file_source *server_config_files(const server_config *config) {
 
 /* A rotation may set things for each map on its way, so it is followed as far as this one. */
 void server_config_start(const server_config *config, const char *map, console *session) {
-    for (size_t i = 0; i < config->sources.count; i++) {
-        const config_source *source = &config->sources.items[i];
+    FOR_EACH(source, config->sources) {
         if (source->kind == CONFIG_CONSOLE) {
             if (!*source->text) {
                 problem_add(session->problems, ETS_WARNING, "config-syntax",
@@ -160,10 +159,10 @@ void server_config_resolve(const server_config *config, const char *map, const e
     SCOPED_BY(league_config_free) league_config chosen = {0};
     const league_config *league = NULL;
     file_source *server = session.server;
-    for (size_t i = 0; i < config->sources.count; i++) {
-        if (config->sources.items[i].kind == CONFIG_LEAGUE) {
-            league = &config->sources.items[i].league;
-            server = server_of(config, &config->sources.items[i]);
+    FOR_EACH(each, config->sources) {
+        if (each->kind == CONFIG_LEAGUE) {
+            league = &each->league;
+            server = server_of(config, each);
         }
     }
     size_t before = cvars->count;

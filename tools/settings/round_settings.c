@@ -92,8 +92,7 @@ static void play_idle_round(observer *self) {
 }
 
 static void add_changes(setting_sources *sources, const cvar_history *cvars, const char *name) {
-    for (size_t i = 0; i < cvars->count; i++) {
-        const cvar_change *change = &cvars->items[i];
+    FOR_EACH(change, *cvars) {
         if (same_name(change->name, name) && change->manner != CVAR_RESET) {
             LIST_ADD(*sources, (setting_source){format_text("%s %s", name, change->value),
                                                 cvar_place(change)});
@@ -218,8 +217,8 @@ bool round_settings_find(round_settings *found, loaded_map *loaded, diagnostic_l
 }
 
 static void free_sources(setting_sources *sources) {
-    for (size_t i = 0; i < sources->count; i++) {
-        free(sources->items[i].text);
+    FOR_EACH(each, *sources) {
+        free(each->text);
     }
     free(sources->items);
 }

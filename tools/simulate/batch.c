@@ -44,8 +44,7 @@ static int by_frequency(const void *a, const void *b) {
 }
 
 static void count_ending(batch *self, const ending *round) {
-    for (size_t i = 0; i < self->endings.count; i++) {
-        ending *known = &self->endings.items[i];
+    FOR_EACH(known, self->endings) {
         if (known->end.outcome == round->end.outcome && known->end.phase == round->end.phase &&
             known->end.statement == round->end.statement) {
             known->rounds++;
@@ -57,9 +56,9 @@ static void count_ending(batch *self, const ending *round) {
 
 /* The count of the same fault, or NULL. */
 static fault_count *find_count(const fault_count_list *known, const violation *fault) {
-    for (size_t i = 0; i < known->count; i++) {
-        if (same_fault(&known->items[i].fault, fault)) {
-            return &known->items[i];
+    FOR_EACH(each, *known) {
+        if (same_fault(&each->fault, fault)) {
+            return each;
         }
     }
     return NULL;

@@ -39,9 +39,9 @@ static bool shows_without(trial *self, size_t from, size_t to) {
 /* A driver keeps only the moves that were possible, and has none from after the fault. */
 static void adopt_moves(trial *self, const bot_round *from) {
     self->moves.count = 0;
-    for (size_t i = 0; i < from->round->steps.count; i++) {
-        if (!from->round->steps.items[i].is_assumed) {
-            LIST_ADD(self->moves, from->round->steps.items[i]);
+    FOR_EACH(each, from->round->steps) {
+        if (!each->is_assumed) {
+            LIST_ADD(self->moves, *each);
         }
     }
 }
@@ -101,8 +101,7 @@ static finding gather_evidence(const simulation *played, const fault_count *seen
 
 static bool is_known(const finding_list *findings, const loaded_map *loaded,
                      const violation *fault) {
-    for (size_t i = 0; i < findings->count; i++) {
-        const finding *known = &findings->items[i];
+    FOR_EACH(known, *findings) {
         if (strcmp(known->loaded->script_file, loaded->script_file) == 0 &&
             same_fault(&known->fault, fault)) {
             return true;
@@ -115,8 +114,7 @@ void gather_findings(finding_list *findings, const simulation *played, const bat
                      const char *setting, const char *cvar, const char *value) {
     SCOPED char *header = cvar ? format_text("set %s %s\n", cvar, value) : copy_text("");
     SCOPED char *where = value ? format_text(" at %s %s", setting, value) : copy_text("");
-    for (size_t i = 0; i < results->faults.count; i++) {
-        const fault_count *seen = &results->faults.items[i];
+    FOR_EACH(seen, results->faults) {
         if (!is_known(findings, played->loaded, &seen->fault)) {
             finding found = gather_evidence(played, seen, header);
             found.rounds = seen->rounds;

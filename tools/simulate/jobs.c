@@ -74,8 +74,8 @@ job_list jobs_find(const referee_input *shared, const ets_vm *vm) {
 
     for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
         jobs.first[team] = (int)jobs.all.count;
-        for (size_t i = 0; i < targets.count; i++) {
-            add_jobs(&jobs, vm, &targets.items[i], team);
+        FOR_EACH(each, targets) {
+            add_jobs(&jobs, vm, each, team);
         }
         add_events(&jobs, shared, team);
         jobs.count[team] = (int)jobs.all.count - jobs.first[team];
@@ -88,8 +88,8 @@ job_list jobs_find(const referee_input *shared, const ets_vm *vm) {
 }
 
 void jobs_free(job_list *jobs) {
-    for (size_t i = 0; i < jobs->all.count; i++) {
-        free(jobs->all.items[i].name);
+    FOR_EACH(each, jobs->all) {
+        free(each->name);
     }
     free(jobs->all.items);
 }

@@ -83,11 +83,10 @@ static void enter_ending(search_pass *self, node_id from, const walk_entry *seen
     }
     search_result *result = self->result;
     bool in_passing = ending->by_clock && !seen->step.leaves_rest;
-    for (size_t i = 0; i < result->ways.count; i++) {
-        const round_ending *known = &result->ways.items[i].ending;
+    FOR_EACH(each, result->ways) {
+        const round_ending *known = &each->ending;
         if (known->winner == ending->winner && known->by_clock == ending->by_clock &&
-            known->statement == ending->statement &&
-            (!result->ways.items[i].is_in_passing || in_passing)) {
+            known->statement == ending->statement && (!each->is_in_passing || in_passing)) {
             return;
         }
     }
@@ -113,9 +112,9 @@ static void enter_violation(search_pass *self, node_id from, const walk_entry *s
 }
 
 static void forget(walk_entry_list *seen) {
-    for (size_t i = 0; i < seen->count; i++) {
-        if (seen->items[i].kind == SEEN_BRANCH) {
-            free(seen->items[i].round);
+    FOR_EACH(each, *seen) {
+        if (each->kind == SEEN_BRANCH) {
+            free(each->round);
         }
     }
     seen->count = 0;
@@ -124,8 +123,7 @@ static void forget(walk_entry_list *seen) {
 /* Enters a walk in the graph, as far as the point where it joins an earlier one. */
 static void enter_walk(search_pass *self, node_id at, walk_entry_list *walk) {
     mark(self, at, NODE_IS_WALKED);
-    for (size_t i = 0; i < walk->count; i++) {
-        walk_entry *seen = &walk->items[i];
+    FOR_EACH(seen, *walk) {
         seen->step.leaves_rest =
             at != NO_NODE && self->graph.nodes.items[at].budget > self->explorers->depth.bound;
         switch (seen->kind) {

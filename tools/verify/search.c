@@ -17,17 +17,17 @@ enum {
 };
 
 static doubt *doubt_about(const search_result *result, const violation *fault) {
-    for (size_t i = 0; i < result->doubts.count; i++) {
-        if (same_fault(&result->doubts.items[i].fault, fault)) {
-            return &result->doubts.items[i];
+    FOR_EACH(each, result->doubts) {
+        if (same_fault(&each->fault, fault)) {
+            return each;
         }
     }
     return NULL;
 }
 
 bool is_worth_a_witness(const search_result *result, const violation *fault) {
-    for (size_t i = 0; i < result->findings.count; i++) {
-        if (same_fault(&result->findings.items[i].fault, fault)) {
+    FOR_EACH(each, result->findings) {
+        if (same_fault(&each->fault, fault)) {
             return false;
         }
     }
@@ -60,9 +60,9 @@ void take_up_fault(search_pass *self, const move_list *route, const violation *f
 }
 
 static const way_to_end *scripted_win(const search_result *result, ets_team team) {
-    for (size_t i = 0; i < result->ways.count; i++) {
-        if (!result->ways.items[i].ending.by_clock && result->ways.items[i].ending.winner == team) {
-            return &result->ways.items[i];
+    FOR_EACH(each, result->ways) {
+        if (!each->ending.by_clock && each->ending.winner == team) {
+            return each;
         }
     }
     return NULL;
@@ -88,8 +88,8 @@ static void seek_dead_ends(const search_pass *self, dead_ends *found) {
 static bool has_unreached_ending(const search_pass *self) {
     const search_result *result = self->result;
     bool has_ending = find_action(self->rules->shared->loaded->script, "wm_endround") != ETS_NONE;
-    for (size_t i = 0; i < result->ways.count; i++) {
-        has_ending &= result->ways.items[i].ending.statement == ETS_NONE;
+    FOR_EACH(each, result->ways) {
+        has_ending &= each->ending.statement == ETS_NONE;
     }
     return has_ending;
 }
@@ -235,8 +235,8 @@ void search_run(const model *rules, const search_limits *limits, search_result *
 
 void search_result_free(search_result *result) {
     findings_free(&result->findings);
-    for (size_t i = 0; i < result->ways.count; i++) {
-        free(result->ways.items[i].route.items);
+    FOR_EACH(each, result->ways) {
+        free(each->route.items);
     }
 
     free(result->doubts.items);

@@ -53,8 +53,8 @@ char *verdict_headline(const verdict *self) {
         text_add(&text, count > 0 ? ", so there may be more."
                                   : ". `etscript simulate` can sample the rest.");
     }
-    for (size_t i = 0; i < result->doubts.count; i++) {
-        const violation *fault = &result->doubts.items[i].fault;
+    FOR_EACH(each, result->doubts) {
+        const violation *fault = &each->fault;
         text_printf(&text, " It met a possible %s", fault_code(fault->kind));
         if (fault->rule != ETS_NONE) {
             text_printf(&text, " (`%s`)", self->rules->shared->book->rules.items[fault->rule].text);
@@ -102,10 +102,10 @@ char *verdict_winners(const verdict *self) {
     text_buffer text = {0};
     for (size_t team = 0; team < COUNT_OF(teams); team++) {
         size_t before = text.length;
-        for (size_t i = 0; i < result->ways.count; i++) {
-            if (result->ways.items[i].ending.winner == teams[team] &&
-                !is_ordinary_ending_cut_by_clock(result, &result->ways.items[i])) {
-                add_way(&text, self, &result->ways.items[i]);
+        FOR_EACH(each, result->ways) {
+            if (each->ending.winner == teams[team] &&
+                !is_ordinary_ending_cut_by_clock(result, each)) {
+                add_way(&text, self, each);
             }
         }
         if (text.length == before && teams[team] != ETS_NO_TEAM) {
@@ -158,8 +158,8 @@ static void add_timing(text_buffer *text, const search_result *result) {
 }
 
 static bool is_assumed(const rulebook *book, int handler) {
-    for (size_t i = 0; i < book->rules.count; i++) {
-        if (book->rules.items[i].kind == ASSUME_EVENT && book->rules.items[i].handler == handler) {
+    FOR_EACH(each, book->rules) {
+        if (each->kind == ASSUME_EVENT && each->handler == handler) {
             return true;
         }
     }
@@ -202,8 +202,8 @@ static void add_plays(text_buffer *text, const verdict *self) {
         text_add(text, ".\n");
     }
     size_t listed = 0;
-    for (size_t i = 0; i < rules->shared->events.count; i++) {
-        int handler = rules->shared->events.items[i].handler;
+    FOR_EACH(each, rules->shared->events) {
+        int handler = each->handler;
         if (ets_slice_has_handler(shared->slice, handler) && !is_assumed(shared->book, handler)) {
             text_add(text, listed++ ? ", `" : "These may be sent at any time: `");
             add_handler_name(text, shared->loaded->script, handler);
@@ -231,9 +231,9 @@ char *verdict_model(const verdict *self) {
     add_unheard_deaths(&text, self);
     text_add(&text, shared->loaded->config.zero_draws ? "Every random draw is 0.\n" : "");
     text_add(&text, shared->sudden_death ? "Sudden death is on.\n" : "");
-    for (size_t i = 0; i < shared->book->rules.count; i++) {
-        if (shared->book->rules.items[i].kind >= ASSUME_NEVER) {
-            text_printf(&text, "The rules say: `%s`.\n", shared->book->rules.items[i].text);
+    FOR_EACH(each, shared->book->rules) {
+        if (each->kind >= ASSUME_NEVER) {
+            text_printf(&text, "The rules say: `%s`.\n", each->text);
         }
     }
     for (fault_kind kind = 0; kind < FAULT_BROKEN_RULE; kind++) {

@@ -76,14 +76,14 @@ static void spread_backwards(const search_graph *graph, bool *marked) {
     SCOPED uint32_t *first = allocate(count + 1, sizeof *first);
     SCOPED node_id *sources = allocate(graph->edges.count + 1, sizeof *sources);
     SCOPED node_id *stack = allocate(count + 1, sizeof *stack);
-    for (size_t i = 0; i < graph->edges.count; i++) {
-        first[graph->edges.items[i].to]++;
+    FOR_EACH(each, graph->edges) {
+        first[each->to]++;
     }
     for (size_t node = 0; node < count; node++) {
         first[node + 1] += first[node];
     }
-    for (size_t i = 0; i < graph->edges.count; i++) {
-        sources[--first[graph->edges.items[i].to]] = graph->edges.items[i].from;
+    FOR_EACH(each, graph->edges) {
+        sources[--first[each->to]] = each->from;
     }
     size_t height = 0;
     for (node_id node = 0; node < count; node++) {

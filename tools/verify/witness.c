@@ -127,8 +127,8 @@ static bool shows_at_a_human_pace(route_replay *self, const move_list *route) {
     const rulebook *book = self->game.rules->shared->book;
     bool may_be_slowed =
         route->count <= MAX_ROUTE_SLOWED && route->items[route->count - 1].ms < ETS_MAX_TIME / 2;
-    for (size_t i = 0; i < book->rules.count; i++) {
-        may_be_slowed = may_be_slowed && book->rules.items[i].kind != ASSUME_EVERY;
+    FOR_EACH(each, book->rules) {
+        may_be_slowed = may_be_slowed && each->kind != ASSUME_EVERY;
     }
     int32_t frame_ms = self->game.rules->frame_ms;
     move slower[MAX_ROUTE_SLOWED];

@@ -72,10 +72,9 @@ exit_status command_check(const invocation *call) {
     bool at_fault =
         counts[ETS_ERROR] > 0 || (option_given(call, OPTION_STRICT) && counts[ETS_WARNING] > 0);
     exit_status status = totals->unusable ? STATUS_UNUSABLE : at_fault ? STATUS_FAULT : STATUS_OK;
-    send_record(json_pack("{ss si si si si si si}", "type", "summary", "files", totals->files,
-                          "errors", counts[ETS_ERROR], "warnings", counts[ETS_WARNING], "notes",
-                          counts[ETS_NOTE], "silenced", totals->silenced, "unusable",
-                          totals->unusable));
+    send_as("summary", "{si si si si si si}", "files", totals->files, "errors", counts[ETS_ERROR],
+            "warnings", counts[ETS_WARNING], "notes", counts[ETS_NOTE], "silenced",
+            totals->silenced, "unusable", totals->unusable);
     if (totals->files > 0) {
         say_summary(totals, &heading, status);
     }

@@ -5,11 +5,8 @@
 enum { MAX_INSTRUCTION = 256 };
 
 static void send_instruction(int address, const char *instruction, int line, const char *source) {
-    if (wants_records()) {
-        send_record(json_pack("{ss si so si so}", "type", "instruction", "address", address,
-                              "instruction", json_text(instruction), "line", line, "source",
-                              json_text(source)));
-    }
+    send_as("instruction", "{si so si so}", "address", address, "instruction",
+            json_text(instruction), "line", line, "source", json_text(source));
     say("  %5d  %-44s", address, instruction);
     say_styled(STYLE_DIM, " ; %4d  %s", line, source);
     say("\n");
@@ -19,8 +16,7 @@ static void send_instruction(int address, const char *instruction, int line, con
 static int send_handler(const ets_script *script, int index, int address) {
     const ets_handler *handler = &ets_script_tree(script)->handlers[index];
     SCOPED char *name = handler_name(script, index);
-    send_record(json_pack("{ss so si}", "type", "label", "handler", json_text(name), "line",
-                          handler_line(script, index)));
+    send_as("label", "{so si}", "handler", json_text(name), "line", handler_line(script, index));
     say_styled(STYLE_BOLD, "%s%s", index ? "\n" : "", name);
     say(" (line %d)\n", handler_line(script, index));
     for (int i = handler->first_statement; i < handler->first_statement + handler->statement_count;

@@ -29,9 +29,9 @@ static void describe_word(page *out, const mod_actions *mod, ets_nearest *asked)
             describe_action(out, action);
         }
     }
-    for (size_t i = 0; i < mod->actions.count; i++) {
-        if (is_asked(asked, mod->actions.items[i].name)) {
-            describe_action(out, &mod->actions.items[i]);
+    FOR_EACH(each, mod->actions) {
+        if (is_asked(asked, each->name)) {
+            describe_action(out, each);
         }
     }
     for (size_t i = 0; ets_event_at(i); i++) {
@@ -55,8 +55,8 @@ static void list_words(text_buffer *text, const mod_actions *mod) {
     for (size_t i = 0; ets_action_at(i); i++) {
         add_word(text, ets_action_at(i)->name);
     }
-    for (size_t i = 0; i < mod->actions.count; i++) {
-        add_word(text, mod->actions.items[i].name);
+    FOR_EACH(each, mod->actions) {
+        add_word(text, each->name);
     }
     text_add(text, "\n\nEvents:\n ");
     for (size_t i = 0; ets_event_at(i); i++) {
@@ -101,7 +101,7 @@ exit_status command_explain(const invocation *call) {
     }
     if (status == STATUS_OK && out.text.length > 0) {
         out.text.bytes[out.text.length - 1] = '\0'; /* the blank line after the last part */
-        send_record(json_pack("{ss so}", "type", "explanation", "text", json_text(out.text.bytes)));
+        send_as("explanation", "{so}", "text", json_text(out.text.bytes));
         say("%s", out.text.bytes);
     }
 

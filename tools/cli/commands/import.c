@@ -45,14 +45,12 @@ static bool is_chosen(const server_log *log, const load_summary *load) {
 
 static void print_load_records(const server_log *log) {
     static const char *const kinds[] = {"warmup", "idle", "round"};
-    for (size_t i = 0; i < log->loads.count; i++) {
-        const load_summary *load = &log->loads.items[i];
-        send_record(
-            json_pack("{ss ss so si so so si sb sb}", "type", "load", "kind", kinds[load->kind],
-                      "round", load->number ? json_integer(load->number) : json_null(), "line",
-                      load->first_line, "map", json_text(*load->map ? load->map : NULL), "gametype",
-                      json_text(gametype_name(load->gametype)), "ms", load->length_ms, "finished",
-                      load->ending != ENDING_NONE, "chosen", is_chosen(log, load)));
+    FOR_EACH(load, log->loads) {
+        send_as("load", "{ss so si so so si sb sb}", "kind", kinds[load->kind], "round",
+                load->number ? json_integer(load->number) : json_null(), "line", load->first_line,
+                "map", json_text(*load->map ? load->map : NULL), "gametype",
+                json_text(gametype_name(load->gametype)), "ms", load->length_ms, "finished",
+                load->ending != ENDING_NONE, "chosen", is_chosen(log, load));
     }
 }
 
@@ -211,10 +209,9 @@ static exit_status deliver(import_job *job, const imported_round *imported, cons
         return STATUS_UNUSABLE;
     }
     const disagreement *result = &imported->result;
-    send_record(json_pack("{ss so sb sI so}", "type", "import", "events",
-                          json_text(job->events.bytes), "agrees", result->count == 0, "compared",
-                          (json_int_t)imported->marks.tally.ticked, "disagrees_ms",
-                          result->count ? json_integer(result->ms) : json_null()));
+    send_as("import", "{so sb sI so}", "events", json_text(job->events.bytes), "agrees",
+            result->count == 0, "compared", (json_int_t)imported->marks.tally.ticked,
+            "disagrees_ms", result->count ? json_integer(result->ms) : json_null());
     if (output || !is_terminal(stdout)) {
         say("%s\n", outcome);
     }

@@ -153,18 +153,18 @@ static exit_status play_round(match_job *job) {
 
 static void print_record(const match_job *job, int winner) {
     const match_score *score = &job->score;
-    json_t *teams = json_array();
+    json_auto_t *teams = json_array();
     for (int side = 0; side < 2; side++) {
-        json_array_append_new(teams, json_pack("{so si}", "name", json_text(job->names[side]),
-                                               "points", score->points[side]));
+        json_add(teams, "{so si}", "name", json_text(job->names[side]), "points",
+                 score->points[side]);
     }
     const char *word = winner == MATCH_OPEN   ? NULL
                        : winner == MATCH_TIED ? "draw"
                        : is_stopwatch(job)    ? (winner ? "second" : "first")
                                               : team_word((ets_team)winner);
-    send_record(json_pack("{ss si si so so so}", "type", "match", "gametype", score->gametype,
-                          "rounds", score->rounds, "winner", json_text(word), "winner_name",
-                          json_text(winner >= 0 ? job->names[winner] : NULL), "teams", teams));
+    send_as("match", "{si si so so sO}", "gametype", score->gametype, "rounds", score->rounds,
+            "winner", json_text(word), "winner_name",
+            json_text(winner >= 0 ? job->names[winner] : NULL), "teams", teams);
 }
 
 static void print_outcome(const match_job *job, int winner, bool broke_off) {

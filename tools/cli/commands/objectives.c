@@ -99,17 +99,16 @@ static void add_title(listing *self, const playable *target, const play_list *pl
 }
 
 static void send_playable(const ets_vm *vm, const playable *target, const play_list *plays) {
-    json_t *list = json_array();
-    for (size_t i = 0; i < plays->count; i++) {
+    json_auto_t *list = json_array();
+    FOR_EACH (each, *plays) {
         SCOPED text_buffer words = {0};
-        log_add_play(&words, vm, &plays->items[i]);
+        log_add_play(&words, vm, each);
         json_array_append_new(list, json_text(words.bytes));
     }
     const ets_entity *entity = &target->entity;
-    send_record(json_pack("{ss so so ss sb so}", "type", "playable", "entity",
-                          json_text(entity_label(vm, target->number)), "display_name",
-                          json_text(entity->display_name), "class", role_word(entity->role),
-                          "guessed", entity->guessed, "plays", list));
+    send_as("playable", "{so so ss sb sO}", "entity", json_text(entity_label(vm, target->number)),
+            "display_name", json_text(entity->display_name), "class", role_word(entity->role),
+            "guessed", entity->guessed, "plays", list);
 }
 
 static void add_preamble(listing *self) {
@@ -145,9 +144,9 @@ static void list_playable(listing *self, const playable *target) {
         text_add(&self->log, "\n");
         add_title(self, target, &plays);
     }
-    for (size_t i = 0; i < plays.count; i++) {
-        if (main_verbs & ETS_VERB_BIT(plays.items[i].verb)) {
-            add_play(self, target, &plays.items[i]);
+    FOR_EACH (each, plays) {
+        if (main_verbs & ETS_VERB_BIT(each->verb)) {
+            add_play(self, target, each);
         }
     }
 }
@@ -164,8 +163,8 @@ static void list_outside_triggers(listing *self) {
             SCOPED text_buffer step = {0};
             log_add_step(&step, &(log_step){STEP_EVENT, .name = name, .event = handler->event->name,
                                             .argument = handler->parameters});
-            send_record(json_pack("{ss so so}", "type", "outside", "entity", json_text(name),
-                                  "event", json_text(step.bytes)));
+            send_as("outside", "{so so}", "entity", json_text(name), "event",
+                    json_text(step.bytes));
             text_printf(&self->log, "%s#+10s %s\n", heading, step.bytes);
             heading = "";
         }

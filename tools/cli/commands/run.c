@@ -44,8 +44,7 @@ exit_status command_run(const invocation *call) {
             return STATUS_UNUSABLE;
         }
         if (events->title) {
-            send_record(json_pack("{ss so si}", "type", "case", "title", json_text(events->title),
-                                  "log_line", events->line));
+            send_as("case", "{so si}", "title", json_text(events->title), "log_line", events->line);
             say_styled(STYLE_BOLD, "%sCase: %s\n", i == 0 ? "" : "\n", events->title);
         }
         send_loaded_map(&loaded);

@@ -62,9 +62,9 @@ static const setting_source *deciding_source(const round_setting *setting) {
 
 /* Each file that has set something which bears on the round. */
 static void note_config_files(settings_job *job, const cvar_history *cvars) {
-    for (size_t i = 0; i < cvars->count; i++) {
-        if (cvars->items[i].file && round_cvar_named(cvars->items[i].name)) {
-            pool_add(&job->config_files, cvars->items[i].file);
+    FOR_EACH (each, *cvars) {
+        if (each->file && round_cvar_named(each->name)) {
+            pool_add(&job->config_files, each->file);
         }
     }
 }
@@ -95,26 +95,26 @@ static json_t *sources_record(const round_setting *setting) {
     for (size_t i = setting->sources.count; i > 1; i--) {
         json_array_append_new(overrides, source_record(&setting->sources.items[i - 2]));
     }
-    for (size_t i = 0; i < setting->later.count; i++) {
-        json_array_append_new(later, source_record(&setting->later.items[i]));
+    FOR_EACH (each, setting->later) {
+        json_array_append_new(later, source_record(each));
     }
     return json_pack("{so so so}", "set_by", source_record(deciding_source(setting)), "overrides",
                      overrides, "later", later);
 }
 
 static void print_record(const loaded_map *loaded, const round_setting *settings) {
-    json_t *sources = json_object();
+    json_auto_t *sources = json_object();
     for (int i = 0; i < SETTING_COUNT; i++) {
         json_object_set_new(sources, NAMES[i].key, sources_record(&settings[i]));
     }
-    send_record(json_pack("{ss so so so s{si si} ss ss si so}", "type", "settings", "map",
-                          json_text(loaded->name), "script", json_text(loaded->script_file),
-                          "timelimit", minutes_record((float)settings[ETS_SETTING_TIMELIMIT].value),
-                          "respawn_ms", "axis", (int)settings[ETS_SETTING_AXIS_RESPAWN].value,
-                          "allies", (int)settings[ETS_SETTING_ALLIES_RESPAWN].value, "defender",
-                          team_word((ets_team)settings[ETS_SETTING_DEFENDER].value), "winner",
-                          team_word((ets_team)settings[SETTING_WINNER].value), "gametype",
-                          (int)settings[SETTING_GAMETYPE].value, "sources", sources));
+    send_as("settings", "{so so so s{si si} ss ss si sO}", "map", json_text(loaded->name), "script",
+            json_text(loaded->script_file), "timelimit",
+            minutes_record((float)settings[ETS_SETTING_TIMELIMIT].value), "respawn_ms", "axis",
+            (int)settings[ETS_SETTING_AXIS_RESPAWN].value, "allies",
+            (int)settings[ETS_SETTING_ALLIES_RESPAWN].value, "defender",
+            team_word((ets_team)settings[ETS_SETTING_DEFENDER].value), "winner",
+            team_word((ets_team)settings[SETTING_WINNER].value), "gametype",
+            (int)settings[SETTING_GAMETYPE].value, "sources", sources);
 }
 
 /* ---- One map -------------------------------------------------------------------------------- */
@@ -144,14 +144,14 @@ static void print_setting(int index, const round_setting *setting) {
         print_source(i + 1 == setting->sources.count ? "set by" : "overrides",
                      &setting->sources.items[i]);
     }
-    for (size_t i = 0; i < setting->later.count; i++) {
-        print_source("later, maybe", &setting->later.items[i]);
+    FOR_EACH (each, setting->later) {
+        print_source("later, maybe", each);
     }
 }
 
 static void send_each(const diagnostic_list *problems) {
-    for (size_t i = 0; i < problems->count; i++) {
-        send_diagnostics(&problems->items[i], 1);
+    FOR_EACH (each, *problems) {
+        send_diagnostics(each, 1);
     }
 }
 

@@ -70,7 +70,7 @@ static void print_heading(const simulate_job *task, const simulation *played) {
     const loaded_map *loaded = played->loaded;
     send_loaded_map(loaded);
     send_guesses(played->rules.ready);
-    send_record(json_pack("{ss ss}", "type", "model", "message", simulation_caveat));
+    send_as("model", "{ss}", "message", simulation_caveat);
     SCOPED text_buffer teams = {0};
     add_line_up(&teams, &task->plan.teams);
     say("%s\n%d rounds%s from seed %" PRIu64 "\n\n", teams.bytes, task->plan.rounds,
@@ -150,8 +150,7 @@ static exit_status write_one_round(simulate_job *task, const simulation *played)
     SCOPED text_buffer log = {0};
     simulation_write_round(played, task->plan.one_round, task->save_path, &log);
     if (!task->save_path) {
-        send_record(json_pack("{ss si so}", "type", "round", "number", task->plan.one_round,
-                              "events", json_text(log.bytes)));
+        send_as("round", "{si so}", "number", task->plan.one_round, "events", json_text(log.bytes));
     }
     if (sink_page()) {
         SCOPED char *title = format_text("Round %d", task->plan.one_round);

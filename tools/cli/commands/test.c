@@ -92,11 +92,9 @@ static void run_case(test_job *job, const event_log *log, const loaded_map *load
 }
 
 static bool expects_anything(const event_log *log) {
-    for (size_t i = 0; i < log->cases.count; i++) {
-        const log_case *round = &log->cases.items[i];
-        for (size_t k = 0; k < round->steps.count; k++) {
-            if (round->steps.items[k].kind == STEP_EXPECT ||
-                round->steps.items[k].expects_refusal) {
+    FOR_EACH(round, log->cases) {
+        FOR_EACH(each, round->steps) {
+            if (each->kind == STEP_EXPECT || each->expects_refusal) {
                 return true;
             }
         }
@@ -158,8 +156,8 @@ static exit_status sum_up(const test_job *job) {
     }
     say("\n");
     send_coverage(&job->reached, "the tests", option_given(job->call, OPTION_COVERAGE));
-    send_record(json_pack("{ss si si si}", "type", "summary", "passed", counts[TEST_PASSED],
-                          "failed", failed, "passed_over", job->passed_over));
+    send_as("summary", "{si si si}", "passed", counts[TEST_PASSED], "failed", failed, "passed_over",
+            job->passed_over);
     if (job->passed_over > 0) {
         say("Left out, for want of an `expect` line: %d log%s.\n", job->passed_over,
             job->passed_over == 1 ? "" : "s");

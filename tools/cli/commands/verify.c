@@ -69,7 +69,7 @@ exit_status command_verify(const invocation *call) {
     SCOPED_BY(referee_input_close) referee_input shared = {0};
     exit_status status = start_round(&round, &loaded, ETS_NONE);
     if (status == STATUS_FAULT) {
-        send_record(json_pack("{ss ss si}", "type", "verdict", "verdict", "violated", "states", 0));
+        send_as("verdict", "{ss si}", "verdict", "violated", "states", 0);
         say_styled(STYLE_RED, "\nViolated: the map does not load.\n");
         return status;
     }
