@@ -30,7 +30,8 @@ static void report_early_end(ets_compiler *compiler, const char *text, size_t le
                ETS_NONE, (ets_span){(uint32_t)read, (uint32_t)read}, "%s",
                is_utf16 ? "this file is saved as UTF-16 (\"Unicode\"), which the game cannot read; "
                           "save it as ANSI or UTF-8"
-                        : "the game stops reading at the NUL byte here, and never sees the rest");
+                        : "the game stops reading at the NUL byte here, and never sees the rest; "
+                          "remove that byte");
 }
 
 /* With CR alone between lines, the game sees one long line and nothing makes sense. */

@@ -42,7 +42,7 @@ int ets_report(ets_compiler *compiler, ets_code code, ets_when when, int block, 
     va_start(arguments, format);
     set_problem(compiler, diagnostic,
                 index == MAX_DIAGNOSTICS
-                    ? "there are over 1,000 errors, and the rest are not listed"
+                    ? "there are more than 1,000 errors, and the rest are not shown"
                     : ets_arena_vformat(compiler->arena, format, arguments));
     va_end(arguments);
     return index;

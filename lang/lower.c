@@ -83,7 +83,7 @@ static int32_t read_keyword(ets_line *line, const ets_parameter *parameter, cons
     const char *meant = keyword_meant(line->compiler, parameter->words, text);
     ets_fail(line, ETS_CODE_BAD_ARGUMENT, line->taken - 1, "%s does not know the %s '%.40s'%s%s",
              line->statement->action->name, parameter->name, text,
-             meant ? "" : ", only: ", meant ? "" : parameter->words);
+             meant ? "" : "; use one of: ", meant ? "" : parameter->words);
     ets_suggest(line->compiler, line->fault, line->arguments[line->taken - 1].span, meant);
     return ETS_NONE;
 }
@@ -92,7 +92,7 @@ ets_operand ets_take(ets_line *line, const ets_parameter *parameter) {
     ets_operand operand = {0};
     if (line->taken == line->count) {
         if (!parameter->optional) {
-            ets_fail(line, ETS_CODE_MISSING_ARGUMENT, ETS_NONE, "%s lacks its %s",
+            ets_fail(line, ETS_CODE_MISSING_ARGUMENT, ETS_NONE, "%s is missing its argument %s",
                      line->statement->action->name, parameter->name);
         }
         return operand;

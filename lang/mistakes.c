@@ -34,7 +34,7 @@ static ets_suspect suspicion_of_brace(const ets_parser *parser, int index, bool 
                       "nothing: give it a line of its own";
     } else {
         explanation = "this '{' is read as an argument of the action: if a handler begins here, "
-                      "the one before it lacks its '}'";
+                      "the one before it is missing its '}'";
     }
     return (ets_suspect){explanation ? index : ETS_NONE, ETS_CODE_MISPLACED_BRACE, explanation};
 }
@@ -115,15 +115,17 @@ void ets_check_header(ets_parser *parser, int event, int brace) {
 }
 
 void ets_see_empty_string(ets_parser *parser, int token) {
-    count_brace_fault(parser, ets_report(parser->compiler, ETS_CODE_EMPTY_STRING, ETS_WHEN_READ,
-                                         parser->block, ets_token_at(parser, token)->span,
-                                         "the game reads an empty string as the end of the file"));
+    count_brace_fault(
+        parser,
+        ets_report(parser->compiler, ETS_CODE_EMPTY_STRING, ETS_WHEN_READ, parser->block,
+                   ets_token_at(parser, token)->span,
+                   "the game reads \"\" as the end of the file: put a space between the quotes"));
 }
 
 void ets_see_stray_open(ets_parser *parser, int brace) {
     count_brace_fault(parser, ets_report(parser->compiler, ETS_CODE_STRAY_BRACE, ETS_WHEN_READ,
                                          parser->block, ets_token_at(parser, brace)->span,
-                                         "'{' stands where an action should"));
+                                         "this '{' is in the place of an action"));
 }
 
 /* Reports that what began at `token` was still open at the token read last. */
@@ -171,8 +173,9 @@ static const char *describe_unclosed_handler(const ets_parser *parser) {
 }
 
 void ets_abandon_pairs(ets_parser *parser, int action) {
-    report_unclosed(parser, action, ETS_CODE_UNCLOSED_BRACE,
-                    "this action's keys and values have no '}' after them, which hangs the server");
+    report_unclosed(
+        parser, action, ETS_CODE_UNCLOSED_BRACE,
+        "a '}' is missing after this action's keys and values, which makes the server hang");
 }
 
 void ets_abandon_header(ets_parser *parser, int event) {

@@ -100,10 +100,9 @@ static int blame_block(outline *o, const ets_parser *parser) {
         suspect = (ets_suspect){parser->name, ETS_CODE_UNCLOSED_BRACE,
                                 "this block has one brace too many or too few"};
     }
-    return ets_report(compiler, suspect.code, ETS_WHEN_SKIPPED, parser->block,
-                      o->tokens[suspect.token].span,
-                      "%s; the game loses count of the braces in block '%.60s'",
-                      suspect.explanation, block->name);
+    return ets_report(
+        compiler, suspect.code, ETS_WHEN_SKIPPED, parser->block, o->tokens[suspect.token].span,
+        "%s; the game cannot find the end of block '%.60s'", suspect.explanation, block->name);
 }
 
 static int report_skip(outline *o, skip skipped, ets_parser *parser) {
@@ -122,11 +121,11 @@ static int report_skip(outline *o, skip skipped, ets_parser *parser) {
     }
     if (skipped.outcome == EMPTY_STRING && parser->brace_fault == ETS_NONE &&
         skipped.token < parser->end) {
-        return ets_report(
-            compiler, ETS_CODE_EMPTY_STRING, ETS_WHEN_SKIPPED, parser->block,
-            o->tokens[skipped.token].span,
-            "the game reads an empty string as the end of the file when it skips block '%.60s'",
-            block->name);
+        return ets_report(compiler, ETS_CODE_EMPTY_STRING, ETS_WHEN_SKIPPED, parser->block,
+                          o->tokens[skipped.token].span,
+                          "the game reads \"\" as the end of the file when it skips block '%.60s': "
+                          "put a space between the quotes",
+                          block->name);
     }
     return blame_block(o, parser);
 }
@@ -219,7 +218,7 @@ static bool read_lost_handler(outline *o) {
     }
     int diagnostic = ets_report(compiler, ETS_CODE_HANDLER_OUTSIDE_BLOCK, ETS_WHEN_SKIPPED,
                                 compiler->blocks.count - 1, o->tokens[o->at].span,
-                                "this handler stands outside any block");
+                                "this handler is not inside a block");
     if (compiler->blocks.count > 0) {
         ets_reported(compiler, diagnostic)->note = "the block before it ends at this '}'";
         ets_reported(compiler, diagnostic)->note_span = o->tokens[o->last.end - 1].span;
@@ -241,7 +240,7 @@ static bool read_stray_words(outline *o) {
     int diagnostic =
         ets_report(compiler, ETS_CODE_MISSING_OPEN_BRACE, ETS_WHEN_REACHED, compiler->blocks.count,
                    o->tokens[o->at].span,
-                   "'%.60s' is read as a block's name, but '%.60s' follows it in place of a '{'",
+                   "'%.60s' is read as a block's name, but the next word is '%.60s', not '{'",
                    o->tokens[o->at].text, o->tokens[second].text);
     add_block(o, diagnostic);
     stop_search(o, diagnostic);
@@ -278,14 +277,14 @@ static void read_between_blocks(outline *o) {
     } else if (token->kind == ETS_TOKEN_EMPTY) {
         ets_report(
             compiler, ETS_CODE_TEXT_NEVER_READ, ETS_WHEN_NEVER, previous, token->span,
-            "the game reads an empty string as the end of the file, and finds no block after it");
+            "the game reads \"\" as the end of the file, and finds no block after it: remove it");
         stop_search(o, ETS_NONE);
         o->at++;
     } else if (token->kind != ETS_TOKEN_WORD) {
         bool closes = token->kind == ETS_TOKEN_CLOSE;
-        int diagnostic =
-            ets_report(compiler, ETS_CODE_STRAY_BRACE, ETS_WHEN_SKIPPED, previous, token->span,
-                       "%s", closes ? "'}' closes nothing" : "this '{' follows no name");
+        int diagnostic = ets_report(
+            compiler, ETS_CODE_STRAY_BRACE, ETS_WHEN_SKIPPED, previous, token->span, "%s",
+            closes ? "'}' closes nothing" : "this '{' has no block name before it");
         ets_reported(compiler, diagnostic)->fix = closes ? "" : NULL;
         ets_reported(compiler, diagnostic)->fix_span = token->span;
         stop_search(o, diagnostic);

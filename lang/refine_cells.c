@@ -57,8 +57,8 @@ static const command *find_command(ets_line *line, ets_scope scope) {
 }
 
 static void read_trigger(ets_line *line) {
-    static const ets_parameter name = {"block NAME", ETS_ARG_SCRIPT_NAME};
-    static const ets_parameter trigger = {"TRIGGER name", ETS_ARG_TRIGGER_NAME};
+    static const ets_parameter name = {"NAME", ETS_ARG_SCRIPT_NAME};
+    static const ets_parameter trigger = {"TRIGGER", ETS_ARG_TRIGGER_NAME};
     ets_take(line, &name);
     ets_take(line, &trigger);
     if (line->fault != ETS_NONE) {

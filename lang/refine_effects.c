@@ -31,7 +31,7 @@ static void pause_for(ets_line *line, int32_t ms) {
 
 void ets_refine_playanim(ets_line *line) {
     static const ets_parameter time = {"MS", ETS_ARG_INTEGER};
-    static const ets_parameter rate = {"number after 'rate'", ETS_ARG_INTEGER};
+    static const ets_parameter rate = {"FPS, after 'rate'", ETS_ARG_INTEGER};
     if (line->count < 2) {
         line->instruction->op = ETS_OP_NOTHING;
         return;
@@ -40,7 +40,7 @@ void ets_refine_playanim(ets_line *line) {
         (int64_t)line->instruction->operands[1].integer - line->instruction->operands[0].integer;
     bool looping = ets_take_keyword(line, "looping");
     if (line->compiler->dialect == ETS_LEGACY ? frames <= 0 : frames == 0 && looping) {
-        ets_fail(line, ETS_CODE_BAD_ARGUMENT, 1, "playanim needs LAST to be above FIRST");
+        ets_fail(line, ETS_CODE_BAD_ARGUMENT, 1, "playanim needs LAST to be greater than FIRST");
     }
     if (!looping && line->count > 2) {
         pause_for(line, (int32_t)(uint32_t)(frames * ANIMATION_FRAME_MS));
@@ -108,7 +108,7 @@ void ets_refine_fog(ets_line *line) {
         const char *word = ets_peek(line);
         if (strpbrk(word, "()") && word[1]) {
             ets_fail(line, ETS_CODE_BAD_ARGUMENT, line->taken,
-                     "setglobalfog needs a blank on both sides of each bracket");
+                     "setglobalfog needs a space on both sides of each bracket");
         }
         ets_take(line, &colour[i]);
     }
@@ -132,7 +132,7 @@ void ets_refine_fade_music(ets_line *line) {
 }
 
 void ets_refine_bot_goal(ets_line *line) {
-    static const ets_parameter level = {"number after 'level'", ETS_ARG_INTEGER};
+    static const ets_parameter level = {"N, after 'level'", ETS_ARG_INTEGER};
     while (line->taken < line->count && line->fault == ETS_NONE) {
         const char *word = ets_peek(line);
         if (!has_option(line->statement->action->options, word)) {

@@ -7,7 +7,7 @@
 
 enum { MAX_PAIRS = 64 };
 
-static const ets_parameter length_parameter = {"number after 'length'", ETS_ARG_INTEGER};
+static const ets_parameter length_parameter = {"N, after 'length'", ETS_ARG_INTEGER};
 
 /* The name is the whole rest of the line, so a surplus word spoils it. */
 void ets_refine_whole_name(ets_line *line) {
@@ -60,7 +60,7 @@ static bool take_option(ets_line *line, const char *keyword, unsigned flag) {
 }
 
 void ets_refine_gotomarker(ets_line *line) {
-    static const ets_parameter relative = {"marker after 'relative'", ETS_ARG_MARKER};
+    static const ets_parameter relative = {"MARKER, after 'relative'", ETS_ARG_MARKER};
     while (line->taken < line->count) {
         if (ets_take_keyword(line, "relative")) {
             line->instruction->operands[2] = ets_take(line, &relative);
@@ -81,7 +81,7 @@ void ets_refine_followspline(ets_line *line) {
                                          ETS_ACCUM_COUNT - 1};
     static const ets_parameter spline = {"SPLINE", ETS_ARG_SPLINE};
     static const ets_parameter speed = {"SPEED", ETS_ARG_REAL};
-    static const ets_parameter angle = {"two angles after 'roll'", ETS_ARG_INTEGER};
+    static const ets_parameter angle = {"FROM or TO, after 'roll'", ETS_ARG_INTEGER};
     ets_instruction *instruction = line->instruction;
     const ets_parameter *first = &direction;
     if (take_option(line, "accum", ETS_DIRECTION_IN_CELL)) {
@@ -137,6 +137,7 @@ void ets_refine_brush_model(ets_line *line) {
 
 void ets_refine_disablemessage(ets_line *line) {
     if (line->compiler->dialect == ETS_ET260 && line->count == 0) {
-        ets_fail(line, ETS_CODE_MISSING_ARGUMENT, ETS_NONE, "disablemessage lacks its NAME");
+        ets_fail(line, ETS_CODE_MISSING_ARGUMENT, ETS_NONE,
+                 "disablemessage is missing its argument NAME");
     }
 }

@@ -5,8 +5,8 @@
 #include <string.h>
 
 void ets_refine_wait(ets_line *line) {
-    static const ets_parameter shortest = {"shortest time (MIN)", ETS_ARG_INTEGER};
-    static const ets_parameter longest = {"longest time (MAX)", ETS_ARG_INTEGER};
+    static const ets_parameter shortest = {"MIN", ETS_ARG_INTEGER};
+    static const ets_parameter longest = {"MAX", ETS_ARG_INTEGER};
     line->taken = 0;
     if (ets_take_keyword(line, "random")) {
         line->instruction->op = ETS_OP_WAIT_RANDOM;
@@ -80,7 +80,8 @@ void ets_refine_main_objective(ets_line *line) {
         return;
     }
     if (line->count == 0) {
-        ets_fail(line, ETS_CODE_MISSING_ARGUMENT, ETS_NONE, "wm_set_main_objective lacks its NAME");
+        ets_fail(line, ETS_CODE_MISSING_ARGUMENT, ETS_NONE,
+                 "wm_set_main_objective is missing its argument NAME");
     } else if (line->count == 1) {
         line->instruction->op = ETS_OP_SET_MAIN_OBJECTIVE;
         line->instruction->operands[0].integer =

@@ -106,10 +106,11 @@ void ets_open_handler(ets_parser *parser, int event, int brace) {
     ets_block *block = current_block(parser);
     if (++block->handler_count == MAX_HANDLERS + 1) {
         ets_count_fault(
-            parser, ets_report(compiler, ETS_CODE_TOO_MANY_HANDLERS, ETS_WHEN_READ, parser->block,
-                               name_span,
-                               "block '%.60s' has more than the %d handlers that the game allows",
-                               block->name, MAX_HANDLERS));
+            parser,
+            ets_report(compiler, ETS_CODE_TOO_MANY_HANDLERS, ETS_WHEN_READ, parser->block,
+                       name_span,
+                       "block '%.60s' has more than %d handlers: move some to another block",
+                       block->name, MAX_HANDLERS));
     }
 }
 
@@ -147,11 +148,11 @@ static void add_statement(ets_parser *parser, int action, int first, int end, in
                                ets_report_unknown_action(compiler, statement, parser->block));
     }
     if (++handler->statement_count == MAX_ACTIONS + 1) {
-        ets_count_fault(parser,
-                        ets_report(compiler, ETS_CODE_TOO_MANY_ACTIONS, ETS_WHEN_READ,
-                                   parser->block, name_span,
-                                   "this handler has more than the %d actions that the game allows",
-                                   MAX_ACTIONS));
+        ets_count_fault(
+            parser,
+            ets_report(compiler, ETS_CODE_TOO_MANY_ACTIONS, ETS_WHEN_READ, parser->block, name_span,
+                       "this handler has more than %d actions: move some to another handler",
+                       MAX_ACTIONS));
     }
 }
 

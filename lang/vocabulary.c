@@ -142,7 +142,7 @@ int ets_report_unknown_action(ets_compiler *compiler, const ets_statement *state
     const char *source = ets_is_flooded(compiler) ? NULL : source_of(compiler, name);
     if (source) {
         return ets_report(compiler, ETS_CODE_FOREIGN_ACTION, ETS_WHEN_READ, block, span,
-                          "'%s' is an action of %s, unknown to %s", name, source,
+                          "'%s' is an action of %s, and %s does not have it", name, source,
                           dialect_names[compiler->dialect]);
     }
     ets_nearest nearest = {.word = name};
@@ -157,7 +157,7 @@ int ets_report_unknown_action(ets_compiler *compiler, const ets_statement *state
     bool only_case = nearest.best && nearest.distance == 0;
     int diagnostic = ets_report(compiler, ETS_CODE_UNKNOWN_ACTION, ETS_WHEN_READ, block, span,
                                 "unknown action '%.60s'%s", name,
-                                only_case ? ": letter case matters in an action's name" : "");
+                                only_case ? ": capital letters matter in an action's name" : "");
     if (!suggest_parting(compiler, diagnostic, name, span)) {
         ets_suggest(compiler, diagnostic, span, nearest.best);
     }
@@ -168,7 +168,7 @@ int ets_report_unknown_event(ets_compiler *compiler, const ets_handler *handler)
     const char *name = handler->name;
     ets_nearest nearest = {.word = name};
     const char *detail = ets_look_up_action(compiler, name)
-                             ? ": it is an action, and stands outside any handler"
+                             ? ": it is an action, but it is not inside a handler"
                              : "";
     for (const ets_event *event = ets_events; event < ets_events + ETS_EVENT_COUNT; event++) {
         if (in_dialect(event->dialects, compiler->dialect)) {

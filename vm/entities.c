@@ -199,11 +199,12 @@ void ets_reject(ets_vm *vm, const char *code, ets_failure failure, const ets_act
 
 void ets_reject_target(ets_vm *vm, const ets_actor *actor) {
     ets_reject(vm, "bad-map-entity", ETS_STOPS, actor,
-               "targets '%.80s', which is no entity's targetname", ets_spelling(vm, actor->target));
+               "targets '%.80s', but no entity has that targetname",
+               ets_spelling(vm, actor->target));
 }
 
 void ets_stop_without_slot(ets_vm *vm, const ets_definition *keys) {
-    ets_stop(vm, "table-full", ETS_NO_LOAD, keys, "the game has room for %d entities",
+    ets_stop(vm, "table-full", ETS_NO_LOAD, keys, "there are too many entities: the limit is %d",
              ETS_GAME_SLOTS);
 }
 
@@ -214,7 +215,8 @@ bool ets_allows_team(const ets_vm *vm, const ets_actor *actor, ets_team team) {
 
 void ets_use_actor(ets_vm *vm, ets_actor *actor, ets_use use) {
     if (use.activator == ETS_NOBODY && ets_needs_activator(actor)) {
-        ets_reject(vm, "needs-activator", ETS_CRASHES, actor, "is used with no player behind it");
+        ets_reject(vm, "needs-activator", ETS_CRASHES, actor,
+                   "acts on a player, but no player has used it");
     }
     if (ets_allows_team(vm, actor, ets_team_of_user(use.activator)) && ets_enter(vm)) {
         ets_life_of(actor)->use(vm, actor, use);

@@ -26,11 +26,11 @@ ets_outcome ets_do_alert(const ets_act *act) {
     for (ets_actor *actor = required(act); actor; actor = next_named(act, actor)) {
         if (!ets_is_usable(actor)) {
             ets_reject(act->vm, "unusable-entity", ETS_STOPS, actor,
-                       "cannot be used%s, and alertentity tries to",
+                       "cannot be used by alertentity%s",
                        ets_life_of(actor)->use ? " at this time" : "");
         } else if (ets_class_of(actor)->traits & ETS_NEEDS_USER) {
             ets_reject(act->vm, "needs-activator", ETS_CRASHES, actor,
-                       "cannot take a direct alertentity");
+                       "cannot be used directly by alertentity: put a target_relay between them");
         } else {
             ets_use_actor(act->vm, actor, (ets_use){ETS_NOBODY, ETS_NOBODY});
         }
@@ -116,8 +116,8 @@ ets_outcome ets_do_attach(const ets_act *act) {
             attached += vm->actors[entity].parent && vm->actors[entity].scriptname;
         }
         if (attached > MAX_ATTACHMENTS) {
-            ets_stop(vm, "table-full", ETS_STOPS, NULL, "the game allows %d attachments to tags",
-                     MAX_ATTACHMENTS);
+            ets_stop(vm, "table-full", ETS_STOPS, NULL,
+                     "too many entities use attachtotag: the limit is %d", MAX_ATTACHMENTS);
         }
     }
     return ETS_DONE;
@@ -130,7 +130,7 @@ ets_outcome ets_do_set_main_objective(const ets_act *act) {
         if (actor && actor->target == name_of(act)) {
             if (ets_role_of(actor) == ETS_ROLE_OBJECTIVE) {
                 ets_stop(vm, "missing-argument", ETS_STOPS, NULL,
-                         "wm_set_main_objective lacks its TEAM");
+                         "wm_set_main_objective is missing its argument TEAM");
             }
             break;
         }

@@ -40,13 +40,12 @@ void ets_begin_step(ets_vm *vm) {
 }
 
 static void stop_storm(ets_vm *vm) {
-    ets_stop(vm, "trigger-storm", ETS_NO_FAILURE, NULL,
-             "handlers keep starting each other without a wait; the server would hang");
+    ets_stop(vm, "trigger-storm", ETS_HANGS, NULL, "handlers keep starting each other: add a wait");
 }
 
 static void stop_recursion(ets_vm *vm) {
-    ets_stop(vm, "endless-recursion", ETS_NO_FAILURE, NULL,
-             "this chain of triggers or uses never waits and never ends; the server would crash");
+    ets_stop(vm, "endless-recursion", ETS_CRASHES, NULL,
+             "this loop of triggers or entities never ends: add a wait to it");
 }
 
 bool ets_spend(ets_vm *vm, int32_t work) {

@@ -74,7 +74,7 @@ ets_outcome ets_do_set_keys(const ets_act *act) {
     if (ets_is_legacy(vm) && ets_has_map(vm) && ets_role_of(self) == ETS_ROLE_OBJECTIVE &&
         vm->state->spawning_over && keys->pair_count > 0) {
         ets_reject(vm, "spawning-is-over", ETS_STOPS, self,
-                   "takes a 'set' only while the map loads");
+                   "allows 'set' only while the map loads");
         return ETS_DONE;
     }
     ets_symbol classname = self->classname;

@@ -68,7 +68,7 @@ static void check_keys(ets_vm *vm, const ets_definition *keys, const ets_actor *
         bool is_stand_in = !model && ets_keys_of(vm, actor)->pair_count == 0;
         if (!is_stand_in && (!model || *model != '*')) {
             ets_reject(vm, "bad-map-entity", ETS_NO_LOAD, actor,
-                       "needs a brush, a 'model' such as *12");
+                       "must be a brush, with a 'model' such as *12");
         }
     }
 }
@@ -85,8 +85,8 @@ static void remember(ets_vm *vm, ets_ref definition) {
     if (symbol && (traits & ETS_IS_MARKER)) {
         name->marker = name->marker ? name->marker : definition;
         if (++vm->state->marker_count > MAX_MARKERS) {
-            ets_stop(vm, "table-full", ETS_NO_LOAD, keys, "the game allows %d markers",
-                     MAX_MARKERS);
+            ets_stop(vm, "table-full", ETS_NO_LOAD, keys,
+                     "there are too many markers: the limit is %d", MAX_MARKERS);
         }
     } else if (symbol && (traits & ETS_IS_SPLINE)) {
         name->spline = name->spline ? name->spline : definition;
@@ -111,8 +111,9 @@ static void fill_table(ets_vm *vm, int table, ets_symbol entry, const ets_instru
     }
     *marks |= tables[table].mark;
     if (++vm->state->table_sizes[table] > tables[table].most && !ets_has_faulted(vm)) {
-        ets_stop(vm, "table-full", ETS_NO_LOAD, NULL, "the game has room for %d different %s",
-                 tables[table].most, tables[table].what);
+        ets_stop(vm, "table-full", ETS_NO_LOAD, NULL,
+                 "there are too many different %s: the limit is %d", tables[table].what,
+                 tables[table].most);
         vm->fault.statement = at->statement;
     }
 }
@@ -227,14 +228,14 @@ static void check_links(ets_vm *vm, const ets_definition *keys) {
     if (parent && !is_gone_at_once(vm, keys) && !ets_first_targeted(vm, parent) &&
         !ets_is_left_out(keys)) {
         ets_stop(vm, "bad-map-entity", ETS_NO_LOAD, keys,
-                 "no entity has the targetname '%.80s', which a damageparent names",
+                 "this entity's damageparent is '%.80s', but no entity has that targetname",
                  ets_spelling(vm, parent));
     }
     ets_symbol target = ets_symbol_of(keys, ETS_KEY_TARGET);
     if (keys->class_id == ETS_CLASS_DEBRIS && !ets_first_targeted(vm, target) &&
         !ets_is_left_out(keys)) {
         ets_stop(vm, "bad-map-entity", ETS_NO_LOAD, keys,
-                 "no entity has the targetname '%.80s', which a func_debris targets",
+                 "this func_debris targets '%.80s', but no entity has that targetname",
                  ets_spelling(vm, target));
     }
 }
@@ -247,8 +248,8 @@ void ets_load_map(ets_vm *vm) {
     for (int index = first; index < end && !ets_has_faulted(vm); index++) {
         if (state->spawning_over) {
             ets_stop(vm, "spawning-is-over", ETS_NO_LOAD, &vm->definitions[index],
-                     "a 'set' that changes a classname has ended the load before this entity could "
-                     "spawn");
+                     "this entity cannot spawn after a 'set' has changed a classname: use "
+                     "classname_nospawn there");
             state->spawning_over = !ets_recover(vm);
         }
         ets_begin_step(vm);

@@ -26,9 +26,8 @@ ets_outcome ets_do_wait_random(const ets_act *act) {
     int64_t chances = ((int64_t)ets_adjusted_wait(vm, longest) - ets_adjusted_wait(vm, shortest)) /
                       ETS_STANDARD_FRAME_MS;
     if (chances == 0) {
-        ets_stop(vm, "wait-random-crash", ETS_NO_FAILURE, NULL,
-                 "wait random needs its two times at least 50 ms apart; the server divides by zero "
-                 "and crashes");
+        ets_stop(vm, "wait-random-crash", ETS_CRASHES, NULL,
+                 "wait random divides by zero: make MAX at least 50 more than MIN");
         return ETS_DONE;
     }
     uint32_t outcomes = (uint32_t)(chances < 0 ? -chances : chances);

@@ -18,7 +18,7 @@ static bool check_team_name(ets_checker *checker, int statement, int index, cons
     ets_draft *draft = ets_flag_line(
         checker, ETS_CODE_TEAM_BY_NAME, statement, index,
         word > 0 ? "a team is a number, and '%s' reads as 0, which is Axis; write 1 for the Allies"
-                 : "a team is a number; '%s' works only because any word reads as 0",
+                 : "a team is a number; '%s' works only because any word reads as 0, so write 0",
         text);
     ets_set_severity(draft, word > 0 ? ETS_WARNING : ETS_NOTE);
     ets_add_fix(draft, draft->finding.diagnostic.span, word > 0 ? "1" : "0");
@@ -50,10 +50,10 @@ static void check_number(ets_checker *checker, int statement, int index) {
                             : ets_arena_format(&checker->scratch, "%d",
                                                (int)ets_integer_in(checker->tree->dialect, text));
     ets_draft *draft = ets_flag_line(checker, ETS_CODE_MISREAD_NUMBER, statement, index,
-                                     "the game reads '%.40s' as %s, since it %s", text, value,
+                                     "the game reads '%.40s' as %s, because it %s", text, value,
                                      !fits         ? "does not fit in 32 bits"
-                                     : well_formed ? "wants a whole number here"
-                                                   : "wants a number here");
+                                     : well_formed ? "needs a whole number here"
+                                                   : "needs a number here");
     /* Half a degree or unit is lost on nobody, but `wait 1.5` was meant in seconds. */
     const ets_instruction *instruction = ets_code_of(checker, statement);
     if (well_formed && !ets_has_cell(instruction) && !ets_has_trait(instruction, ETS_IS_WAIT)) {
@@ -67,8 +67,8 @@ static void check_respawn(ets_checker *checker, int statement) {
     int32_t ms = ets_code_of(checker, statement)->operands[1].integer;
     if (ms < 1000 || ms % 1000 != 0) {
         ets_flag_line(checker, ETS_CODE_MISREAD_NUMBER, statement, 0,
-                      "the game writes 000 after '%.40s' and reads that as %d ms between "
-                      "reinforcements; give whole seconds",
+                      "the game writes 000 after '%.40s' and reads that as %d ms between respawns; "
+                      "write whole seconds",
                       text, (int)ms);
     }
 }
@@ -80,19 +80,18 @@ static void check_random_wait(ets_checker *checker, int statement) {
     int64_t most = instruction->operands[1].integer;
     if (most < least) {
         ets_flag_line(checker, ETS_CODE_ODD_VALUE, statement, 2,
-                      "MAX is below MIN, so this wait always lasts %d ms", (int)least);
+                      "MAX is less than MIN, so this wait always lasts %d ms", (int)least);
     } else if (most - least < ETS_STANDARD_FRAME_MS && most >= 0 &&
                !(checker->startup->lines[statement] & ETS_LINE_FAULTED)) {
         /* The first frames of a round are twice as long, so there the load has the last word. */
         bool meets_a_frame = most / ETS_STANDARD_FRAME_MS * ETS_STANDARD_FRAME_MS >= least;
         bool certain = meets_a_frame && !checker->facts[instruction->handler].at_load;
-        ets_draft *draft = ets_flag_line(
-            checker, ETS_CODE_WAIT_RANDOM_CRASH, statement, ETS_NONE,
-            "with MIN and MAX less than 50 apart, wait random divides by zero%s",
-            certain
-                ? ""
-                : "; the server crashes if a frame falls between the two, which depends on sv_fps");
-        draft->failure = certain ? ETS_STOPS : ETS_NO_FAILURE;
+        ets_draft *draft =
+            ets_flag_line(checker, ETS_CODE_WAIT_RANDOM_CRASH, statement, ETS_NONE,
+                          "wait random %s by zero: make MAX at least 50 more than MIN",
+                          certain ? "divides" : "can divide");
+        draft->failure = ETS_CRASHES;
+        draft->ending = certain ? NULL : " at some values of sv_fps";
         ets_set_severity(draft, certain ? ETS_ERROR : ETS_WARNING);
     }
 }
@@ -103,7 +102,7 @@ static void check_charge_time(ets_checker *checker, int statement) {
     const char *class = checker->tree->statements[statement].arguments[1].text;
     if (ets_word_index(classes, class) == ETS_NONE) {
         ets_draft *draft = ets_flag_line(checker, ETS_CODE_ODD_VALUE, statement, 1,
-                                         "'%.40s' is no class of player", class);
+                                         "'%.40s' is not a player class", class);
         draft->effect = "this line does nothing";
         ets_propose(checker, draft, ets_nearest_listed(checker, classes, class));
     } else if (operands[0].integer != ETS_AXIS && operands[0].integer != ETS_ALLIES) {
@@ -112,7 +111,7 @@ static void check_charge_time(ets_checker *checker, int statement) {
             "the game does not check this team, and writes over other data; it must be 0 or 1");
     } else if (operands[2].real < 0 || operands[2].real > 1) {
         ets_flag_line(checker, ETS_CODE_ODD_VALUE, statement, 2,
-                      "the factor is cut to the range from 0 to 1");
+                      "the game limits this factor to the range from 0 to 1");
     }
 }
 
@@ -124,7 +123,7 @@ static void check_team(ets_checker *checker, int statement, int index) {
         !ets_is_action(checker, statement, "wm_set_main_objective") &&
         !ets_is_action(checker, statement, "setchargetimefactor")) {
         ets_flag_line(checker, ETS_CODE_ODD_VALUE, statement, index,
-                      "the teams are 0 (Axis) and 1 (Allies); the game takes %d for the Allies",
+                      "the teams are 0 (Axis) and 1 (Allies); the game reads %d as Allies",
                       (int)team);
     }
 }
@@ -136,18 +135,19 @@ static void check_values(ets_checker *checker, int statement) {
         check_random_wait(checker, statement);
     } else if (instruction->op == ETS_OP_WAIT && instruction->operands[0].integer > 2000000000) {
         ets_flag_line(checker, ETS_CODE_ODD_VALUE, statement, 0,
-                      "a wait this long overflows the server's clock, and then ends at once");
+                      "this wait is too long for the server's clock, so it ends at once");
     } else if (ets_starts_move(instruction) &&
                instruction->operands[instruction->op == ETS_OP_GO_TO_MARKER ? 1 : 2].real <= 0) {
-        ets_flag_line(checker, ETS_CODE_ODD_VALUE, statement, ETS_NONE,
-                      "a move needs a speed above 0; how long this one takes is an accident");
+        ets_flag_line(
+            checker, ETS_CODE_ODD_VALUE, statement, ETS_NONE,
+            "a move needs a speed greater than 0; nobody can say how long this one takes");
     } else if (instruction->op == ETS_OP_FINISH_MOVE) {
         ets_flag_line(checker, ETS_CODE_ODD_VALUE, statement, ETS_NONE,
                       "%s without arguments moves nothing", line->action->name);
     } else if (instruction->op == ETS_OP_NOTHING && *line->action->name == 'w') {
         ets_flag_line(
             checker, ETS_CODE_MISREAD_NUMBER, statement, ETS_NONE,
-            "the game refuses a value that holds ';', '\\' or '\"', so this %s does nothing",
+            "the game ignores a value that contains ';', '\\' or '\"', so this %s does nothing",
             line->action->name);
     } else if (instruction->op == ETS_OP_EFFECT &&
                ets_is_action(checker, statement, "setchargetimefactor")) {
@@ -159,9 +159,10 @@ static void flag_unquoted(ets_checker *checker, int statement, int first) {
     const ets_statement *line = &checker->tree->statements[statement];
     const ets_argument *message = &line->arguments[first];
     ets_span span = {message->span.start, line->span.end};
-    ets_draft *draft = ets_flag(
-        checker, ETS_CODE_UNQUOTED_MESSAGE, ets_block_of(checker, statement), span,
-        "players see only '%.60s': a message must be in one pair of plain quotes", message->text);
+    ets_draft *draft =
+        ets_flag(checker, ETS_CODE_UNQUOTED_MESSAGE, ets_block_of(checker, statement), span,
+                 "players see only '%.60s': put the whole message in one pair of straight quotes",
+                 message->text);
     draft->cause = "";
     const char *text = checker->tree->text + span.start;
     int length = (int)(span.end - span.start);
@@ -192,7 +193,7 @@ static void check_surplus(ets_checker *checker, int statement, int index) {
     const ets_action_row *row = ets_row_of(checker->script, line->action);
     if (row && row->refine == ets_refine_whole_name) {
         ets_flag_line(checker, ETS_CODE_SURPLUS_ARGUMENT, statement, index,
-                      "%s takes all the rest of its line as one name, and that includes '%.40s'",
+                      "%s reads the rest of its line as one name, and that includes '%.40s'",
                       action, word);
         return;
     }
@@ -214,7 +215,8 @@ static void check_surplus(ets_checker *checker, int statement, int index) {
     ets_draft *draft = ets_flag_line(
         checker, near ? ETS_CODE_SURPLUS_ARGUMENT : ETS_CODE_IGNORED_ARGUMENT, statement, index,
         "%s ignores '%.40s'%s", action, word,
-        ets_code_of(checker, statement)->op == ETS_OP_REMOVE ? ": it frees its own entity" : "");
+        ets_code_of(checker, statement)->op == ETS_OP_REMOVE ? ": it always removes its own entity"
+                                                             : "");
     draft->cause = near ? NULL : action;
     ets_propose(checker, draft, near);
 }

@@ -72,11 +72,11 @@ static void flag_never_written(ets_checker *checker, int statement, unsigned wri
     const char *verb = ets_is_trigger(instruction)  ? "triggers"
                        : ets_may_abort(instruction) ? "aborts"
                                                     : "waits";
-    ets_draft *draft = ets_flag_line(
-        checker, ETS_CODE_ACCUM_NEVER_WRITTEN, statement, ETS_NONE,
-        "%s, so it is always 0 and this line %s %s%s", cell,
-        acts_on_zero(instruction) ? "always" : "never", verb,
-        own && (written_globally >> index & 1U) ? "; was it meant to be globalaccum?" : "");
+    ets_draft *draft =
+        ets_flag_line(checker, ETS_CODE_ACCUM_NEVER_WRITTEN, statement, ETS_NONE,
+                      "%s, so it is always 0 and this line %s %s%s", cell,
+                      acts_on_zero(instruction) ? "always" : "never", verb,
+                      own && (written_globally >> index & 1U) ? "; should it be globalaccum?" : "");
     draft->cause = cell;
 }
 
@@ -99,7 +99,7 @@ static void check_cvar(ets_checker *checker, int statement) {
     if (instruction->op == ETS_OP_NOTHING) {
         ets_flag_line(
             checker, ETS_CODE_CVAR_NO_EFFECT, statement, 1,
-            "'cvar ... %s' does nothing: the game works out the new value, and never stores it",
+            "'cvar ... %s' does nothing: the game never stores the new value; use a globalaccum",
             arguments[1].text)
             ->cause = "";
     } else if (instruction->op == ETS_OP_BUMP_CVAR && is_server_cvar(arguments[0].text)) {
@@ -122,15 +122,16 @@ static void check_bounds(ets_checker *checker, int statement) {
         uint32_t bit = (uint32_t)ets_integer_of(line->arguments[2].text);
         if (bit > 31) {
             ets_flag_line(checker, ETS_CODE_BIT_OUT_OF_RANGE, statement, 2,
-                          "an accum has the bits 0 to 31; most servers take %.20s for bit %d",
+                          "an accum has the bits 0 to 31; most servers read %.20s as bit %d",
                           line->arguments[2].text, (int)(bit % 32));
         }
     }
     if (checker->tree->dialect == ETS_ET260 && instruction->scope == ETS_GLOBAL_ACCUM &&
         instruction->operands[0].integer >= GLOBAL_ACCUMS_IN_ET260) {
-        ets_flag_line(checker, ETS_CODE_STRAY_WRITE, statement, ETS_NONE,
-                      "ET 2.60 has only the global accums 0 to 7; number %d lies over other data",
-                      (int)instruction->operands[0].integer);
+        ets_flag_line(
+            checker, ETS_CODE_STRAY_WRITE, statement, ETS_NONE,
+            "ET 2.60 has only the global accums 0 to 7; number %d uses the memory of other data",
+            (int)instruction->operands[0].integer);
     }
 }
 

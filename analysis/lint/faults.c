@@ -70,7 +70,7 @@ static void take_line_fault(ets_checker *checker, const ets_fault *fault, ets_co
     if (missing && is_trial && (known & ETS_WAS_REMOVED)) {
         draft->aside = "the map has one, but it is removed in the first seconds";
         if (!ets_surely_runs_late(checker, statement)) {
-            ets_demote(checker, draft, "unless something keeps this line from running");
+            ets_demote(checker, draft, "if this line runs after that");
         }
     } else if (missing && argument != ETS_NONE) {
         ets_explain_name(checker, draft, &line->arguments[argument]);
@@ -84,10 +84,10 @@ static void take_class_change(ets_checker *checker) {
         return;
     }
     checker->startup->lines[statement] |= ETS_LINE_FAULTED;
-    ets_draft *draft =
-        ets_flag(checker, ETS_CODE_SPAWNING_IS_OVER, ets_block_of(checker, statement),
-                 checker->tree->statements[statement].name_span,
-                 "a change of classname ends the load, before the next entity can spawn");
+    ets_draft *draft = ets_flag(
+        checker, ETS_CODE_SPAWNING_IS_OVER, ets_block_of(checker, statement),
+        checker->tree->statements[statement].name_span,
+        "no more entities can spawn after 'set' changes a classname: use classname_nospawn");
     draft->failure = ETS_NO_LOAD;
     if (!checker->config->map) {
         ets_demote(checker, draft, "if the entity had another class");
@@ -118,8 +118,7 @@ static bool blame_create(ets_checker *checker, const ets_fault *fault) {
         if (statement != ETS_NONE) {
             checker->startup->lines[statement] |= ETS_LINE_FAULTED;
             flag_fault(checker, ETS_CODE_TABLE_FULL, ets_block_of(checker, statement),
-                       checker->tree->statements[statement].name_span,
-                       "with the map's own, this makes one too many: ");
+                       checker->tree->statements[statement].name_span, "with this create, ");
             return true;
         }
     }
@@ -136,7 +135,7 @@ static void take_map_fault(ets_checker *checker, const ets_fault *fault, ets_cod
     ets_draft *draft = flag_fault(checker, code, ETS_NONE, (ets_span){0, 0}, "");
     draft->finding.map_line = checker->config->map && fault->map_line < 1 ? 1 : fault->map_line;
     if (checker->startup->stage == ETS_REVEALING) {
-        ets_demote(checker, draft, "once a setstate had shown this entity");
+        ets_demote(checker, draft, "if a setstate showed this entity");
     }
 }
 

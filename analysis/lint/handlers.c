@@ -46,10 +46,11 @@ static ets_span header_of(const ets_handler *handler) {
 static void flag_duplicate_block(ets_checker *checker, const ets_block *block,
                                  const ets_block *first) {
     bool harmless = is_copy(checker->tree, first, block);
-    ets_draft *draft = ets_flag(checker, ETS_CODE_DUPLICATE_BLOCK, ETS_NONE, block->name_span,
-                                "this second block '%.60s' never runs%s", block->name,
-                                harmless ? ", but it adds nothing to the first"
-                                         : ": the game reads only the first of a name");
+    ets_draft *draft =
+        ets_flag(checker, ETS_CODE_DUPLICATE_BLOCK, ETS_NONE, block->name_span,
+                 "this second block '%.60s' never runs%s", block->name,
+                 harmless ? ", but it adds nothing to the first"
+                          : ": the game reads only the first block with a name; join the two");
     ets_add_note(draft, first->name_span, "the first is here");
     ets_set_severity(draft, harmless ? ETS_NOTE : ETS_WARNING);
     draft->cause = harmless ? "" : NULL;
@@ -75,16 +76,17 @@ static void flag_shadowed(ets_checker *checker, const ets_handler *handler,
                           const ets_handler *first) {
     bool duplicate = ets_same_name(handler->parameters, first->parameters);
     const char *reason =
-        duplicate ? "an earlier one is just the same"
+        duplicate ? "an earlier one is the same"
         : handler->event->match == ETS_MATCH_ANY
-            ? "the game ignores what follows this event's name, and takes the first"
-            : "an earlier one takes all its events";
+            ? "the game ignores what follows this event's name, and runs the first handler"
+            : "an earlier one gets all its events; move this one above it";
     bool harmless = stands_in_for(checker->tree, first, handler);
-    ets_draft *draft =
-        ets_flag(checker, duplicate ? ETS_CODE_DUPLICATE_HANDLER : ETS_CODE_SHADOWED_HANDLER,
-                 handler->block, header_of(handler), "the handler '%s%s%.60s' never runs: %s",
-                 handler->event->name, *handler->parameters ? " " : "", handler->parameters,
-                 duplicate && !harmless ? "the game takes only the first of a name" : reason);
+    ets_draft *draft = ets_flag(
+        checker, duplicate ? ETS_CODE_DUPLICATE_HANDLER : ETS_CODE_SHADOWED_HANDLER, handler->block,
+        header_of(handler), "the handler '%s%s%.60s' never runs: %s", handler->event->name,
+        *handler->parameters ? " " : "", handler->parameters,
+        duplicate && !harmless ? "the game runs only the first handler with a name; join the two"
+                               : reason);
     ets_add_note(draft, header_of(first), "this one runs instead");
     ets_set_severity(draft, harmless ? ETS_NOTE : ETS_WARNING);
     draft->cause = harmless ? "" : NULL;
@@ -103,7 +105,8 @@ static void check_parameter(ets_checker *checker, const ets_handler *handler) {
     if (event->match == ETS_MATCH_THRESHOLD && ets_integer_of(handler->parameters) == 0 &&
         *handler->parameters != '0') {
         ets_flag(checker, ETS_CODE_MISREAD_NUMBER, handler->block, handler->parameter_span,
-                 "the game reads '%.40s' as 0, since it wants a number here", handler->parameters);
+                 "the game reads '%.40s' as 0, because it needs a number here",
+                 handler->parameters);
     }
     if (event->match != ETS_MATCH_TEXT || !event->sent_with ||
         ets_word_index(event->sent_with, handler->parameters) != ETS_NONE) {
@@ -111,10 +114,10 @@ static void check_parameter(ets_checker *checker, const ets_handler *handler) {
     }
     const char *near = ets_nearest_listed(checker, event->sent_with, handler->parameters);
     bool is_first_stage = ets_same_name(handler->parameters, "stage1");
-    ets_draft *draft = ets_flag(
-        checker, ETS_CODE_EVENT_NEVER_SENT, handler->block, handler->parameter_span,
-        "this handler never runs: the game sends %s only with one of: %s%s", event->name,
-        event->sent_with, is_first_stage ? "; the loss of the first stage is 'death'" : "");
+    ets_draft *draft =
+        ets_flag(checker, ETS_CODE_EVENT_NEVER_SENT, handler->block, handler->parameter_span,
+                 "this handler never runs: the game sends %s only with one of: %s%s", event->name,
+                 event->sent_with, is_first_stage ? "; use 'death' for the first stage" : "");
     ets_propose(checker, draft, is_first_stage ? NULL : near);
 }
 
@@ -204,9 +207,10 @@ void ets_lint_blocks(ets_checker *checker) {
             flag_without_entity(checker, block);
         } else if (block->standing == ETS_BLOCK_HIDDEN &&
                    checker->script->search_fault == ETS_NONE) {
-            ets_flag(checker, ETS_CODE_TEXT_NEVER_READ, ETS_NONE, block->name_span,
-                     "the game never finds block '%.60s', for a stray brace or \"\" above it",
-                     block->name)
+            ets_flag(
+                checker, ETS_CODE_TEXT_NEVER_READ, ETS_NONE, block->name_span,
+                "the game never finds block '%.60s', because of an extra brace or \"\" above it",
+                block->name)
                 ->cause = "hidden";
         } else {
             check_handlers(checker, block);

@@ -28,10 +28,10 @@ static void check_self_triggers(ets_checker *checker, const ets_handler *handler
         int lost = first_that_matters(checker, at + 1, handler);
         if (lost != ETS_NONE) {
             const ets_statement *call = &checker->tree->statements[at];
-            ets_draft *draft = ets_flag_line(
-                checker, ETS_CODE_UNREACHABLE_CODE, lost, ETS_NONE,
-                "this never runs: 'trigger %.60s %.60s' always waits, which ends this handler",
-                call->arguments[0].text, call->arguments[1].text);
+            ets_draft *draft = ets_flag_line(checker, ETS_CODE_UNREACHABLE_CODE, lost, ETS_NONE,
+                                             "this never runs: 'trigger %.60s %.60s' always waits, "
+                                             "which ends this handler; move the trigger to the end",
+                                             call->arguments[0].text, call->arguments[1].text);
             ets_add_note(draft, checker->tree->statements[checker->facts[callee].first_wait].span,
                          "it waits here, and an entity runs only one handler at a time");
             draft->cause = checker->tree->blocks[handler->block].name;
@@ -91,10 +91,11 @@ static void check_death(ets_checker *checker, const ets_handler *handler) {
     bool guessed = !checker->config->map;
     ets_draft *draft =
         ets_flag_line(checker, ETS_CODE_WAIT_AFTER_DEATH, wait, ETS_NONE,
-                      guessed ? "if this is the block of a %s, that is freed %s its death, and "
-                                "nothing after this wait runs"
-                              : "a %s is freed %s its death, so nothing after this wait runs",
-                      use->freed_class, use->ms_after_death > 0 ? "100 ms after" : "upon");
+                      guessed ? "if this entity is a %s, it is removed %s its death, and nothing "
+                                "after this wait runs; wait in a handler of game_manager instead"
+                              : "a %s is removed %s its death, so nothing after this wait runs; "
+                                "wait in a handler of game_manager instead",
+                      use->freed_class, use->ms_after_death > 0 ? "100 ms after" : "at");
     /* A construction that starts built has just the same handlers, and stays. */
     if (guessed && !ets_decides_round(checker, handler)) {
         ets_set_severity(draft, ETS_NOTE);
@@ -108,11 +109,10 @@ static void check_removal(ets_checker *checker, const ets_handler *handler) {
         }
         int wait = fatal_wait(checker, handler, at, REMOVAL_MS);
         if (wait != ETS_NONE) {
-            ets_add_note(
-                ets_flag_line(
-                    checker, ETS_CODE_WAIT_AFTER_REMOVE, wait, ETS_NONE,
-                    "this entity is freed 100 ms after 'remove', so nothing after this wait runs"),
-                checker->tree->statements[at].span, "it is removed here");
+            ets_add_note(ets_flag_line(checker, ETS_CODE_WAIT_AFTER_REMOVE, wait, ETS_NONE,
+                                       "this entity is gone 100 ms after 'remove', so nothing "
+                                       "after this wait runs; put 'remove' last"),
+                         checker->tree->statements[at].span, "it is removed here");
         }
         return;
     }
@@ -126,7 +126,8 @@ static void check_moves(ets_checker *checker, const ets_handler *handler) {
             ets_draft *draft = ets_flag_line(checker, ETS_CODE_MOVE_HELD_UP, at, ETS_NONE,
                                              "this move never happens: it only waits until the one "
                                              "before it is over; add 'wait' to that one");
-            ets_add_note(draft, checker->tree->statements[under_way].span, "this one is under way");
+            ets_add_note(draft, checker->tree->statements[under_way].span,
+                         "this move has not finished");
         }
         if (ets_starts_move(instruction)) {
             under_way =

@@ -57,10 +57,11 @@ void ets_explain_name(ets_checker *checker, ets_draft *draft, const ets_argument
         return;
     }
     const char *targetname = ets_map_value(other, "targetname");
-    draft->aside = ets_arena_format(scratch,
-                                    *targetname ? "that is the scriptname of '%.60s'"
-                                                : "that is the scriptname of one that has none",
-                                    targetname);
+    draft->aside =
+        ets_arena_format(scratch,
+                         *targetname ? "that is the scriptname of '%.60s'"
+                                     : "that is the scriptname of an entity without a targetname",
+                         targetname);
     if (*targetname) {
         ets_replace_with(checker, draft, targetname);
     }
@@ -68,8 +69,8 @@ void ets_explain_name(ets_checker *checker, ets_draft *draft, const ets_argument
 
 static void flag_too_early(ets_checker *checker, int statement, ets_span span) {
     ets_flag(checker, ETS_CODE_TOO_EARLY, ets_block_of(checker, statement), span,
-             "this runs during the load, before the entity that it means has spawned, and so does "
-             "nothing; put a 'wait 200' before it")
+             "this runs while the map loads, before that entity has spawned, so it does nothing; "
+             "put a 'wait 200' before it")
         ->cause = "";
 }
 
@@ -121,9 +122,10 @@ static void check_spawn_point(ets_checker *checker, int statement) {
     if (owner == ETS_NO_TEAM || owner == team) {
         return;
     }
-    ets_flag_line(checker, ETS_CODE_ENEMY_AUTOSPAWN, statement, 0,
-                  "this sends the %s to '%.60s', which belongs to the %s and never changes hands",
-                  teams[team], line->arguments[0].text, teams[owner]);
+    ets_flag_line(
+        checker, ETS_CODE_ENEMY_AUTOSPAWN, statement, 0,
+        "this sends the %s to '%.60s', which belongs to the %s and never changes its owner",
+        teams[team], line->arguments[0].text, teams[owner]);
 }
 
 static void check_hosts_block(ets_checker *checker, int statement, int argument, ets_symbol name) {

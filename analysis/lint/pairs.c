@@ -35,7 +35,7 @@ static void flag_late_create(ets_checker *checker, int statement) {
     draft->failure = ETS_STOPS;
     if (wait < statement) {
         ets_add_note(draft, checker->tree->statements[wait].span,
-                     "the load is over by the end of this wait");
+                     "the map has finished loading after this wait");
     }
 }
 
@@ -44,7 +44,7 @@ static void check_allowteams(ets_checker *checker, int statement, int value) {
     if (!ets_name_contains(teams, "axis") && !ets_name_contains(teams, "allies") &&
         !ets_name_contains(teams, "cvops")) {
         ets_flag_line(checker, ETS_CODE_ODD_VALUE, statement, value,
-                      "allowteams takes the words axis, allies and cvops; '%.40s' restricts nobody",
+                      "allowteams needs the words axis, allies or cvops; '%.40s' allows everyone",
                       teams);
     }
 }
@@ -55,7 +55,7 @@ static void check_set_key(ets_checker *checker, int statement, int index) {
     const ets_key *key = ets_find_key(checker->tree->dialect, name);
     if (key && key->field == ETS_KEY_TARGETNAME && legacy) {
         ets_flag_line(checker, ETS_CODE_SET_TARGETNAME, statement, index,
-                      "after this, ET: Legacy finds the entity by neither its old targetname nor "
+                      "after this, ET: Legacy cannot find the entity by its old targetname or by "
                       "its new one");
     }
     if (key || (legacy && ets_same_name(name, "classname_nospawn"))) {

@@ -43,18 +43,17 @@ static void check_timelimit_handler(ets_checker *checker, int index) {
         ets_draft *draft =
             ets_flag_line(checker, ETS_CODE_ENDROUND_AT_TIMELIMIT, end, ETS_NONE,
                           "the game ends the round itself after timelimit_hit; %s",
-                          twice ? "ET 2.60 now ends and scores it twice"
+                          twice ? "ET 2.60 ends and scores it twice, so remove this line"
                                 : "this ends it a second time, which ET: Legacy ignores");
         ets_set_severity(draft, twice ? ETS_WARNING : ETS_NOTE);
         ets_add_fix(draft, draft->finding.diagnostic.span, "");
     }
     int late = next_of(checker, handler, wait, ETS_WINNER);
     if (late != ETS_NONE) {
-        ets_add_note(
-            ets_flag_line(
-                checker, ETS_CODE_WINNER_TOO_LATE, late, ETS_NONE,
-                "the round ends as soon as timelimit_hit waits, so this winner does not count"),
-            checker->tree->statements[wait].span, "it waits here");
+        ets_add_note(ets_flag_line(checker, ETS_CODE_WINNER_TOO_LATE, late, ETS_NONE,
+                                   "the round ends as soon as timelimit_hit waits, so this winner "
+                                   "does not count; move it above the wait"),
+                     checker->tree->statements[wait].span, "it waits here");
     }
 }
 
@@ -62,11 +61,10 @@ static void check_order(ets_checker *checker, const ets_handler *handler) {
     int end = next_of(checker, handler, handler->first_statement, ETS_ENDING);
     int late = end == ETS_NONE ? ETS_NONE : next_of(checker, handler, end, ETS_WINNER);
     if (late != ETS_NONE) {
-        ets_add_note(
-            ets_flag_line(
-                checker, ETS_CODE_WINNER_TOO_LATE, late, ETS_NONE,
-                "the result is the winner as it stands at wm_endround, so this one does not count"),
-            checker->tree->statements[end].span, "the round ends here");
+        ets_add_note(ets_flag_line(checker, ETS_CODE_WINNER_TOO_LATE, late, ETS_NONE,
+                                   "this winner is set after wm_endround, so it does not count; "
+                                   "move it above wm_endround"),
+                     checker->tree->statements[end].span, "the round ends here");
     }
 }
 
@@ -89,12 +87,11 @@ static bool changes_in_play(const ets_checker *checker, ets_opcode op, bool at_t
 
 static void flag_no_winner(ets_checker *checker, int statement) {
     bool changes = changes_in_play(checker, ETS_OP_SET_WINNER, false);
-    ets_draft *draft =
-        ets_flag_line(checker, ETS_CODE_NO_DEFAULT_WINNER, statement, ETS_NONE,
-                      "while the winner is -1, the time limit does not end the round and "
-                      "timelimit_hit does not run; %s",
-                      changes ? "play goes on until one side has done enough to be named the winner"
-                              : "name the team that wins on time");
+    ets_draft *draft = ets_flag_line(checker, ETS_CODE_NO_DEFAULT_WINNER, statement, ETS_NONE,
+                                     "while the winner is -1, the time limit does not end the "
+                                     "round and timelimit_hit does not run; %s",
+                                     changes ? "the round goes on until the script sets a winner"
+                                             : "set the team that wins when time runs out");
     ets_set_severity(draft, changes ? ETS_NOTE : ETS_WARNING);
 }
 
@@ -119,13 +116,14 @@ static void check_defender(ets_checker *checker, const ets_round *round) {
     const char *defender = team_names[round->defender];
     ets_draft *draft = ets_flag_line(
         checker, ETS_CODE_DEFENDER_MISMATCH, place, ETS_NONE,
-        "%s win on time, but %s; in stopwatch a quick win by %s then sets no time to beat", winner,
+        "%s win when time runs out, but %s; in stopwatch, a win by %s then sets no time to beat",
+        winner,
         stated == ETS_NONE
-            ? "without 'wm_set_defending_team 1' the game takes Axis for the defenders"
-            : ets_arena_format(&checker->scratch, "%s are named the defenders", defender),
+            ? "without 'wm_set_defending_team 1' Axis are the defenders"
+            : ets_arena_format(&checker->scratch, "%s are set as the defenders", defender),
         defender);
     if (stated != ETS_NONE && stated != place) {
-        ets_add_note(draft, checker->tree->statements[stated].span, "they are named here");
+        ets_add_note(draft, checker->tree->statements[stated].span, "they are set here");
     }
 }
 

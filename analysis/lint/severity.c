@@ -40,7 +40,8 @@ static void name_who_reads_on(ets_checker *checker, ets_draft *draft) {
     if (checker->config->map && startup->without_block.count > 0 &&
         draft->finding.diagnostic.span.start >= startup->junk_from) {
         draft->ending = ets_arena_format(
-            &checker->scratch, ", since '%.60s' has no block and so reads to the end of the file",
+            &checker->scratch,
+            ", because the game reads to the end of the file to find a block for '%.60s'",
             startup->without_block.items[0]);
     }
 }
@@ -56,8 +57,9 @@ static void settle_error(ets_checker *checker, reading read, ets_draft *draft) {
         name_who_reads_on(checker, draft);
     } else if (on_the_way) {
         ets_demote(checker, draft,
-                   checker->config->map ? "if an entity had to look past here for its block"
-                                        : "if it had an entity without a block, as nearly all do");
+                   checker->config->map
+                       ? "if an entity's block came after this place, or was missing"
+                       : "if one of its entities had no block, which is true of almost every map");
     } else {
         ets_demote(checker, draft, "if an entity used this block");
         draft->cause = "unused";

@@ -74,7 +74,7 @@ static void read_directive(reader *r, ets_span comment) {
     const char *word = verb == ETS_NONE ? "" : next_word(r);
     if (!*word) {
         ets_flag(r->checker, ETS_CODE_BAD_DIRECTIVE, ETS_NONE, comment,
-                 "this comment silences nothing; write '" MARK " ignore CODE' or '" MARK
+                 "this comment hides no message; write '" MARK " ignore CODE' or '" MARK
                  " ignore-file CODE'");
         return;
     }

@@ -43,7 +43,8 @@ static void look_for_lone_return(ets_checker *checker, uint32_t start, uint32_t 
     if (*next && *next != '\n' && strncmp(next, "//", 2) != 0) {
         uint32_t at = (uint32_t)(found - text);
         flag_bytes(checker, ETS_CODE_LONE_CARRIAGE_RETURN, (ets_span){at, at + 1},
-                   "this line ends in CR alone, so the game reads the next line as part of it");
+                   "this line ends in CR alone, so the game reads the next line as part of it; "
+                   "save the file with Windows or Unix line ends");
     }
 }
 
@@ -72,7 +73,7 @@ static void flag_touching_brace(ets_checker *checker, ets_span span) {
         }
     }
     ets_draft *draft = ets_flag(checker, ETS_CODE_MISPLACED_BRACE, ETS_NONE, span,
-                                "this brace too touches a word, and so is part of that word");
+                                "this brace also touches a word, so it is part of that word");
     ets_set_severity(draft, ETS_WARNING);
     ets_add_fix(draft, (ets_span){span.end - 1, span.end - 1}, "\n");
 }
@@ -83,14 +84,13 @@ static void check_token(ets_checker *checker, const ets_token *token) {
     if (token->is_quoted) {
         if (memchr(text, '\n', token->length)) {
             flag_bytes(checker, ETS_CODE_UNCLOSED_STRING, token->span,
-                       "this quoted text runs on past the end of its line, and takes in whatever "
-                       "stands there; is a closing quote missing?");
+                       "this quoted text continues on the next line; is a closing quote missing?");
         }
     } else if (token->kind != ETS_TOKEN_WORD) {
         if (is_letter(text[1])) {
-            ets_draft *draft =
-                flag_bytes(checker, ETS_CODE_MISPLACED_BRACE, token->span,
-                           "the game reads this whole word as one brace, and loses the rest of it");
+            ets_draft *draft = flag_bytes(checker, ETS_CODE_MISPLACED_BRACE, token->span,
+                                          "the game reads this whole word as one brace, and "
+                                          "ignores the rest of it; put the brace on its own line");
             bool matters =
                 ets_names_an_action(text + 1) || ets_script_find_event(checker->script, text + 1);
             ets_set_severity(draft, matters ? ETS_WARNING : ETS_NOTE);
@@ -99,7 +99,7 @@ static void check_token(ets_checker *checker, const ets_token *token) {
         flag_touching_brace(checker, token->span);
     } else if (is_wide(*after) && !is_blank(after) && is_letter(after[-1])) {
         flag_bytes(checker, ETS_CODE_NON_ASCII, (ets_span){token->span.start, token->span.end + 1},
-                   "outside quotes the game takes accented letters and curly quotes for blanks, so "
+                   "outside quotes the game reads accented letters and curly quotes as spaces, so "
                    "this word ends early");
     }
 }
@@ -108,8 +108,8 @@ static void check_spelling(ets_checker *checker, int block, ets_span span, const
                            const char *name) {
     if (!ets_same_name(written, name)) {
         ets_draft *draft = ets_flag(checker, ETS_CODE_NAME_BY_CHECKSUM, block, span,
-                                    "'%.60s' is no name of the game's, but ET: Legacy takes it for "
-                                    "'%s', which has the same checksum",
+                                    "'%.60s' is misspelt; ET: Legacy reads it as '%s' only because "
+                                    "both have the same checksum",
                                     written, name);
         ets_add_fix(draft, span, name);
     }
@@ -182,7 +182,7 @@ static void check_names(ets_checker *checker, int index) {
             uint32_t at = argument->span.start + (uint32_t)(comment - argument->text);
             ets_add_fix(ets_flag_line(checker, ETS_CODE_COMMENT_IN_WORD, index, i,
                                       "a comment that touches a word is part of that word, so the "
-                                      "game looks for '%.60s'",
+                                      "game looks for '%.60s'; put a space before the comment",
                                       argument->text),
                         (ets_span){at, at}, " ");
         } else if (ets_is_among(argument->kind, ETS_SHORT_NAMES) &&

@@ -37,7 +37,7 @@ static void flag_missing_block(ets_checker *checker, int statement, int argument
     if (ets_word_index("self global", name) != ETS_NONE) {
         ets_draft *draft =
             ets_flag_line(checker, ETS_CODE_MISSING_BLOCK, statement, argument,
-                          "trigger_if_equal takes '%s' for the name of a block", name);
+                          "trigger_if_equal reads '%s' as the name of a block", name);
         draft->effect = DOES_NOTHING;
         const char *own = checker->tree->blocks[ets_block_of(checker, statement)].name;
         ets_propose(checker, draft, ets_same_name(name, "self") ? own : NULL);
@@ -113,12 +113,12 @@ static void flag_cycle(ets_checker *checker, int closing_call) {
     bool direct = checker->tree->statements[closing_call].handler == callee;
     ets_draft *draft =
         ets_flag_line(checker, ETS_CODE_ENDLESS_RECURSION, closing_call, ETS_NONE,
-                      "this trigger starts %s again with no wait or abort in between, without end",
+                      "this trigger starts %s again and again: add a wait or an abort before it",
                       direct ? "its own handler" : "the handler that led here");
     draft->failure = ETS_STOPS;
     if (!direct) {
         ets_add_note(draft, (ets_span){start->name_span.start, start->parameter_span.end},
-                     "the cycle begins here");
+                     "the loop begins here");
     }
 }
 
@@ -159,8 +159,8 @@ static void check_guards(ets_checker *checker, int index) {
     if (last_sure_call(checker, index) != at && !(checker->startup->lines[at] & ETS_LINE_RAN) &&
         ets_tests_stay_the_same(checker, handler->first_statement, at)) {
         ets_flag_line(checker, ETS_CODE_ENDLESS_RECURSION, at, ETS_NONE,
-                      "this trigger starts its own handler again, with no wait and no change to "
-                      "what that tests")
+                      "this trigger starts its own handler again and again, because the tested "
+                      "values never change: add a wait before it")
             ->failure = ETS_STOPS;
     }
 }

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-typedef enum { ETS_NO_FAILURE, ETS_NO_LOAD, ETS_STOPS, ETS_CRASHES } ets_failure;
+typedef enum { ETS_NO_FAILURE, ETS_NO_LOAD, ETS_STOPS, ETS_CRASHES, ETS_HANGS } ets_failure;
 
 /* The end of a message, from its semicolon on; empty for no failure. */
 const char *ets_failure_text(ets_failure failure, bool is_at_line, bool is_certain);

@@ -21,6 +21,8 @@ const char *ets_failure_text(ets_failure failure, bool is_at_line, bool is_certa
         [ETS_CRASHES] = {{"; the server would crash", "; the server crashes"},
                          {"; the server would crash here",
                           "; the server crashes when this line runs"}},
+        [ETS_HANGS] = {{"; the server would hang", "; the server hangs"},
+                       {"; the server would hang here", "; the server hangs when this line runs"}},
     };
     return texts[failure][is_at_line][is_certain];
 }

@@ -48,7 +48,7 @@ static int count_stages(ets_vm *vm, const ets_actor *actor, const char *list) {
         const ets_actor *model = symbol == ETS_NONE ? NULL : ets_first_targeted(vm, symbol);
         if (model && model->class_id != ETS_CLASS_BRUSH_MODEL) {
             ets_reject(vm, "bad-map-entity", ETS_STOPS, actor,
-                       "has a stage '%.60s' that is no func_brushmodel", name);
+                       "has a stage '%.60s' that is not a func_brushmodel", name);
         }
         count += model != NULL;
     }
@@ -63,7 +63,8 @@ static void finish_set_up(ets_vm *vm, ets_actor *actor) {
     const ets_actor *trigger = ets_next_trigger_for(vm, actor, NULL);
     int kind = actor->spawnflags & (ETS_STARTS_BUILT | ETS_IS_INDESTRUCTIBLE);
     if (!model || *model != '*') {
-        ets_reject(vm, "bad-map-entity", ETS_STOPS, actor, "needs a brush, a 'model' such as *12");
+        ets_reject(vm, "bad-map-entity", ETS_STOPS, actor,
+                   "must be a brush, with a 'model' such as *12");
     } else if (named > 0 && falling && count_stages(vm, actor, falling) != named) {
         ets_reject(vm, "bad-map-entity", ETS_STOPS, actor, "needs as many desstages as constages");
     } else if (kind == ETS_STARTS_BUILT && trigger) {
@@ -232,10 +233,10 @@ static ets_refusal unless_site_is_free(const ets_attempt *attempt) {
     const ets_actor *other = ets_live_actor_at(vm, actor->partner);
     const ets_actor *bound = ets_bound_to(vm, trigger);
     if (!bound || (bound->slot != actor->slot && bound != other)) {
-        return ets_refuse(trigger, "is bound to another entity of the same name");
+        return ets_refuse(trigger, "belongs to another entity of the same name");
     }
     return ets_unless(!other || ets_role_of(other) != ETS_ROLE_CONSTRUCTIBLE || other->stage == 0,
-                      actor, "cannot be built while the other team's stands in its place");
+                      actor, "cannot be built while the other team has built its own there");
 }
 
 static ets_refusal to_build(const ets_attempt *attempt) {
@@ -257,11 +258,11 @@ static ets_refusal to_build(const ets_attempt *attempt) {
         return refusal;
     }
     if (!is_under_way && attempt->vm->state->now < actor->ready_at) {
-        return ets_refuse(actor, "needs half a second's pause after the last work on it");
+        return ets_refuse(actor, "needs a pause of 500 ms after the last work on it");
     }
     return ets_unless(actor->work_ms <= 0 ||
                           actor->build_charge * ETS_TICK_MS <= (float)actor->work_ms,
-                      actor, "takes more than a full charge bar for one stroke");
+                      actor, "needs more than a full charge bar for one step of work");
 }
 
 static void build(ets_vm *vm, ets_actor *actor, const ets_play *play) {

@@ -137,7 +137,7 @@ static const char *against_damage(const ets_attempt *attempt) {
     }
     return first_weapon_against(actor, ets_enemy_of(attempt->team)) != ETS_NO_WEAPON
                ? ets_against_owner(attempt)
-               : "falls only to dynamite: use `plant` or `destroy`";
+               : "can be damaged only by dynamite: use `plant` or `destroy`";
 }
 
 static ets_refusal to_damage(const ets_attempt *attempt) {

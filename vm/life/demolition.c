@@ -39,17 +39,18 @@ static const char *against_dynamite(const ets_vm *vm, const ets_actor *actor) {
     if (ets_role_of(actor) == ETS_ROLE_EXPLOSIVE) {
         return ets_has(actor, ETS_GUESSED) || dynamite_trigger_of(vm, actor)
                    ? NULL
-                   : "has no trigger_objective_info that takes dynamite";
+                   : "has no trigger_objective_info that allows dynamite";
     }
     if (actor->spawnflags & ETS_IS_INDESTRUCTIBLE) {
         return "cannot be destroyed";
     }
     if (actor->weapon_class < ETS_SATCHEL) {
-        return "is no dynamite objective: its constructible_class is not 2 or 3";
+        return "is not a dynamite objective: its constructible_class is not 2 or 3";
     }
-    return ets_takes_dynamite(vm, actor)  ? NULL
-           : is_vehicle_repair(vm, actor) ? "is a vehicle's repair, and takes no dynamite"
-                                          : "has no trigger_objective_info";
+    return ets_takes_dynamite(vm, actor) ? NULL
+           : is_vehicle_repair(vm, actor)
+               ? "is for repairing a vehicle, and does not allow dynamite"
+               : "has no trigger_objective_info";
 }
 
 static const char *against_plant(const ets_attempt *attempt) {
@@ -89,7 +90,7 @@ static ets_refusal to_plant(const ets_attempt *attempt) {
     } else {
         const ets_actor *trigger = ets_trigger_for(attempt->vm, actor);
         refusal = trigger ? ets_unless(takes_dynamite_from(trigger, attempt->team), trigger,
-                                       "takes no dynamite from this team")
+                                       "does not allow dynamite from this team")
                           : ets_unless_trigger_is_open(attempt);
     }
     return refusal.reason ? refusal : ets_unless_room_for_item(attempt);
@@ -107,7 +108,7 @@ static const char *against_defuse(const ets_attempt *attempt) {
 static ets_refusal to_defuse(const ets_attempt *attempt) {
     const ets_item *charge = ets_find_item(attempt->vm, attempt->actor, ETS_ARMED);
     if (!charge) {
-        return ets_refuse(attempt->actor, "has no dynamite ticking at it");
+        return ets_refuse(attempt->actor, "has no armed dynamite");
     }
     return ets_unless(charge->due - attempt->vm->state->now <= ETS_FUSE_MS - ETS_ARMING_MS,
                       attempt->actor, "has dynamite that cannot be defused in its first second");
@@ -130,7 +131,8 @@ static ets_refusal to_destroy(const ets_attempt *attempt) {
         return refusal.reason ? refusal : ets_hitting.why_not_now(attempt);
     }
     const ets_actor *trigger = ets_trigger_for(attempt->vm, actor);
-    return ets_unless(ets_blast_sets_off(attempt->vm, trigger), trigger, "does nothing in a blast");
+    return ets_unless(ets_blast_sets_off(attempt->vm, trigger), trigger,
+                      "does nothing when dynamite explodes");
 }
 
 static void destroy(ets_vm *vm, ets_actor *actor, const ets_play *play) {

@@ -94,9 +94,10 @@ static const char *against_gun(const ets_attempt *attempt) {
 
 static ets_refusal to_mount(const ets_attempt *attempt) {
     const ets_actor *actor = attempt->actor;
-    const char *reason = actor->health <= 0                                 ? "is broken"
-                         : ets_find_holder(attempt->vm, actor, ETS_NO_TEAM) ? "has a gunner"
-                         : attempt->vm->state->guns_locked[0] ? "is locked, by allowtankenter"
+    const char *reason = actor->health <= 0 ? "is broken"
+                         : ets_find_holder(attempt->vm, actor, ETS_NO_TEAM)
+                             ? "has a player on its gun already"
+                         : attempt->vm->state->guns_locked[0] ? "is locked by allowtankenter"
                                                               : NULL;
     if (reason || !ets_is_open(actor)) {
         return ets_is_open(actor) ? ets_refuse(actor, reason) : ets_unless_open(actor);
@@ -106,10 +107,10 @@ static ets_refusal to_mount(const ets_attempt *attempt) {
 
 static ets_refusal to_unmount(const ets_attempt *attempt) {
     if (!ets_find_holder(attempt->vm, attempt->actor, attempt->team)) {
-        return ets_refuse(attempt->actor, "has no gunner of this team");
+        return ets_refuse(attempt->actor, "has no player of this team on its gun");
     }
     return ets_unless(!attempt->vm->state->guns_locked[1], attempt->actor,
-                      "is locked, by allowtankexit");
+                      "is locked by allowtankexit");
 }
 
 static void change_gunner(ets_vm *vm, ets_actor *actor, const ets_play *play) {

@@ -110,14 +110,15 @@ void ets_go_home(ets_vm *vm, ets_actor *object) {
 static ets_refusal to_steal(const ets_attempt *attempt) {
     const ets_actor *actor = attempt->actor;
     if (actor->count <= 0) {
-        return ets_refuse(actor, "is not at home");
+        return ets_refuse(actor, "has been taken already");
     }
     if (ets_has(actor, ETS_SPENT)) {
-        return ets_refuse(actor, "cannot be picked up, as its classname has the wrong capitals");
+        return ets_refuse(
+            actor, "cannot be picked up, because the capital letters in its classname are wrong");
     }
     if (ets_is_open(actor) && !ets_has(actor, ETS_SHOWN)) {
         return actor->job == ETS_JOB_THINK
-                   ? ets_refuse(actor, "takes a second to put out its next copy")
+                   ? ets_refuse(actor, "shows its next copy only after one second")
                    : (ets_refusal){"is hidden", ets_number_of(actor), true};
     }
     return ets_is_open(actor) ? ets_unless_player_is_free(attempt) : ets_unless_open(actor);
@@ -160,7 +161,7 @@ static ets_refusal to_secure(const ets_attempt *attempt) {
         goal = first_goal(attempt, false);
     }
     if (!is_goal_for(goal, attempt->actor)) {
-        return goal ? ets_refuse(goal, "does not take this object")
+        return goal ? ets_refuse(goal, "does not accept this object")
                     : ets_refuse(attempt->actor, "has no goal to be taken to");
     }
     return ets_has(goal, ETS_SPENT) ? ets_refuse(goal, "works only once") : ets_unless_open(goal);
@@ -176,7 +177,7 @@ static ets_refusal to_carry_on(const ets_attempt *attempt) {
 static ets_refusal to_touch_dropped(const ets_attempt *attempt) {
     return ets_find_item(attempt->vm, attempt->actor, ETS_DROPPED_OBJECT)
                ? ets_unless_player_is_free(attempt)
-               : ets_refuse(attempt->actor, "is not lying dropped");
+               : ets_refuse(attempt->actor, "is not on the ground");
 }
 
 static void secure(ets_vm *vm, ets_actor *object, const ets_play *play) {

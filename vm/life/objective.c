@@ -20,7 +20,8 @@ static void set_up(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     }
     if (state->trigger_count == ETS_MAX_TRIGGERS) {
         ets_stop(vm, "table-full", ETS_NO_LOAD, keys,
-                 "the game allows %d trigger_objective_info entities", ETS_MAX_TRIGGERS);
+                 "there are too many trigger_objective_info entities: the limit is %d",
+                 ETS_MAX_TRIGGERS);
         return;
     }
     int place = state->trigger_count++;

@@ -70,7 +70,7 @@ static ets_refusal to_capture(const ets_attempt *attempt) {
         return ets_refuse(actor, "is held by this team already");
     }
     return ets_is_open(actor) ? ets_unless(!ets_has(actor, ETS_SPENT), actor,
-                                           "changed hands less than a second ago")
+                                           "was captured less than a second ago")
                               : ets_unless_open(actor);
 }
 
@@ -111,7 +111,8 @@ static void register_spawn_point(ets_vm *vm, ets_actor *actor) {
     actor->count = ++vm->state->spawn_points;
     if (actor->count > MAX_SPAWN_POINTS) {
         ets_stop(vm, "table-full", ETS_STOPS, ets_keys_of(vm, actor),
-                 "the game allows %d team_WOLF_objective entities", MAX_SPAWN_POINTS);
+                 "there are too many team_WOLF_objective entities: the limit is %d",
+                 MAX_SPAWN_POINTS);
     }
 }
 

@@ -85,13 +85,13 @@ static const char *against_entering(const ets_attempt *attempt) {
     int32_t classes = flags & AREA_CLASSES;
     ets_team only = ets_team_in_flags(flags, AREA_FOR_AXIS, AREA_FOR_ALLIES);
     if (only != ETS_NO_TEAM && only != attempt->team) {
-        return only == ETS_AXIS ? "notices only the Axis" : "notices only the Allies";
+        return only == ETS_AXIS ? "reacts only to the Axis" : "reacts only to the Allies";
     }
     const ets_definition *keys = ets_keys_of(attempt->vm, attempt->actor);
     bool is_impossible = (classes & (classes - 1)) ||
                          (flags & AREA_HUMANS_AND_BOTS) == AREA_HUMANS_AND_BOTS ||
                          ets_value_of(keys, ETS_KEY_NUMPLAYERS).integer > MAX_PLAYERS;
-    return is_impossible ? "asks for a kind or number of players that cannot be" : NULL;
+    return is_impossible ? "asks for an impossible kind or number of players" : NULL;
 }
 
 static ets_refusal to_enter(const ets_attempt *attempt) {
@@ -104,7 +104,7 @@ static ets_refusal to_enter(const ets_attempt *attempt) {
     }
     return ets_unless(!(actor->spawnflags & ETS_AREA_FOR_CARRIERS) ||
                           ets_find_holder(attempt->vm, NULL, attempt->team),
-                      actor, "notices only a player who carries an object");
+                      actor, "reacts only to a player who carries an object");
 }
 
 const ets_life_cycle ets_area_life = {
@@ -122,7 +122,8 @@ static void use_switch(ets_vm *vm, ets_actor *actor, ets_use use) {
     }
     actor->ready_at = ets_later(vm->state->now, ets_truncate(actor->delay * 1000));
     if (use.other == ETS_NOBODY) {
-        ets_reject(vm, "needs-activator", ETS_CRASHES, actor, "cannot take a direct alertentity");
+        ets_reject(vm, "needs-activator", ETS_CRASHES, actor,
+                   "cannot be used directly by alertentity: put a target_relay between them");
         return;
     }
     if (ets_team_of_user(use.other) == ETS_NO_TEAM) {
@@ -143,7 +144,7 @@ static ets_refusal to_press(const ets_attempt *attempt) {
     return actor->spawnflags & ETS_SWITCH_IS_OFF
                ? ets_refuse(actor, "is switched off")
                : ets_unless(attempt->vm->state->now > actor->ready_at, actor,
-                            "ignores a press so soon after the last");
+                            "cannot be used again so soon");
 }
 
 const ets_life_cycle ets_switch_life = {

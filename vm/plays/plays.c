@@ -48,7 +48,7 @@ static ets_refusal judge(const ets_vm *vm, const ets_play *play, bool for_now) {
     }
     const ets_play_rule *rule = ets_rule_for(actor, play->verb);
     if (!rule) {
-        return ets_refuse(actor, "is not of a class that takes this play");
+        return ets_refuse(actor, "is the wrong kind of entity for this play");
     }
     ets_actor settled;
     if (ets_has(actor, ETS_SIDE_IS_GUESS)) {

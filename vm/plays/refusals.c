@@ -3,8 +3,8 @@
 
 const char *ets_against_owner(const ets_attempt *attempt) {
     return attempt->actor->team != attempt->team ? NULL
-           : attempt->team == ETS_AXIS           ? "belongs to the Axis themselves"
-                                                 : "belongs to the Allies themselves";
+           : attempt->team == ETS_AXIS           ? "is the Axis team's own"
+                                                 : "is the Allied team's own";
 }
 
 const char *ets_against_enemy(const ets_attempt *attempt) {
@@ -33,7 +33,7 @@ ets_refusal ets_unless_standing(const ets_actor *actor) {
 
 ets_refusal ets_unless_room_for_item(const ets_attempt *attempt) {
     return ets_unless(attempt->vm->state->item_count < ETS_MAX_ITEMS, NULL,
-                      "too many charges and dropped objects are lying about");
+                      "there are too many dynamite charges and dropped objects on the map");
 }
 
 ets_refusal ets_unless_player_is_free(const ets_attempt *attempt) {
@@ -43,5 +43,5 @@ ets_refusal ets_unless_player_is_free(const ets_attempt *attempt) {
         busy += state->holders[i].team == attempt->team;
     }
     return ets_unless(busy < ETS_MAX_HOLDERS_PER_TEAM, NULL,
-                      "every player of the team has his hands full");
+                      "every player of the team already carries an object or uses a gun");
 }
