@@ -37,9 +37,7 @@ static inline ets_status add(scan *s, ets_token_kind kind, const char *start, co
         if (list->count >= ETS_MAX_SCRIPT_TOKENS) {
             return ETS_TOO_LARGE;
         }
-        list->tokens = ets_arena_grow(s->arena, list->tokens, list->count, &s->capacity,
-                                      sizeof *list->tokens);
-        if (!list->tokens) {
+        if (!ets_grow_list(s->arena, &list->tokens, list->count, &s->capacity, sizeof(ets_token))) {
             return ETS_NO_MEMORY;
         }
     }

@@ -125,11 +125,9 @@ static void fill_tables(ets_vm *vm, const ets_block *block) {
         return;
     }
     int last = block->first_handler + block->handler_count - 1;
-    const ets_instruction *end = &script->code[script->entry_points[last].address +
-                                               script->tree.handlers[last].statement_count];
-    for (const ets_instruction *at =
-             &script->code[script->entry_points[block->first_handler].address];
-         at < end; at++) {
+    const ets_instruction *end =
+        ets_first_of(script, last) + script->tree.handlers[last].statement_count;
+    for (const ets_instruction *at = ets_first_of(script, block->first_handler); at < end; at++) {
         if (at->flags & (ETS_LOADS_SOUND | ETS_LOADS_MODEL)) {
             fill_table(vm, at->flags & ETS_LOADS_SOUND ? SOUNDS : MODELS, at->operands[0].integer,
                        at);
@@ -201,12 +199,11 @@ void ets_spawn(ets_vm *vm, ets_ref definition) {
 
 /* Later entities with the same `team` follow the first, and hand it their targetname. */
 static void form_teams(ets_vm *vm) {
-    for (int entity = 0; entity < vm->state->actor_count; entity++) {
-        ets_actor *follower = ets_live_actor(vm, entity);
-        const char *team = follower ? ets_text_of(ets_keys_of(vm, follower), ETS_KEY_TEAM) : NULL;
-        for (int earlier = 0; team && earlier < entity; earlier++) {
-            ets_actor *leader = ets_live_actor(vm, earlier);
-            const char *its = leader ? ets_text_of(ets_keys_of(vm, leader), ETS_KEY_TEAM) : NULL;
+    ETS_FOR_LIVE (follower, vm) {
+        const char *team = ets_text_of(ets_keys_of(vm, follower), ETS_KEY_TEAM);
+        for (ets_actor *leader = ets_next_live(vm, NULL); team && leader != follower;
+             leader = ets_next_live(vm, leader)) {
+            const char *its = ets_text_of(ets_keys_of(vm, leader), ETS_KEY_TEAM);
             if (!its || strcmp(its, team) != 0) {
                 continue;
             }

@@ -77,7 +77,7 @@ void ets_find_leads(ets_flow *flow) {
         int legs = 0;
         for (int handler = block->first_handler; handler < end; handler++) {
             legs += mark_handler(flow, handler, endings, &loops) &&
-                    script->entry_points[handler].event != &ets_events[ETS_EVENT_SPAWN];
+                    !ets_handles(script, handler, ETS_EVENT_SPAWN);
         }
         /* A vehicle has a handler for each leg of its way. One move alone is part of a show. */
         for (int handler = block->first_handler; legs > 1 && handler < end; handler++) {

@@ -39,10 +39,6 @@ static bool is_copy(const ets_tree *tree, const ets_block *earlier, const ets_bl
     return same;
 }
 
-static ets_span header_of(const ets_handler *handler) {
-    return (ets_span){handler->name_span.start, handler->parameter_span.end};
-}
-
 static void flag_duplicate_block(ets_checker *checker, const ets_block *block,
                                  const ets_block *first) {
     bool harmless = is_copy(checker->tree, first, block);
@@ -83,11 +79,11 @@ static void flag_shadowed(ets_checker *checker, const ets_handler *handler,
     bool harmless = stands_in_for(checker->tree, first, handler);
     ets_draft *draft = ets_flag(
         checker, duplicate ? ETS_CODE_DUPLICATE_HANDLER : ETS_CODE_SHADOWED_HANDLER, handler->block,
-        header_of(handler), "the handler '%s%s%.60s' never runs: %s", handler->event->name,
+        ets_header_of(handler), "the handler '%s%s%.60s' never runs: %s", handler->event->name,
         *handler->parameters ? " " : "", handler->parameters,
         duplicate && !harmless ? "the game runs only the first handler with a name; join the two"
                                : reason);
-    ets_add_note(draft, header_of(first), "this one runs instead");
+    ets_add_note(draft, ets_header_of(first), "this one runs instead");
     ets_set_severity(draft, harmless ? ETS_NOTE : ETS_WARNING);
     draft->cause = harmless ? "" : NULL;
 }
@@ -140,7 +136,7 @@ static void check_uncalled(ets_checker *checker, int index) {
                      "neither the game nor the script sends 'trigger %.60s'", handler->parameters),
             nearest.best);
     } else if (checker->config->map) {
-        ets_flag(checker, ETS_CODE_UNUSED_HANDLER, handler->block, header_of(handler),
+        ets_flag(checker, ETS_CODE_UNUSED_HANDLER, handler->block, ets_header_of(handler),
                  "neither the script nor the map sends 'trigger %.60s' to '%.60s'",
                  handler->parameters, checker->tree->blocks[handler->block].name)
             ->cause = "";

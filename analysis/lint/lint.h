@@ -112,6 +112,10 @@ static inline int ets_block_of(const ets_checker *checker, int statement) {
     return checker->tree->handlers[checker->tree->statements[statement].handler].block;
 }
 
+static inline ets_span ets_header_of(const ets_handler *handler) {
+    return (ets_span){handler->name_span.start, handler->parameter_span.end};
+}
+
 /* One past a handler's last statement. */
 static inline int ets_end_of(const ets_handler *handler) {
     return handler->first_statement + handler->statement_count;

@@ -14,7 +14,7 @@ int ets_value_argument(const ets_statement *line, const char *key) {
 static bool map_may_call(const ets_checker *checker, int handler) {
     return !checker->config->map && checker->startup->uses_at_load &&
            !ets_is_called(checker, handler) &&
-           checker->tree->handlers[handler].event == &ets_events[ETS_EVENT_TRIGGER];
+           ets_handles(checker->script, handler, ETS_EVENT_TRIGGER);
 }
 
 /* Whether a line runs after the load, if it runs at all or at least once more. */

@@ -109,7 +109,7 @@ static void flag_cycle(ets_checker *checker, int closing_call) {
         return; /* the start-up has run into it */
     }
     int callee = checker->callees[closing_call];
-    const ets_handler *start = &checker->tree->handlers[callee];
+
     bool direct = checker->tree->statements[closing_call].handler == callee;
     ets_draft *draft =
         ets_flag_line(checker, ETS_CODE_ENDLESS_RECURSION, closing_call, ETS_NONE,
@@ -117,7 +117,7 @@ static void flag_cycle(ets_checker *checker, int closing_call) {
                       direct ? "its own handler" : "the handler that led here");
     draft->failure = ETS_STOPS;
     if (!direct) {
-        ets_add_note(draft, (ets_span){start->name_span.start, start->parameter_span.end},
+        ets_add_note(draft, ets_header_of(&checker->tree->handlers[callee]),
                      "the loop begins here");
     }
 }

@@ -101,17 +101,16 @@ static void keep_deliveries(ets_slice *slice) {
     bool objects_matter = false;
     uint32_t verbs = 0;
     for (int pass = 0; pass < 2; pass++) {
-        for (int entity = 0; entity < slice->entity_count; entity++) {
-            const ets_actor *actor = ets_live_actor(slice->vm, entity);
-            ets_role role = actor ? ets_role_of(actor) : ETS_ROLE_NONE;
+        ETS_FOR_LIVE (actor, slice->vm) {
+            ets_role role = ets_role_of(actor);
             bool takes_part = role == ETS_ROLE_OBJECT || role == ETS_ROLE_GOAL;
             bool wants_carriers =
                 role == ETS_ROLE_AREA && (actor->spawnflags & ETS_AREA_FOR_CARRIERS);
-            if (pass == 0 && slice->entities[entity].life_matters) {
+            if (pass == 0 && facts_of(slice, actor)->life_matters) {
                 objects_matter |= takes_part || wants_carriers;
                 verbs |= wants_carriers ? dropping_verbs : 0;
             } else if (pass == 1 && takes_part && objects_matter) {
-                ets_slice_keep_entity(slice, entity, verbs);
+                ets_slice_keep_entity(slice, ets_number_of(actor), verbs);
             }
         }
     }

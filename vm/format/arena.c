@@ -77,19 +77,6 @@ const char *ets_arena_format(ets_arena *arena, const char *format, ...) {
     return text;
 }
 
-void *ets_arena_grow(ets_arena *arena, void *items, int count, int *capacity, size_t size) {
-    if (count < *capacity) {
-        return items;
-    }
-    int grown = *capacity ? *capacity * 2 : 16;
-    void *moved = ets_arena_take(arena, grown, size);
-    if (!moved) {
-        return NULL;
-    }
-    *capacity = grown;
-    return count > 0 ? memcpy(moved, items, (size_t)count * size) : moved;
-}
-
 void ets_arena_free(ets_arena *arena) {
     ets_allocator allocator = arena->allocator;
     ets_chunk *chunk = arena->chunks;
@@ -106,13 +93,19 @@ void ets_arena_free(ets_arena *arena) {
 
 bool ets_grow_list(ets_arena *arena, void *address_of_items, int count, int *capacity,
                    size_t size) {
+    int grown = *capacity ? *capacity * 2 : 16;
+    void *moved = ets_arena_take(arena, grown, size);
+    if (!moved) {
+        return false;
+    }
     void *items = NULL;
     memcpy(&items, address_of_items, sizeof items);
-    items = ets_arena_grow(arena, items, count, capacity, size);
-    if (items) {
-        memcpy(address_of_items, &items, sizeof items);
+    if (count > 0) {
+        memcpy(moved, items, (size_t)count * size);
     }
-    return items != NULL;
+    memcpy(address_of_items, &moved, sizeof moved);
+    *capacity = grown;
+    return true;
 }
 
 void *ets_arena_owner(ets_allocator allocator, size_t size) {

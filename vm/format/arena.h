@@ -48,9 +48,6 @@ const char *ets_arena_format(ets_arena *arena, const char *format, ...) ETS_PRIN
 const char *ets_arena_vformat(ets_arena *arena, const char *format, va_list arguments)
     ETS_PRINTF(2, 0);
 
-/* Returns `items`, moved if need be to make room for one more than `count`; or NULL. */
-void *ets_arena_grow(ets_arena *arena, void *items, int count, int *capacity, size_t size);
-
 /* The arena may itself lie in the memory that it frees. */
 void ets_arena_free(ets_arena *arena);
 

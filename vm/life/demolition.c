@@ -80,7 +80,7 @@ static ets_refusal to_plant(const ets_attempt *attempt) {
     if (attempt->vm->state->sudden_death) {
         return ets_refuse(NULL, "nobody can arm dynamite in sudden death");
     }
-    ets_refusal refusal = ETS_ALLOWED;
+    ets_refusal refusal;
     if (ets_role_of(actor) == ETS_ROLE_CONSTRUCTIBLE) {
         refusal = actor->stage_count == 1 && ets_has(actor, ETS_BUILDING)
                       ? ets_refuse(actor, "is not finished")

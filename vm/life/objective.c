@@ -118,7 +118,7 @@ ets_actor *ets_bound_to(const ets_vm *vm, const ets_actor *trigger) {
 }
 
 ets_refusal ets_unless_trigger_is_open(const ets_attempt *attempt) {
-    if (ets_trigger_for(attempt->vm, attempt->actor)) {
+    if (ets_has(attempt->actor, ETS_GUESSED) || ets_trigger_for(attempt->vm, attempt->actor)) {
         return ETS_ALLOWED;
     }
     const ets_actor *trigger = ets_next_trigger_for(attempt->vm, attempt->actor, NULL);

@@ -7,7 +7,7 @@
 #include "vm/round.h"
 #include "vm/schedule.h"
 
-enum { CHECKPOINT_SWITCHES_PADS = 1, CHECKPOINT_NEEDS_USE = 2, CHECKPOINT_AXIS_ONLY = 4 };
+enum { CHECKPOINT_SWITCHES_PADS = 1, CHECKPOINT_NEEDS_USE = 2, AXIS_ONLY = 4, ALLIES_ONLY = 8 };
 enum { CAPTURE_REST_MS = 1000, MAX_SPAWN_POINTS = 16 };
 
 static void switch_pads(ets_vm *vm, const ets_actor *checkpoint, ets_team team) {
@@ -22,7 +22,7 @@ static void switch_pads(ets_vm *vm, const ets_actor *checkpoint, ets_team team) 
 static void capture(ets_vm *vm, ets_actor *checkpoint, ets_team team) {
     bool switches_pads = checkpoint->spawnflags & CHECKPOINT_SWITCHES_PADS;
     bool is_silent = switches_pads && checkpoint->team == ETS_NO_TEAM &&
-                     (checkpoint->spawnflags & CHECKPOINT_AXIS_ONLY << ets_enemy_of(team));
+                     (checkpoint->spawnflags & ets_by_team(team, ALLIES_ONLY, AXIS_ONLY));
     checkpoint->team = (int8_t)team;
     if (is_silent) {
         return;

@@ -1,6 +1,7 @@
 /* The names by which an event log finds what a play is made on. */
 #include "vm/plays/plays.h"
 
+/* In the order in which they are tried. */
 enum { BY_SCRIPTNAME, BY_TARGETNAME, BY_TARGET, BY_MODEL, BY_CLASSNAME, WAY_COUNT };
 enum { AS_GOAL = ETS_VERB_COUNT };
 
@@ -23,18 +24,16 @@ static int find(const ets_vm *vm, int verb, ets_symbol name) {
     if (name <= ETS_NO_SYMBOL) {
         return ETS_NONE;
     }
-    for (const ets_actor *actor = ets_actor_at(vm, vm->names[name].first_scripted); actor;
-         actor = ets_actor_at(vm, actor->next_scripted)) {
-        if (suits(actor, verb)) {
-            return ets_number_of(actor);
+    for (ets_ref slot = vm->names[name].first_scripted; slot;
+         slot = vm->actors[slot - 1].next_scripted) {
+        if (suits(&vm->actors[slot - 1], verb)) {
+            return slot - 1;
         }
     }
     for (int way = BY_TARGETNAME; way < WAY_COUNT; way++) {
-        for (int entity = 0; entity < vm->state->actor_count; entity++) {
-            const ets_actor *actor = ets_live_actor(vm, entity);
-            if (actor && ets_role_of(actor) && suits(actor, verb) &&
-                name_of(vm, actor, way) == name) {
-                return entity;
+        ETS_FOR_LIVE (actor, vm) {
+            if (ets_role_of(actor) && suits(actor, verb) && name_of(vm, actor, way) == name) {
+                return ets_number_of(actor);
             }
         }
     }
@@ -54,8 +53,9 @@ const char *ets_vm_play_name(const ets_vm *vm, ets_verb verb, int entity) {
     const ets_actor *actor = ets_live_actor(vm, entity);
     for (int way = 0; actor && way < WAY_COUNT; way++) {
         /* A brush's number is short, but a model's path says less than its class does. */
-        bool is_path = way >= BY_MODEL && *ets_spelling(vm, name_of(vm, actor, BY_MODEL)) != '*';
-        ets_symbol name = name_of(vm, actor, is_path ? BY_MODEL + BY_CLASSNAME - way : way);
+        bool is_path = *ets_spelling(vm, name_of(vm, actor, BY_MODEL)) != '*';
+        int swapped = way == BY_MODEL ? BY_CLASSNAME : way == BY_CLASSNAME ? BY_MODEL : way;
+        ets_symbol name = name_of(vm, actor, is_path ? swapped : way);
         if (find(vm, ets_role_of(actor) == ETS_ROLE_GOAL ? AS_GOAL : (int)verb, name) == entity) {
             return ets_spelling(vm, name);
         }
