@@ -165,12 +165,12 @@ static void a_compiled_map_gives_its_entities_unless_it_is_broken(void **state) 
     assert_text(read_map("a.bsp"), GATE_READ);
     assert_int_equal(truncate("a.bsp", 150000), 0);
     assert_starts(read_map("a.bsp"),
-                  "a.bsp: the file is cut short or damaged: it has 150000 bytes");
+                  "a.bsp: the file is not complete, or is damaged: it has 150000 bytes");
     patch("a.bsp", 15, "\x7F");
     assert_starts(read_map("a.bsp"), "a.bsp: its entity text is damaged or too large");
     patch("a.bsp", 4, "\x2E");
     assert_starts(read_map("a.bsp"), "a.bsp: this map is for another game: its version is 46");
-    assert_starts(read_text("a.bsp", "IBSP/"), "a.bsp: the file is cut short");
+    assert_starts(read_text("a.bsp", "IBSP/"), "a.bsp: the file is not complete");
     assert_starts(read_text("a.bsp", GATE), "a.bsp: this is not a compiled map");
 }
 
@@ -199,7 +199,8 @@ static void a_package_with_several_maps_or_none_says_so(void **state) {
     assert_starts(read_map("a.pk3"), "a.pk3: it has no maps/yard.bsp");
     pack("maps/yard.bsp", GATE);
     pack("maps/dock.bsp", "{");
-    assert_text(read_map("a.pk3"), "a.pk3: it holds 2 maps; say which with --map-name: dock, yard");
+    assert_text(read_map("a.pk3"),
+                "a.pk3: it holds 2 maps; choose one with --map-name: dock, yard");
     assert_text(read_as("a.pk3", "YARD", ETS_LEGACY), GATE_READ);
     assert_starts(read_as("a.pk3", "dock", ETS_LEGACY), "a.pk3:maps/dock.bsp:1: the text ends");
 }
@@ -218,8 +219,8 @@ static void a_broken_or_oversized_package_is_refused(void **state) {
     assert_text(read_map("a.pk3"),
                 "a.pk3:maps/yard.bsp: too large; the limit for this kind of file is 512 MB");
     assert_int_equal(truncate("a.pk3", 200), 0);
-    assert_starts(read_map("a.pk3"), "a.pk3: this is not a whole .pk3");
-    assert_starts(read_text("a.pk3", "<html>404</html>"), "a.pk3: this is not a whole .pk3");
+    assert_starts(read_map("a.pk3"), "a.pk3: this .pk3 cannot be opened");
+    assert_starts(read_text("a.pk3", "<html>404</html>"), "a.pk3: this .pk3 cannot be opened");
 
     assert_int_equal(remove("a.pk3"), 0);
     pack("maps/yard.bsp", GATE);

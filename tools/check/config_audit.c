@@ -8,7 +8,7 @@
 
 void audit_free(audit *self) {
 
-    FOR_EACH(each, self->campaigns) {
+    FOR_EACH (each, self->campaigns) {
         campaign_file_free(each);
     }
     free(self->campaigns.items);
@@ -29,7 +29,7 @@ static void require_map(audit *self, const char *name, const char *what, source_
     SCOPED text_buffer cause = {0};
     explain_missing_map(server, name, &cause);
     problem_add(&self->output->found, severity_of_lack(self, name), "map-missing", at,
-                "the %s cannot go on, as %s", what, cause.bytes);
+                "the %s stops here, because %s", what, cause.bytes);
 }
 
 static void require_maps_of(audit *self, const campaign *list) {
@@ -51,7 +51,7 @@ static void list_campaigns(audit *self) {
     SCOPED found_file_list files = {0};
     files_list(self->server->files, "scripts", ".campaign", &files);
     files_list(self->server->files, "", ".campaign", &files);
-    FOR_EACH(each, files) {
+    FOR_EACH (each, files) {
         read_campaigns(self, each);
     }
     self->knows_campaigns = true;
@@ -62,8 +62,8 @@ static void require_campaign(audit *self, const char *name, source_place at) {
         list_campaigns(self);
     }
     ets_nearest nearest = {.word = name};
-    FOR_EACH(file, self->campaigns) {
-        FOR_EACH(each, file->campaigns) {
+    FOR_EACH (file, self->campaigns) {
+        FOR_EACH (each, file->campaigns) {
             if (same_name(each->shortname, name)) {
                 require_maps_of(self, each);
                 return;
@@ -73,7 +73,7 @@ static void require_campaign(audit *self, const char *name, source_place at) {
     }
     if (self->server->maps.count > 0) {
         SCOPED text_buffer message = {0};
-        text_printf(&message, "the rotation cannot go on, as the server has no campaign `%s`",
+        text_printf(&message, "the rotation stops here, because the server has no campaign `%s`",
                     name);
         add_suggestion(&message, &nearest);
         problem_add(&self->output->found, severity_of_lack(self, name), "map-missing", at, "%s",
@@ -88,7 +88,7 @@ static cvar_history starting_cvars(const audit *self, const config_source *sourc
     cvar_history cvars = {0};
     SCOPED_BY(console_free) console session = {self->server->files, &cvars};
     const server_config *config = &self->server->config;
-    FOR_EACH(other, config->sources) {
+    FOR_EACH (other, config->sources) {
         if (other->kind == CONFIG_CONSOLE && (other < source || source->kind != CONFIG_CONSOLE)) {
             console_read(&session, other->name, other->text);
         }
@@ -102,7 +102,7 @@ static void audit_console(audit *self, const config_source *source, cvar_history
     console_read(&session, source->name, source->text);
     console_rotate(&session, NULL);
     note_miswritten_settings(cvars, &self->output->found);
-    FOR_EACH(stop, session.stops) {
+    FOR_EACH (stop, session.stops) {
         source_place at = {stop->file, stop->line};
         if (stop->is_campaign) {
             require_campaign(self, stop->name, at);
@@ -123,7 +123,7 @@ static void audit_league_on(audit *self, const league_config *league, const char
 static void audit_league(audit *self, const league_config *league, const char *folder) {
     diagnostics_add_all(&self->output->found, &league->problems);
     audit_league_on(self, league, NULL, folder);
-    FOR_EACH(each, league->blocks) {
+    FOR_EACH (each, league->blocks) {
         const char *map = each->map;
         if (map) {
             const char *known = game_server_map(self->server, map);
@@ -135,7 +135,7 @@ static void audit_league(audit *self, const league_config *league, const char *f
 static void audit_campaign(audit *self, const config_source *source) {
     SCOPED_BY(campaign_file_free) campaign_file file = {0};
     campaign_file_parse(&file, source->name, source->text, &self->output->found, NULL);
-    FOR_EACH(each, file.campaigns) {
+    FOR_EACH (each, file.campaigns) {
         require_maps_of(self, each);
     }
 }

@@ -107,7 +107,7 @@ static void check_maps(server_audit *self, bool is_at_start) {
 /* ---- Configs -------------------------------------------------------------------------------- */
 
 static bool is_among_sources(const server_config *config, const char *path) {
-    FOR_EACH(each, config->sources) {
+    FOR_EACH (each, config->sources) {
         if (same_file(each->name, path)) {
             return true;
         }
@@ -144,7 +144,7 @@ static void check_other_configs(server_audit *self) {
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         files_list(self->server.files, places[i][0], places[i][1], &files);
     }
-    FOR_EACH(each, files) {
+    FOR_EACH (each, files) {
         if (!each->pk3 && !is_among_sources(&self->server.config, each->label)) {
             check_config_file(self, each->label);
         }
@@ -174,8 +174,10 @@ static void explain_unloaded(const server_audit *self, const char *folder, const
         }
     } else if (!files_find(server->files, &winner, "%s/%s%s", folder, map, ending) ||
                (winner.pk3 && !file->pk3)) {
-        text_printf(why, "the server looks for %s/%s%s, and letter case matters on Linux", folder,
-                    map, ending);
+        text_printf(why,
+                    "the server looks for %s/%s%s, and on Linux capital and small letters must "
+                    "match; rename this file",
+                    folder, map, ending);
     } else if (strcmp(winner.label, file->label) != 0) {
         text_printf(why, "the server finds %s first", winner.label);
     } else {
@@ -215,7 +217,7 @@ static void check_unloaded(server_audit *self, const char *folder, const found_f
 static void check_overrides_in(server_audit *self, const char *folder) {
     SCOPED found_file_list files = {0};
     files_list(self->server.files, folder, "", &files);
-    FOR_EACH(file, files) {
+    FOR_EACH (file, files) {
         bool is_script = has_suffix(file->name, ".script") || has_suffix(file->name, ".script.txt");
         if (is_script && !was_seen(self, file->label)) {
             check_unloaded(self, folder, file);
@@ -228,7 +230,7 @@ static void check_overrides_in(server_audit *self, const char *folder) {
 static void check_scripts_without_maps(server_audit *self) {
     SCOPED found_file_list files = {0};
     files_list(self->server.files, "maps", ".script", &files);
-    FOR_EACH(file, files) {
+    FOR_EACH (file, files) {
         SCOPED char *name = map_name_of_script(file->name);
         /* A package's two scripts for one map are checked together. */
         if (!game_server_map(&self->server, name) &&
@@ -270,8 +272,8 @@ static void check_packages(server_audit *self) {
     if (self->server.maps.count == 0) {
         problem_add(&self->output->found, ETS_NOTE, "map-missing",
                     (source_place){self->server.path},
-                    "this folder has no map, so scripts are checked alone, and the names of "
-                    "overrides, rotations and campaigns are taken on trust");
+                    "this folder has no map, so scripts are checked alone, and the map names in "
+                    "overrides, rotations and campaigns are not checked");
         hand_over(self->output);
     }
 }
@@ -284,7 +286,7 @@ void check_server(checker *output, const char *path) {
 
     if (game_server_open(&self.server, path, &options->configs, options->dialect, &output->found)) {
         check_packages(&self);
-        FOR_EACH(each, self.server.config.sources) {
+        FOR_EACH (each, self.server.config.sources) {
             audit_config(&self.base, each);
         }
         check_maps(&self, true);

@@ -101,14 +101,14 @@ static exit_status refuse_surplus(const command_spec *command, const char *opera
             return complain("`%s` needs --%s before it", operand, option_at(homes[i].option)->name);
         }
     }
-    return complain("`%s` is one too many for `etscript %s%s%s`; a path with blanks in it needs "
-                    "quotes",
+    return complain("`%s` is one argument too many for `etscript %s%s%s`; put quotes around a path "
+                    "that has spaces",
                     operand, command->name, *command->operands ? " " : "", command->operands);
 }
 
 static exit_status run_command(invocation *call) {
     const command_spec *command = call->command;
-    FOR_EACH(each, call->options) {
+    FOR_EACH (each, call->options) {
         option_id id = each->id;
         if (!command_takes(command, id)) {
             return complain("`%s` has no option --%s; `etscript %s --help` lists those it has",

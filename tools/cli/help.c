@@ -28,9 +28,10 @@ static void print_program_help(FILE *stream) {
     for (size_t i = 0; command_at(i); i++) {
         print_row(stream, command_at(i)->name, COMMAND_COLUMN, command_at(i)->summary);
     }
-    print(stream, "\n`etscript COMMAND --help` tells more, and `etscript --version` gives the "
-                  "version.\n\nExit status: 0 all is well; 1 the script is at fault; 2 the call or "
-                  "an input\nfile is unusable; 3 a search was cut short with nothing found.\n");
+    print(stream,
+          "\n`etscript COMMAND --help` tells more, and `etscript --version` gives the version.\n\n"
+          "Exit status: 0 no error; 1 the script has an error; 2 the command or an input\n"
+          "file cannot be used; 3 a search stopped early and found nothing.\n");
 }
 
 void print_help(FILE *stream, const command_spec *command) {

@@ -119,7 +119,8 @@ static bool read_form(const invocation *call, output_form *form) {
     for (*form = 0; *form < COUNT_OF(names); ++*form) {
         if (same_name(names[*form], asked ? asked : json ? "json" : "text")) {
             return !json || *form == FORM_JSON ||
-                   fail(sink_errors(), "--json and --format %s contradict each other", asked);
+                   fail(sink_errors(), "--json and --format %s cannot be used together; remove one",
+                        asked);
         }
     }
     return fail(sink_errors(), "--format takes %s, not `%s`", option_at(OPTION_FORMAT)->value,
@@ -128,7 +129,7 @@ static bool read_form(const invocation *call, output_form *form) {
 
 bool read_shared_options(invocation *call, sink_options *output) {
     if (option_given(call, OPTION_MAP) && option_given(call, OPTION_NO_MAP)) {
-        return fail(sink_errors(), "--map and --no-map contradict each other");
+        return fail(sink_errors(), "--map and --no-map cannot be used together; remove one");
     }
     for (size_t i = 0; i < call->options.count; i++) {
         given_option option = call->options.items[i];

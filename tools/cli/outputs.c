@@ -24,7 +24,8 @@ static exit_status check_output(const invocation *call, option_id id, const char
     }
     if (strcmp(path, "-") == 0) {
         return option_given(call, OPTION_JSON)
-                   ? complain("--%s needs a file, since --json has standard output", option)
+                   ? complain("--%s needs a file name, because --json already uses standard output",
+                              option)
                    : STATUS_OK;
     }
     if (!*path) {
@@ -34,8 +35,9 @@ static exit_status check_output(const invocation *call, option_id id, const char
         return complain("%s: this is a folder, and --%s takes a file", path, option);
     }
     if (is_file(path) && is_named_like_an_input(id, path)) {
-        return complain("%s: --%s would overwrite what looks like an input; name a file to write",
-                        path, option);
+        return complain(
+            "%s: this looks like an input file, and --%s would overwrite it; choose another name",
+            path, option);
     }
     SCOPED char *folder = path_dirname(path);
     return is_folder(folder) ? STATUS_OK

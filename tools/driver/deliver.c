@@ -157,7 +157,8 @@ void report_refusal(replayer *self, const log_step *step) {
         ets_vm_can_play(self->vm, &play, &refusal);
         explain_refusal(self->loaded->script, self->vm, &play, &refusal, &message);
         if (step->timing == TIME_ABSOLUTE && step->ms > 0 && step->ms < ETS_FIRST_PLAY_MS) {
-            text_printf(&message, "; a bare number is milliseconds, and %ds would be seconds",
+            text_printf(&message,
+                        "; a number without a unit means milliseconds, and %ds would be seconds",
                         step->ms);
         }
     } else if (is_removed_name(self->vm, missing)) {

@@ -89,7 +89,7 @@ static void resolve_conditions(replayer *self) {
     log_case *round = self->events;
     driver_listen_alone(self->round, &(round_observer){0});
     driver_start(self->round);
-    FOR_EACH(step, round->steps) {
+    FOR_EACH (step, round->steps) {
         SCOPED text_buffer error = {0};
         if (step->condition != ETS_NONE &&
             !condition_resolve(&round->conditions, step->condition, self->loaded, self->vm,
@@ -196,7 +196,7 @@ static bool run_ongoing(replayer *self, int32_t ms) {
     self->last_touch = next;
     driver_advance(self->round, next);
     size_t kept = 0;
-    FOR_EACH(each, self->ongoing) {
+    FOR_EACH (each, self->ongoing) {
         if (take_turn(self, each, next)) {
             self->ongoing.items[kept++] = *each;
         }
@@ -306,7 +306,8 @@ static bool take_timed_step(replayer *self, const log_step *step, const log_step
     int32_t ms = relative ? later_by(self->now, step->ms) : step->ms;
     if (ms < self->now && is_running(self->round)) {
         report_problem(self, PROBLEM_TIMING, step,
-                       "the lines before this one took until %s; give it a time with `+`",
+                       "the lines before this one end at %s, which is after its time; give it a "
+                       "time with `+`, such as +5s",
                        format_time(self->now).text);
     }
     if (ms > self->limit) {

@@ -86,7 +86,7 @@ json_t *list_diagnostics(const client_abilities *client, document *file) {
     }
     if (findings->count > MAX_PUBLISHED_DIAGNOSTICS) {
         add_remark(list, file, ETS_NOTE,
-                   format_text("only the %d gravest of %d findings are shown",
+                   format_text("only the %d most serious of %d problems are shown",
                                MAX_PUBLISHED_DIAGNOSTICS, findings->count));
     }
     return list;

@@ -10,7 +10,7 @@ enum { MAX_NAME = 63 };
 
 /* What is renamed. A trigger that is sent to `global` must be renamed in every block at once. */
 static mention widen(const name_index *names, mention named) {
-    FOR_EACH(each, names->mentions) {
+    FOR_EACH (each, names->mentions) {
         if (!each->owner && same_thing(each, &named)) {
             named.owner = NULL;
         }
@@ -29,15 +29,17 @@ static bool is_sent_by_game(const name_index *names, const char *block, const ch
 static bool may_rename(request *asked, const name_index *names, const mention *old) {
     if (old->kind == ETS_ARG_SCRIPT_NAME) {
         return !same_name(old->name, "game_manager") ||
-               fail(&asked->refusal, "The game looks for game_manager by that name.");
+               fail(&asked->refusal,
+                    "The game looks for the name game_manager, so it cannot be changed.");
     }
     if (old->kind != ETS_ARG_TRIGGER_NAME) {
         return fail(&asked->refusal, "Only blocks and triggers can be renamed.");
     }
-    FOR_EACH(named, names->mentions) {
+    FOR_EACH (named, names->mentions) {
         if (is_declaration(named) && same_thing(named, old) &&
             is_sent_by_game(names, named->owner, old->name)) {
-            return fail(&asked->refusal, "The game itself sends '%s' to '%s', by that name.",
+            return fail(&asked->refusal,
+                        "The game itself sends '%s' to '%s', so this name cannot be changed.",
                         old->name, named->owner);
         }
     }
@@ -60,7 +62,8 @@ static bool is_usable_name(request *asked, const mention *old, const char *name)
                     "A name is one word, without braces, quotes or letters outside ASCII.");
     }
     if (strlen(name) > MAX_NAME) {
-        return fail(&asked->refusal, "The game finds names of up to %d characters.", MAX_NAME);
+        return fail(&asked->refusal,
+                    "This name is too long for the game. Use at most %d characters.", MAX_NAME);
     }
     for (size_t i = 0; old->kind == ETS_ARG_SCRIPT_NAME && i < COUNT_OF(keywords); i++) {
         if (same_name(name, keywords[i])) {
@@ -71,7 +74,7 @@ static bool is_usable_name(request *asked, const mention *old, const char *name)
 }
 
 static const mention *find_declaration(const name_index *names, const mention *wanted) {
-    FOR_EACH(named, names->mentions) {
+    FOR_EACH (named, names->mentions) {
         if (is_declaration(named) && same_thing(named, wanted)) {
             return named;
         }
@@ -130,7 +133,7 @@ static json_t *rename_all(request *asked, const name_index *names, mention old, 
         return NULL;
     }
     json_t *edits = json_array();
-    FOR_EACH(named, names->mentions) {
+    FOR_EACH (named, names->mentions) {
         if (same_thing(named, &old)) {
             json_array_append_new(edits, source_edit(&asked->file->source, named->span, name));
         }

@@ -106,7 +106,8 @@ static int parse_comparison(condition_parser *parser) {
         return ETS_NONE;
     }
     if (accept_infix(parser, operators)) {
-        return parser_fail(parser, "comparisons cannot be chained; join them with `and`");
+        return parser_fail(
+            parser, "compare only two values at a time, and join the comparisons with `and`");
     }
     int scaled_left = scaled_for(parser, left, right);
     return parser_add_binary(parser, is_not ? CONDITION_UNEQUAL : found->kind, scaled_left,
@@ -123,7 +124,7 @@ static int parse_before(condition_parser *parser) {
     if (right != ETS_NONE &&
         !(is_happening(parser->set, left) && is_happening(parser->set, right))) {
         parser->at = keyword;
-        return parser_fail(parser, "`before` compares happenings: `announced`, `ran`, `did` or "
+        return parser_fail(parser, "`before` works only with `announced`, `ran`, `did` or "
                                    "`played`; for a time, write `time < 5:00`");
     }
     return parser_add_binary(parser, CONDITION_BEFORE, left, right);
@@ -162,7 +163,8 @@ static int parse_definition(condition_parser *parser, const char *name) {
         return parser_expected(parser, "a name made of letters, digits and `_`");
     }
     if (is_condition_keyword(name)) {
-        return parser_fail(parser, "`%s` already has a meaning in conditions", name);
+        return parser_fail(parser, "`%s` already has a meaning in conditions; choose another name",
+                           name);
     }
     if (parser_find_definition(parser, name) != ETS_NONE) {
         return parser_fail(parser, "`%s` is defined twice", name);

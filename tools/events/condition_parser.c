@@ -8,14 +8,14 @@
 enum { MAX_WORD_SHOWN = 40 };
 
 void conditions_free(condition_set *set) {
-    FOR_EACH(node, set->nodes) {
+    FOR_EACH (node, set->nodes) {
         free(node->name);
         free(node->word);
         free(node->text);
         free(node->source);
         free(node->statements.items);
     }
-    FOR_EACH(each, set->definitions) {
+    FOR_EACH (each, set->definitions) {
         free(each->name);
     }
     free(set->nodes.items);
@@ -124,10 +124,15 @@ int parser_add(condition_parser *parser, condition_node node) {
     }
     LIST_ADD(set->nodes, node);
     if (set->remembered.count > MAX_HAPPENINGS) {
-        return parser_fail(parser, "one round may watch at most %d happenings", MAX_HAPPENINGS);
+        return parser_fail(parser,
+                           "one round may have at most %d different `announced`, `ran`, `did` and "
+                           "`played` conditions",
+                           MAX_HAPPENINGS);
     }
     if (node.size > MAX_CONDITION_SIZE) {
-        return parser_fail(parser, "with its definitions written out, this has over %d parts",
+        return parser_fail(parser,
+                           "this condition is too long: together with its `let` definitions it has "
+                           "more than %d parts",
                            MAX_CONDITION_SIZE);
     }
     return index;
@@ -153,7 +158,7 @@ int parser_add_binary(condition_parser *parser, condition_kind kind, int left, i
 }
 
 int parser_find_definition(const condition_parser *parser, const char *name) {
-    FOR_EACH(each, parser->set->definitions) {
+    FOR_EACH (each, parser->set->definitions) {
         if (same_name(name, each->name)) {
             return each->node;
         }

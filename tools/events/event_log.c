@@ -209,8 +209,9 @@ static bool read_header_line(log_parser *parser, const char *word, const log_var
         }
         log_case *round = parser->round;
         if (round->steps.count > 0) {
-            return log_fail(parser, word, "`%s` holds for a whole round, so put it above line %d",
-                            word, round->steps.items[0].line);
+            return log_fail(parser, word,
+                            "`%s` applies to the whole round, so put it above line %d", word,
+                            round->steps.items[0].line);
         }
         round->has_setup = round->title != NULL;
         return header_lines[i].read(parser, round->title ? &round->setup : &parser->log->setup);
@@ -293,8 +294,10 @@ static bool within_limits(log_reader *reader) {
     log_parser *parser = &reader->parser;
     return reader->earlier_nodes + parser->round->conditions.nodes.count <=
                MAX_LOG_CONDITION_NODES ||
-           log_fail(parser, parser->line, "the conditions of this log have over %d parts; split it",
-                    MAX_LOG_CONDITION_NODES);
+           log_fail(
+               parser, parser->line,
+               "the conditions of this log have more than %d parts; split it into several files",
+               MAX_LOG_CONDITION_NODES);
 }
 
 bool log_parse_variant(event_log *log, const char *path, const char *text, size_t length,
@@ -350,7 +353,7 @@ bool log_load_variant(event_log *log, const char *path, const log_variant *varia
 }
 
 void event_log_free(event_log *log) {
-    FOR_EACH(round, log->cases) {
+    FOR_EACH (round, log->cases) {
         setup_free(&round->setup);
         conditions_free(&round->conditions);
         free(round->steps.items);

@@ -26,7 +26,7 @@ static bool read_number(log_parser *parser, const char *what, int32_t least, int
 static bool read_duration(log_parser *parser, const char *word, int32_t *ms) {
     enum { DIGITS_OF_THE_LAST_MINUTE = 5 };
     return parse_time(word, strlen(word), ms) ||
-           log_fail(parser, word, "`%.40s` is no time%s; write " TIME_FORMS, word,
+           log_fail(parser, word, "`%.40s` is not a time%s; write " TIME_FORMS, word,
                     strspn(word, "0123456789") >= DIGITS_OF_THE_LAST_MINUTE ? " under 24 days"
                                                                             : "");
 }
@@ -43,7 +43,7 @@ static bool read_time(log_parser *parser, const char *word, log_step *step) {
                         last->line);
     }
     if (same_name(word, "+")) {
-        return log_fail(parser, word, "write the time with no blank after `+`, as in +5s");
+        return log_fail(parser, word, "write the time with no space after `+`, as in +5s");
     }
     step->timing = *word == '+' ? TIME_RELATIVE : TIME_ABSOLUTE;
     if (!read_duration(parser, word + (step->timing == TIME_RELATIVE), &step->ms)) {
@@ -51,13 +51,13 @@ static bool read_time(log_parser *parser, const char *word, log_step *step) {
     }
     int64_t time = step->timing == TIME_RELATIVE ? parser->finish + step->ms : step->ms;
     if (last && time < parser->start) {
-        return log_fail(parser, word, "this line, at %s, is earlier than line %d, at %s%s",
-                        format_time(step->ms).text, last->line,
-                        format_time((int32_t)parser->start).text,
-                        word[strspn(word, "0123456789")] ? "" : "; a bare number is milliseconds");
+        return log_fail(
+            parser, word, "this line, at %s, is earlier than line %d, at %s%s",
+            format_time(step->ms).text, last->line, format_time((int32_t)parser->start).text,
+            word[strspn(word, "0123456789")] ? "" : "; a number without a unit means milliseconds");
     }
     if (time > ETS_MAX_TIME) {
-        return log_fail(parser, word, "this is past the end of the clock, at 24 days");
+        return log_fail(parser, word, "this time is too late; the limit is 24 days");
     }
     parser->start = parser->finish = time;
     return true;
@@ -243,7 +243,7 @@ bool log_read_step(log_parser *parser, const char *time) {
     }
     if (step.timing == TIME_END && step.kind != STEP_EXPECT) {
         return log_fail(parser, time,
-                        "at `end` the round is over: only a condition can be expected");
+                        "at `end` the round is over, so only `expect` and a condition can follow");
     }
     LIST_ADD(parser->round->steps, step);
     return true;

@@ -132,7 +132,8 @@ static void add_verbs_that_fit(const ets_vm *vm, const char *name, text_buffer *
     for (ets_verb verb = 0; verb < ETS_VERB_COUNT && listed < MAX_PLAYS_LISTED; verb++) {
         int entity = ets_vm_find_playable(vm, verb, name);
         if (entity != ETS_NONE && verb_fits(vm, verb, entity)) {
-            text_printf(message, "%s`%s`", listed++ ? ", " : "; it takes ", ets_verb_name(verb));
+            text_printf(message, "%s`%s`",
+                        listed++ ? ", " : "; possible plays: ", ets_verb_name(verb));
         }
     }
 }
@@ -172,7 +173,7 @@ void explain_unplayable(const loaded_map *loaded, const ets_vm *vm, ets_verb ver
     nearest.best = by_display_name ? by_display_name : nearest.best;
     bool exists = is_entity_name(vm, name, true);
     if (exists) {
-        text_printf(message, "`%s` is nothing to %s", name,
+        text_printf(message, "`%s` is not something that players can %s", name,
                     verb == ETS_ENTER ? "stand in" : ets_verb_name(verb));
     } else {
         text_printf(message, "the %s has nothing called `%s` to %s",

@@ -143,7 +143,9 @@ bool file_write(const char *path, const char *bytes, size_t length, diagnostic_l
                fail_with_errno(errors, path, "write");
     }
     if (is_an_input(path)) {
-        return fail_at(errors, path, 0, "is one of the inputs, so it was not overwritten");
+        return fail_at(
+            errors, path, 0,
+            "this command reads this file, so it was not overwritten; choose another name");
     }
     return replace_file(path, bytes, length, errors);
 }

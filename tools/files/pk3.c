@@ -63,9 +63,10 @@ static pk3_file *open_zip(const char *path, const file_reader *reader, diagnosti
                                : zip_source_filep_create(reader->stream, 0, -1, &cause);
     zip_t *zip = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
     if (!zip) {
-        fail_at(errors, path, 0,
-                "this is not a whole .pk3: it is cut short, damaged, or no zip file at all (%s)",
-                zip_error_strerror(&cause));
+        fail_at(
+            errors, path, 0,
+            "this .pk3 cannot be opened: it is not complete, is damaged, or is not a zip file (%s)",
+            zip_error_strerror(&cause));
         zip_error_fini(&cause);
         zip_source_free(source);
         if (!source && reader->stream) {
@@ -114,7 +115,7 @@ void pk3_close(pk3_file *pk3) {
     if (pk3->zip) {
         zip_discard(pk3->zip);
     }
-    FOR_EACH(each, pk3->entries) {
+    FOR_EACH (each, pk3->entries) {
         free(each->name);
     }
     free(pk3->entries.items);

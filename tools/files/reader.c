@@ -17,8 +17,9 @@ static bool open_stream(file_reader *self, const char *path, diagnostic_list *er
     bool is_input = strcmp(path, "-") == 0;
     note_input(path);
     if (is_input && is_input_used_up) {
-        return fail_at(errors, self->name, 0,
-                       "is needed twice, and can be read only once; name a file");
+        return fail_at(
+            errors, self->name, 0,
+            "it is needed twice, but can be read only once; give a file in place of one `-`");
     }
     if (!*path) {
         return fail(errors, "a file's name is empty");
@@ -97,7 +98,8 @@ bool reader_close(file_reader *self, diagnostic_list *errors) {
         bool is_sound = zip_error_code_zip(zip_file_get_error(self->packed)) == ZIP_ER_OK;
         read = (is_sound && self->position == self->size) ||
                fail_at(errors, self->name, 0, "the package is damaged here: %s",
-                       is_sound ? "it is not of the stated size" : zip_file_strerror(self->packed));
+                       is_sound ? "the file's size is not what the package says"
+                                : zip_file_strerror(self->packed));
         zip_fclose(self->packed);
     }
     return read;

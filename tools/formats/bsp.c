@@ -38,7 +38,9 @@ static bool check_header(const bsp_reader *reader, const char *name, diagnostic_
                        "this is not a compiled map: it does not start with \"IBSP\"");
     }
     if (reader->header_length < BSP_HEADER_BYTES) {
-        return fail_at(errors, name, 0, "the file is cut short, inside its header");
+        return fail_at(
+            errors, name, 0,
+            "the file is not complete: it ends inside its header; copy or compile the map again");
     }
     if (number_at(reader, 4) != BSP_VERSION) {
         return fail_at(errors, name, 0,
@@ -85,8 +87,8 @@ bool map_file_from_bsp(const found_file *source, map_file *file, diagnostic_list
     }
     if (bytes.position < promised_size(&reader)) {
         return fail_at(errors, bytes.name, 0,
-                       "the file is cut short or damaged: it has %" PRIu64
-                       " bytes, and its header promises %" PRIu64,
+                       "the file is not complete, or is damaged: it has %" PRIu64
+                       " bytes, but its header says that it has at least %" PRIu64,
                        bytes.position, promised_size(&reader));
     }
     return map_file_from_entity_text(bytes.name, text, length, file, errors);

@@ -20,8 +20,8 @@ bool map_fail(map_builder *builder, int line, const char *format, ...) {
 
 bool map_fail_unclosed(map_builder *builder) {
     return map_fail(builder, builder->entity_line,
-                    "the text ends inside the entity that opens here; is it cut short, or is a } "
-                    "or a quote missing?");
+                    "the text ends inside the entity that opens here; a } or a quote is missing, "
+                    "or the file is not complete");
 }
 
 char *map_copy_text(map_builder *builder, const char *bytes, size_t length) {
@@ -140,7 +140,7 @@ bool map_build(map_builder *builder, const char *name, const char *bytes, size_t
     }
     /* Only now have the pairs stopped moving. */
     const ets_pair *pairs = file->pairs.items;
-    FOR_EACH(each, file->entities) {
+    FOR_EACH (each, file->entities) {
         each->pairs = pairs;
         pairs += each->pair_count;
     }

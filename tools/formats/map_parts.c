@@ -22,7 +22,7 @@ bool find_entities(file_source *files, const char *map, ets_dialect dialect, fou
 
 static void list_stems(const pk3_file *pk3, const char *folder, const char *extension,
                        string_list *names) {
-    FOR_EACH(each, pk3->entries) {
+    FOR_EACH (each, pk3->entries) {
         const char *name = each->name;
         if (has_prefix(name, folder) && has_suffix(name, extension) &&
             !strchr(name + strlen(folder), '/') && !has_suffix(name, "_lms.script")) {
@@ -42,10 +42,11 @@ void pk3_list_maps(const pk3_file *pk3, string_list *names) {
 
 /* Two slips are common: zipping the folder above maps/, and naming a download that holds a .pk3. */
 static void fail_without_map(const pk3_file *pk3, diagnostic_list *errors) {
-    FOR_EACH(each, pk3->entries) {
+    FOR_EACH (each, pk3->entries) {
         const char *name = each->name;
         if (has_suffix(name, ".pk3")) {
-            fail_at(errors, pk3->path, 0, "it holds no map, but a package: unpack %s and use that",
+            fail_at(errors, pk3->path, 0,
+                    "it holds no map, but has another package inside: unpack %s and use that",
                     name);
             return;
         }
@@ -72,7 +73,7 @@ char *pk3_choose_map(const pk3_file *pk3, const char *preferred, diagnostic_list
     if (names.count == 0) {
         fail_without_map(pk3, errors);
     } else if (!chosen) {
-        fail_at(errors, pk3->path, 0, "it holds %zu maps; say which with --map-name: %s",
+        fail_at(errors, pk3->path, 0, "it holds %zu maps; choose one with --map-name: %s",
                 names.count, choices.bytes);
     }
     return chosen;

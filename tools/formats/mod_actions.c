@@ -53,13 +53,14 @@ static bool read_range(ets_parameter *parameter, const char *type, diagnostic_li
     return (read_bound(type, dots, &parameter->minimum) &&
             read_bound(dots + 2, strchr(dots, '\0'), &parameter->maximum) &&
             parameter->minimum < parameter->maximum) ||
-           fail(cause, "`%.40s` is no range; write two whole numbers, the lower first, as in 1..8",
+           fail(cause,
+                "`%.40s` is not a range; write two whole numbers, the lower first, as in 1..8",
                 type);
 }
 
 static bool read_keywords(ets_parameter *parameter, char *type, diagnostic_list *cause) {
     if (*type == '|' || has_suffix(type, "|") || strstr(type, "||")) {
-        return fail(cause, "`%.40s` lacks a word beside a `|`", type);
+        return fail(cause, "`%.40s` needs a word on both sides of each `|`", type);
     }
     for (char *bar = type; (bar = strchr(bar, '|'));) {
         *bar = ' ';
@@ -87,7 +88,8 @@ static bool read_type(ets_parameter *parameter, char *type, diagnostic_list *cau
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         text_printf(&known, "%s, ", types[i].word);
     }
-    fail(cause, "`%.40s` is no type; there are %sa range such as 1..8, and words such as on|off",
+    fail(cause,
+         "`%.40s` is not a type; the types are %sa range such as 1..8, and words such as on|off",
          type, known.bytes);
     return false;
 }
@@ -96,7 +98,7 @@ static bool read_parameter(ets_parameter *parameter, char *word, diagnostic_list
     *parameter = (ets_parameter){.kind = ETS_ARG_TEXT, .optional = *word == '['};
     if (parameter->optional) {
         if (!has_suffix(word, "]")) {
-            return fail(cause, "`%.40s` lacks its `]`; a parameter has no blanks in it", word);
+            return fail(cause, "`%.40s` has no `]`; write a parameter without spaces", word);
         }
         word[strlen(word) - 1] = '\0';
         word++;
@@ -129,7 +131,7 @@ static bool take_help(char *line, const char **help, diagnostic_list *cause) {
         }
         const char *after = close + 1 + strspn(close + 1, BLANKS);
         if (*after && !is_comment(after)) {
-            return fail(cause, "`%.40s` follows the help, which must come last", after);
+            return fail(cause, "`%.40s` comes after the help text; put the help text last", after);
         }
         *close = '\0';
         *help = end + 1;
@@ -150,7 +152,7 @@ static bool check_name(const mod_actions *mod, const char *name, diagnostic_list
             return fail(cause, "ET: Legacy has `%s` already; declare only what a mod adds", name);
         }
     }
-    FOR_EACH(each, mod->actions) {
+    FOR_EACH (each, mod->actions) {
         if (strcmp(each->name, name) == 0) {
             return fail(cause, "`%.40s` is declared twice", name);
         }
@@ -177,8 +179,8 @@ static bool read_declaration(mod_actions *mod, const char *line, diagnostic_list
     for (int count = 0; (word = take_word(&rest)); count++) {
         if (count == ETS_MAX_PARAMETERS) {
             return fail(cause,
-                        "an action may have at most %d parameters; is this help without "
-                        "its quotes?",
+                        "an action may have at most %d parameters; if these words are help text, "
+                        "put them in quotes",
                         ETS_MAX_PARAMETERS);
         }
         if (!read_parameter(&action.parameters[count], word, cause)) {

@@ -121,7 +121,7 @@ static char *remark_for(const log_step *step, const log_step *rival) {
     text_buffer remark = {0};
     text_add(&remark, step->kind == STEP_ESCORT
                           ? "a guess: the log shows only how far it had come by the end"
-                          : "worked back from what the log shows later");
+                          : "not in the log, but found from what the log shows later");
     if (rival) {
         text_add(&remark, "; the log fits `");
         log_add_step(&remark, rival);
@@ -202,8 +202,8 @@ bool undo_blast(rebuilt_round *rebuilt, doubtful_blast blast) {
         rebuilt_round_replay(rebuilt);
         if (disagreements(rebuilt) < before) {
             remark_on(rebuilt, index,
-                      copy_text("a guess: the charge does not go off in the log, and a defuse by "
-                                "its own team leaves no line"));
+                      copy_text("a guess: the dynamite does not explode in the log, and the log "
+                                "does not show when a team defuses its own"));
             return true;
         }
         remove_step(rebuilt, index);

@@ -67,7 +67,7 @@ static void find_best(search *self, const import_point *from, const step_list *m
             keep_if_best(&tied, tried);
         }
     }
-    FOR_EACH(each, tied) {
+    FOR_EACH (each, tied) {
         if (tied.count > 1 && !is_out_of_work(self)) {
             driver_apply(&rebuilt->player, &each->made);
             rebuilt_round_advance(rebuilt, rebuilt->now + LOOK_AHEAD_MS);
@@ -91,7 +91,8 @@ static size_t take_best(search *self, const idea_list *best) {
         return index;
     }
     if (best->items[0].made.event) {
-        remark_on(rebuilt, index, copy_text("no play brings this about, so it is a bare event"));
+        remark_on(rebuilt, index,
+                  copy_text("no play causes this, so it is written as a raw event"));
     }
     text_buffer rivals = {0};
     for (size_t i = 1, shown = 0; i < best->count && shown < MAX_RIVALS_SHOWN; i++) {
@@ -129,7 +130,7 @@ static bool leaves_no_trace(search *self, const round_step *prelude) {
 /* Makes the play among `plays` that does the same again, such as securing another copy. */
 static bool repeat_without_trace(search *self, const ets_play *first, const step_list *plays,
                                  log_step *step) {
-    FOR_EACH(again, *plays) {
+    FOR_EACH (again, *plays) {
         if (again->play.verb == first->verb && again->play.entity == first->entity &&
             again->play.team == first->team) {
             return step_for_move(self->rebuilt, again, step) && leaves_no_trace(self, again);
@@ -158,8 +159,10 @@ static bool explain_after(search *self, const round_step *prelude) {
         return_to_point(rebuilt, &self->present);
     } else {
         for (size_t i = 0; i < count; i++) {
-            remark_on(rebuilt, insert_step(rebuilt, steps[i]),
-                      copy_text("a guess: not in the log, but what follows needs it by now"));
+            remark_on(
+                rebuilt, insert_step(rebuilt, steps[i]),
+                copy_text(
+                    "a guess: not in the log, but the next lines need it to happen by this time"));
         }
         take_best(self, &best);
     }

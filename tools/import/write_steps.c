@@ -19,13 +19,13 @@ static const char *trouble_with(const imported_round *self, size_t index) {
         return NULL;
     }
     if (matcher_misses(&self->marks, index)) {
-        return "not worked out";
+        return "no play found";
     }
     if (mark->kind == MARK_EXIT) {
         return ets_vm_phase(self->rebuilt.vm) == ETS_RUNNING ? "cannot be replayed" : NULL;
     }
     if (mark->kind == MARK_REPAIR) {
-        return "not worked out, and perhaps just a gun";
+        return "no play found; it may be only the repair of a gun";
     }
     return mark->kind >= MARK_PLANT && !self->variant.config.map ? "needs the map" : NULL;
 }
@@ -60,12 +60,12 @@ void write_steps(text_buffer *out, const imported_round *self) {
         write_step(out, &self->rebuilt, &steps[next]);
     }
     if (comments > MAX_COMMENTS) {
-        text_printf(out, "# %d more lines were not worked out.\n", comments - MAX_COMMENTS);
+        text_printf(out, "# No play was found for %d more lines.\n", comments - MAX_COMMENTS);
     }
 }
 
 static int line_at(const logged_round *round, int32_t ms) {
-    FOR_EACH(each, round->marks) {
+    FOR_EACH (each, round->marks) {
         if (each->ms >= ms) {
             return each->line;
         }
@@ -83,7 +83,7 @@ int describe_disagreement(text_buffer *out, const imported_round *self, const ch
     if (lacks) {
         text_add(out, "the log has ");
         add_mark(out, round, result->mark);
-        text_add(out, adds ? ", but " : ", which the replay lacks");
+        text_add(out, adds ? ", but " : ", but the replay does not");
     }
     if (adds) {
         text_printf(out, "the replay has %s", marks->first_extra.bytes);
@@ -93,7 +93,7 @@ int describe_disagreement(text_buffer *out, const imported_round *self, const ch
             text_printf(out, ":%d)",
                         statement_line(self->variant.config.script, marks->first_extra_statement));
         }
-        text_add(out, lacks ? "" : ", which the log lacks");
+        text_add(out, lacks ? "" : ", but the log does not");
     }
     return lacks ? round->marks.items[result->mark].line : line_at(round, result->ms);
 }

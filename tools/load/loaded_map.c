@@ -32,7 +32,7 @@ static bool choose_server_map(loaded_map *self, diagnostic_list *errors) {
                    ? fail_at(errors, server->path, 0,
                              "this folder has no map; name a .script or a .pk3")
                    : fail_at(errors, server->path, 0,
-                             "this server has %zu maps; say which with --map-name",
+                             "this server has %zu maps; choose one with --map-name",
                              server->maps.count);
     }
     const char *known = game_server_map(server, asked);
@@ -170,8 +170,8 @@ static bool read_loose_script(loaded_map *self, text_buffer *text, diagnostic_li
     self->script_file = copy_text(file_display_name(path));
     if (is_last_man_standing(self) && !has_suffix(path, "_lms.script") && strcmp(path, "-") != 0) {
         problem_add(&self->problems, ETS_NOTE, "script-missing", (source_place){self->script_file},
-                    "in Last Man Standing a server loads only %s_lms.script, which is not beside "
-                    "this script; it is used as if it had that name",
+                    "in Last Man Standing a server loads only %s_lms.script, and there is no such "
+                    "file beside this script; this script is used here instead",
                     self->name);
     }
     SCOPED char *texts = file_beside(path, ".objdata");
@@ -227,7 +227,7 @@ static bool check_hints(const loaded_map *self, diagnostic_list *errors) {
             return true;
         }
     }
-    FOR_EACH(each, self->setup.hints) {
+    FOR_EACH (each, self->setup.hints) {
         const char *name = each->scriptname;
         if (ets_script_find_block(self->script, name) == ETS_NONE) {
             SCOPED text_buffer message = {0};

@@ -21,7 +21,7 @@ static bool add_log(match_plan *plan, const char *path, const char *script,
     if (plan->rounds.count + log->cases.count > MAX_MATCH_ROUNDS) {
         return fail_at(errors, log->path, 0, "a match has at most %d rounds", MAX_MATCH_ROUNDS);
     }
-    FOR_EACH(each, log->cases) {
+    FOR_EACH (each, log->cases) {
         LIST_ADD(plan->rounds, (planned_round){log, each, script});
     }
     return true;
@@ -44,7 +44,7 @@ static bool read_paths(match_plan *plan, char *const *paths, int count, diagnost
     }
     return (plan->rounds.count > 0 &&
             script == plan->rounds.items[plan->rounds.count - 1].script) ||
-           fail(errors, "an event log for each round must follow the script");
+           fail(errors, "give the script first, and then an event log for each round");
 }
 
 /* ---- Campaigns ------------------------------------------------------------------------------ */
@@ -60,7 +60,7 @@ static bool choose_campaign(match_plan *plan, const char *name, diagnostic_list 
         text_printf(&names, "%s%s", i > 0 ? ", " : "", list->shortname);
     }
     if (!plan->campaign) {
-        fail_at(errors, plan->campaign_path, 0, "say which of its campaigns with --campaign: %s",
+        fail_at(errors, plan->campaign_path, 0, "choose one of its campaigns with --campaign: %s",
                 names.bytes);
     }
     return plan->campaign &&
@@ -167,16 +167,16 @@ static void note_misfits(match_plan *plan, size_t index) {
     const loaded_map *loaded = &plan->rounds.items[index].loaded;
     int gametype = plan->score.gametype;
     if (map_forbids(loaded->config.map, gametype)) {
-        problem_add(&plan->problems, ETS_WARNING, "setting-ignored",
-                    (source_place){loaded->map_file},
-                    "the map's worldspawn forbids the game type %s", gametype_name(gametype));
+        problem_add(
+            &plan->problems, ETS_WARNING, "setting-ignored", (source_place){loaded->map_file},
+            "the map's worldspawn does not allow the game type %s", gametype_name(gametype));
     }
     const char *action = OVERRIDABLES[ETS_SETTING_TIMELIMIT].action;
     if (gametype == ETS_GAMETYPE_STOPWATCH && find_action(loaded->script, action) == ETS_NONE) {
         problem_add(&plan->problems, ETS_WARNING, "setting-ignored",
                     (source_place){loaded->script_file},
-                    "there is no time to beat: the game sets it inside `%s`, which this script "
-                    "lacks",
+                    "there is no time to beat: the game sets it only through `%s`, and this script "
+                    "does not have that action; add it",
                     action);
     }
     if (plan->campaign && !same_name(plan->campaign->maps.items[index], loaded->name)) {
@@ -222,7 +222,7 @@ bool match_plan_make(match_plan *plan, char *const *paths, int count, const roun
 }
 
 void match_plan_free(match_plan *plan) {
-    FOR_EACH(each, plan->rounds) {
+    FOR_EACH (each, plan->rounds) {
         loaded_map_free(&each->loaded);
     }
     for (size_t i = 0; i < plan->logs.count; i++) {

@@ -64,9 +64,9 @@ static json_t *finding_record(const rulebook *book, const finding *found) {
 }
 
 void send_findings(const finding_list *findings, const rulebook *book) {
-    FOR_EACH(found, *findings) {
+    FOR_EACH (found, *findings) {
         SCOPED char *advice =
-            format_text("The usual cure: %s%s%s", found->cure, found->how_often ? "\n" : "",
+            format_text("What to do: %s%s%s", found->cure, found->how_often ? "\n" : "",
                         found->how_often ? found->how_often : "");
         say_styled(STYLE_BOLD, "\n%s\n", found->title);
         if (wants_records()) {
@@ -76,7 +76,7 @@ void send_findings(const finding_list *findings, const rulebook *book) {
         }
         if (found->events) {
             say(*found->events ? "This event log shows it:\n"
-                               : "It shows when nobody plays at all.\n");
+                               : "It happens even if nobody plays.\n");
             say_events(found->events);
         }
         say("%s\n", advice);
@@ -91,7 +91,7 @@ void send_findings(const finding_list *findings, const rulebook *book) {
 bool save_findings(const finding_list *findings, const rulebook *book, const char *path) {
     SCOPED text_buffer log = {0};
     if (path && !write_findings(&log, book, findings, path)) {
-        fail(sink_errors(), "there is no event log to save, so %s was left alone", path);
+        fail(sink_errors(), "there is no event log to save, so %s was not written", path);
     }
     return log.length == 0 || send_file(path, &log);
 }
@@ -122,7 +122,7 @@ static void say_unreached(const covered_script *script, bool in_full) {
 }
 
 void send_coverage(const coverage *self, const char *who, bool in_full) {
-    FOR_EACH(script, *self) {
+    FOR_EACH (script, *self) {
         json_auto_t *unreached = unreached_record(script);
         int count = (int)script->names.count;
         int reached = count - (int)json_array_size(unreached);
@@ -149,7 +149,7 @@ static json_t *say_section(const char *title, const char *text) {
 
 static json_t *endings_record(const verdict *self) {
     json_t *endings = json_array();
-    FOR_EACH(each, self->result->ways) {
+    FOR_EACH (each, self->result->ways) {
         const round_ending *ending = &each->ending;
         int line = ending->statement == ETS_NONE
                        ? 0

@@ -32,7 +32,7 @@ static ets_team acting_team(const ets_entity *entity) {
 
 void send_guesses(const ets_vm *vm) {
     const char *heading =
-        "These classes are guesses. To correct one, put such a line at the top:\n";
+        "These classes are guesses. To correct one, put a line like these at the top:\n";
     for (int index = 0; index < ets_vm_entity_count(vm); index++) {
         ets_entity entity = ets_vm_entity(vm, index);
         if (entity.guessed && is_for_players(entity.role)) {

@@ -143,10 +143,9 @@ void describe_event(page *out, const ets_event *event) {
     add_paragraph(out, event->help);
     add_paragraph(out, event->remarks);
     if (event->match == ETS_MATCH_TEXT && event->sent_with) {
-        SCOPED char *text =
-            format_text("It comes with one of: %s. A handler takes the one that it names, "
-                        "or all if it names none.",
-                        event->sent_with);
+        SCOPED char *text = format_text("It comes with one of: %s. A handler runs for the one that "
+                                        "it names, or for all if it names none.",
+                                        event->sent_with);
         add_paragraph(out, text);
     }
     add_dialects(out, event->dialects);
@@ -191,7 +190,7 @@ bool write_reference(text_buffer *text, const char *name) {
          write_diagnostics},
         {"actions", "Actions",
          "An action is one line, and its name is in lower case. The game reads its arguments only "
-         "when it runs, and takes text that is no number for 0.",
+         "when it runs, and reads text that is not a number as 0.",
          write_actions},
         {"events", "Events",
          "An event starts the first handler in the entity's block that accepts it, and no other.",

@@ -12,9 +12,8 @@
 enum { MAX_BAR = 48, NARROWEST_SWEEP_COLUMN = 15 };
 
 const char simulation_caveat[] =
-    "Bots know nothing of distances, nor of walls unless the script or a rules file tells of "
-    "them.\n"
-    "Compare one setting with another, and do not expect these figures from real players.";
+    "Bots do not know distances. They know a wall only if the script or a rules file has it.\n"
+    "Compare one setting with another, and do not expect these numbers from real players.";
 
 static const struct {
     const char *word, *title;
@@ -59,7 +58,7 @@ static void add_ending(text_buffer *text, const ets_script *script, const round_
                     end->outcome == OUTCOME_DRAW ? "A draw" : team_title((ets_team)end->outcome),
                     end->outcome == OUTCOME_DRAW ? "" : " win",
                     end->phase == ETS_ENDED_BY_TIMELIMIT ? "as time runs out"
-                    : end->phase == ETS_ENDED_BY_WIPEOUT ? "by a wipe-out"
+                    : end->phase == ETS_ENDED_BY_WIPEOUT ? "by killing the whole other team"
                                                          : "as the script ends the round");
     }
     if (end->statement != ETS_NONE && end->phase != ETS_ENDED_BY_WIPEOUT) {
@@ -80,7 +79,7 @@ static int by_worth(const void *a, const void *b) {
 /* Copies of the jobs whose worth is clear, team by team and the best first. Free `all.items`. */
 static job_list weighty_jobs(const job_list *jobs) {
     job_list found = {0};
-    FOR_EACH(each, jobs->all) {
+    FOR_EACH (each, jobs->all) {
         if (job_matters(each)) {
             LIST_ADD(found.all, *each);
         }
@@ -144,7 +143,7 @@ static void print_histogram(const batch *results) {
 
 static void print_endings(const ets_script *script, const batch *results) {
     say_styled(STYLE_BOLD, "\nHow rounds are decided\n");
-    FOR_EACH(way, results->endings) {
+    FOR_EACH (way, results->endings) {
         SCOPED text_buffer text = {0};
         add_ending(&text, script, &way->end);
         say("  %5.1f%%  %s (--round %d)\n", percent(way->rounds, results->rounds), text.bytes,
@@ -157,7 +156,7 @@ static void print_worth(const job_list *jobs) {
     if (weighty.all.count > 0) {
         say_styled(STYLE_BOLD, "\nWhat mattered in the bots' practice (a win is 100)\n");
     }
-    FOR_EACH(work, weighty.all) {
+    FOR_EACH (work, weighty.all) {
         say("  %6ld  %s%s\n", lround(work->worth), work->name,
             work->worth < 0 ? " (the bots avoid it)" : "");
     }
@@ -223,7 +222,7 @@ static json_t *histogram_record(const batch *results) {
 
 static json_t *endings_record(const ets_script *script, const batch *results) {
     json_t *list = json_array();
-    FOR_EACH(way, results->endings) {
+    FOR_EACH (way, results->endings) {
         SCOPED text_buffer text = {0};
         add_ending(&text, script, &way->end);
         int line = way->end.statement == ETS_NONE ? 0 : statement_line(script, way->end.statement);
@@ -237,7 +236,7 @@ static json_t *endings_record(const ets_script *script, const batch *results) {
 static json_t *worth_record(const job_list *jobs) {
     json_t *list = json_array();
     job_list weighty = weighty_jobs(jobs);
-    FOR_EACH(work, weighty.all) {
+    FOR_EACH (work, weighty.all) {
         json_add(list, "{ss so si sb}", "team", team_word(work->play.team), "play",
                  json_text(work->name), "worth", (int)lround(work->worth), "avoided",
                  work->worth < 0);

@@ -17,7 +17,7 @@ void finding_free(finding *found) {
 }
 
 void findings_free(finding_list *findings) {
-    FOR_EACH(each, *findings) {
+    FOR_EACH (each, *findings) {
         finding_free(each);
     }
     free(findings->items);
@@ -58,9 +58,9 @@ static void add_case(text_buffer *log, const finding *found) {
 
 bool write_findings(text_buffer *log, const rulebook *book, const finding_list *findings,
                     const char *path) {
-    FOR_EACH(found, *findings) {
+    FOR_EACH (found, *findings) {
         if (found->events && log->length == 0) {
-            text_add(log, "# What etscript found. Each case fails until the script is mended.\n");
+            text_add(log, "# What etscript found. Each case fails until the script is fixed.\n");
             log_write_header(log, &found->loaded->setup, path);
             add_definitions(log, book);
         }

@@ -31,7 +31,7 @@ static bool read_condition(log_parser *parser, int *condition, char **text) {
     *text = copy_bytes(start, (size_t)(end - start));
     return !condition_reads(&parser->round->conditions, *condition, CONDITION_CLOCK) ||
            log_fail(parser, start,
-                    "a rule cannot read the clock, as players may take any time; to bound a "
+                    "a rule cannot use the time, because players can act at any time; to limit a "
                     "delay, write `whenever A then B within 5s`");
 }
 
@@ -66,8 +66,8 @@ static bool read_never(log_parser *parser, rule *item) {
     item->kind = RULE_NEVER_WHILE;
     if (!is_single_happening(node)) {
         return log_fail(parser, start,
-                        "`while` and `after` follow one happening (announced, ran, did or "
-                        "played); join states with `and`");
+                        "before `while` or `after`, write one `announced`, `ran`, `did` or "
+                        "`played`; join other conditions with `and`");
     }
     return read_second(parser, item);
 }
@@ -121,7 +121,7 @@ static bool read_play(log_parser *parser, rule *item, ets_team team) {
     item->play = (ets_play){team, verb_named(verb), ETS_NONE, 1, ETS_NONE};
     return item->play.verb == ETS_VERB_COUNT
                ? log_fail(parser, verb, "there is no play `%.40s`", verb)
-               : log_need_word(parser, &item->name, "what the play is made on");
+               : log_need_word(parser, &item->name, "an entity's name");
 }
 
 static bool read_assumption(log_parser *parser, rule *item) {
@@ -229,7 +229,7 @@ bool rules_load(rulebook *book, const char *path, diagnostic_list *errors) {
 }
 
 void rules_free(rulebook *book) {
-    FOR_EACH(each, book->rules) {
+    FOR_EACH (each, book->rules) {
         free(each->text);
         free(each->condition_text);
         free(each->second_text);

@@ -45,27 +45,25 @@ static void word_lost_ending(draft *self) {
     const violation *fault = self->fault;
     bool loses_winner = statement_is(&self->tree->statements[fault->ending], "wm_setwinner");
     add_handler_at(self, self->tree->statements[fault->statement].handler);
-    text_add(&self->message, " is on its way to ");
+    text_add(&self->message, " never reaches ");
     add_line(self, fault->ending);
     if (fault->cause == ETS_NONE) {
-        text_add(&self->message, ", but its entity is removed first");
+        text_add(&self->message, ": its entity is removed first");
         self->words.cure = copy_text("Move the ending to game_manager, and trigger it before any "
                                      "wait: a destroyed entity lasts only 100 ms.");
     } else {
-        text_add(&self->message,
-                 fault->was_waiting ? ". While it waits, " : ", but first it sets off ");
+        text_add(&self->message, fault->was_waiting ? ": during its wait, " : ": it first starts ");
         add_handler_at(self, fault->cause);
         text_printf(&self->message,
-                    " (line %d)%s. An entity keeps only one waiting handler, so the "
-                    "game throws the first away",
+                    " (line %d)%s. An entity keeps only one waiting handler, so the new one "
+                    "replaces the old one",
                     handler_line(self->script, fault->cause),
                     fault->was_waiting ? " starts and waits too" : ", which waits");
-        self->words.said.note = "this handler takes its place";
+        self->words.said.note = "this handler replaces it";
         self->words.said.note_place = place_at(self, self->tree->handlers[fault->cause].name_span);
         self->words.cure = copy_text(
             fault->was_waiting
-                ? "End the round without waiting, or do the waiting in an entity that no other "
-                  "event starts a handler on."
+                ? "End the round without a wait, or move the wait to an entity of its own."
                 : "Put the ending before the trigger, or move the wait to another entity.");
     }
     text_add(&self->message, ". The round goes on");
@@ -82,10 +80,9 @@ static void word_lost_ending(draft *self) {
 static void word_wrong_winner(draft *self) {
     const violation *fault = self->fault;
     add_handler_at(self, self->tree->statements[fault->statement].handler);
-    text_add(&self->message, " starts in time, but is still waiting on its way to ");
+    text_add(&self->message, " starts in time, but waits, and has not reached ");
     add_line(self, fault->ending);
-    text_printf(&self->message,
-                " when the clock runs out. The round goes to %s%s, and not to the %s.",
+    text_printf(&self->message, " when time runs out. The round goes to %s%s, and not to the %s.",
                 self->round.winner == ETS_NO_TEAM ? "" : "the ", team_title(self->round.winner),
                 team_title(fault->team));
     self->words.said.note = "this comes too late";
@@ -106,7 +103,7 @@ static void word_fatal_error(draft *self) {
         self->words.said.note_place =
             place_at(self, self->tree->statements[cause->chain[cause->depth - 1].statement].span);
     }
-    self->words.cure = format_text("`etscript explain %s` says how to mend this.", cause->code);
+    self->words.cure = format_text("`etscript explain %s` says how to fix this.", cause->code);
     self->words.expectation = copy_text("expect not ended by error");
 }
 
@@ -115,20 +112,19 @@ static void word_dead_end(draft *self) {
                 team_title(self->fault->team));
     add_line(self, self->fault->statement);
     text_add(&self->message,
-             " or any other win by objectives, whatever anybody does; yet the round goes on.");
-    self->words.cure = copy_text("Look at the last play: it uses up, hides or switches off "
-                                 "something that is still needed. If players cannot really do "
-                                 "that so early, say so with an `assume` line in a rules file.");
+             " or any other win by objectives. No play can change that, but the round continues.");
+    self->words.cure = copy_text(
+        "Look at the last play: it removes, hides or turns off something that is still needed. If "
+        "players cannot really do that so early, say so with an `assume` line in a rules file.");
 }
 
 static void word_no_ending(draft *self) {
     blame(self, find_action(self->script, "wm_endround"));
-    text_add(&self->message,
-             "The script has a wm_endround, but nothing that players can do reaches any.");
+    text_add(&self->message, "The script has a wm_endround, but no order of plays reaches one.");
     self->words.cure =
-        copy_text("Follow the triggers back from this line to the first handler that "
-                  "is never reached, and see why nothing starts it. If something does that no play "
-                  "stands for, say so in a rules file: `assume NAME EVENT may happen`.");
+        copy_text("Follow the triggers back from this line to the first handler that is never "
+                  "reached, and see why nothing starts it. If something other than a play starts "
+                  "it, say so in a rules file: `assume NAME EVENT may happen`.");
 }
 
 /* The line that should have set a limit, or else the place for one. */
@@ -146,18 +142,16 @@ static void word_endless_round(draft *self) {
         blame_lack_of_limit(self);
         text_add(&self->message, "The round has no time limit, so the clock cannot end it.");
         self->words.cure =
-            copy_text("Put wm_set_round_timelimit in the spawn handler of game_manager. "
-                      "If the map is meant to have none, write `ignore endless-round` "
-                      "in a rules file.");
+            copy_text("Put wm_set_round_timelimit in the spawn handler of game_manager. If you "
+                      "want no time limit, write `ignore endless-round` in a rules file.");
     } else {
         text_printf(&self->message,
                     "When time is up at %s the winner is -1, so the clock does not "
                     "end the round: it goes on until a team is made the winner.",
                     format_time(self->round.timelimit_ms).text);
-        self->words.cure =
-            copy_text("Keep a team as the winner, and call a draw with `wm_setwinner -1` "
-                      "in `trigger timelimit_hit`. If you want this overtime, write "
-                      "`ignore endless-round` in a rules file.");
+        self->words.cure = copy_text("Keep a team as the winner, and set a draw with `wm_setwinner "
+                                     "-1` in `trigger timelimit_hit`. If you want this overtime, "
+                                     "write `ignore endless-round` in a rules file.");
     }
     self->words.expectation = copy_text("end expect ended");
 }
@@ -198,8 +192,8 @@ static void word_broken_rule(draft *self) {
         }
         text_add(&self->message, ".");
     }
-    self->words.cure = copy_text("Mend the script; or, if players cannot really act in this order, "
-                                 "say so with an `assume` line.");
+    self->words.cure = copy_text("Fix the script. If players cannot really act in this order, say "
+                                 "so with an `assume` line.");
     self->words.expectation = expectation_for(item);
 }
 
@@ -212,7 +206,7 @@ finding describe_violation(const referee *judge, const violation *fault) {
         [FAULT_WRONG_WINNER] = {"A wrong winner", word_wrong_winner},
         [FAULT_FATAL] = {"A fatal error", word_fatal_error},
         [FAULT_DEAD_END] = {"A dead end", word_dead_end},
-        [FAULT_NO_ENDING] = {"An ending out of reach", word_no_ending},
+        [FAULT_NO_ENDING] = {"An ending that cannot be reached", word_no_ending},
         [FAULT_ENDLESS_ROUND] = {"A round that the clock cannot end", word_endless_round},
         [FAULT_BROKEN_RULE] = {"A broken rule", word_broken_rule},
     };

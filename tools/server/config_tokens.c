@@ -196,7 +196,7 @@ static void include(expansion *state, const config_token *path) {
         read_text(state, file.label, contents.bytes);
     } else {
         stop(state->tokens, path->at,
-             "the file to include cannot be read; its path counts from the mod's folder");
+             "the file to include cannot be read; write its path from the mod's folder");
     }
 }
 
@@ -207,7 +207,7 @@ static void read_directive(expansion *state, scanner *in, source_place at) {
     if (complete && strcmp(word.text, "include") == 0) {
         include(state, &directive_name);
     } else if (!complete || strcmp(word.text, "define") != 0) {
-        stop(state->tokens, at, "`#` starts no comment here: write `//`");
+        stop(state->tokens, at, "`#` does not start a comment here: write `//`");
     } else if (state->macros.count == MAX_MACROS) {
         stop_at_limit(state->tokens, at, "there are over 256 #define lines");
     } else {
@@ -236,7 +236,7 @@ void config_tokens_read(config_tokens *tokens, const char *name, const char *tex
     *tokens = (config_tokens){0};
     expansion state = {.tokens = tokens, .server = server};
     read_text(&state, name, text);
-    FOR_EACH(each, state.macros) {
+    FOR_EACH (each, state.macros) {
         free(each->body.items);
     }
     free(state.macros.items);

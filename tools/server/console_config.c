@@ -13,8 +13,8 @@ static void read_commands(console *session, const char *text, source_place at, b
 static void give_up(console *session, source_place at) {
     session->gave_up = true;
     problem_add(session->problems, ETS_ERROR, "config-loop", at,
-                "the commands lead back to themselves without end, or are too many to follow; "
-                "nothing after this is read");
+                "the commands run each other in an endless loop, or there are too many; nothing "
+                "after this is read");
 }
 
 static bool may_jump(console *session, source_place at) {
@@ -45,7 +45,8 @@ static void follow_variable(console *session, const char *name, source_place at)
         read_commands(session, change->value, cvar_place(change), false);
     } else if (!mentions_secret(name)) {
         problem_add(session->problems, ETS_WARNING, "rotation-broken", at,
-                    "`vstr %s` does nothing, since nothing has set `%s`", name, name);
+                    "`vstr %s` does nothing, because `%s` is not set; set it, or correct the name",
+                    name, name);
     }
 }
 
@@ -87,8 +88,7 @@ static void obey(console *session, char **words, size_t count, source_place at) 
     } else if (count > 1 && same_name(verb, "exec")) {
         if (may_jump(session, at) && !console_exec(session, words[1])) {
             problem_add(session->problems, ETS_WARNING, "config-missing", at,
-                        "%s is not among the server's files, so what it sets is left out",
-                        words[1]);
+                        "%s is not on the server, so its settings are not used", words[1]);
         }
     } else if (count > 1 && same_name(verb, "vstr")) {
         if (may_jump(session, at)) {
@@ -157,7 +157,8 @@ static void read_commands(console *session, const char *text, source_place at, b
         text = split_command(text, &words, &lines, &unclosed);
         if (unclosed) {
             problem_add(session->problems, ETS_WARNING, "config-syntax", at,
-                        "a quote is never closed, so it takes in the rest of the line");
+                        "a quote is never closed, so the rest of the line is read as one value; "
+                        "add the closing quote");
         }
         if (words.count > 0) {
             obey(session, words.items, words.count, at);
@@ -203,7 +204,7 @@ bool console_rotate(console *session, const char *map) {
 }
 
 void console_free(console *session) {
-    FOR_EACH(each, session->stops) {
+    FOR_EACH (each, session->stops) {
         free(each->name);
         free(each->file);
     }

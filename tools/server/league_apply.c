@@ -86,8 +86,8 @@ static void note_command(const league_statement *command, diagnostic_list *probl
     const round_cvar *cvar = round_cvar_named(name);
     if (cvar) {
         problem_add(problems, ETS_WARNING, "setting-ignored", command->at,
-                    "a `command` runs after the map has loaded, and is not followed here; write "
-                    "`set %s VALUE` in its place",
+                    "a `command` runs after the map has loaded, and etscript does not run it; "
+                    "write `set %s VALUE` instead",
                     cvar->name);
     }
 }
@@ -107,14 +107,14 @@ static void note_undoing(const league_statement *statement, const char *map,
 void league_config_apply(const league_config *config, const char *map, file_source *server,
                          cvar_history *cvars, diagnostic_list *problems) {
     reset_cvars(config, cvars);
-    FOR_EACH(each, config->problems) {
+    FOR_EACH (each, config->problems) {
         if (each->severity == ETS_WARNING) {
             diagnostics_add(problems, each);
         }
     }
     const league_statement *hash = NULL;
     size_t own_changes = SIZE_MAX;
-    FOR_EACH(block, config->blocks) {
+    FOR_EACH (block, config->blocks) {
         if (block->map && !same_name(block->map, map)) {
             continue;
         }

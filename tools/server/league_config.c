@@ -57,7 +57,7 @@ static int stop_at_word(parser *in, const char *map, const char *const *words, s
     if (same_line && word->glued && !is_mark(before, '{') && before->kind != CONFIG_STRING) {
         text_add(&cause, "a value that is not a plain word or a positive number needs quotes");
     } else if (in->after_secret || word->kind == CONFIG_STRING) {
-        text_add(&cause, "a statement should start here");
+        text_add(&cause, "a command such as `set` or `map` should start here");
     } else if (words == BLOCK_WORDS && same_name(word->text, "map")) {
         text_add(&cause, "the block before this one has no `}`");
     } else {
@@ -115,7 +115,7 @@ static int read_statement(parser *in, const char *map) {
     bool sets = verb == LEAGUE_SET || verb == LEAGUE_SET_LOCKED;
     if (sets && peek(in) && peek(in)->joined) {
         return stop_reading(in, word->at, map,
-                            "neighbouring quoted texts join into one, so write the variable's "
+                            "the game joins two quoted texts into one, so write the variable's "
                             "name without quotes");
     }
     statement.cvar = sets ? take_value(in) : NULL;
@@ -125,7 +125,7 @@ static int read_statement(parser *in, const char *map) {
                    word_index(value, BLOCK_WORDS, COUNT_OF(BLOCK_WORDS)) != ETS_NONE;
     statement.value = runs_on ? NULL : take_value(in);
     if (!statement.value) {
-        return stop_reading(in, word->at, map, "this statement has no value");
+        return stop_reading(in, word->at, map, "a value is missing here");
     }
     in->after_secret = statement.cvar && mentions_secret(statement.cvar);
     LIST_ADD(in->config->statements, statement);

@@ -33,8 +33,8 @@ void note_unheard_overrides(const ets_script *script, const char *script_file,
                 change->file ? format_text(" (%s:%d)", change->file, change->line) : NULL;
             problem_add(problems, ETS_WARNING, "setting-ignored",
                         (source_place){script_file, set_up_line(script)},
-                        "%s %s%s has no effect: it acts only inside `%s`, which this script lacks; "
-                        "add that action, or set %s",
+                        "%s %s%s has no effect: it works only through `%s`, and this script does "
+                        "not have that action; add it, or set %s",
                         setting->override, change->value, origin ? origin : "", setting->action,
                         setting->cvar);
         }
@@ -79,7 +79,7 @@ static void note_fractions(const cvar_history *cvars, diagnostic_list *problems)
 
 /* Only the long names are looked at: a mod has many short ones that are a letter apart. */
 static void note_misspellings(const cvar_history *cvars, diagnostic_list *problems) {
-    FOR_EACH(change, *cvars) {
+    FOR_EACH (change, *cvars) {
         ets_nearest nearest = {.word = change->name};
         for (size_t k = 0; k < OVERRIDABLE_COUNT && !round_cvar_named(change->name); k++) {
             ets_nearest_offer(&nearest, OVERRIDABLES[k].override);
@@ -114,6 +114,6 @@ void note_idle_settings(const cvar_history *cvars, ets_dialect dialect, diagnost
     }
     int32_t minutes = limit ? ets_integer_of(limit->value) : 0;
     if (gametype == ETS_GAMETYPE_LAST_MAN_STANDING && (minutes == 1 || minutes == 2)) {
-        note(problems, limit, "counts as 3, the least in Last Man Standing");
+        note(problems, limit, "counts as 3, the lowest value in Last Man Standing");
     }
 }

@@ -82,7 +82,7 @@ file_source *server_config_files(const server_config *config) {
 
 /* A rotation may set things for each map on its way, so it is followed as far as this one. */
 void server_config_start(const server_config *config, const char *map, console *session) {
-    FOR_EACH(source, config->sources) {
+    FOR_EACH (source, config->sources) {
         if (source->kind == CONFIG_CONSOLE) {
             if (!*source->text) {
                 problem_add(session->problems, ETS_WARNING, "config-syntax",
@@ -108,8 +108,7 @@ static bool read_chosen_config(const console *session, league_config *league) {
     if (!files_find(session->server, &file, "configs/%s.config", name)) {
         if (choice && *name) {
             problem_add(session->problems, ETS_WARNING, "config-missing", cvar_place(choice),
-                        "configs/%s.config is not among the server's files, so what it sets is "
-                        "left out",
+                        "configs/%s.config is not on the server, so its settings are not used",
                         name);
         }
         return false;
@@ -129,7 +128,7 @@ static void note_default_config(const cvar_history *cvars, diagnostic_list *prob
         const cvar_change *change = cvar->reset_to ? cvar_last(cvars, cvar->name) : NULL;
         if (change && change->file && !same_name(change->value, cvar->reset_to)) {
             problem_add(problems, ETS_NOTE, "config-missing", cvar_place(change),
-                        "%s holds only on a server without a .config; ET: Legacy loads its own "
+                        "%s works only on a server without a .config; ET: Legacy loads its own "
                         "defaultpublic, which resets it, unless g_customConfig is set to \"\"",
                         change->name);
         }
@@ -159,7 +158,7 @@ void server_config_resolve(const server_config *config, const char *map, const e
     SCOPED_BY(league_config_free) league_config chosen = {0};
     const league_config *league = NULL;
     file_source *server = session.server;
-    FOR_EACH(each, config->sources) {
+    FOR_EACH (each, config->sources) {
         if (each->kind == CONFIG_LEAGUE) {
             league = &each->league;
             server = server_of(config, each);

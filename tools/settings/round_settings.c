@@ -92,7 +92,7 @@ static void play_idle_round(observer *self) {
 }
 
 static void add_changes(setting_sources *sources, const cvar_history *cvars, const char *name) {
-    FOR_EACH(change, *cvars) {
+    FOR_EACH (change, *cvars) {
         if (same_name(change->name, name) && change->manner != CVAR_RESET) {
             LIST_ADD(*sources, (setting_source){format_text("%s %s", name, change->value),
                                                 cvar_place(change)});
@@ -147,19 +147,20 @@ static void note_losers(const observer *self, int setting, diagnostic_list *prob
         problem_add(problems, ETS_WARNING, "setting-ignored", cvar_place(plain),
                     "%s %s has no effect: `%s` in the script overwrites it%s; set %s", names->cvar,
                     plain->value, names->action,
-                    plain->manner == CVAR_LOCKED ? ", which breaks the lock and unloads the config"
-                                                 : "",
+                    plain->manner == CVAR_LOCKED
+                        ? ", and because `setl` locked it, the game then unloads the config"
+                        : "",
                     names->override);
     }
     if (has_override && !has_acted && self->found->settings[setting].later.count > 0) {
         problem_add(problems, ETS_WARNING, "setting-ignored", cvar_place(override),
-                    "%s %s has no effect at first: it acts only inside `%s`, which this script "
-                    "does not run by itself",
+                    "%s %s has no effect at first: it works only through `%s`, and this script "
+                    "does not run that action by itself",
                     names->override, override->value, names->action);
     } else if (has_override && self->override[setting] &&
                !same_name(self->override[setting]->name, names->override)) {
         problem_add(problems, ETS_WARNING, "setting-ignored", cvar_place(override),
-                    "%s %s has no effect: %s outranks it", names->override, override->value,
+                    "%s %s has no effect: %s is used instead", names->override, override->value,
                     self->override[setting]->name);
     }
 }
@@ -181,10 +182,11 @@ static void note_gametype(const observer *self, const ets_map *map, diagnostic_l
     int gametype = cvars_gametype(self->cvars);
     if (change && !gametype_name(gametype)) {
         problem_add(problems, ETS_WARNING, "setting-ignored", cvar_place(change),
-                    "g_gametype %s is no game type: they are 2 to 6", change->value);
+                    "g_gametype %s is not a game type; use 2 to 6", change->value);
     } else if (change && map_forbids(map, gametype)) {
         problem_add(problems, ETS_WARNING, "setting-ignored", cvar_place(change),
-                    "the map's worldspawn forbids the game type %s", gametype_name(gametype));
+                    "the map's worldspawn does not allow the game type %s",
+                    gametype_name(gametype));
     }
 }
 
@@ -217,7 +219,7 @@ bool round_settings_find(round_settings *found, loaded_map *loaded, diagnostic_l
 }
 
 static void free_sources(setting_sources *sources) {
-    FOR_EACH(each, *sources) {
+    FOR_EACH (each, *sources) {
         free(each->text);
     }
     free(sources->items);

@@ -39,7 +39,7 @@ static bool shows_without(trial *self, size_t from, size_t to) {
 /* A driver keeps only the moves that were possible, and has none from after the fault. */
 static void adopt_moves(trial *self, const bot_round *from) {
     self->moves.count = 0;
-    FOR_EACH(each, from->round->steps) {
+    FOR_EACH (each, from->round->steps) {
         if (!each->is_assumed) {
             LIST_ADD(self->moves, *each);
         }
@@ -101,7 +101,7 @@ static finding gather_evidence(const simulation *played, const fault_count *seen
 
 static bool is_known(const finding_list *findings, const loaded_map *loaded,
                      const violation *fault) {
-    FOR_EACH(known, *findings) {
+    FOR_EACH (known, *findings) {
         if (strcmp(known->loaded->script_file, loaded->script_file) == 0 &&
             same_fault(&known->fault, fault)) {
             return true;
@@ -114,14 +114,13 @@ void gather_findings(finding_list *findings, const simulation *played, const bat
                      const char *setting, const char *cvar, const char *value) {
     SCOPED char *header = cvar ? format_text("set %s %s\n", cvar, value) : copy_text("");
     SCOPED char *where = value ? format_text(" at %s %s", setting, value) : copy_text("");
-    FOR_EACH(seen, results->faults) {
+    FOR_EACH (seen, results->faults) {
         if (!is_known(findings, played->loaded, &seen->fault)) {
             finding found = gather_evidence(played, seen, header);
             found.rounds = seen->rounds;
             found.example = seen->example;
-            found.how_often =
-                format_text("Bots ran into this in %d of %d rounds%s, first in round %d.",
-                            seen->rounds, results->rounds, where, seen->example);
+            found.how_often = format_text("This happened in %d of %d rounds%s, first in round %d.",
+                                          seen->rounds, results->rounds, where, seen->example);
             LIST_ADD(*findings, found);
         }
     }

@@ -104,7 +104,7 @@ static bool tell_setting(story *self, const ets_vm *vm, const ets_notice *notice
         text_printf(text, "%s respawn every %g s", team_title(team), value);
     }
     if (notice->text) {
-        text_printf(text, ", as %s outranks the script", notice->text);
+        text_printf(text, ", because %s overrides the script", notice->text);
     }
     add_line_of(self, notice, text);
     return true;
@@ -125,19 +125,19 @@ static void tell_happening(const ets_vm *vm, const ets_notice *notice, text_buff
     const char *team = notice->team == ETS_AXIS ? "Axis" : "Allied";
     switch ((ets_happening)notice->index) {
     case ETS_HAPPENING_BLAST:
-        text_printf(text, "%s dynamite goes off at `%s`", team, name);
+        text_printf(text, "%s dynamite explodes at `%s`", team, name);
         break;
     case ETS_HAPPENING_DECAY:
         text_printf(text, "The unfinished work on `%s` falls down", name);
         break;
     case ETS_HAPPENING_GOES_HOME:
-        text_printf(text, "`%s` has lain too long, and goes home", name);
+        text_printf(text, "Nobody has picked up `%s`, so it returns to its place", name);
         break;
     case ETS_HAPPENING_SUDDEN_DEATH:
         text_printf(text, "Time is up, but %s dynamite is ticking: sudden death", team);
         break;
     case ETS_HAPPENING_OVERTIME:
-        text_add(text, "Time is up, but the winner is a draw, so play goes on");
+        text_add(text, "Time is up, but the winner is set to a draw, so the round continues");
         break;
     }
 }
@@ -172,7 +172,7 @@ static bool tell_time_up(story *self, const ets_vm *vm, text_buffer *text) {
             text_add(text, "Time is up while `");
             add_handler_name(text, script,
                              ets_script_tree(script)->statements[self->stopped_at].handler);
-            text_printf(text, "` waits at line %d, on its way to `",
+            text_printf(text, "` waits at line %d, before it reaches `",
                         statement_line(script, self->stopped_at));
             add_statement(text, script, self->lost_ending);
             text_printf(text, "` at line %d", statement_line(script, self->lost_ending));
@@ -277,9 +277,9 @@ static void tell_why_winner(const ets_script *script, const ets_round *round, te
         add_line_and_handler(text, script, round->winner_statement);
         text_add(text, ".\n");
     } else if (round->gametype != ETS_GAMETYPE_LAST_MAN_STANDING) {
-        text_add(text, "  No line set a winner, and the game takes that for Axis.\n");
+        text_add(text, "  No line set a winner, so the game gives the win to Axis.\n");
     } else if (round->phase == ETS_ENDED_BY_TIMELIMIT) {
-        text_add(text, "  Survivors decided it, or else first blood.\n");
+        text_add(text, "  The number of survivors decided it, or else the first kill.\n");
     }
 }
 
@@ -291,8 +291,9 @@ static void tell_ending(const ets_script *script, const ets_round *round, text_b
     }
     text_printf(text, " at %s", format_time(round->ms).text);
     text_add(text, round->phase == ETS_ENDED_BY_TIMELIMIT ? ", as time runs out.\n"
-                   : round->phase == ETS_ENDED_BY_WIPEOUT ? ", as the other team is wiped out.\n"
-                                                          : ".\n");
+                   : round->phase == ETS_ENDED_BY_WIPEOUT
+                       ? ", because all players of the other team are dead.\n"
+                       : ".\n");
     tell_why_winner(script, round, text);
     if (round->end_statement != ETS_NONE) {
         text_add(text, "  The round was ended at ");
@@ -305,11 +306,15 @@ static void tell_endless(const ets_script *script, const ets_round *round, repla
                          text_buffer *text) {
     text_add(text, "The round does not end.\n");
     if (round->timelimit_ms > ETS_MAX_TIME) {
-        text_add(text, "  It has no time limit; `wm_set_round_timelimit` would set one.\n");
+        text_add(text, "  It has no time limit. Set one with `wm_set_round_timelimit`.\n");
     } else if (round->gametype == ETS_GAMETYPE_LAST_MAN_STANDING) {
-        text_add(text, "  When time is up, no team has more survivors or drew first blood.\n");
+        text_add(
+            text,
+            "  When time is up, no team has more survivors, and no team got the first kill.\n");
     } else if (round->winner_statement != ETS_NONE) {
-        text_add(text, "  The time limit waits for a winner, and that is set to a draw at ");
+        text_add(
+            text,
+            "  The time limit ends a round only if a team is the winner, but a draw is set at ");
         add_line_and_handler(text, script, round->winner_statement);
         text_add(text, ".\n");
     }
@@ -317,8 +322,7 @@ static void tell_endless(const ets_script *script, const ets_round *round, repla
         text_printf(text, "  Nothing happens after %s unless a player acts.\n",
                     format_time(round->ms).text);
     } else {
-        text_printf(text,
-                    "  After %s the script only repeats itself, as far as %d minutes ahead.\n",
+        text_printf(text, "  After %s the script only repeats itself (checked for %d minutes).\n",
                     format_time(round->ms).text, REPLAY_HORIZON_MINUTES);
     }
 }

@@ -16,22 +16,22 @@ verdict_kind kind_of_verdict(const verdict *self) {
 static void add_reason_to_stop(text_buffer *text, const verdict *self) {
     switch (self->result->stop) {
     case SEARCH_OUT_OF_TIME:
-        text_printf(text, "its %g s were over (--max-seconds gives it more)",
+        text_printf(text, "it reached its limit of %g s (raise it with --max-seconds)",
                     self->limits->seconds);
         break;
     case SEARCH_OUT_OF_MEMORY:
-        text_printf(text, "its %d MB were full (--max-memory gives it more)",
+        text_printf(text, "it reached its limit of %d MB (raise it with --max-memory)",
                     (int)(self->limits->bytes >> 20));
         break;
     case SEARCH_INTERRUPTED:
         text_add(text, "it was interrupted");
         break;
     case SEARCH_LEFT_DRAWS_OUT:
-        text_printf(text, "it had tried %d of the ways in which one frame's random draws can fall",
+        text_printf(text, "it had tried %d combinations of the random numbers in one frame",
                     MAX_CHOICES);
         break;
     default:
-        text_add(text, "it had something to report (--bound 1 has it go on)");
+        text_add(text, "it found something (add --bound 1 to search further)");
     }
 }
 
@@ -51,18 +51,18 @@ char *verdict_headline(const verdict *self) {
         text_add(&text, " The search stopped when ");
         add_reason_to_stop(&text, self);
         text_add(&text, count > 0 ? ", so there may be more."
-                                  : ". `etscript simulate` can sample the rest.");
+                                  : ". `etscript simulate` can try other orders at random.");
     }
-    FOR_EACH(each, result->doubts) {
+    FOR_EACH (each, result->doubts) {
         const violation *fault = &each->fault;
-        text_printf(&text, " It met a possible %s", fault_code(fault->kind));
+        text_printf(&text, " It found a possible %s", fault_code(fault->kind));
         if (fault->rule != ETS_NONE) {
             text_printf(&text, " (`%s`)", self->rules->shared->book->rules.items[fault->rule].text);
         } else if (fault->statement != ETS_NONE) {
             text_printf(&text, " at line %d",
                         statement_line(self->loaded->script, fault->statement));
         }
-        text_add(&text, ", but found no way to time the plays so that it shows.");
+        text_add(&text, ", but no timing of the plays that makes it happen.");
     }
     return text_take(&text);
 }
@@ -102,7 +102,7 @@ char *verdict_winners(const verdict *self) {
     text_buffer text = {0};
     for (size_t team = 0; team < COUNT_OF(teams); team++) {
         size_t before = text.length;
-        FOR_EACH(each, result->ways) {
+        FOR_EACH (each, result->ways) {
             if (each->ending.winner == teams[team] &&
                 !is_ordinary_ending_cut_by_clock(result, each)) {
                 add_way(&text, self, each);
@@ -135,30 +135,31 @@ static void add_timing(text_buffer *text, const search_result *result) {
     search_depth depth = result->covered;
     if (depth.bound < 0) {
         text_add(text,
-                 "Not even the plays that are made while the map is at rest were all tried.\n");
+                 "The search did not try all orders of plays, not even while the map is quiet.\n");
         return;
     }
-    text_add(text, "Every order of plays was tried while the map is at rest");
+    text_add(text, "Every order of plays was tried while the map is quiet");
     if (depth.bound > 0 && result->is_unbounded) {
-        text_add(text, ", and any number more while it is busy");
+        text_add(text, ", and any number of plays while it is busy");
     } else if (depth.bound > 0) {
-        text_printf(text, ", and up to %d more each time that it is busy", depth.bound);
+        text_printf(text, ", with up to %d more each time that it is busy", depth.bound);
     }
     if (depth.bound > 0) {
-        text_printf(text, " with waits, moves or fuses: %s",
+        text_printf(text, " (waits, moves or ticking dynamite): %s",
                     depth.every_frame ? "in every frame"
                     : depth.late      ? "just before and just after each thing that happens"
                                       : "just after each thing that happens");
     }
-    text_add(text, ".\nNobody plays while the map is starting up, for 10 s at most.\nThe clock may "
-                   "run out wherever a play was tried.");
-    text_add(text, result->was_cut ? " Where the real time limit came first, that line of play was "
-                                     "followed no further.\n"
-                                   : "\n");
+    text_add(text, ".\n"
+                   "Nobody plays while the map is starting up, for 10 s at most.\n"
+                   "Time may run out at any moment at which a play was tried.");
+    text_add(text, result->was_cut
+                       ? " An order of plays was not followed past the real time limit.\n"
+                       : "\n");
 }
 
 static bool is_assumed(const rulebook *book, int handler) {
-    FOR_EACH(each, book->rules) {
+    FOR_EACH (each, book->rules) {
         if (each->kind == ASSUME_EVENT && each->handler == handler) {
             return true;
         }
@@ -194,15 +195,15 @@ static void add_unheard_deaths(text_buffer *text, const verdict *self) {
 static void add_plays(text_buffer *text, const verdict *self) {
     const model *rules = self->rules;
     const referee_input *shared = rules->shared;
-    text_add(text, "Players can get anywhere at once, unless the script hides it or a rule assumes "
-                   "otherwise.\n");
+    text_add(text, "Players can reach everything at once, unless the script hides it or an "
+                   "`assume` line forbids it.\n");
     if (rules->ignored.count > 0) {
-        text_add(text, "No play on these can bear on a rule, so none was tried: ");
+        text_add(text, "Plays on these have no effect on any rule, so they were not tried: ");
         add_names(text, shared->ready, rules->ignored.items, rules->ignored.count);
         text_add(text, ".\n");
     }
     size_t listed = 0;
-    FOR_EACH(each, rules->shared->events) {
+    FOR_EACH (each, rules->shared->events) {
         int handler = each->handler;
         if (ets_slice_has_handler(shared->slice, handler) && !is_assumed(shared->book, handler)) {
             text_add(text, listed++ ? ", `" : "These may be sent at any time: `");
@@ -212,14 +213,14 @@ static void add_plays(text_buffer *text, const verdict *self) {
     }
     text_add(text, listed ? ".\n" : "");
     if (rules->shared->unplayed.count > 0) {
-        text_add(text, "No play stands for working these, so no dead end was sought: ");
+        text_add(text,
+                 "There is no play that uses these, so the search did not look for dead ends: ");
         add_names(text, shared->ready, rules->shared->unplayed.items,
                   rules->shared->unplayed.count);
         text_add(text, ".\n");
     } else if (!shared->loaded->config.map) {
         text_add(text, "Without a map, classes are guesses, `alertentity` and `setstate` do "
-                       "nothing, and no dead "
-                       "end is sought.\n");
+                       "nothing, and the search does not look for dead ends.\n");
     }
 }
 
@@ -229,9 +230,9 @@ char *verdict_model(const verdict *self) {
     add_timing(&text, self->result);
     add_plays(&text, self);
     add_unheard_deaths(&text, self);
-    text_add(&text, shared->loaded->config.zero_draws ? "Every random draw is 0.\n" : "");
+    text_add(&text, shared->loaded->config.zero_draws ? "Every random number is 0.\n" : "");
     text_add(&text, shared->sudden_death ? "Sudden death is on.\n" : "");
-    FOR_EACH(each, shared->book->rules) {
+    FOR_EACH (each, shared->book->rules) {
         if (each->kind >= ASSUME_NEVER) {
             text_printf(&text, "The rules say: `%s`.\n", each->text);
         }

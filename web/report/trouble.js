@@ -96,7 +96,7 @@ export function lostEndingCard(script, round, entry) {
                 chainExcerpt(script, chain, "this wait replaces the first"))),
         !round.finding && [
             html("p", {}, prose(rule + outcome)),
-            html("p", {}, html("b", {}, "The usual cure: "), prose(cure)),
+            html("p", {}, html("b", {}, "What to do: "), prose(cure)),
         ]);
 }
 
@@ -118,7 +118,7 @@ export function lateWinnerCard(late) {
     return html("section", { class: "card trouble" },
         html("h3", {}, "What went wrong: the winner comes too late"),
         html("p", {}, prose(`${late.text}.`)),
-        html("p", {}, html("b", {}, "The usual cure: "), "set the winner before the wait."));
+        html("p", {}, html("b", {}, "What to do: "), "set the winner before the wait."));
 }
 
 /** @param {Entry[]} failures */

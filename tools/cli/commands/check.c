@@ -47,7 +47,7 @@ static void say_summary(const check_totals *totals, char **heading, exit_status 
     say_styled(status == STATUS_OK ? STYLE_GREEN : STYLE_RED, "%s",
                counts.length ? counts.bytes : "nothing found");
     if (totals->silenced > 0) {
-        say(" (%d silenced by comments)", totals->silenced);
+        say(" (%d hidden by `etscript: ignore` comments)", totals->silenced);
     }
     if (totals->files > 1 && totals->files_with_errors > 0) {
         say("; errors in %d file%s", totals->files_with_errors,

@@ -29,7 +29,7 @@ static void describe_word(page *out, const mod_actions *mod, ets_nearest *asked)
             describe_action(out, action);
         }
     }
-    FOR_EACH(each, mod->actions) {
+    FOR_EACH (each, mod->actions) {
         if (is_asked(asked, each->name)) {
             describe_action(out, each);
         }
@@ -55,7 +55,7 @@ static void list_words(text_buffer *text, const mod_actions *mod) {
     for (size_t i = 0; ets_action_at(i); i++) {
         add_word(text, ets_action_at(i)->name);
     }
-    FOR_EACH(each, mod->actions) {
+    FOR_EACH (each, mod->actions) {
         add_word(text, each->name);
     }
     text_add(text, "\n\nEvents:\n ");
@@ -73,11 +73,13 @@ static exit_status explain_word(page *out, const mod_actions *mod, const char *t
     describe_word(out, mod, &asked);
     exit_status status = STATUS_OK;
     if (out->text.length == 0) {
-        status = asked.best ? complain("`%s` is no code, action or event; did you mean `%s`?", word,
-                                       asked.best)
-                            : complain("`%s` is no code, action or event; `etscript explain` lists "
-                                       "them",
-                                       word);
+        status =
+            asked.best
+                ? complain("`%s` is not a code, an action or an event; did you mean `%s`?", word,
+                           asked.best)
+                : complain(
+                      "`%s` is not a code, an action or an event; `etscript explain` lists them",
+                      word);
     }
     return status;
 }

@@ -14,7 +14,7 @@ exit_status command_graph(const invocation *call) {
     }
     SCOPED_BY(graph_free) trigger_graph graph = graph_build(&loaded, round.vm);
     if (graph.cut_short) {
-        return complain("%s: is too large to graph; the limit is about %d links",
+        return complain("%s: too large for a graph; the limit is about %d links",
                         loaded.script_file, MAX_GRAPH_LINKS);
     }
     SCOPED text_buffer dot = {0};

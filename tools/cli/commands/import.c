@@ -45,7 +45,7 @@ static bool is_chosen(const server_log *log, const load_summary *load) {
 
 static void print_load_records(const server_log *log) {
     static const char *const kinds[] = {"warmup", "idle", "round"};
-    FOR_EACH(load, log->loads) {
+    FOR_EACH (load, log->loads) {
         send_as("load", "{ss so si so so si sb sb}", "kind", kinds[load->kind], "round",
                 load->number ? json_integer(load->number) : json_null(), "line", load->first_line,
                 "map", json_text(*load->map ? load->map : NULL), "gametype",
@@ -92,7 +92,7 @@ static void tell(import_job *job, ets_severity severity, const char *code, int l
 static void tell_of_cut(import_job *job) {
     if (job->log.cut_line) {
         tell(job, ETS_WARNING, "log-incomplete", job->log.cut_line,
-             "the log is cut off in the middle of its last line, which is left out");
+             "the last line of the log is not complete, so it is not used");
     }
 }
 
@@ -102,7 +102,9 @@ static void tell_of_gaps(import_job *job, const loaded_map *loaded) {
     tell_of_cut(job);
     if (*summary->map && !same_name(summary->map, loaded->name)) {
         tell(job, ETS_WARNING, "log-other-map", summary->first_line,
-             "this round is on %s, and the script seems to be for %s", summary->map, loaded->name);
+             "this round is on %s, but the script seems to be for %s; check --script, or choose "
+             "another round with --round",
+             summary->map, loaded->name);
     }
     if (summary->kind == LOAD_WARM_UP && round->has_start &&
         !option_given(job->call, OPTION_LINE)) {
@@ -111,8 +113,9 @@ static void tell_of_gaps(import_job *job, const loaded_map *loaded) {
              "warm-up");
     }
     if (summary->kind == LOAD_IDLE && !option_given(job->call, OPTION_LINE)) {
-        tell(job, ETS_WARNING, "log-incomplete", summary->first_line,
-             "nothing happens in this load, and the log has no better one on its map");
+        tell(
+            job, ETS_WARNING, "log-incomplete", summary->first_line,
+            "nothing happens in this part of the log, and the log has no better round on this map");
     }
     if (!round->has_start) {
         tell(
@@ -121,8 +124,8 @@ static void tell_of_gaps(import_job *job, const loaded_map *loaded) {
     }
     if (round->cut_at_line) {
         tell(job, ETS_WARNING, "log-incomplete", round->cut_at_line,
-             "the round is over %d hours or %d events long; the rest is left out", MAX_ROUND_HOURS,
-             MAX_MARKS);
+             "the round has more than %d hours or %d events; the rest is not imported",
+             MAX_ROUND_HOURS, MAX_MARKS);
     }
 }
 
@@ -133,7 +136,7 @@ static void add_assumptions(import_job *job, const imported_round *imported) {
     }
     if (same_name(assumed->limit_cvar, "g_nextTimeLimit")) {
         tell(job, ETS_NOTE, "log-time-limit", job->log.chosen.summary.first_line,
-             "this is taken for the second round of stopwatch, with %s to beat",
+             "this seems to be the second round of stopwatch, with %s as the time to beat",
              format_time(job->log.chosen.summary.length_ms).text);
     } else if (assumed->limit_cvar) {
         tell(job, ETS_WARNING, "log-time-limit", job->log.chosen.summary.last_line,
@@ -142,8 +145,8 @@ static void add_assumptions(import_job *job, const imported_round *imported) {
              assumed->limit_cvar, (double)assumed->limit);
     }
     if (imported->rebuilt.has_drawn && imported->variant.config.zero_draws) {
-        text_add(&job->events, "# The map uses chance. A draw is 0 unless the log shows otherwise, "
-                               "and random waits are not compared.\n");
+        text_add(&job->events, "# The map uses random numbers. Each is 0 unless the log shows "
+                               "another value, and random waits are not compared.\n");
     }
 }
 

@@ -98,16 +98,17 @@ static void print_stopwatch_standing(const match_job *job, const ets_round *roun
                                      int scorer) {
     const char *attackers = job->names[attacker];
     if (scorer == MATCH_OPEN && job->score.was_held) {
-        say("A full hold by %s. The teams change sides.\n", job->names[1 - attacker]);
+        say("%s defended until the end (a full hold). The teams change sides.\n",
+            job->names[1 - attacker]);
     } else if (scorer == MATCH_OPEN) {
         say("The time to beat is %s, set by %s. The teams change sides.\n",
             format_time(round->ms).text, attackers);
     } else if (scorer == MATCH_TIED) {
-        say("Two full holds: a tie on this map.\n");
+        say("Both teams defended until the end: a tie on this map.\n");
     } else if (scorer == attacker) {
-        say("The clock is beaten: the map goes to %s.\n", attackers);
+        say("The attack succeeds in time: the map goes to %s.\n", attackers);
     } else {
-        say("The time stands: the map goes to %s.\n", job->names[scorer]);
+        say("The attack does not beat the time: the map goes to %s.\n", job->names[scorer]);
     }
 }
 
@@ -119,7 +120,8 @@ static void count_round(match_job *job, const ets_round *round, ets_team first_b
         print_stopwatch_standing(job, round, attacker, scorer);
     } else if (round->winner == ETS_NO_TEAM && scorer >= 0) {
         say("The draw counts for %s, %s.\n", job->names[scorer],
-            first_blood == ETS_NO_TEAM ? "as nobody drew first blood" : "who drew first blood");
+            first_blood == ETS_NO_TEAM ? "because no team got the first kill"
+                                       : "who got the first kill");
     }
 }
 
@@ -174,7 +176,7 @@ static void print_outcome(const match_job *job, int winner, bool broke_off) {
     } else if (winner == MATCH_TIED) {
         say_styled(STYLE_BOLD, "\nThe match is a tie");
     } else {
-        say_styled(STYLE_BOLD, "\nThe match is not decided, as round %d has no %s",
+        say_styled(STYLE_BOLD, "\nThe match is not decided, because round %d has no %s",
                    score->rounds + 1, broke_off ? "result" : "log");
     }
     if (!is_stopwatch(job) || score->length > 2) {
@@ -198,7 +200,7 @@ static exit_status play_match(match_job *job) {
             match_winner(score) != MATCH_OPEN) {
             send_diagnostics(&(diagnostic){ETS_WARNING,
                                            problem_code(PROBLEM_TOO_LATE),
-                                           "the match is over before this round",
+                                           "the match is already over, so this round is not played",
                                            {job->round->log->path, job->round->events->line}},
                              1);
             break;

@@ -81,7 +81,9 @@ static bool check_nothing_is_in_the_way(const renaming *names, diagnostic_list *
         if (belongs_to(file, names->from)) {
             SCOPED char *path = destination_of(names, file);
             if (is_file(path) || is_folder(path)) {
-                clear = fail_at(errors, path, 0, "is there already, so nothing was written");
+                clear = fail_at(errors, path, 0,
+                                "this file already exists, so nothing was written; choose another "
+                                "name for the map");
             }
         }
     }
@@ -120,7 +122,7 @@ static exit_status make_map(const char *template, const char *folder) {
     renaming names = {template, path_basename(folder), folder};
     size_t length = strlen(names.to);
     if (length == 0 || length > MAX_MAP_NAME || strspn(names.to, MAP_NAME_CHARACTERS) < length) {
-        return complain("`%s` will not do as a map's name: use 1 to %d letters, digits, `_` or `-`",
+        return complain("`%s` cannot be a map's name: use 1 to %d letters, digits, `_` or `-`",
                         names.to, (int)MAX_MAP_NAME);
     }
 

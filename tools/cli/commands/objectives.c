@@ -116,8 +116,9 @@ static void add_preamble(listing *self) {
     SCOPED text_buffer header = {0};
     log_write_header(&header, &loaded->setup, NULL);
     text_printf(&self->log,
-                "# What players can do here. Take the # off the plays that you want, and put\n"
-                "# them in order; +10s is the time since the line before.\n%s%s",
+                "# What players can do here. Remove the # from the plays that you want, and put\n"
+                "# them in order; +10s is the time since the line before.\n"
+                "%s%s",
                 loaded->map_file ? ""
                                  : "# There is no map, so these are guesses. A line such as\n"
                                    "# `class gate explosive allies` corrects one.\n",
@@ -189,7 +190,7 @@ static void list_objectives(listing *self) {
         list_outside_triggers(self);
     }
     if (self->log.length == before) {
-        text_add(&self->log, "\n# The script hears of nothing that players do here.\n");
+        text_add(&self->log, "\n# Nothing that players do here starts a handler of the script.\n");
     }
 }
 

@@ -136,9 +136,9 @@ static void print_setting(int index, const round_setting *setting) {
     say("%s\n", never_ends ? ": time does not end the round until a team leads" : "");
     if (setting->sources.count == 0) {
         say("  %-14s%s\n", "set by",
-            index == SETTING_GAMETYPE
-                ? "nothing: a server starts in Campaign, and outside one it plays Objective"
-                : "the game's default");
+            index == SETTING_GAMETYPE ? "nothing: a server starts in Campaign, and plays Objective "
+                                        "if no campaign is running"
+                                      : "the game's default");
     }
     for (size_t i = setting->sources.count; i-- > 0;) {
         print_source(i + 1 == setting->sources.count ? "set by" : "overrides",
@@ -288,7 +288,8 @@ static void print_table(const settings_job *job) {
     for (size_t row = 0; row < job->rows.count; row++) {
         print_row((const char *const *)job->rows.items[row].cells, widths, STYLE_PLAIN);
     }
-    say("\nAxis and Allies are respawn times; the winner is the one if nobody plays.\n%s%s",
+    say("\nAxis and Allies are respawn times; Winner is who wins if nobody plays.\n"
+        "%s%s",
         job->has_marks ? "* is set by the admin, not by the script.\n" : "",
         job->problems.count > 0 ? "\n" : "");
 }

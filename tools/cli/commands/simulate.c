@@ -75,7 +75,7 @@ static void print_heading(const simulate_job *task, const simulation *played) {
     add_line_up(&teams, &task->plan.teams);
     say("%s\n%d rounds%s from seed %" PRIu64 "\n\n", teams.bytes, task->plan.rounds,
         task->plan.swept ? " at each value," : "", loaded->config.seed);
-    say_styled(STYLE_YELLOW, "This is a model, not a forecast.\n");
+    say_styled(STYLE_YELLOW, "This is only a model of a real round.\n");
     say("%s\n", simulation_caveat);
     if (played->jobs.all.count == 0) {
         say("The bots find nothing to do here; see `etscript objectives`.\n");
@@ -190,7 +190,7 @@ static void print_conclusion(const simulate_job *task) {
         if (!task->was_possible[i]) {
             diagnostic message = {
                 ETS_WARNING, "not-seen",
-                "this came true in no round; `verify` can tell whether it ever does",
+                "this was never true in these rounds; `etscript verify` can tell if it is possible",
                 place_of_rule(&task->book, &task->book.rules.items[i])};
             send_diagnostics(&message, 1);
         }
@@ -204,7 +204,8 @@ static void print_conclusion(const simulate_job *task) {
 static exit_status simulate_all(simulate_job *task) {
     size_t values = task->plan.swept ? task->plan.values.count : 1;
     if (values > 1 && (same_name(task->script, "-") || same_name(task->rules, "-"))) {
-        return complain("a sweep reads its files several times, so none can be standard input");
+        return complain("--sweep reads its files several times, so it cannot use standard input; "
+                        "give a file in place of `-`");
     }
     if (task->plan.one_round) {
         sink_make_way_for_file();

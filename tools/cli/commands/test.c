@@ -69,7 +69,9 @@ static void judge_result(test_case *self, const loaded_map *loaded, const replay
         send_fault(loaded, result->vm);
     } else if (result->expectations == 0 && self->failures.length == 0) {
         diagnostic message = {
-            ETS_ERROR, "no-expectation", "this tests nothing: it has no `expect` line",
+            ETS_ERROR, "no-expectation",
+            "this tests nothing, because it has no `expect` line; add one, such as `end expect "
+            "winner allies`",
             .place = {.file = file_display_name(self->log->path), .line = self->round->line}};
         note_failure(self, message.place, message.message);
         send_diagnostics(&message, 1);
@@ -92,8 +94,8 @@ static void run_case(test_job *job, const event_log *log, const loaded_map *load
 }
 
 static bool expects_anything(const event_log *log) {
-    FOR_EACH(round, log->cases) {
-        FOR_EACH(each, round->steps) {
+    FOR_EACH (round, log->cases) {
+        FOR_EACH (each, round->steps) {
             if (each->kind == STEP_EXPECT || each->expects_refusal) {
                 return true;
             }
@@ -159,7 +161,7 @@ static exit_status sum_up(const test_job *job) {
     send_as("summary", "{si si si}", "passed", counts[TEST_PASSED], "failed", failed, "passed_over",
             job->passed_over);
     if (job->passed_over > 0) {
-        say("Left out, for want of an `expect` line: %d log%s.\n", job->passed_over,
+        say("Not run, because there is no `expect` line: %d log%s.\n", job->passed_over,
             job->passed_over == 1 ? "" : "s");
     }
     say_styled(failed ? STYLE_RED : STYLE_GREEN, "%d passed, %d failed\n", counts[TEST_PASSED],
