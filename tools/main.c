@@ -1,7 +1,6 @@
 /* The program's entry. tools/cli/ reads the command line, and tools/cli/commands/ does the work. */
 #include "tools/cli/cli.h"
 #include "tools/cli/desktop.h"
-#include "tools/output/terminal.h"
 
 #ifdef __MINGW32__
 /* The shells of Windows leave `*.script` to the program; this asks the C library to expand it. */

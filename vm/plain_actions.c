@@ -1,6 +1,5 @@
 /* The actions that touch no other entity and no rule of the round: they compute, print or fail. */
 #include "vm/format/numbers.h"
-#include "vm/interpreter.h"
 #include "vm/motion.h"
 #include "vm/notices.h"
 

@@ -1,6 +1,5 @@
 /* set, create and delete: the actions with which a script rewrites its map. */
 #include "vm/entities.h"
-#include "vm/interpreter.h"
 #include "vm/life/objective.h"
 #include "vm/motion.h"
 #include "vm/notices.h"

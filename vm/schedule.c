@@ -3,9 +3,7 @@
  * first such frame. The outcome is the same, since a turn before that time changes nothing. */
 #include "vm/schedule.h"
 
-#include "vm/classes.h"
 #include "vm/entities.h"
-#include "vm/interpreter.h"
 #include "vm/life/items.h"
 #include "vm/motion.h"
 #include "vm/notices.h"

@@ -1,7 +1,6 @@
 #include "vm/waits.h"
 
 #include "vm/entities.h"
-#include "vm/interpreter.h"
 #include "vm/motion.h"
 #include "vm/notices.h"
 

@@ -1,6 +1,5 @@
 /* The bodies of set, create and delete. What a class needs is the VM's to say: see startup.c. */
 #include "analysis/lint/startup.h"
-#include "vm/format/keys.h"
 
 int ets_value_argument(const ets_statement *line, const char *key) {
     int value = ETS_NONE;

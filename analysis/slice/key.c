@@ -1,6 +1,5 @@
 /* A state's key: what the slice has of it, with times counted from now. */
 #include "analysis/slice/slice.h"
-#include "vm/format/numbers.h"
 #include "vm/life/dynamite.h"
 #include "vm/motion.h"
 #include "vm/schedule.h"

@@ -1,6 +1,6 @@
 /* A package: its list of maps, and the first one's script, entities and objective texts. */
 #include "tests/fuzz/map_result.h"
-#include "tools/formats/objective_texts.h"
+#include "tools/formats/map_file.h"
 #include "tools/load/loaded_map.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -5,9 +5,8 @@
 #include "tests/fuzz/load.h"
 #include "tests/fuzz/target.h"
 #include "tools/graph/graph.h"
-#include "tools/output/recorder.h"
+#include "tools/output/report.h"
 #include "tools/output/results.h"
-#include "tools/output/timeline.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -1,8 +1,5 @@
 #include "tools/base/lines.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 size_t byte_order_mark_length(const char *bytes, size_t length) {
     return length >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 }

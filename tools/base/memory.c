@@ -1,9 +1,6 @@
 #include "tools/base/memory.h"
 
-#include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 void out_of_memory(void) {
     fputs("etscript: out of memory\n", stderr);

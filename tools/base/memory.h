@@ -1,9 +1,12 @@
 /* Memory for the program. Unlike the library, it gives up when there is none: these functions print
- * a message and exit with status 2, so they never return NULL. */
+ * a message and exit with status 2, so they never return NULL. It also brings the headers of the C
+ * library that all the tools use. */
 #ifndef TOOLS_BASE_MEMORY_H
 #define TOOLS_BASE_MEMORY_H
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,11 +1,8 @@
 #include "tools/base/path.h"
 
-#include "tools/base/memory.h"
 #include "tools/base/text.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 #ifdef _WIN32
 static const bool on_windows = true;

@@ -1,8 +1,5 @@
 #include "tools/base/string_pool.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #define uthash_fatal(message) out_of_memory()
 #include <uthash.h>
 

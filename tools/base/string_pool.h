@@ -3,7 +3,6 @@
 #define TOOLS_BASE_STRING_POOL_H
 
 #include "tools/base/memory.h"
-#include <stdbool.h>
 
 /* Empty when zeroed. */
 typedef struct {

@@ -1,6 +1,5 @@
 #include "tools/base/text.h"
 
-#include <string.h>
 #include <strings.h>
 
 void text_add(text_buffer *text, const char *string) {

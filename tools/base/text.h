@@ -4,8 +4,6 @@
 
 #include "tools/base/memory.h"
 #include <stdarg.h>
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdio.h>
 
 #ifdef __MINGW32__

@@ -2,14 +2,11 @@
 
 #include "tools/base/threads.h"
 
-#include "tools/base/memory.h"
-
 #include <limits.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 

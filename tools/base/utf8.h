@@ -5,8 +5,6 @@
 
 #include "tools/base/text.h"
 
-#include <stdint.h>
-
 /* Reads the character at the start of `bytes`, and returns how many it takes. `length` is not 0. */
 size_t utf8_decode(const char *bytes, size_t length, uint32_t *character);
 

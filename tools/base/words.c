@@ -1,11 +1,7 @@
 /* Names the library's values, and writes parts of a script as one line. */
 #include "tools/base/words.h"
 
-#include "tools/base/memory.h"
 #include "tools/base/utf8.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 const char *team_word(ets_team team) {
     return team == ETS_AXIS ? "axis" : team == ETS_ALLIES ? "allies" : "draw";

@@ -1,5 +1,3 @@
-#include "tools/base/worker_pool.h"
-
 #include "tools/base/threads.h"
 
 #include <pthread.h>

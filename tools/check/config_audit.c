@@ -4,8 +4,6 @@
 #include "tools/base/words.h"
 #include "tools/server/overrides.h"
 
-#include <stdlib.h>
-
 void audit_free(audit *self) {
 
     FOR_EACH (each, self->campaigns) {

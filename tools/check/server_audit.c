@@ -4,11 +4,7 @@
 #include "tools/check/checker.h"
 
 #include "tools/base/string_pool.h"
-#include "tools/formats/map_file.h"
 #include "tools/settings/round_settings.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     audit base;

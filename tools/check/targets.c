@@ -1,6 +1,5 @@
 /* Finds the scripts in a file, a package or a folder, and checks each with its map. */
 #include "tools/check/checker.h"
-#include "tools/formats/map_file.h"
 
 typedef struct {
     checker *output;

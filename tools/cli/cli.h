@@ -6,9 +6,6 @@
 #include "tools/output/results.h"
 
 #include <limits.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
 
 typedef enum {
     STATUS_OK = 0,         /* all is well, warnings or not */

@@ -2,11 +2,8 @@
 #include "etscript_analysis.h"
 #include "tools/base/threads.h"
 #include "tools/cli/cli.h"
-#include "tools/output/terminal.h"
 
 #include <getopt.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* What getopt_long returns for an operand, and for the first row of the table. */
 enum { OPERAND = 1, FIRST_OPTION = 256 };

@@ -1,12 +1,5 @@
 #include "tools/cli/desktop.h"
 
-#include "etscript_analysis.h"
-#include "tools/files/file.h"
-#include "tools/output/terminal.h"
-
-#include <stdlib.h>
-#include <string.h>
-
 #ifdef _WIN32
 #include <windows.h>
 

@@ -1,9 +1,5 @@
 /* Writes help from the tables of commands and options. */
 #include "tools/cli/cli.h"
-#include "tools/output/terminal.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { MAX_LINE = 79, COMMAND_COLUMN = 14, OPTION_COLUMN = 26 };
 

@@ -1,6 +1,5 @@
 /* Loads the script and map that a command is given. */
 #include "tools/cli/cli.h"
-#include "tools/formats/map_file.h"
 
 bool read_script_and_file(const invocation *call, const char *suffix, const char *what,
                           const char **script, const char **file) {

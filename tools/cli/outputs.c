@@ -1,9 +1,6 @@
 /* Checks the options that name a file to write, before a command has done any work. */
 #include "tools/cli/cli.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* If the file's name is forgotten, the operand that follows the option takes its place. */
 static bool is_named_like_an_input(option_id id, const char *path) {
     static const char *const kinds[] = {".script", ".pk3",     ".bsp",      ".ent",

@@ -3,9 +3,6 @@
 
 #include "tools/output/simulation_summary.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { DEFAULT_ROUNDS = 2000, DEFAULT_BOTS = 6, DEFAULT_SKILL = 5 };
 
 static const struct team_setting {

@@ -2,9 +2,7 @@
 #include "tools/base/words.h"
 #include "tools/driver/replayer.h"
 #include "tools/events/names.h"
-#include "tools/events/refusal.h"
-
-#include <stdlib.h>
+#include "tools/events/playable.h"
 
 static void report_and_free(replayer *self, problem_kind kind, const log_step *step,
                             text_buffer *message) {

@@ -5,7 +5,6 @@
 #define TOOLS_DRIVER_DRIVER_H
 
 #include "tools/events/event_log.h"
-#include "tools/load/loaded_map.h"
 
 /* One thing that is done to a round from outside: a step of a log, with its names looked up. */
 typedef struct {

@@ -2,8 +2,6 @@
  * finds how far it is worth going, so that a weather loop is not reported for ever. */
 #include "tools/driver/replayer.h"
 
-#include <stdlib.h>
-
 static bool clock_may_end(const ets_vm *vm) {
     ets_round round = ets_vm_round(vm);
     return round.timelimit_ms > round.ms && round.timelimit_ms <= ETS_MAX_TIME;

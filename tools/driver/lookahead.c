@@ -1,10 +1,7 @@
 /* A second VM, into which a round is copied to see what would come of it. */
 #include "tools/driver/lookahead.h"
 
-#include "tools/base/memory.h"
 #include "tools/base/words.h"
-
-#include <stdlib.h>
 
 enum { MAX_FRAMES_AHEAD = 2000, MAX_DRAWS_TRIED = 100 };
 

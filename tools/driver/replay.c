@@ -3,8 +3,6 @@
 #include "tools/base/times.h"
 #include "tools/driver/replayer.h"
 
-#include <stdlib.h>
-
 const char *problem_code(problem_kind kind) {
     static const char *const codes[] = {
         [PROBLEM_UNKNOWN_NAME] = "unknown-name",

@@ -1,11 +1,7 @@
 /* Completion and signature help: the offers at the cursor, as the protocol wants them. */
 #include "tools/base/words.h"
 #include "tools/editor/features.h"
-#include "tools/editor/offers.h"
 #include "tools/editor/probe.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { SNIPPET_FORMAT = 2 };
 
@@ -70,7 +66,7 @@ json_t *answer_completion(request *asked) {
     }
     if (!is_unwanted(asked, &found.place)) {
         SCOPED_BY(offers_free) offer_list offers = offers_at(&found, asked->file);
-        FOR_EACH(each, offers) {
+        FOR_EACH (each, offers) {
             json_array_append_new(items, new_item(asked, &found, each));
         }
     }

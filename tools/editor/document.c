@@ -1,10 +1,5 @@
 #include "tools/editor/document.h"
 
-#include "tools/editor/uri.h"
-
-#include <stdlib.h>
-#include <string.h>
-
 document *document_new(const char *uri, const editor_options *options) {
     document *file = allocate(1, sizeof *file);
     file->options = options;

@@ -3,7 +3,6 @@
 #define TOOLS_EDITOR_DOCUMENT_H
 
 #include "tools/editor/source.h"
-#include "tools/formats/map_file.h"
 #include "tools/load/find_map.h"
 
 /* What the command line states, for every document. */
@@ -46,5 +45,13 @@ json_t *document_map_location(const document *file, int line);
 
 /* The map's name without its folder. Only for a document that has a map. */
 const char *document_map_name(const document *file);
+
+/* Editors name files by URI. Both results are to be freed with free(). */
+
+/* NULL for anything but a `file:` URI, such as that of a text that was never saved. */
+char *path_of_uri(const char *uri);
+
+/* `path` is absolute. */
+char *uri_of_path(const char *path);
 
 #endif

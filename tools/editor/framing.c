@@ -1,9 +1,6 @@
-#include "tools/editor/framing.h"
+#include "tools/editor/server.h"
 
 #include "tools/base/utf8.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 #define LENGTH_FIELD "Content-Length:"
 

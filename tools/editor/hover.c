@@ -5,9 +5,6 @@
 #include "tools/editor/place.h"
 #include "tools/output/reference.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { MAX_QUOTED_LINES = 16, MAX_QUOTED_BYTES = 2000, MAX_LISTED = 6 };
 
 /* Users' text stays text inside a fence that is longer than any run of backticks in it. */
@@ -65,7 +62,7 @@ static void list_entities(page *out, const document *file, const name_index *nam
                           const mention *wanted) {
     SCOPED text_buffer list = {0};
     int count = 0;
-    FOR_EACH(entity, names->entities) {
+    FOR_EACH (entity, names->entities) {
         if (entity->statement == ETS_NONE && entity_bears(entity, wanted) &&
             ++count <= MAX_LISTED) {
             text_printf(&list, "\n%s", entity->classname);

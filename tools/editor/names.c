@@ -3,9 +3,6 @@
 #include "tools/base/words.h"
 #include "tools/editor/source.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* ---- Entities ------------------------------------------------------------------------------- */
 
 static void read_key(known_entity *entity, const char *key, const char *value) {
@@ -96,7 +93,7 @@ static bool may_have_class(const name_index *names, const char *block, const cha
         return has_prefix("script_multiplayer", class_prefix);
     }
     bool has_entity = false;
-    FOR_EACH(entity, names->entities) {
+    FOR_EACH (entity, names->entities) {
         if (same_name(entity->scriptname, block)) {
             if (has_prefix(entity->classname, class_prefix)) {
                 return true;
@@ -148,7 +145,7 @@ static void add_mention(gatherer *self, mention named) {
 static bool is_targetname(gatherer *self, const char *name) {
     if (!self->targetnames) {
         self->targetnames = allocate(self->names->entities.count, sizeof name);
-        FOR_EACH(each, self->names->entities) {
+        FOR_EACH (each, self->names->entities) {
             const char *targetname = each->targetname;
             self->targetnames[self->targetname_count] = targetname;
             self->targetname_count += targetname != NULL;
@@ -290,7 +287,7 @@ void names_free(name_index *names) {
 }
 
 const mention *mention_at(const name_index *names, size_t cursor) {
-    FOR_EACH(each, names->mentions) {
+    FOR_EACH (each, names->mentions) {
         if (span_touches(each->span, cursor)) {
             return each;
         }

@@ -2,16 +2,13 @@
 #include "tools/editor/features.h"
 #include "tools/editor/names.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* The protocol's numbers. */
 enum { SYMBOL_CLASS = 5, SYMBOL_METHOD = 6, SYMBOL_EVENT = 24 };
 enum { HIGHLIGHT_READ = 2, HIGHLIGHT_WRITE = 3 };
 
 static void add_entities(json_t *locations, const document *file, const name_index *names,
                          const mention *wanted) {
-    FOR_EACH(entity, names->entities) {
+    FOR_EACH (entity, names->entities) {
         if (entity->statement == ETS_NONE && entity_bears(entity, wanted)) {
             json_t *location = document_map_location(file, entity->map_line);
             if (location) {

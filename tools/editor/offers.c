@@ -1,10 +1,8 @@
-#include "tools/editor/offers.h"
+#include "tools/editor/probe.h"
 
 #include "tools/base/words.h"
 #include "tools/editor/names.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 typedef struct {
@@ -37,7 +35,7 @@ static void add_listed(finder *self, offer_kind kind, const char *list) {
 }
 
 static void add_entity_names(finder *self, ets_argument_kind kind, offer_kind shown) {
-    FOR_EACH(entity, self->names.entities) {
+    FOR_EACH (entity, self->names.entities) {
         add(self, shown, entity_name(entity, kind), entity->classname, NULL);
     }
 }
@@ -58,14 +56,14 @@ static void offer_missing_blocks(finder *self) {
 
 static void offer_missing_triggers(finder *self) {
     const char *block = self->place->block->name;
-    FOR_EACH(named, self->names.mentions) {
+    FOR_EACH (named, self->names.mentions) {
         if (named->kind == ETS_ARG_TRIGGER_NAME &&
             (!named->owner || same_name(named->owner, block))) {
             add(self, is_declaration(named) ? OFFER_NOTHING : OFFER_TRIGGER, named->name,
                 "sent by the script", NULL);
         }
     }
-    FOR_EACH(entity, self->names.entities) {
+    FOR_EACH (entity, self->names.entities) {
         if (entity_bears(entity, &(mention){ETS_ARG_TRIGGER_NAME, entity->target, block})) {
             add(self, OFFER_TRIGGER, entity->target, "sent by the map", NULL);
         }
@@ -128,7 +126,7 @@ static void offer_blocks(finder *self) {
 
 static void offer_triggers(finder *self) {
     const char *owner = trigger_owner(self->tree, self->place->statement, self->place->argument);
-    FOR_EACH(named, self->names.mentions) {
+    FOR_EACH (named, self->names.mentions) {
         if (named->kind == ETS_ARG_TRIGGER_NAME && is_declaration(named) &&
             (!owner || same_name(named->owner, owner))) {
             add(self, OFFER_TRIGGER, named->name, named->owner, NULL);
@@ -298,7 +296,7 @@ static offer_list sort_out(offer_list *all) {
         qsort(all->items, all->count, sizeof *all->items, compare_offers);
     }
     const char *previous = NULL;
-    FOR_EACH(candidate, *all) {
+    FOR_EACH (candidate, *all) {
         bool is_repeat = same_name(candidate->word, previous);
         previous = candidate->word;
         if (candidate->kind != OFFER_NOTHING && !is_repeat) {
@@ -330,7 +328,7 @@ offer_list offers_at(const probe *found, const document *file) {
 }
 
 void offers_free(offer_list *offers) {
-    FOR_EACH(each, *offers) {
+    FOR_EACH (each, *offers) {
         free(each->word);
         free(each->detail);
     }

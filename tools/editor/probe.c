@@ -1,7 +1,5 @@
 #include "tools/editor/probe.h"
 
-#include <string.h>
-
 static bool is_blank(char byte) {
     return (signed char)byte <= ' ';
 }

@@ -1,8 +1,6 @@
 /* The checker's findings as the protocol's diagnostics. */
 #include "tools/editor/features.h"
 
-#include <stdlib.h>
-
 static json_t *new_diagnostic(json_t *range, ets_severity severity, const char *code,
                               char *message) {
     static const int numbers[] = {[ETS_ERROR] = 1, [ETS_WARNING] = 2, [ETS_NOTE] = 3};

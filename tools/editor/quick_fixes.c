@@ -3,9 +3,6 @@
 #include "tools/editor/names.h"
 #include "tools/editor/place.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* More than any menu has room for. */
 enum { MAX_FINDINGS_TO_MEND = 20 };
 

@@ -3,8 +3,6 @@
 #include "tools/editor/features.h"
 #include "tools/editor/names.h"
 
-#include <string.h>
-
 /* The game cuts longer names short when it looks for them. */
 enum { MAX_NAME = 63 };
 

@@ -1,9 +1,5 @@
 /* Keeps the open documents, and hands each message to the function for its method. */
 #include "tools/editor/server.h"
-#include "tools/editor/uri.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 typedef enum {
     RPC_NOT_JSON = -32700,

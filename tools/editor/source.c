@@ -2,9 +2,6 @@
 
 #include "tools/base/utf8.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* The last mark that is at or before both `offset` and `units`. */
 static const wide_mark *last_mark(const source *text, size_t offset, size_t units) {
     size_t found = 0;

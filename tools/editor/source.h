@@ -4,7 +4,6 @@
 #define TOOLS_EDITOR_SOURCE_H
 
 #include "etscript_analysis.h"
-#include "tools/base/memory.h"
 #include "tools/output/json.h"
 
 /* The end of a character that is not ASCII. Between two of these, a byte is a unit. */

@@ -1,10 +1,6 @@
-#include "tools/editor/uri.h"
-
-#include "tools/base/text.h"
+#include "tools/editor/document.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 #ifdef _WIN32
 enum { ON_WINDOWS = true };

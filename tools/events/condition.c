@@ -6,8 +6,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 bool is_single_happening(const condition_node *node) {
     return node->kind == CONDITION_ANNOUNCED || node->kind == CONDITION_RAN ||
@@ -365,7 +363,7 @@ static void add_fact(description *self, char *fact) {
 }
 
 static const char *name_of(const condition_set *set, int index) {
-    FOR_EACH(each, set->definitions) {
+    FOR_EACH (each, set->definitions) {
         if (each->node == index) {
             return each->name;
         }

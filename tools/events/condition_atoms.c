@@ -3,9 +3,6 @@
 #include "tools/base/words.h"
 #include "tools/events/condition_parser.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { HIGHEST_BIT = 31 };
 
 /* Words that end a condition or go on with it, and so are no optional argument. */
@@ -391,7 +388,7 @@ static int reject_word(condition_parser *parser, const char *word) {
     for (size_t i = 0; i < COUNT_OF(keywords); i++) {
         ets_nearest_offer(&nearest, keywords[i].word);
     }
-    FOR_EACH(each, parser->set->definitions) {
+    FOR_EACH (each, parser->set->definitions) {
         ets_nearest_offer(&nearest, each->name);
     }
     parser_expected(parser, "a condition, such as `winner axis` or `gate is destroyed`");

@@ -2,9 +2,6 @@
  * before, comparisons, + and -, *, unary minus. condition_atoms.c reads what they join. */
 #include "tools/events/condition_parser.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { MS_PER_MINUTE = 60000 };
 
 typedef struct {

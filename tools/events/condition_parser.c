@@ -2,8 +2,6 @@
 #include "tools/events/condition_parser.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MAX_WORD_SHOWN = 40 };
 

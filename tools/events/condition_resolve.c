@@ -5,8 +5,6 @@
 #include "tools/events/names.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     const loaded_map *loaded;

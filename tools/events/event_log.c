@@ -3,11 +3,7 @@
 #include "tools/base/utf8.h"
 #include "tools/base/words.h"
 #include "tools/events/log_parser.h"
-#include "tools/files/reader.h"
 #include "tools/formats/mod_actions.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { NO_BREAK_SPACE = 0xA0 };
 

@@ -3,10 +3,7 @@
 #ifndef TOOLS_EVENTS_EVENT_LOG_H
 #define TOOLS_EVENTS_EVENT_LOG_H
 
-#include "etscript_analysis.h"
-#include "tools/base/diagnostic.h"
 #include "tools/events/condition.h"
-#include "tools/load/setup.h"
 
 enum {
     MAX_LOG_BYTES = 16 * 1024 * 1024,

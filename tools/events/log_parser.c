@@ -1,9 +1,6 @@
 /* Cuts a line of an event log into words. */
 #include "tools/events/log_parser.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 bool log_fail(log_parser *parser, const char *where, const char *format, ...) {
     SCOPED text_buffer message = {0};
     TEXT_ADD_FORMATTED(&message, format);

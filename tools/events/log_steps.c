@@ -3,9 +3,6 @@
 #include "tools/base/words.h"
 #include "tools/events/log_parser.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { MAX_SURVIVORS = 64 };
 
 static bool read_number(log_parser *parser, const char *what, int32_t least, int32_t most,

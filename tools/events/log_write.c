@@ -2,12 +2,9 @@
 #include "tools/base/times.h"
 #include "tools/base/words.h"
 #include "tools/events/event_log.h"
-#include "tools/files/file.h"
 #include "tools/formats/mod_actions.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 void log_add_time(text_buffer *log, int32_t ms) {
     text_printf(log, "%-9s ", format_time(ms).text);
@@ -173,12 +170,12 @@ void log_write_header(text_buffer *log, const round_setup *setup, const char *lo
     } else if (setup->has_random) {
         text_printf(log, "random %" PRIu64 "\n", setup->seed);
     }
-    FOR_EACH(each, setup->cvars) {
+    FOR_EACH (each, setup->cvars) {
         text_add(log, "set");
         add_next_word(log, each->key);
         write_line(log, "", each->value);
     }
-    FOR_EACH(hint, setup->hints) {
+    FOR_EACH (hint, setup->hints) {
         bool has_team = hint->team != ETS_NO_TEAM;
         text_add(log, "class");
         add_next_word(log, hint->scriptname);

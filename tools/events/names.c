@@ -4,8 +4,6 @@
 #include "tools/base/words.h"
 #include "tools/events/playable.h"
 
-#include <stdlib.h>
-
 enum { MAX_PLAYS_LISTED = 6, MAX_NAMES_LISTED = 6 };
 
 int find_entity_ever(const ets_vm *vm, const char *scriptname) {

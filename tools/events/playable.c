@@ -3,8 +3,6 @@
 
 #include "tools/base/words.h"
 
-#include <stdlib.h>
-
 typedef struct {
     const ets_script *script;
     const ets_tree *tree;

@@ -26,4 +26,10 @@ playable_list find_playables(const loaded_map *loaded, const ets_vm *vm);
  * handler takes. Without a map, a button, an area or a timer may be what sends it. */
 bool is_unsent_trigger(const loaded_map *loaded, const ets_vm *vm, int handler);
 
+/* Says why a play is not possible, in a mapper's terms. */
+
+/* Adds a clause such as "`gold` is hidden until line 212 runs (in `bank_door death`)". */
+void explain_refusal(const ets_script *script, const ets_vm *vm, const ets_play *play,
+                     const ets_refusal *refusal, text_buffer *message);
+
 #endif

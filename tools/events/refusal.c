@@ -1,6 +1,6 @@
 /* Turns the library's reason for a refusal into a sentence, and finds the lines that would lift it.
  */
-#include "tools/events/refusal.h"
+#include "tools/events/playable.h"
 
 #include "tools/base/words.h"
 

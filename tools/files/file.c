@@ -4,8 +4,6 @@
 #include "tools/files/system.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

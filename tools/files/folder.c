@@ -1,12 +1,9 @@
 /* Makes, lists and searches folders, as file.h declares. */
 #include "tools/base/string_pool.h"
-#include "tools/files/file.h"
 #include "tools/files/system.h"
 
 #include <dirent.h>
 #include <search.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -2,8 +2,6 @@
 #include "tools/files/reader.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <zip.h>

@@ -1,4 +1,4 @@
-#include "tools/formats/brush.h"
+#include "tools/formats/map_builder.h"
 
 #include <math.h>
 

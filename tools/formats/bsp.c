@@ -8,8 +8,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { BSP_VERSION = 47, BSP_LUMP_COUNT = 17, BSP_HEADER_BYTES = 8 + 8 * BSP_LUMP_COUNT };
 

@@ -2,9 +2,6 @@
 
 #include "tools/base/lines.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum {
     GAME_MAX_PAIRS = 64,
     GAME_MAX_ENTITY_BYTES = 2048,

@@ -35,4 +35,21 @@ void map_drop_entity(map_builder *builder);
 bool map_fail(map_builder *builder, int line, const char *format, ...) PRINTF_LIKE(3, 4);
 bool map_fail_unclosed(map_builder *builder);
 
+/* The one piece of geometry that a .map needs: where the middle of a brush is. A brush is the space
+ * behind all of its faces. */
+enum { MAX_BRUSH_FACES = 64 };
+
+typedef struct {
+    double at[3];
+} brush_point;
+
+/* Three points of a plane, clockwise when seen from outside. */
+typedef struct {
+    brush_point points[3];
+} brush_face;
+
+/* The middle of the box around the brush. False if the faces enclose nothing, or leave it open.
+ * `count` is at most MAX_BRUSH_FACES. */
+bool brush_centre(const brush_face *faces, int count, brush_point *centre);
+
 #endif

@@ -1,9 +1,6 @@
 /* Finds a map's file, and hands it to the reader for its kind. */
 #include "tools/formats/map_file.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* In order of preference: first what the game would load, and last what has yet to be compiled. */
 const char *const map_extensions[] = {".ent", ".bsp", ".pk3", ".map"};
 

@@ -3,8 +3,7 @@
 #ifndef TOOLS_FORMATS_MAP_FILE_H
 #define TOOLS_FORMATS_MAP_FILE_H
 
-#include "etscript_analysis.h"
-#include "tools/files/reader.h"
+#include "tools/files/source.h"
 
 #define MAX_ENTITY_TEXT_BYTES MEGABYTES(16)
 #define MAX_RADIANT_MAP_BYTES MEGABYTES(256)
@@ -46,5 +45,37 @@ bool map_file_from_entity_text(const char *name, const char *bytes, size_t lengt
 bool map_file_from_radiant(const char *name, const char *bytes, size_t length, map_file *file,
                            diagnostic_list *errors);
 bool map_file_from_bsp(const found_file *source, map_file *file, diagnostic_list *errors);
+
+/* Which files the game loads for a map, from a package or a server's search path alike. */
+
+/* The script in the folder of overrides, if that is not "" and the file is not empty. */
+bool find_override(file_source *files, const char *overrides, const char *map,
+                   bool last_man_standing, found_file *found);
+/* That, or else the map's own script. */
+bool find_script(file_source *files, const char *overrides, const char *map, bool last_man_standing,
+                 found_file *found);
+/* The map's .bsp; or in ET: Legacy its .ent, if that is not empty. */
+bool find_entities(file_source *files, const char *map, ets_dialect dialect, found_file *found);
+
+/* Adds the names of a package's maps, in order: those with a maps/NAME.bsp or, if there is none,
+ * those with a script or entity text. */
+void pk3_list_maps(const pk3_file *pk3, string_list *names);
+/* The name, to be freed, of the map to use: `preferred` (which may be NULL) if the package has it,
+ * or else its only map. Otherwise NULL, with an error that lists the maps. */
+char *pk3_choose_map(const pk3_file *pk3, const char *preferred, diagnostic_list *errors);
+
+/* What a map's .objdata file tells players about each objective. Only menus show it, so whatever
+ * makes no sense in the file is passed over. */
+
+/* Indexed by team. Each text is one line, or NULL. Empty when zeroed. */
+typedef struct {
+    char *objectives[2][ETS_OBJECTIVE_COUNT]; /* [0] is objective 1 */
+    char *briefings[2];
+    char *neutral_briefing;
+} objective_texts;
+
+/* What the file has takes the place of what `texts` had. */
+bool objective_texts_read(const found_file *file, objective_texts *texts, diagnostic_list *errors);
+void objective_texts_free(objective_texts *texts);
 
 #endif

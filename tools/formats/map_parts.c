@@ -1,4 +1,4 @@
-#include "tools/formats/map_parts.h"
+#include "tools/formats/map_file.h"
 
 bool find_override(file_source *files, const char *overrides, const char *map,
                    bool last_man_standing, found_file *found) {

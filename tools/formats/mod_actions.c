@@ -6,9 +6,6 @@
 #include "tools/base/shipped.h"
 #include "tools/files/reader.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #define BLANKS " \t"
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 

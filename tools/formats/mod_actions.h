@@ -3,7 +3,6 @@
 #ifndef TOOLS_FORMATS_MOD_ACTIONS_H
 #define TOOLS_FORMATS_MOD_ACTIONS_H
 
-#include "etscript_analysis.h"
 #include "tools/files/file.h"
 
 #define MAX_MOD_ACTIONS_BYTES MEGABYTES(1)

@@ -1,8 +1,6 @@
-#include "tools/formats/objective_texts.h"
+#include "tools/formats/map_file.h"
 
 #include "tools/formats/tokens.h"
-
-#include <stdlib.h>
 
 #define MAX_OBJDATA_BYTES MEGABYTES(1)
 

@@ -1,10 +1,6 @@
 /* Radiant's .map: entity text with brushes and patches nested in it. This gives the entities that
  * the map compiler, q3map2, would write into the BSP. */
-#include "tools/formats/brush.h"
 #include "tools/formats/map_builder.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     map_builder builder; /* first, so that read_entity can find the rest */

@@ -3,8 +3,6 @@
 
 #include "tools/base/words.h"
 
-#include <stdlib.h>
-
 /* Lines compared, over the whole graph. The largest published scripts need a hundredth of it. */
 enum { MAX_WORK = 200000000 };
 

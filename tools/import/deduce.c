@@ -2,9 +2,6 @@
  * outside the script, and is explained by the plainest idea that fits. */
 #include "tools/import/search.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { GIVE_UP_AFTER_MS = 5000 };
 
 /* After so many failures the script is plainly not the log's. First the costly ideas are dropped,

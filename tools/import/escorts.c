@@ -2,8 +2,6 @@
  * run of touches reads better as one escort. */
 #include "tools/import/search.h"
 
-#include <stdlib.h>
-
 enum { FEWEST_TOUCHES = 4, MAX_PAUSE_MS = 2000 };
 
 static bool is_touch(const log_step *step) {

@@ -2,8 +2,6 @@
 
 #include "tools/import/search.h"
 
-#include <stdlib.h>
-
 enum { SECOND_MS = 1000, MINUTE_MS = 60000, DRAWS_TO_DOUBT = 4 };
 
 static disagreement judge(const matcher *marks, int32_t until) {

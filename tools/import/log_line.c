@@ -1,9 +1,6 @@
 #include "tools/import/log_line.h"
 
-#include "tools/base/memory.h"
 #include "tools/base/text.h"
-
-#include <string.h>
 
 #define ESCAPE '\x1b'
 

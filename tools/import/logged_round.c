@@ -4,8 +4,6 @@
 #include "tools/base/words.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 void logged_round_free(logged_round *round) {
     free(round->marks.items);

@@ -1,9 +1,7 @@
 /* Sets a matcher up: it sorts the log's marks by meaning, and decides which a replay must make. */
-#include "tools/import/mark_keys.h"
+#include "tools/import/matcher.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* ---- Keys ----------------------------------------------------------------------------------- */
 

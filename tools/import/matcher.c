@@ -1,9 +1,7 @@
 /* Turns what a replay does into marks, and ticks the log's marks off. */
-#include "tools/import/mark_keys.h"
+#include "tools/import/matcher.h"
 
 #include "tools/base/words.h"
-
-#include <stdlib.h>
 
 /* Work that was begun decays after its last stroke, and a log shows only the first. */
 enum { DECAY_REACH_MS = 300000, MAX_DOUBTS = 64 };

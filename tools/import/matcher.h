@@ -87,4 +87,15 @@ bool matcher_misses(const matcher *self, size_t mark);
 int handler_for_mark(const matcher *self, size_t mark, const ets_event **event,
                      const char **parameters);
 
+/* The matcher's own: marks that mean the same have one key, whatever their time. */
+typedef struct key_state {
+    size_t first, count; /* in by_key */
+    bool by_chance;
+    bool is_scripted; /* some line of the script announces it */
+} key_state;
+
+/* These live until the next call of either. */
+const char *key_for(matcher *self, mark_kind kind, const char *name, const char *text);
+const char *key_for_name(matcher *self, const char *name);
+
 #endif

@@ -1,8 +1,5 @@
 #include "tools/import/rebuilt_round.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* What things cost, in the matcher's units of work. */
 enum { SNAPSHOT_WORK = 20, REPLAY_WORK = 5000, MS_PER_WORK = 200 };
 enum { MAX_OUTCOMES = 128 };
@@ -21,7 +18,7 @@ static draw_choice on_draw(void *user, const ets_draw *draw, int32_t *value) {
     } else if (draw->outcomes <= MAX_OUTCOMES && self->draws_made.count < MAX_MARKS) {
         LIST_ADD(self->draws_made, *slot);
     }
-    FOR_EACH(fixed, *self->fixed_draws) {
+    FOR_EACH (fixed, *self->fixed_draws) {
         if (fixed->ms == slot->ms && fixed->ordinal == slot->ordinal) {
             *value = fixed->value;
             return DRAW_CHOSEN;

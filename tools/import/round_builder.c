@@ -3,8 +3,6 @@
 #include "tools/server/cvars.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum {
     MAX_ROUND_MS = MAX_ROUND_HOURS * 3600000,
@@ -61,7 +59,7 @@ static void tick(round_builder *builder, int32_t *clock, int32_t *grid, int64_t 
 
 static void keep_marks(logged_round *round, bool (*is_kept)(const log_mark *mark)) {
     size_t kept = 0;
-    FOR_EACH(each, round->marks) {
+    FOR_EACH (each, round->marks) {
         if (is_kept(each)) {
             round->marks.items[kept++] = *each;
         }
@@ -339,7 +337,7 @@ static void keep_debug_marks(round_builder *builder) {
     logged_round *round = &builder->round;
     load_summary *summary = &round->summary;
     int exit_line = 0;
-    FOR_EACH(each, round->marks) {
+    FOR_EACH (each, round->marks) {
         exit_line = each->kind == MARK_EXIT ? each->line : exit_line;
     }
     keep_marks(round, is_debug_mark);

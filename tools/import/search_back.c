@@ -3,7 +3,6 @@
 #include "tools/import/search.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 enum {
     MAX_WAIT_MS = 120000,

@@ -1,8 +1,6 @@
 /* Explanations that lie at the mark's own time. */
 #include "tools/import/search.h"
 
-#include <stdlib.h>
-
 /* Long enough to see a fuse burn down. */
 enum { LOOK_AHEAD_MS = 35000, MAX_RIVALS_SHOWN = 3, MAX_REPEATS = 8 };
 

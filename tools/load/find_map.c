@@ -1,6 +1,5 @@
 #include "tools/load/find_map.h"
 
-#include "tools/formats/map_file.h"
 #include "tools/server/search_path.h"
 
 static void add_nearby(nearby_maps *nearby, char *name, const char *path) {

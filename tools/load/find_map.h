@@ -2,7 +2,7 @@
 #ifndef TOOLS_LOAD_FIND_MAP_H
 #define TOOLS_LOAD_FIND_MAP_H
 
-#include "tools/formats/map_parts.h"
+#include "tools/formats/map_file.h"
 #include "tools/load/setup.h"
 
 /* The maps anywhere in a folder, which are listed when one is first looked for. Fill in the first

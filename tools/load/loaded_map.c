@@ -3,13 +3,8 @@
 #include "tools/load/loaded_map.h"
 
 #include "tools/base/words.h"
-#include "tools/formats/map_file.h"
 #include "tools/formats/mod_actions.h"
-#include "tools/formats/objective_texts.h"
 #include "tools/server/overrides.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 struct loaded_files {
     surroundings around;

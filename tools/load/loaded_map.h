@@ -3,7 +3,6 @@
 #ifndef TOOLS_LOAD_LOADED_MAP_H
 #define TOOLS_LOAD_LOADED_MAP_H
 
-#include "etscript_analysis.h"
 #include "tools/load/find_map.h"
 #include "tools/server/game_server.h"
 

@@ -4,15 +4,13 @@
 #include "tools/base/words.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 
 void setup_free(round_setup *setup) {
-    FOR_EACH(each, setup->cvars) {
+    FOR_EACH (each, setup->cvars) {
         free((void *)each->key);
         free((void *)each->value);
     }
-    FOR_EACH(each, setup->hints) {
+    FOR_EACH (each, setup->hints) {
         free((void *)each->scriptname);
     }
     free(setup->cvars.items);
@@ -74,7 +72,7 @@ void setup_override(round_setup *setup, const round_setup *stronger) {
         setup_replace(&setup->map, stronger->map);
         setup->no_map = stronger->no_map;
     }
-    FOR_EACH(each, stronger->cvars) {
+    FOR_EACH (each, stronger->cvars) {
         setup_add_cvar(setup, each->key, each->value);
     }
     for (size_t i = 0; i < stronger->hints.count; i++) {

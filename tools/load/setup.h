@@ -2,7 +2,6 @@
 #ifndef TOOLS_LOAD_SETUP_H
 #define TOOLS_LOAD_SETUP_H
 
-#include "etscript_analysis.h"
 #include "tools/files/file.h"
 
 /* It owns its strings. Zeroed, it states nothing. */

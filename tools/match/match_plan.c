@@ -1,11 +1,8 @@
-#include "tools/match/match_plan.h"
+#include "tools/match/match.h"
 
 #include "tools/base/words.h"
-#include "tools/formats/map_file.h"
 #include "tools/server/overrides.h"
 #include "tools/settings/round_settings.h"
-
-#include <stdlib.h>
 
 enum { FEWEST_LMS_ROUNDS = 3 };
 

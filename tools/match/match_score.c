@@ -1,4 +1,4 @@
-#include "tools/match/match_score.h"
+#include "tools/match/match.h"
 
 /* Players change sides within a pair of rounds; between pairs only if they alternate. */
 int match_attacker(const match_score *score) {

@@ -1,6 +1,4 @@
-#include "tools/output/codes.h"
-
-#include "tools/base/memory.h"
+#include "tools/output/reference.h"
 
 static const ets_code_help tool_codes[] = {
 #define CODE(name, severity, summary, explanation) {name, ETS_##severity, summary, explanation},

@@ -1,10 +1,7 @@
 
-#include "tools/output/diagnostic_text.h"
+#include "tools/output/forms.h"
 
 #include "tools/output/terminal.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum {
     SHOWN_BEFORE = 100, /* of a long line, this many bytes before the caret... */

@@ -1,10 +1,6 @@
-#include "tools/output/dot.h"
+#include "tools/output/results.h"
 
-#include "tools/base/utf8.h"
 #include "tools/base/words.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 /* Graphviz reads HTML's entities even in a plain label. */
 static void add_escaped(text_buffer *dot, const char *text) {
@@ -37,7 +33,7 @@ void graph_add_dot(text_buffer *dot, const trigger_graph *graph, const ets_scrip
     int handler_count = ets_script_tree(script)->handler_count;
     SCOPED bool *linked = allocate((size_t)handler_count + 1, sizeof *linked);
     SCOPED text_buffer links = {0};
-    FOR_EACH(link, graph->links) {
+    FOR_EACH (link, graph->links) {
         if (ending_only ? graph->nodes[link->to].leads_to_end : link->kind != LINK_ENABLES) {
             linked[link->from] = linked[link->to] = true;
             text_printf(&links, "    h%d -> h%d%s;\n", link->from, link->to, styles[link->kind]);

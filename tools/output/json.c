@@ -1,10 +1,6 @@
 #include "tools/output/json.h"
 
-#include "tools/base/memory.h"
 #include "tools/base/utf8.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 json_t *json_text(const char *text) {
     return text ? json_bytes(text, strlen(text)) : json_null();

@@ -1,10 +1,7 @@
 /* Writes JUnit XML. */
-#include "tools/output/junit.h"
+#include "tools/output/forms.h"
 
 #include "tools/base/utf8.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 /* XML forbids control characters even as references, so they are spelt out. */
 static void add_escaped(text_buffer *xml, const char *bytes, size_t length) {

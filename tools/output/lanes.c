@@ -1,11 +1,8 @@
 /* Collects marks and changes of accums, lane by lane, and writes them as JSON. */
 #include "tools/output/lanes.h"
 
-#include "tools/base/memory.h"
 #include "tools/base/words.h"
-#include "tools/story/discards.h"
-
-#include <stdlib.h>
+#include "tools/story/story.h"
 
 enum {
     KEPT_AT_EACH_GRAIN = 200,
@@ -78,7 +75,7 @@ static void free_histories(accum_history *histories) {
 }
 
 void lanes_free(lane_set *self) {
-    FOR_EACH(old, self->lanes) {
+    FOR_EACH (old, self->lanes) {
         free(old->name);
         free(old->known_as);
         free(old->marks.items);
@@ -254,7 +251,7 @@ static json_t *histories_record(const accum_history *histories) {
             continue;
         }
         json_t *changes = json_array();
-        FOR_EACH(change, history->changes) {
+        FOR_EACH (change, history->changes) {
             json_add(changes, "[iii]", change->ms, change->value, change->statement);
         }
         json_add(list, "{si sb so}", "index", index, "thinned", history->thinned, "changes",
@@ -265,7 +262,7 @@ static json_t *histories_record(const accum_history *histories) {
 
 static json_t *lane_record(const lane_set *self, const lane *own, int32_t ms) {
     json_t *marks = json_array();
-    FOR_EACH(each, own->marks) {
+    FOR_EACH (each, own->marks) {
         json_array_append_new(marks, mark_record(each));
     }
     if (own->waiting_at != ETS_NONE) {
@@ -280,7 +277,7 @@ static json_t *lane_record(const lane_set *self, const lane *own, int32_t ms) {
 
 void lanes_add_to(const lane_set *self, int32_t ms, json_t *round) {
     json_t *lanes = json_array();
-    FOR_EACH(each, self->lanes) {
+    FOR_EACH (each, self->lanes) {
         json_array_append_new(lanes, lane_record(self, each, ms));
     }
     json_object_set_new(round, "lanes", lanes);

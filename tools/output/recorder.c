@@ -1,12 +1,10 @@
 /* Keeps the round's story, in the words that `run` prints, and which lines ran. lanes.c keeps the
  * rest. */
-#include "tools/output/recorder.h"
+#include "tools/output/report.h"
 
 #include "tools/base/words.h"
 #include "tools/output/lanes.h"
 #include "tools/story/story.h"
-
-#include <stdlib.h>
 
 /* Past the first limit, only what goes wrong and the winner are kept. */
 enum { MAX_ENTRIES = 10000, MAX_WEIGHTY_ENTRIES = 11000, MAX_PAUSE_IN_A_RUN_MS = 2000 };

@@ -1,10 +1,9 @@
 /* Builds the JSON records of diagnostics, notices and results. */
-#include "tools/output/records.h"
+#include "tools/output/forms.h"
 
 #include "tools/base/words.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static json_t *place_record(const source_place *place) {
     return json_pack("{so si si}", "file", json_text(place->file), "line", place->line, "column",

@@ -1,12 +1,7 @@
 #include "tools/output/reference.h"
 
-#include "tools/base/diagnostic.h"
 #include "tools/base/words.h"
 #include "tools/formats/map_file.h"
-#include "tools/output/codes.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { TERMINAL_WIDTH = 79, MARKDOWN_WIDTH = 100 };
 

@@ -18,4 +18,9 @@ void describe_event(page *out, const ets_event *event);
 /* A whole page in Markdown: "diagnostics", "actions" or "events". False for any other name. */
 bool write_reference(text_buffer *text, const char *name);
 
+/* Every code that the program can show: the library's, then those of tool_codes.def. */
+
+/* NULL past the last. */
+const ets_code_help *code_at(size_t index);
+
 #endif

@@ -3,11 +3,7 @@
 
 #include "tools/base/shipped.h"
 #include "tools/base/words.h"
-#include "tools/output/dot.h"
-#include "tools/output/recorder.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "tools/output/results.h"
 
 /* ---- Scripts -------------------------------------------------------------------------------- */
 
@@ -62,7 +58,7 @@ static json_t *statements_record(const ets_script *script) {
 
 static json_t *links_record(const trigger_graph *graph) {
     json_t *list = json_array();
-    FOR_EACH(link, graph->links) {
+    FOR_EACH (link, graph->links) {
         json_add(list, "[iisi]", link->from, link->to, link_word(link->kind), link->statement);
     }
     return list;

@@ -3,7 +3,7 @@
 #ifndef TOOLS_OUTPUT_REPORT_H
 #define TOOLS_OUTPUT_REPORT_H
 
-#include "tools/load/loaded_map.h"
+#include "tools/driver/replay.h"
 #include "tools/output/json.h"
 
 enum { MAX_REPORT_VIEWS = 100 };
@@ -27,5 +27,13 @@ void report_add_round(report *self, const loaded_map *loaded, const char *title,
 
 void report_write(const report *self, text_buffer *page);
 void report_free(report *self);
+
+/* Watches a replay, and turns it into the `Round` of web/report/data.d.ts. */
+typedef struct recorder recorder;
+
+recorder *recorder_begin(driver *round);
+
+/* Frees the recorder.  */
+json_t *recorder_end(recorder *self, const replay_result *result);
 
 #endif

@@ -3,6 +3,7 @@
 #define TOOLS_OUTPUT_RESULTS_H
 
 #include "tools/driver/coverage.h"
+#include "tools/graph/graph.h"
 #include "tools/output/sink.h"
 #include "tools/verify/verdict.h"
 
@@ -21,5 +22,21 @@ bool save_findings(const finding_list *findings, const rulebook *book, const cha
 /* `who` is such as "the tests". Unless `in_full`, a long list of handlers is cut short. */
 void send_coverage(const coverage *self, const char *who, bool in_full);
 void send_verdict(const verdict *self, bool in_full);
+
+/* Sends a replay as it happens: as a timeline to read, or as JSON records. */
+
+/* Replays a case as replay_run does, and tells its story, any fault and the result. With `trace` it
+ * tells of each handler and action too. */
+replay_result send_replay(driver *round, log_case *events, replay_extent extent, int32_t until,
+                          bool trace);
+/* Sends a problem as a diagnostic at the log's line. */
+void send_problem(const replay_problem *problem, ets_severity severity);
+
+/* Writes a graph of handlers for Graphviz. */
+
+/* Adds the graph in Graphviz's DOT language: the handlers that have a link or decide, or only those
+ * that lead to the end. */
+void graph_add_dot(text_buffer *dot, const trigger_graph *graph, const ets_script *script,
+                   const char *name, bool ending_only);
 
 #endif

@@ -1,12 +1,9 @@
-#include "tools/output/sarif.h"
+#include "tools/output/forms.h"
 
-#include "tools/base/path.h"
 #include "tools/base/utf8.h"
-#include "tools/output/codes.h"
+#include "tools/output/reference.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 static json_t *artifact_of(const char *file) {
     SCOPED text_buffer uri = {0};
@@ -86,11 +83,11 @@ json_t *sarif_log(json_t *results, json_t *failures) {
         json_add(notifications, "{ss s{sO}}", "level", "error", "message", "text",
                  json_array_get(failures, i));
     }
-    json_t *driver =
+    json_t *program =
         json_pack("{ss ss so}", "name", "etscript", "version", ETS_VERSION, "rules", list_rules());
     return json_pack("{ss ss s[{s{so} ss s[{sb so}] sO}]}", "$schema",
                      "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0", "runs",
-                     "tool", "driver", driver, "columnKind", "unicodeCodePoints", "invocations",
+                     "tool", "driver", program, "columnKind", "unicodeCodePoints", "invocations",
                      "executionSuccessful", json_array_size(failures) == 0,
                      "toolExecutionNotifications", notifications, "results", results);
 }

@@ -6,8 +6,6 @@
 #include "tools/output/sink.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MAX_BAR = 48, NARROWEST_SWEEP_COLUMN = 15 };
 

@@ -1,8 +1,5 @@
 #include "tools/output/sink.h"
 
-#include "tools/output/diagnostic_text.h"
-#include "tools/output/sarif.h"
-
 /* A program has one standard output, and so one sink. */
 static struct sink {
     sink_options options;
@@ -45,7 +42,7 @@ static void print_errors(void) {
     if (sink.errors.count == 0) {
         return;
     }
-    FOR_EACH(error, sink.errors) {
+    FOR_EACH (error, sink.errors) {
         print_diagnostic(stderr, error, 1);
         if (error->code && wants_records()) {
             print_json(diagnostic_record(error, 1));
@@ -112,7 +109,7 @@ void send_aside(const diagnostic *aside) {
 
 void send_warnings(diagnostic_list *list) {
     diagnostics_soften(list);
-    FOR_EACH(each, *list) {
+    FOR_EACH (each, *list) {
         send_aside(each);
     }
 }

@@ -3,8 +3,7 @@
 #ifndef TOOLS_OUTPUT_SINK_H
 #define TOOLS_OUTPUT_SINK_H
 
-#include "tools/output/junit.h"
-#include "tools/output/records.h"
+#include "tools/output/forms.h"
 #include "tools/output/report.h"
 #include "tools/output/terminal.h"
 

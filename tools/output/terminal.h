@@ -3,7 +3,6 @@
 #ifndef TOOLS_OUTPUT_TERMINAL_H
 #define TOOLS_OUTPUT_TERMINAL_H
 
-#include "tools/base/text.h"
 #include "tools/base/utf8.h"
 
 /* main() calls this first. It puts the standard streams in binary mode and the console in UTF-8. */

@@ -1,13 +1,9 @@
 /* Lays a replay's story out in lines: a time, a mark, and a sentence. The mark is `>` for a line of
  * the log and `!` for something that went wrong. */
-#include "tools/output/timeline.h"
+#include "tools/output/results.h"
 
 #include "tools/base/times.h"
-#include "tools/output/results.h"
 #include "tools/story/story.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { INDENT = 2, DEEPEST_INDENT = 20 };
 
@@ -23,7 +19,7 @@ typedef struct {
 } timeline;
 
 static bool has_plays(const log_case *round) {
-    FOR_EACH(each, round->steps) {
+    FOR_EACH (each, round->steps) {
         if (each->kind == STEP_PLAY || each->kind == STEP_ESCORT) {
             return true;
         }

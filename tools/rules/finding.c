@@ -4,9 +4,6 @@
 #include "tools/base/lines.h"
 #include "tools/base/words.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 void finding_free(finding *found) {
     free((void *)found->said.message);
     free(found->cure);

@@ -2,8 +2,6 @@
  * (a frame or a play), and happenings as they happen. */
 #include "tools/rules/referee_parts.h"
 
-#include <string.h>
-
 static const rulebook *book_of(const referee *self) {
     return self->shared->book;
 }

@@ -1,8 +1,5 @@
 #include "tools/rules/referee_parts.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 violation violation_of(fault_kind kind, int32_t ms) {
     return (violation){kind,     ms,    ETS_NONE,    ETS_NONE, ETS_NONE,
                        ETS_NONE, false, ETS_NO_TEAM, ETS_NONE};
@@ -26,7 +23,7 @@ bool same_fault(const violation *a, const violation *b) {
 }
 
 const violation *referee_find(const referee *self, const violation *fault) {
-    FOR_EACH(each, self->violations) {
+    FOR_EACH (each, self->violations) {
         if (same_fault(each, fault)) {
             return each;
         }

@@ -1,8 +1,6 @@
 #include "tools/rules/referee_input.h"
 #include "tools/base/words.h"
 
-#include <stdlib.h>
-
 enum { PLAYERS_ARRIVE_MS = 1000 };
 
 bool is_deciding_line(const referee_input *self, int statement) {

@@ -3,8 +3,6 @@
 #include "tools/events/names.h"
 #include "tools/rules/rules.h"
 
-#include <stdlib.h>
-
 static bool resolve_event(rule *item, const loaded_map *loaded, const ets_vm *vm,
                           text_buffer *error) {
     item->play.entity = ets_vm_find(vm, item->name);
@@ -57,7 +55,7 @@ static bool resolve_rule(condition_set *set, rule *item, const loaded_map *loade
 bool rules_resolve(rulebook *book, const loaded_map *loaded, const ets_vm *vm,
                    diagnostic_list *errors) {
     bool resolved = true;
-    FOR_EACH(item, book->rules) {
+    FOR_EACH (item, book->rules) {
         SCOPED text_buffer error = {0};
         if (!resolve_rule(&book->file.cases.items[0].conditions, item, loaded, vm, &error)) {
             problem_add(errors, ETS_ERROR, "unknown-name", place_of_rule(book, item), "%s",
@@ -135,14 +133,14 @@ static void keep_accum(const condition_set *set, int index, const condition_node
 
 void rules_keep(const rulebook *book, ets_slice *slice) {
     const condition_set *set = conditions_of_rules(book);
-    FOR_EACH(node, set->nodes) {
+    FOR_EACH (node, set->nodes) {
         if (node->resolved) {
             keep_node(node, slice);
             keep_accum(set, node->left, node, slice);
             keep_accum(set, node->right, node, slice);
         }
     }
-    FOR_EACH(each, book->rules) {
+    FOR_EACH (each, book->rules) {
         keep_accum(set, each->condition, NULL, slice);
         keep_accum(set, each->second, NULL, slice);
     }

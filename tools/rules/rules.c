@@ -5,9 +5,6 @@
 #include "tools/base/words.h"
 #include "tools/events/log_parser.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 const char *fault_code(fault_kind kind) {
     static const char *const codes[] = {
         [FAULT_LOST_ENDING] = "lost-ending", [FAULT_WRONG_WINNER] = "wrong-winner",

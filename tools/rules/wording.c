@@ -5,8 +5,6 @@
 #include "tools/base/words.h"
 #include "tools/rules/referee_parts.h"
 
-#include <stdlib.h>
-
 typedef struct {
     const referee_input *shared;
     const referee *judge;

@@ -1,8 +1,5 @@
 #include "tools/server/campaign.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static bool is_brace(const config_token *token, const char *brace) {
     return token->kind == CONFIG_MARK && strcmp(token->text, brace) == 0;
 }
@@ -74,7 +71,7 @@ bool campaign_file_parse(campaign_file *file, const char *name, const char *text
 }
 
 void campaign_file_free(campaign_file *file) {
-    FOR_EACH(each, file->campaigns) {
+    FOR_EACH (each, file->campaigns) {
         string_list_free(&each->maps);
     }
     free(file->campaigns.items);

@@ -3,8 +3,6 @@
 #include "tools/base/lines.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MAX_TOKENS = 50000, MAX_MACROS = 256, MAX_INCLUDES = 32, MAX_STRING_BYTES = 1024 };
 

@@ -3,7 +3,6 @@
 #ifndef TOOLS_SERVER_CONFIG_TOKENS_H
 #define TOOLS_SERVER_CONFIG_TOKENS_H
 
-#include "tools/base/diagnostic.h"
 #include "tools/server/search_path.h"
 
 #define MAX_CONFIG_BYTES MEGABYTES(1)

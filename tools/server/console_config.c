@@ -2,9 +2,6 @@
 
 #include "tools/server/config_tokens.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { MAX_DEPTH = 32, MAX_JUMPS = 2000, MAX_CHANGES = 50000, MAX_WORDS = 1024 };
 #define MAX_BYTES_READ MEGABYTES(8)
 

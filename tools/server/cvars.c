@@ -1,7 +1,5 @@
 #include "tools/server/cvars.h"
 
-#include <stdlib.h>
-
 static const round_cvar ROUND_CVARS[] = {
     {"g_gametype"},
     {"timelimit"},

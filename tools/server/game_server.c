@@ -3,13 +3,11 @@
 #include "tools/base/words.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* ---- Opening -------------------------------------------------------------------------------- */
 
 static bool has_console_config(const server_config *config) {
-    FOR_EACH(each, config->sources) {
+    FOR_EACH (each, config->sources) {
         if (each->kind == CONFIG_CONSOLE) {
             return true;
         }
@@ -38,7 +36,7 @@ static void list_maps(game_server *server) {
     files_list(server->files, "maps", ".bsp", &files);
     files_list(server->files, "maps", ".ent", &files);
     string_list *maps = &server->maps;
-    FOR_EACH(each, files) {
+    FOR_EACH (each, files) {
         LIST_ADD(*maps, path_stem(each->name));
     }
     LIST_SORT(*maps, order_by_name);
@@ -90,7 +88,7 @@ static void spell_maps(game_server *server) {
             respell(server, name);
         }
     }
-    FOR_EACH(each, session.stops) {
+    FOR_EACH (each, session.stops) {
         if (!each->is_campaign) {
             respell(server, each->name);
         }

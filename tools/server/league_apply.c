@@ -2,8 +2,6 @@
 #include "tools/server/league_config.h"
 
 #include <sha1.h>
-#include <stdlib.h>
-#include <string.h>
 
 const char *override_folder(const cvar_history *cvars) {
     return cvar_value(cvars, "g_mapScriptDirectory",

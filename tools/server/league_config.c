@@ -1,8 +1,6 @@
 /* Reads a .config into blocks of statements, and notes where the game would stumble. */
 #include "tools/server/league_config.h"
 
-#include <stdlib.h>
-
 enum { MAX_BLOCKS = 1000 };
 
 static const char *const TOP_WORDS[] = {"configname", "version", "signature",

@@ -2,9 +2,6 @@
 
 #include "tools/base/words.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 const overridable OVERRIDABLES[OVERRIDABLE_COUNT] = {
     [ETS_SETTING_TIMELIMIT] = {"wm_set_round_timelimit", "timelimit", "g_userTimeLimit"},
     [ETS_SETTING_AXIS_RESPAWN] = {"wm_axis_respawntime", "g_redlimbotime", "g_userAxisRespawnTime"},

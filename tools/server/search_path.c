@@ -1,8 +1,6 @@
 #include "tools/server/search_path.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* The mods whose folder is taken to lie over etmain; the first that is there counts. */
 static const char *const MODS[] = {"legacy", "etpro", "silent", "nitmod", "nq", "jaymod", "etpub"};

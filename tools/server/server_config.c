@@ -1,7 +1,5 @@
 #include "tools/server/server_config.h"
 
-#include <stdlib.h>
-
 bool is_config_path(const char *path) {
     return has_suffix(path, ".cfg") || has_suffix(path, ".config") || has_suffix(path, ".campaign");
 }

@@ -4,8 +4,6 @@
 #include "tools/driver/replay.h"
 #include "tools/server/overrides.h"
 
-#include <stdlib.h>
-
 /* Scripts set a round up within its first moments; what comes later is a change. */
 enum { SET_UP_MS = 5000 };
 

@@ -2,7 +2,6 @@
 #include "tools/simulate/batch.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* A round ends in the first frame after its time is up, and should not get a bin of its own. */
 enum { BIN_SLACK_MS = 1000 };
@@ -44,7 +43,7 @@ static int by_frequency(const void *a, const void *b) {
 }
 
 static void count_ending(batch *self, const ending *round) {
-    FOR_EACH(known, self->endings) {
+    FOR_EACH (known, self->endings) {
         if (known->end.outcome == round->end.outcome && known->end.phase == round->end.phase &&
             known->end.statement == round->end.statement) {
             known->rounds++;
@@ -56,7 +55,7 @@ static void count_ending(batch *self, const ending *round) {
 
 /* The count of the same fault, or NULL. */
 static fault_count *find_count(const fault_count_list *known, const violation *fault) {
-    FOR_EACH(each, *known) {
+    FOR_EACH (each, *known) {
         if (same_fault(&each->fault, fault)) {
             return each;
         }

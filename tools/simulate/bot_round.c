@@ -1,9 +1,6 @@
 
 #include "tools/simulate/bot_round.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static void on_first_start(void *user, const ets_vm *vm, const ets_notice *notice) {
     (void)vm;
     ((bot_round *)user)->news_at = notice->ms;

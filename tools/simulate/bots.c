@@ -5,8 +5,6 @@
 #include "tools/driver/replay.h"
 #include "tools/events/playable.h"
 
-#include <stdlib.h>
-
 /* In hundredths of the team's average trip. */
 typedef struct {
     int32_t least, most;

@@ -5,7 +5,6 @@
 #include "tools/base/threads.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { MAX_TRIES = 1500 };
 

@@ -2,11 +2,9 @@
 #include "tools/simulate/jobs.h"
 
 #include "tools/base/words.h"
-#include "tools/events/event_log.h"
 #include "tools/events/playable.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const ets_verb first_verbs[] = {
     [JOB_DYNAMITE] = ETS_PLANT, [JOB_SHOOT] = ETS_DESTROY,   [JOB_BUILD] = ETS_BUILD,
@@ -74,7 +72,7 @@ job_list jobs_find(const referee_input *shared, const ets_vm *vm) {
 
     for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
         jobs.first[team] = (int)jobs.all.count;
-        FOR_EACH(each, targets) {
+        FOR_EACH (each, targets) {
             add_jobs(&jobs, vm, each, team);
         }
         add_events(&jobs, shared, team);
@@ -88,7 +86,7 @@ job_list jobs_find(const referee_input *shared, const ets_vm *vm) {
 }
 
 void jobs_free(job_list *jobs) {
-    FOR_EACH(each, jobs->all) {
+    FOR_EACH (each, jobs->all) {
         free(each->name);
     }
     free(jobs->all.items);

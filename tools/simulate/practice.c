@@ -5,7 +5,6 @@
 #include "tools/simulate/simulation.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     SKIP_ONE_IN = 5,

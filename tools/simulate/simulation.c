@@ -4,7 +4,6 @@
 #include "tools/base/threads.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 bool simulation_open(simulation *self, const driver *settled, rulebook *book, const line_up *teams,
                      int threads, diagnostic_list *errors) {

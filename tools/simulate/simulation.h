@@ -3,7 +3,6 @@
 #ifndef TOOLS_SIMULATE_SIMULATION_H
 #define TOOLS_SIMULATE_SIMULATION_H
 
-#include "tools/load/loaded_map.h"
 #include "tools/simulate/bots.h"
 
 /* The first two are the teams' own numbers. */

@@ -1,5 +1,5 @@
 /* Judges a discarded handler by the lines that it had yet to run. */
-#include "tools/story/discards.h"
+#include "tools/story/story.h"
 
 #include "tools/base/words.h"
 

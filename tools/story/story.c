@@ -3,10 +3,8 @@
 
 #include "tools/base/times.h"
 #include "tools/base/words.h"
-#include "tools/story/discards.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 story story_begin(const loaded_map *loaded, bool everything) {
     size_t statements = (size_t)ets_script_tree(loaded->script)->statement_count;

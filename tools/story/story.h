@@ -5,7 +5,6 @@
 
 #include "tools/driver/lookahead.h"
 #include "tools/driver/replay.h"
-#include "tools/load/loaded_map.h"
 
 /* What has been told so far, so that a loop which repeats it is no news. */
 typedef struct {
@@ -37,5 +36,23 @@ void story_tell_step(const ets_vm *vm, const log_step *step, int entity, text_bu
 /* Adds who won, when, and which lines decided it; or why the round has no end. It is one or more
  * lines, the first of which stands alone. */
 void story_tell_result(const ets_script *script, const replay_result *result, text_buffer *text);
+
+/* The game drops a waiting handler without a word when another of its entity starts to wait. That
+ * is behind its worst bugs, but it is also how every looping sound is stopped. */
+typedef enum {
+    DISCARD_HARMLESS, /* a loop of sounds and looks, or a handler with nothing but calls left */
+    DISCARD_NOTABLE,  /* worth telling once */
+    DISCARD_MAY_LOSE_ENDING, /* the lost lines may set the winner or end the round */
+} discard_weight;
+
+/* ets_flow_leads; but for a script that is too large for the graph, any line may lead to an ending.
+ */
+unsigned leads_of(const loaded_map *loaded, const ets_vm *vm, int statement);
+
+/* Both take an ETS_NOTICE_DISCARDED that has a statement. `ending` is the line that the handler
+ * would have come to, or ETS_NONE. */
+discard_weight weigh_discard(const loaded_map *loaded, const ets_vm *vm, const ets_notice *notice);
+void describe_discard(const ets_script *script, const ets_vm *vm, const ets_notice *notice,
+                      int ending, text_buffer *text);
 
 #endif

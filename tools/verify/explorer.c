@@ -2,8 +2,6 @@
 
 #include "tools/base/threads.h"
 
-#include <stdlib.h>
-
 enum {
     BUSY_AT_START_MS = 9000,
     MAX_WALK = 400,              /* in points */

@@ -1,7 +1,5 @@
 #include "tools/verify/model.h"
 
-#include <stdlib.h>
-
 static bool takes_plays(const ets_vm *vm, int entity) {
     for (ets_verb verb = 0; verb < ETS_VERB_COUNT; verb++) {
         for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {

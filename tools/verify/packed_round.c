@@ -1,8 +1,5 @@
 #include "tools/verify/packed_round.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { WORD = sizeof(uint32_t), STRIDE = 64 };
 
 uint32_t *round_pack_room(const referee_input *shared) {

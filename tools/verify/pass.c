@@ -1,10 +1,6 @@
 #include "tools/verify/pass.h"
 
 #include "tools/base/threads.h"
-#include "tools/base/worker_pool.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 /* The graph stands still while this many walks are made. It does not depend on the number of
  * threads, so neither does the answer. */
@@ -83,7 +79,7 @@ static void enter_ending(search_pass *self, node_id from, const walk_entry *seen
     }
     search_result *result = self->result;
     bool in_passing = ending->by_clock && !seen->step.leaves_rest;
-    FOR_EACH(each, result->ways) {
+    FOR_EACH (each, result->ways) {
         const round_ending *known = &each->ending;
         if (known->winner == ending->winner && known->by_clock == ending->by_clock &&
             known->statement == ending->statement && (!each->is_in_passing || in_passing)) {
@@ -112,7 +108,7 @@ static void enter_violation(search_pass *self, node_id from, const walk_entry *s
 }
 
 static void forget(walk_entry_list *seen) {
-    FOR_EACH(each, *seen) {
+    FOR_EACH (each, *seen) {
         if (each->kind == SEEN_BRANCH) {
             free(each->round);
         }
@@ -123,7 +119,7 @@ static void forget(walk_entry_list *seen) {
 /* Enters a walk in the graph, as far as the point where it joins an earlier one. */
 static void enter_walk(search_pass *self, node_id at, walk_entry_list *walk) {
     mark(self, at, NODE_IS_WALKED);
-    FOR_EACH(seen, *walk) {
+    FOR_EACH (seen, *walk) {
         seen->step.leaves_rest =
             at != NO_NODE && self->graph.nodes.items[at].budget > self->explorers->depth.bound;
         switch (seen->kind) {

@@ -4,8 +4,6 @@
 #include "tools/base/threads.h"
 #include "tools/verify/search.h"
 
-#include <stdlib.h>
-
 enum {
     MAX_MOVES = 30000,
     MAX_STOPS_A_ROUTE = 40,

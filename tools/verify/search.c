@@ -4,8 +4,6 @@
 #include "tools/base/words.h"
 #include "tools/verify/pass.h"
 
-#include <stdlib.h>
-
 /* Work that is not needed for the verdict is bounded by a count of moves and not by the clock, so
  * that every run gives the same answer. */
 enum {
@@ -17,7 +15,7 @@ enum {
 };
 
 static doubt *doubt_about(const search_result *result, const violation *fault) {
-    FOR_EACH(each, result->doubts) {
+    FOR_EACH (each, result->doubts) {
         if (same_fault(&each->fault, fault)) {
             return each;
         }
@@ -26,7 +24,7 @@ static doubt *doubt_about(const search_result *result, const violation *fault) {
 }
 
 bool is_worth_a_witness(const search_result *result, const violation *fault) {
-    FOR_EACH(each, result->findings) {
+    FOR_EACH (each, result->findings) {
         if (same_fault(&each->fault, fault)) {
             return false;
         }
@@ -60,7 +58,7 @@ void take_up_fault(search_pass *self, const move_list *route, const violation *f
 }
 
 static const way_to_end *scripted_win(const search_result *result, ets_team team) {
-    FOR_EACH(each, result->ways) {
+    FOR_EACH (each, result->ways) {
         if (!each->ending.by_clock && each->ending.winner == team) {
             return each;
         }
@@ -88,7 +86,7 @@ static void seek_dead_ends(const search_pass *self, dead_ends *found) {
 static bool has_unreached_ending(const search_pass *self) {
     const search_result *result = self->result;
     bool has_ending = find_action(self->rules->shared->loaded->script, "wm_endround") != ETS_NONE;
-    FOR_EACH(each, result->ways) {
+    FOR_EACH (each, result->ways) {
         has_ending &= each->ending.statement == ETS_NONE;
     }
     return has_ending;
@@ -235,7 +233,7 @@ void search_run(const model *rules, const search_limits *limits, search_result *
 
 void search_result_free(search_result *result) {
     findings_free(&result->findings);
-    FOR_EACH(each, result->ways) {
+    FOR_EACH (each, result->ways) {
         free(each->route.items);
     }
 

@@ -1,8 +1,6 @@
 /* A round in which a search makes its moves, and decides how random draws fall. */
 #include "tools/verify/model.h"
 
-#include <stdlib.h>
-
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 

@@ -2,8 +2,6 @@
 #include "tools/verify/verdict.h"
 #include "tools/base/words.h"
 
-#include <stdlib.h>
-
 enum { MAX_NAMED = 8 };
 
 verdict_kind kind_of_verdict(const verdict *self) {

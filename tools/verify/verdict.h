@@ -2,7 +2,6 @@
 #ifndef TOOLS_VERIFY_VERDICT_H
 #define TOOLS_VERIFY_VERDICT_H
 
-#include "tools/load/loaded_map.h"
 #include "tools/verify/search.h"
 
 typedef struct {

@@ -1,7 +1,5 @@
 #include "tools/verify/visited.h"
 
-#include <stdlib.h>
-
 enum { SMALLEST_TABLE = 1024 };
 
 void visited_free(search_graph *graph) {
@@ -76,13 +74,13 @@ static void spread_backwards(const search_graph *graph, bool *marked) {
     SCOPED uint32_t *first = allocate(count + 1, sizeof *first);
     SCOPED node_id *sources = allocate(graph->edges.count + 1, sizeof *sources);
     SCOPED node_id *stack = allocate(count + 1, sizeof *stack);
-    FOR_EACH(each, graph->edges) {
+    FOR_EACH (each, graph->edges) {
         first[each->to]++;
     }
     for (size_t node = 0; node < count; node++) {
         first[node + 1] += first[node];
     }
-    FOR_EACH(each, graph->edges) {
+    FOR_EACH (each, graph->edges) {
         sources[--first[each->to]] = each->from;
     }
     size_t height = 0;

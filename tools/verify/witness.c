@@ -3,9 +3,6 @@
 #include "tools/base/words.h"
 #include "tools/driver/replay.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* A loop on the map may have to stand just so when the plays begin, so a few starts are tried. */
 enum { MAX_ANCHORS = 3, MAX_OFFSETS = 60, MAX_PLAYS_DESCRIBED = 12 };
 enum { PAUSE_MS = 10000, MAX_ROUTE_SLOWED = 40 };
@@ -127,7 +124,7 @@ static bool shows_at_a_human_pace(route_replay *self, const move_list *route) {
     const rulebook *book = self->game.rules->shared->book;
     bool may_be_slowed =
         route->count <= MAX_ROUTE_SLOWED && route->items[route->count - 1].ms < ETS_MAX_TIME / 2;
-    FOR_EACH(each, book->rules) {
+    FOR_EACH (each, book->rules) {
         may_be_slowed = may_be_slowed && each->kind != ASSUME_EVERY;
     }
     int32_t frame_ms = self->game.rules->frame_ms;

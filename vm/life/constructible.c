@@ -1,6 +1,5 @@
 #include "vm/life/constructible.h"
 
-#include "vm/entities.h"
 #include "vm/interpreter.h"
 #include "vm/life/damage.h"
 #include "vm/life/dynamite.h"

@@ -1,6 +1,5 @@
 #include "vm/life/mover.h"
 
-#include "vm/entities.h"
 #include "vm/life/constructible.h"
 #include "vm/life/damage.h"
 #include "vm/life/items.h"

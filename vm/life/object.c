@@ -1,6 +1,5 @@
 #include "vm/life/object.h"
 
-#include "vm/entities.h"
 #include "vm/interpreter.h"
 #include "vm/life/items.h"
 #include "vm/notices.h"

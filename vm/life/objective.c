@@ -1,6 +1,5 @@
 #include "vm/life/objective.h"
 
-#include "vm/entities.h"
 #include "vm/notices.h"
 #include "vm/plays/plays.h"
 #include "vm/schedule.h"

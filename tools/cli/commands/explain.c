@@ -1,11 +1,7 @@
 /* `etscript explain`: the long form of a code, an action or an event. */
 #include "tools/cli/cli.h"
 #include "tools/formats/mod_actions.h"
-#include "tools/output/codes.h"
 #include "tools/output/reference.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static bool is_asked(ets_nearest *asked, const char *name) {
     ets_nearest_offer(asked, name);

@@ -1,6 +1,5 @@
 /* `etscript graph`: which handler starts which, for Graphviz. */
 #include "tools/cli/cli.h"
-#include "tools/output/dot.h"
 
 exit_status command_graph(const invocation *call) {
     SCOPED_BY(loaded_map_free) loaded_map loaded = {0};

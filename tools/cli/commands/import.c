@@ -5,9 +5,6 @@
 #include "tools/cli/cli.h"
 #include "tools/import/server_log.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { LOADS_IN_COMMENT = 12 };
 
 typedef struct {

@@ -3,7 +3,6 @@
 #include "tools/editor/server.h"
 #include "tools/formats/mod_actions.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 /* Unlike fread, read() returns what has come, and does not wait to fill its buffer. */

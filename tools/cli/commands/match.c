@@ -1,13 +1,9 @@
 /* `etscript match`: plays the rounds of a match from their event logs, and names its winner. */
+#include "tools/match/match.h"
 #include "tools/base/times.h"
 #include "tools/base/words.h"
 #include "tools/cli/cli.h"
-#include "tools/match/match_plan.h"
-#include "tools/output/timeline.h"
 #include "tools/story/story.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 typedef struct {
 

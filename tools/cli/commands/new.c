@@ -5,9 +5,6 @@
 #include "tools/base/shipped.h"
 #include "tools/cli/cli.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #define TEMPLATE_FOLDER "maps/"
 #define MAP_NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 

@@ -2,9 +2,6 @@
 #include "tools/base/words.h"
 #include "tools/cli/cli.h"
 #include "tools/events/playable.h"
-#include "tools/events/refusal.h"
-
-#include <stdlib.h>
 
 enum { EXAMPLE_DAMAGE = 100, EXAMPLE_ESCORT_MS = 60000, NOTE_COLUMN = 52 };
 

@@ -1,7 +1,5 @@
 /* `etscript run`: replays an event log, and tells the story of each of its rounds. */
 #include "tools/cli/cli.h"
-#include "tools/output/recorder.h"
-#include "tools/output/timeline.h"
 
 static exit_status tell_round(const invocation *call, const loaded_map *loaded, log_case *events,
                               int32_t until) {

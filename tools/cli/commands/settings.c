@@ -5,11 +5,7 @@
 #include "tools/base/times.h"
 #include "tools/base/words.h"
 #include "tools/cli/cli.h"
-#include "tools/formats/map_file.h"
 #include "tools/settings/round_settings.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static const struct {
     const char *title, *heading, *key;

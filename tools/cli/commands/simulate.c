@@ -1,13 +1,11 @@
 /* `etscript simulate`: lets bots play a batch of rounds, or one batch for each value of a sweep. */
 #include "tools/base/threads.h"
 #include "tools/base/words.h"
-#include "tools/cli/cli.h"
 #include "tools/cli/simulation_plan.h"
 #include "tools/events/playable.h"
 #include "tools/output/simulation_summary.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 typedef struct {
     const invocation *call;

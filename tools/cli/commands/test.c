@@ -1,8 +1,5 @@
 /* `etscript test`: runs event logs that hold expectations. Each case of a log is one test. */
 #include "tools/cli/cli.h"
-#include "tools/output/timeline.h"
-
-#include <stdlib.h>
 
 typedef struct {
     const invocation *call;

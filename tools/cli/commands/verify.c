@@ -3,7 +3,6 @@
 #include "tools/cli/cli.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { DEFAULT_SECONDS = 30, DEFAULT_MEGABYTES = 700 };
 
