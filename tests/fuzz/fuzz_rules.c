@@ -54,7 +54,8 @@ static void apply(rulebook *book) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     rulebook book;
     SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
-    if (rules_parse(&book, "input.rules", (const char *)data, size, &errors)) {
+    file_hold("input.rules", size > 0 ? (const char *)data : "", size);
+    if (rules_load(&book, "input.rules", &errors)) {
         apply(&book);
     } else {
         check_refusal(&errors, "input.rules");

@@ -119,8 +119,8 @@ static void open_trial(trial *self, const char *text, const char *minutes) {
     self->loaded.config.guesses = NULL;
     SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
     /* Most scripts go without rules, which would keep much in the slice. */
-    assert_true(
-        rules_parse(&self->book, "rules", rules, strlen(text) % 4 ? 0 : strlen(rules), &errors));
+    file_hold("rules", rules, strlen(text) % 4 ? 0 : strlen(rules));
+    assert_true(rules_load(&self->book, "rules", &errors));
     assert_true(referee_input_open(&self->shared, &self->loaded, &self->book, false, &errors));
 }
 

@@ -40,6 +40,18 @@ void *reserve(void *items, size_t *capacity, size_t needed, size_t size);
 #define FOR_EACH(item, list)                             \
     for (__typeof__(*(list).items) *item = (list).items; \
          item && item < (list).items + (list).count; item++)
+/* The first item that meets a condition, or NULL: `FIND(each, rules, each->line == 7)`. */
+#define FIND(item, list, condition) FIND_AMONG(item, (list).items, (list).count, condition)
+#define FIND_ROW(item, table, condition) FIND_AMONG(item, table, COUNT_OF(table), condition)
+#define FIND_AMONG(item, first, count, condition)                \
+    __extension__({                                              \
+        __typeof__(*(first)) *item = (first);                    \
+        size_t item##_left = (count);                            \
+        for (; item##_left > 0 && !(condition); item##_left--) { \
+            item++;                                              \
+        }                                                        \
+        item##_left > 0 ? item : NULL;                           \
+    })
 /* NOLINTEND(bugprone-macro-parentheses) */
 #define LIST_SORT(list, compare)                                                                 \
     ((list).count > 1 ? qsort((void *)(list).items, (list).count, sizeof *(list).items, compare) \

@@ -4,18 +4,12 @@
 
 #include <ctype.h>
 
-#ifdef _WIN32
-static const bool on_windows = true;
-#else
-static const bool on_windows = false;
-#endif
-
 static bool is_separator(char c) {
-    return c == '/' || (on_windows && c == '\\');
+    return c == '/' || (ON_WINDOWS && c == '\\');
 }
 
 static size_t drive_length(const char *path) {
-    return on_windows && isalpha((unsigned char)path[0]) && path[1] == ':' ? 2 : 0;
+    return ON_WINDOWS && isalpha((unsigned char)path[0]) && path[1] == ':' ? 2 : 0;
 }
 
 bool path_is_absolute(const char *path) {
@@ -56,7 +50,7 @@ char *path_join(const char *folder, const char *name) {
     if (path_is_absolute(name) || !folder[0] || strcmp(folder, ".") == 0) {
         return copy_text(name);
     }
-    const char *separator = on_windows && strchr(folder, '\\') ? "\\" : "/";
+    const char *separator = ON_WINDOWS && strchr(folder, '\\') ? "\\" : "/";
     bool has_separator = *path_basename(folder) == '\0';
     return format_text("%s%s%s", folder, has_separator ? "" : separator, name);
 }
@@ -69,7 +63,7 @@ void use_forward_slashes(char *path) {
 
 char *path_beside(const char *file, const char *written) {
     SCOPED char *name = copy_text(written);
-    use_forward_slashes(on_windows ? NULL : name);
+    use_forward_slashes(ON_WINDOWS ? NULL : name);
     SCOPED char *folder = path_dirname(file);
     return path_join(folder, name);
 }

@@ -4,6 +4,12 @@
 
 #include <stdbool.h>
 
+#ifdef _WIN32
+#define ON_WINDOWS true
+#else
+#define ON_WINDOWS false
+#endif
+
 bool path_is_absolute(const char *path);
 
 /* These point into `path`. For "maps/oasis.script": "oasis.script" and ".script" (or ""). */

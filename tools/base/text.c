@@ -2,6 +2,12 @@
 
 #include <strings.h>
 
+text_buffer *text_clear(text_buffer *text) {
+    text->length = 0;
+    text_add(text, "");
+    return text;
+}
+
 void text_add(text_buffer *text, const char *string) {
     text_add_bytes(text, string, strlen(string));
 }
@@ -70,6 +76,26 @@ bool has_prefix(const char *text, const char *prefix) {
 bool has_suffix(const char *text, const char *suffix) {
     return text && strlen(text) >= strlen(suffix) &&
            same_name(text + strlen(text) - strlen(suffix), suffix);
+}
+
+static bool fits_one_of(const char *text, const char *choices, bool as_ending) {
+    for (size_t length = text ? strlen(text) : 0; text && *choices;) {
+        size_t size = strcspn(choices, " ");
+        if ((as_ending ? length >= size : length == size) &&
+            strncasecmp(text + length - size, choices, size) == 0) {
+            return true;
+        }
+        choices += size + (choices[size] == ' ');
+    }
+    return false;
+}
+
+bool is_one_of(const char *word, const char *choices) {
+    return fits_one_of(word, choices, false);
+}
+
+bool ends_in_one_of(const char *text, const char *choices) {
+    return fits_one_of(text, choices, true);
 }
 
 int order_by_name(const void *a, const void *b) {

@@ -19,6 +19,8 @@ typedef struct {
     size_t length, capacity;
 } text_buffer;
 
+/* Empties it, keeps its memory, and returns it. */
+text_buffer *text_clear(text_buffer *text);
 void text_add(text_buffer *text, const char *string);
 void text_add_bytes(text_buffer *text, const char *bytes, size_t length);
 void text_printf(text_buffer *text, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -49,6 +51,9 @@ char *format_text(const char *format, ...) PRINTF_LIKE(1, 2);
 bool same_name(const char *a, const char *b);
 bool has_prefix(const char *text, const char *prefix);
 bool has_suffix(const char *text, const char *suffix);
+/* `choices` has blanks between them, as in ".cfg .config". */
+bool is_one_of(const char *word, const char *choices);
+bool ends_in_one_of(const char *text, const char *choices);
 
 /* For qsort and bsearch on an array of strings. It ignores ASCII case too. */
 int order_by_name(const void *a, const void *b);

@@ -80,12 +80,8 @@ const char *dialect_word(ets_dialect dialect) {
 const char *entity_label(const ets_vm *vm, int entity) {
     ets_entity found = ets_vm_entity(vm, entity);
     const char *names[] = {found.scriptname, found.targetname, found.classname};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (names[i]) {
-            return names[i];
-        }
-    }
-    return "an entity";
+    const char **first = FIND_ROW(name, names, *name);
+    return first ? *first : "an entity";
 }
 
 char *usage_of_action(const ets_action *action) {

@@ -102,15 +102,6 @@ static void check_maps(server_audit *self, bool is_at_start) {
 
 /* ---- Configs -------------------------------------------------------------------------------- */
 
-static bool is_among_sources(const server_config *config, const char *path) {
-    FOR_EACH (each, config->sources) {
-        if (same_file(each->name, path)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void check_config_file(server_audit *self, const char *path) {
     server_config *config = &self->server.config;
     size_t index = config->sources.count;
@@ -141,7 +132,8 @@ static void check_other_configs(server_audit *self) {
         files_list(self->server.files, places[i][0], places[i][1], &files);
     }
     FOR_EACH (each, files) {
-        if (!each->pk3 && !is_among_sources(&self->server.config, each->label)) {
+        if (!each->pk3 &&
+            !FIND(source, self->server.config.sources, same_file(source->name, each->label))) {
             check_config_file(self, each->label);
         }
     }

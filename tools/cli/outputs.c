@@ -3,15 +3,9 @@
 
 /* If the file's name is forgotten, the operand that follows the option takes its place. */
 static bool is_named_like_an_input(option_id id, const char *path) {
-    static const char *const kinds[] = {".script", ".pk3",     ".bsp",      ".ent",
-                                        ".map",    ".objdata", ".rules",    ".actions",
-                                        ".cfg",    ".config",  ".campaign", ".log"};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (has_suffix(path, kinds[i])) {
-            return true;
-        }
-    }
-    return id == OPTION_JUNIT && has_suffix(path, ".events");
+    return ends_in_one_of(path, ".script .pk3 .bsp .ent .map .objdata .rules .actions .cfg .config "
+                                ".campaign .log") ||
+           (id == OPTION_JUNIT && has_suffix(path, ".events"));
 }
 
 static exit_status check_output(const invocation *call, option_id id, const char *path) {

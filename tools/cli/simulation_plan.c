@@ -21,12 +21,7 @@ static const struct team_setting {
 };
 
 static const struct team_setting *team_setting_named(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(team_settings); i++) {
-        if (same_name(name, option_at(team_settings[i].option)->name)) {
-            return &team_settings[i];
-        }
-    }
-    return NULL;
+    return FIND_ROW(row, team_settings, same_name(name, option_at(row->option)->name));
 }
 
 static bool read_one_team(const struct team_setting *setting, const char *text, int *value) {

@@ -3,8 +3,8 @@
 #include "tools/base/words.h"
 
 bool *coverage_flags(coverage *self, const loaded_map *loaded) {
-    size_t count = (size_t)ets_script_tree(loaded->script)->handler_count;
-    FOR_EACH(known, *self) {
+    size_t count = (size_t)loaded->tree->handler_count;
+    FOR_EACH (known, *self) {
         if (known->names.count == count && (strcmp(known->file, loaded->script_file) == 0 ||
                                             same_file(known->file, loaded->script_file))) {
             return known->reached;
@@ -20,7 +20,7 @@ bool *coverage_flags(coverage *self, const loaded_map *loaded) {
 }
 
 void coverage_free(coverage *self) {
-    FOR_EACH(each, *self) {
+    FOR_EACH (each, *self) {
         string_list_free(&each->names);
         free(each->file);
         free(each->lines);

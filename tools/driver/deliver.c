@@ -4,12 +4,6 @@
 #include "tools/events/names.h"
 #include "tools/events/playable.h"
 
-static void report_and_free(replayer *self, problem_kind kind, const log_step *step,
-                            text_buffer *message) {
-    report_problem(self, kind, step, "%s", message->bytes);
-    free(message->bytes);
-}
-
 static bool is_verb(const char *word) {
     return verb_named(word) != ETS_VERB_COUNT || same_name(word, "escort");
 }
@@ -56,28 +50,25 @@ static void report_missing_entity(replayer *self, const log_step *step) {
                        step->name);
         return;
     }
-    text_buffer message = {0};
+    SCOPED text_buffer message = {0};
     if (!explain_mistyped_play(step, &message)) {
         explain_unknown_scriptname(self->loaded, self->vm, step->name, &message);
     }
-    report_and_free(self, PROBLEM_UNKNOWN_NAME, step, &message);
+    report_problem(self, PROBLEM_UNKNOWN_NAME, step, "%s", message.bytes);
 }
 
 static bool has_handler_for(const ets_script *script, int block, const ets_event *event) {
     const ets_tree *tree = ets_script_tree(script);
-    for (int i = 0; i < tree->blocks[block].handler_count; i++) {
-        if (tree->handlers[tree->blocks[block].first_handler + i].event == event) {
-            return true;
-        }
-    }
-    return false;
+    const ets_block *owner = &tree->blocks[block];
+    return FIND_AMONG(each, tree->handlers + owner->first_handler, owner->handler_count,
+                      each->event == event);
 }
 
 static void report_missing_handler(replayer *self, const log_step *step, int entity,
                                    const ets_event *event) {
     const ets_script *script = self->loaded->script;
     int block = ets_vm_entity(self->vm, entity).block;
-    text_buffer message = {0};
+    SCOPED text_buffer message = {0};
     if (block == ETS_NONE) {
         explain_unknown_block(script, step->name, &message);
     } else if (event->match == ETS_MATCH_THRESHOLD && has_handler_for(script, block, event)) {
@@ -85,7 +76,7 @@ static void report_missing_handler(replayer *self, const log_step *step, int ent
     } else {
         explain_unknown_handler(script, block, event, step->argument, &message);
     }
-    report_and_free(self, PROBLEM_UNKNOWN_NAME, step, &message);
+    report_problem(self, PROBLEM_UNKNOWN_NAME, step, "%s", message.bytes);
 }
 
 static bool has_trigger(const replayer *self, int entity, const char *name) {
@@ -104,14 +95,14 @@ void deliver_event(replayer *self, const log_step *step) {
     }
     const ets_event *event = ets_script_find_event(self->loaded->script, step->event);
     if (!event) {
-        text_buffer message = {0};
+        SCOPED text_buffer message = {0};
         if (has_trigger(self, entity, step->event)) {
             text_printf(&message, "`%s` is a trigger's name; write `%s trigger %s`", step->event,
                         step->name, step->event);
         } else if (!explain_mistyped_play(step, &message)) {
             explain_unknown_event(step->event, &message);
         }
-        report_and_free(self, PROBLEM_UNKNOWN_NAME, step, &message);
+        report_problem(self, PROBLEM_UNKNOWN_NAME, step, "%s", message.bytes);
         return;
     }
     report_step(self, step, entity);
@@ -145,7 +136,7 @@ bool try_play(replayer *self, const log_step *step) {
 }
 
 void report_refusal(replayer *self, const log_step *step) {
-    text_buffer message = {0};
+    SCOPED text_buffer message = {0};
     problem_kind kind = PROBLEM_REFUSED;
     ets_play play;
     bool found = find_play(self->vm, step, &play);
@@ -168,7 +159,7 @@ void report_refusal(replayer *self, const log_step *step) {
         kind = PROBLEM_UNKNOWN_NAME;
         explain_unknown_goal(self->vm, missing, &message);
     }
-    report_and_free(self, kind, step, &message);
+    report_problem(self, kind, step, "%s", message.bytes);
 }
 
 void deliver_play(replayer *self, const log_step *step) {

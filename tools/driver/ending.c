@@ -42,8 +42,7 @@ static int32_t explore(replayer *self, const novelties *seen) {
 
 static int32_t look_ahead(replayer *self) {
     SCOPED_BY(checkpoint_free) checkpoint present = {0};
-    SCOPED bool *has_run =
-        allocate((size_t)ets_script_tree(self->loaded->script)->statement_count, sizeof(bool));
+    SCOPED bool *has_run = allocate((size_t)self->loaded->tree->statement_count, sizeof(bool));
     novelties seen = {has_run, ets_vm_clock(self->vm)};
     driver_save(self->round, &present);
     driver_listen_alone(self->round,

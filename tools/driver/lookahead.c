@@ -87,12 +87,9 @@ static bool is_unmet_call(const ets_vm *vm, int entity, const ets_statement *lin
 /* At every leg a vehicle loses the rest of a ladder of `trigger_if_equal`, which needs no copy. */
 static bool has_nothing_left(const ets_tree *tree, const ets_vm *vm, int entity, int statement) {
     const ets_handler *handler = &tree->handlers[tree->statements[statement].handler];
-    for (int i = statement + 1; i < handler->first_statement + handler->statement_count; i++) {
-        if (!is_unmet_call(vm, entity, &tree->statements[i])) {
-            return false;
-        }
-    }
-    return true;
+    int left = handler->first_statement + handler->statement_count - statement - 1;
+    return !FIND_AMONG(line, tree->statements + statement + 1, left,
+                       !is_unmet_call(vm, entity, line));
 }
 
 static void play_out(lookahead *self, int entity, int statement, int32_t horizon) {

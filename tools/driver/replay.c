@@ -16,6 +16,12 @@ const char *problem_code(problem_kind kind) {
 
 /* ---- Telling observers ---------------------------------------------------------------------- */
 
+#define TELL_OBSERVERS(self, callback, ...)                                             \
+    for (size_t i = 0; i < (self)->round->observer_count; i++) {                        \
+        const round_observer *each = &(self)->round->observers[i];                      \
+        each->callback ? each->callback(each->user, (self)->vm, __VA_ARGS__) : (void)0; \
+    }
+
 void report_problem(replayer *self, problem_kind kind, const log_step *step, const char *format,
                     ...) {
     SCOPED text_buffer message = {0};
@@ -26,43 +32,24 @@ void report_problem(replayer *self, problem_kind kind, const log_step *step, con
                               {kind == PROBLEM_EXPECTATION ? ETS_ERROR : ETS_WARNING,
                                problem_code(kind), message.bytes,
                                place_of_step(self->events, step)}};
-    for (size_t i = 0; i < self->round->observer_count; i++) {
-        const round_observer *observer = &self->round->observers[i];
-        if (observer->on_problem) {
-            observer->on_problem(observer->user, self->vm, &problem);
-        }
-    }
+    TELL_OBSERVERS(self, on_problem, &problem);
 }
 
 void report_step(const replayer *self, const log_step *step, int entity) {
-    for (size_t i = 0; i < self->round->observer_count; i++) {
-        const round_observer *observer = &self->round->observers[i];
-        if (observer->on_step) {
-            observer->on_step(observer->user, self->vm, step, entity);
-        }
-    }
-}
-
-static void report_step_end(const replayer *self, const log_step *step) {
-    for (size_t i = 0; i < self->round->observer_count; i++) {
-        const round_observer *observer = &self->round->observers[i];
-        if (observer->on_step_end) {
-            observer->on_step_end(observer->user, self->vm, step);
-        }
-    }
+    TELL_OBSERVERS(self, on_step, step, entity);
 }
 
 static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
     (void)vm;
     const replayer *self = user;
-    conditions_note_notice(&self->events->conditions, self->memory, notice);
+    conditions_note(&self->events->conditions, self->memory, notice, NULL);
 }
 
 static void on_apply(void *user, const ets_vm *vm, const round_step *step) {
     (void)vm;
     const replayer *self = user;
     if (step->kind == STEP_PLAY) {
-        conditions_note_play(&self->events->conditions, self->memory, &step->play);
+        conditions_note(&self->events->conditions, self->memory, NULL, &step->play);
     }
 }
 
@@ -156,7 +143,7 @@ static void finish_ongoing(replayer *self, const ongoing_step *ongoing, bool in_
                                            format_time(ets_vm_clock(self->vm)).text);
         report_unmet(self, PROBLEM_TIMING, step, opening);
     } else if (is_running(self->round)) {
-        report_step_end(self, step);
+        TELL_OBSERVERS(self, on_step_end, step);
     }
 }
 

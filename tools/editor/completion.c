@@ -6,12 +6,7 @@
 enum { SNIPPET_FORMAT = 2 };
 
 static bool needs_quotes(const char *word) {
-    for (const char *at = word; *at; at++) {
-        if ((signed char)*at <= ' ') {
-            return true;
-        }
-    }
-    return false;
+    return FIND_AMONG(byte, word, strlen(word), (signed char)*byte <= ' ');
 }
 
 /* An event that takes a parameter gets its braces with that. */
@@ -29,18 +24,10 @@ static json_t *new_item(request *asked, const probe *found, const offer *offered
     SCOPED char *inserted = format_text("%s%s", word, is_snippet ? "\n{\n\t$0\n}" : "");
     json_t *item = json_pack("{so si so}", "label", json_text(offered->word), "kind", offered->kind,
                              "textEdit", source_edit(&asked->file->source, found->typed, inserted));
-    if (found->quoted) {
-        json_object_set_new(item, "filterText", json_text(word));
-    }
-    if (is_snippet) {
-        json_object_set_new(item, "insertTextFormat", json_integer(SNIPPET_FORMAT));
-    }
-    if (offered->detail) {
-        json_object_set_new(item, "detail", json_text(offered->detail));
-    }
-    if (offered->help) {
-        json_object_set_new(item, "documentation", json_text(offered->help));
-    }
+    json_put(item, "{so* so* so* so*}", "filterText", found->quoted ? json_text(word) : NULL,
+             "insertTextFormat", is_snippet ? json_integer(SNIPPET_FORMAT) : NULL, "detail",
+             offered->detail ? json_text(offered->detail) : NULL, "documentation",
+             offered->help ? json_text(offered->help) : NULL);
     return item;
 }
 

@@ -117,12 +117,9 @@ json_t *answer_hover(request *asked) {
     if (out.text.length == 0) {
         describe_word(&out, &place);
     }
-    json_t *hover = NULL;
-    if (out.text.length > 0) {
-        hover = json_pack(
-            "{s{ss so} so}", "contents", "kind", out.markdown ? "markdown" : "plaintext", "value",
-            json_text(out.text.bytes), "range", source_range(&asked->file->source, place.span));
-    }
-    free(out.text.bytes);
-    return hover;
+    SCOPED char *text = out.text.bytes;
+    return !text ? NULL
+                 : json_pack("{s{ss so} so}", "contents", "kind",
+                             out.markdown ? "markdown" : "plaintext", "value", json_text(text),
+                             "range", source_range(&asked->file->source, place.span));
 }

@@ -161,9 +161,7 @@ static const char *block_name_of(const ets_tree *tree, const ets_statement *line
 
 /* Only the action `trigger` has these keywords; to trigger_if_equal they are names. */
 static bool is_trigger_keyword(const ets_statement *line, const char *word) {
-    return statement_is(line, "trigger") &&
-           (same_name(word, "self") || same_name(word, "global") || same_name(word, "player") ||
-            same_name(word, "activator"));
+    return statement_is(line, "trigger") && is_one_of(word, "self global player activator");
 }
 
 const char *trigger_owner(const ets_tree *tree, const ets_statement *line, int argument) {
@@ -287,12 +285,7 @@ void names_free(name_index *names) {
 }
 
 const mention *mention_at(const name_index *names, size_t cursor) {
-    FOR_EACH (each, names->mentions) {
-        if (span_touches(each->span, cursor)) {
-            return each;
-        }
-    }
-    return NULL;
+    return FIND(each, names->mentions, span_touches(each->span, cursor));
 }
 
 bool is_declaration(const mention *named) {

@@ -292,9 +292,7 @@ static int compare_offers(const void *first, const void *second) {
 
 static offer_list sort_out(offer_list *all) {
     offer_list kept = {0};
-    if (all->count > 0) {
-        qsort(all->items, all->count, sizeof *all->items, compare_offers);
-    }
+    LIST_SORT(*all, compare_offers);
     const char *previous = NULL;
     FOR_EACH (candidate, *all) {
         bool is_repeat = same_name(candidate->word, previous);

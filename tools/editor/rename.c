@@ -8,11 +8,8 @@ enum { MAX_NAME = 63 };
 
 /* What is renamed. A trigger that is sent to `global` must be renamed in every block at once. */
 static mention widen(const name_index *names, mention named) {
-    FOR_EACH (each, names->mentions) {
-        if (!each->owner && same_thing(each, &named)) {
-            named.owner = NULL;
-        }
-    }
+    named.owner =
+        FIND(each, names->mentions, !each->owner && same_thing(each, &named)) ? NULL : named.owner;
     return named;
 }
 
@@ -54,7 +51,7 @@ static bool is_one_word(const char *name) {
 }
 
 static bool is_usable_name(request *asked, const mention *old, const char *name) {
-    static const char *const keywords[] = {"self", "global", "player", "activator", "entity"};
+
     if (!is_one_word(name)) {
         return fail(&asked->refusal,
                     "A name is one word, without braces, quotes or letters outside ASCII.");
@@ -63,21 +60,13 @@ static bool is_usable_name(request *asked, const mention *old, const char *name)
         return fail(&asked->refusal,
                     "This name is too long for the game. Use at most %d characters.", MAX_NAME);
     }
-    for (size_t i = 0; old->kind == ETS_ARG_SCRIPT_NAME && i < COUNT_OF(keywords); i++) {
-        if (same_name(name, keywords[i])) {
-            return fail(&asked->refusal, "'%s' is a keyword, and cannot name a block.", name);
-        }
-    }
-    return true;
+    return old->kind != ETS_ARG_SCRIPT_NAME ||
+           !is_one_of(name, "self global player activator entity") ||
+           fail(&asked->refusal, "'%s' is a keyword, and cannot name a block.", name);
 }
 
 static const mention *find_declaration(const name_index *names, const mention *wanted) {
-    FOR_EACH (named, names->mentions) {
-        if (is_declaration(named) && same_thing(named, wanted)) {
-            return named;
-        }
-    }
-    return NULL;
+    return FIND(each, names->mentions, is_declaration(each) && same_thing(each, wanted));
 }
 
 /* Calls of a name that nothing declares may take a name that exists: that mends a slip. */
@@ -114,15 +103,12 @@ json_t *answer_prepare_rename(request *asked) {
     SCOPED_BY(names_free)
     name_index names = names_gather(asked->file->script, &asked->file->map.map);
     const mention *named = mention_at(&names, asked->cursor);
-    json_t *result = NULL;
-    if (named) {
-        mention old = widen(&names, *named);
-        if (may_rename(asked, &names, &old)) {
-            result = json_pack("{so so}", "range", source_range(&asked->file->source, old.span),
-                               "placeholder", json_text(old.name));
-        }
+    mention old = named ? widen(&names, *named) : (mention){0};
+    if (!named || !may_rename(asked, &names, &old)) {
+        return NULL;
     }
-    return result;
+    return json_pack("{so so}", "range", source_range(&asked->file->source, old.span),
+                     "placeholder", json_text(old.name));
 }
 
 static json_t *rename_all(request *asked, const name_index *names, mention old, const char *name) {

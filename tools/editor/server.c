@@ -76,12 +76,8 @@ static json_t *about_document(const json_t *parameters, const char *key) {
 
 static document *find_document(const language_server *server, const json_t *parameters) {
     const char *uri = json_string_value(about_document(parameters, "uri"));
-    for (size_t i = 0; uri && i < server->documents.count; i++) {
-        if (strcmp(server->documents.items[i]->uri, uri) == 0) {
-            return server->documents.items[i];
-        }
-    }
-    return NULL;
+    document **found = FIND(each, server->documents, uri && strcmp((*each)->uri, uri) == 0);
+    return found ? *found : NULL;
 }
 
 static void change_text(document *file, const json_t *range, const json_t *text) {

@@ -2,12 +2,6 @@
 
 #include <ctype.h>
 
-#ifdef _WIN32
-enum { ON_WINDOWS = true };
-#else
-enum { ON_WINDOWS = false };
-#endif
-
 char *path_of_uri(const char *uri) {
     if (!has_prefix(uri, "file:/")) {
         return NULL;

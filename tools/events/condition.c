@@ -58,7 +58,11 @@ static bool has_statement(const condition_node *node, int statement) {
                    compare_numbers);
 }
 
-bool condition_matches_notice(const condition_node *node, const ets_notice *notice) {
+bool condition_matches(const condition_node *node, const ets_notice *notice, const ets_play *play) {
+    if (!notice) {
+        return node->kind == CONDITION_PLAYED && node->team == play->team &&
+               node->verb == play->verb && node->entity == play->entity;
+    }
     switch (node->kind) {
     case CONDITION_ANNOUNCED:
         return notice->kind == ETS_NOTICE_ANNOUNCE && has_statement(node, notice->statement);
@@ -71,11 +75,6 @@ bool condition_matches_notice(const condition_node *node, const ets_notice *noti
     }
 }
 
-bool condition_matches_play(const condition_node *node, const ets_play *play) {
-    return node->kind == CONDITION_PLAYED && node->team == play->team && node->verb == play->verb &&
-           node->entity == play->entity;
-}
-
 static bool recalls(const uint8_t *memory, size_t bit) {
     return (memory[bit / 8] >> (bit % 8)) & 1;
 }
@@ -85,32 +84,20 @@ static void remember(uint8_t *memory, size_t bit) {
 }
 
 /* A `before` has a later bit than its operands, so one pass settles nested ones too. */
-static void note(const condition_set *set, uint8_t *memory, const ets_notice *notice,
-                 const ets_play *play) {
+void conditions_note(const condition_set *set, uint8_t *memory, const ets_notice *notice,
+                     const ets_play *play) {
     bool changed = false;
     for (size_t bit = 0; bit < set->remembered.count; bit++) {
         const condition_node *node = node_of_bit(set, bit);
-        bool happens = false;
-        if (node->kind == CONDITION_BEFORE) {
-            happens = changed && condition_value(set, node->left, NULL, memory) &&
-                      !condition_value(set, node->right, NULL, memory);
-        } else {
-            happens = notice ? condition_matches_notice(node, notice)
-                             : condition_matches_play(node, play);
-        }
+        bool happens = node->kind != CONDITION_BEFORE
+                           ? condition_matches(node, notice, play)
+                           : changed && condition_value(set, node->left, NULL, memory) &&
+                                 !condition_value(set, node->right, NULL, memory);
         if (happens && !recalls(memory, bit)) {
             remember(memory, bit);
             changed = true;
         }
     }
-}
-
-void conditions_note_notice(const condition_set *set, uint8_t *memory, const ets_notice *notice) {
-    note(set, memory, notice, NULL);
-}
-
-void conditions_note_play(const condition_set *set, uint8_t *memory, const ets_play *play) {
-    note(set, memory, NULL, play);
 }
 
 /* ---- Values --------------------------------------------------------------------------------- */
@@ -252,8 +239,7 @@ typedef struct {
     const condition_set *set;
     const ets_vm *vm;
     const uint8_t *memory;
-    char *facts[MAX_FACTS];
-    size_t fact_count;
+    string_list facts;
 } description;
 
 static const char *standing_of(const ets_entity *entity, entity_property property) {
@@ -351,24 +337,12 @@ static char *fact_about(const description *self, int index) {
 }
 
 static void add_fact(description *self, char *fact) {
-    bool wanted = fact && self->fact_count < MAX_FACTS;
-    for (size_t i = 0; wanted && i < self->fact_count; i++) {
-        wanted = strcmp(fact, self->facts[i]) != 0;
-    }
-    if (wanted) {
-        self->facts[self->fact_count++] = fact;
+    if (fact && self->facts.count < MAX_FACTS &&
+        !FIND(each, self->facts, strcmp(fact, *each) == 0)) {
+        LIST_ADD(self->facts, fact);
     } else {
         free(fact);
     }
-}
-
-static const char *name_of(const condition_set *set, int index) {
-    FOR_EACH (each, set->definitions) {
-        if (each->node == index) {
-            return each->name;
-        }
-    }
-    return NULL;
 }
 
 static bool is_sum(const condition_node *node) {
@@ -379,12 +353,13 @@ static bool is_sum(const condition_node *node) {
 
 /* A definition is given by its value; its parts would bury the answer. */
 static void gather_facts(description *self, int index) {
-    if (index == ETS_NONE || self->fact_count == MAX_FACTS) {
+    if (index == ETS_NONE || self->facts.count == MAX_FACTS) {
         return;
     }
     const condition_node *node = &self->set->nodes.items[index];
-    const char *name = node->source ? NULL : name_of(self->set, index);
-    if (name) {
+    const condition_definition *named = FIND(each, self->set->definitions, each->node == index);
+    if (named && !node->source) {
+        const char *name = named->name;
         int64_t value = condition_value(self->set, index, self->vm, self->memory);
         add_fact(self, is_sum(node) ? format_text("%s is %" PRId64, name, value)
                                     : format_text("%s is %s", name, value ? "true" : "false"));
@@ -399,11 +374,11 @@ void condition_describe_actual(const condition_set *set, int condition, const et
                                const uint8_t *memory, text_buffer *text) {
     description self = {.set = set, .vm = vm, .memory = memory};
     gather_facts(&self, condition);
-    if (self.fact_count == 0) {
+    if (self.facts.count == 0) {
         text_add(text, condition_value(set, condition, vm, memory) ? "it is true" : "it is false");
     }
-    for (size_t i = 0; i < self.fact_count; i++) {
-        text_printf(text, "%s%s", i ? ", " : "", self.facts[i]);
-        free(self.facts[i]);
+    for (size_t i = 0; i < self.facts.count; i++) {
+        text_printf(text, "%s%s", i ? ", " : "", self.facts.items[i]);
     }
+    string_list_free(&self.facts);
 }

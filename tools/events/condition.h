@@ -131,13 +131,11 @@ bool condition_reads(const condition_set *set, int condition, condition_kind kin
 size_t conditions_memory_size(const condition_set *set);
 uint32_t conditions_notices(const condition_set *set);
 
-void conditions_note_notice(const condition_set *set, uint8_t *memory, const ets_notice *notice);
-/* Call it for a play that is possible, just before making it. */
-void conditions_note_play(const condition_set *set, uint8_t *memory, const ets_play *play);
-
-/* Whether a notice or a play is the happening of a node. False for other nodes. */
-bool condition_matches_notice(const condition_node *node, const ets_notice *notice);
-bool condition_matches_play(const condition_node *node, const ets_play *play);
+/* These two take a notice, or else a play that is possible and about to be made. */
+void conditions_note(const condition_set *set, uint8_t *memory, const ets_notice *notice,
+                     const ets_play *play);
+/* Whether it is the happening of a node. False for other nodes. */
+bool condition_matches(const condition_node *node, const ets_notice *notice, const ets_play *play);
 
 int64_t condition_value(const condition_set *set, int condition, const ets_vm *vm,
                         const uint8_t *memory);

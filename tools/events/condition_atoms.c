@@ -54,12 +54,8 @@ static bool read_name(atom *self, char **name, const char *what) {
 
 static void read_optional_name(atom *self, char **name) {
     condition_parser ahead = *self->parser;
-    for (size_t i = 0; i < COUNT_OF(joining_words); i++) {
-        if (parser_accept(&ahead, joining_words[i])) {
-            return;
-        }
-    }
-    if (*ahead.at == '"' || parser_word_length(&ahead) > 0) {
+    if (!FIND_ROW(word, joining_words, parser_accept(&ahead, *word)) &&
+        (*ahead.at == '"' || parser_word_length(&ahead) > 0)) {
         *name = parser_take_name(self->parser);
     }
 }
@@ -355,14 +351,8 @@ static const struct {
 };
 
 bool is_condition_keyword(const char *word) {
-    bool found = false;
-    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
-        found |= same_name(word, keywords[i].word);
-    }
-    for (size_t i = 0; i < COUNT_OF(joining_words); i++) {
-        found |= same_name(word, joining_words[i]);
-    }
-    return found;
+    return FIND_ROW(row, keywords, same_name(word, row->word)) ||
+           FIND_ROW(row, joining_words, same_name(word, *row));
 }
 
 static int parse_as(condition_parser *parser, const char *start, condition_kind kind,

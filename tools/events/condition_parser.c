@@ -156,10 +156,7 @@ int parser_add_binary(condition_parser *parser, condition_kind kind, int left, i
 }
 
 int parser_find_definition(const condition_parser *parser, const char *name) {
-    FOR_EACH (each, parser->set->definitions) {
-        if (same_name(name, each->name)) {
-            return each->node;
-        }
-    }
-    return ETS_NONE;
+    const condition_definition *found =
+        FIND(each, parser->set->definitions, same_name(name, each->name));
+    return found ? found->node : ETS_NONE;
 }

@@ -36,47 +36,36 @@ static bool fits_pattern(const char *pattern, const char *text) {
 
 /* ---- Entities ------------------------------------------------------------------------------- */
 
-static bool has_property(const ets_entity *entity, entity_property property) {
-    switch (property) {
-    case PROPERTY_BUILT:
-    case PROPERTY_STAGE:
-        return entity->role == ETS_ROLE_CONSTRUCTIBLE;
-    case PROPERTY_DESTROYED:
-        return entity->role == ETS_ROLE_EXPLOSIVE || entity->role == ETS_ROLE_MOVER;
-    case PROPERTY_HEALTH:
-        return has_property(entity, PROPERTY_BUILT) || has_property(entity, PROPERTY_DESTROYED);
-    case PROPERTY_CARRIED:
-    case PROPERTY_DROPPED:
-    case PROPERTY_SECURED:
-        return entity->role == ETS_ROLE_OBJECT;
-    case PROPERTY_ACTIVE:
-    case PROPERTY_INACTIVE:
-        return entity->role == ETS_ROLE_SPAWN_PAD || entity->role == ETS_ROLE_SWITCH ||
-               same_name(entity->classname, "func_timer");
-    case PROPERTY_OWNER:
-        return entity->role != ETS_ROLE_NONE;
-    default:
-        return true;
-    }
-}
+#define ROLE(name) (1U << ETS_ROLE_##name)
+#define CARRIABLE \
+    { ROLE(OBJECT), "an object that players carry" }
+#define BUILDABLE \
+    { ROLE(CONSTRUCTIBLE), "a constructible" }
+#define SWITCHABLE \
+    { ROLE(SPAWN_PAD) | ROLE(SWITCH), "a spawn pad, a switch or a timer", "func_timer" }
 
-static const char *holders_of(entity_property property) {
-    switch (property) {
-    case PROPERTY_BUILT:
-    case PROPERTY_STAGE:
-        return "a constructible";
-    case PROPERTY_DESTROYED:
-        return "an explosive or a mover (of a constructible, say `is not built`)";
-    case PROPERTY_HEALTH:
-        return "an explosive, a mover or a constructible";
-    case PROPERTY_ACTIVE:
-    case PROPERTY_INACTIVE:
-        return "a spawn pad, a switch or a timer";
-    case PROPERTY_OWNER:
-        return "anything that a team can own";
-    default:
-        return "an object that players carry";
-    }
+/* What can have each property. Any entity has those that are left out. */
+static const struct {
+    unsigned roles;
+    const char *words, *other_class;
+} holders[] = {
+    [PROPERTY_BUILT] = BUILDABLE,
+    [PROPERTY_STAGE] = BUILDABLE,
+    [PROPERTY_DESTROYED] = {ROLE(EXPLOSIVE) | ROLE(MOVER),
+                            "an explosive or a mover (of a constructible, say `is not built`)"},
+    [PROPERTY_HEALTH] = {ROLE(EXPLOSIVE) | ROLE(MOVER) | ROLE(CONSTRUCTIBLE),
+                         "an explosive, a mover or a constructible"},
+    [PROPERTY_CARRIED] = CARRIABLE,
+    [PROPERTY_DROPPED] = CARRIABLE,
+    [PROPERTY_SECURED] = CARRIABLE,
+    [PROPERTY_ACTIVE] = SWITCHABLE,
+    [PROPERTY_INACTIVE] = SWITCHABLE,
+    [PROPERTY_OWNER] = {~ROLE(NONE), "anything that a team can own"},
+};
+
+static bool has_property(const ets_entity *entity, entity_property property) {
+    return !holders[property].roles || (holders[property].roles >> entity->role & 1) ||
+           same_name(entity->classname, holders[property].other_class);
 }
 
 /* A script name outranks a targetname, that a display name, and a live entity a removed one. */
@@ -110,7 +99,7 @@ static bool resolve_entity(const resolver *self, condition_node *node) {
     if (!named) {
         explain_unknown_entity(self->loaded, self->vm, node->name, self->error);
     } else if (best == 0) {
-        text_printf(self->error, "`%s` is not %s", node->name, holders_of(node->property));
+        text_printf(self->error, "`%s` is not %s", node->name, holders[node->property].words);
     }
     return best > 0;
 }
@@ -219,7 +208,7 @@ static const char *text_of(const ets_statement *statement, condition_kind kind) 
 static bool resolve_text(const resolver *self, condition_node *node) {
     bool announced = node->kind == CONDITION_ANNOUNCED;
     SCOPED char *wanted = comparable_text(node->text);
-    SCOPED LIST(char *) others = {0};
+    SCOPED_BY(string_list_free) string_list others = {0};
     for (int i = 0; i < self->tree->statement_count; i++) {
         const char *written = text_of(&self->tree->statements[i], node->kind);
         if (written) {
@@ -243,9 +232,7 @@ static bool resolve_text(const resolver *self, condition_node *node) {
                     announced ? "announces" : "sets the default spawn to", node->text);
         add_suggestion(self->error, &nearest);
     }
-    for (size_t i = 0; i < others.count; i++) {
-        free(others.items[i]);
-    }
+
     return node->statements.count > 0;
 }
 
@@ -282,6 +269,6 @@ static bool resolve(const resolver *self, condition_set *set, int index) {
 
 bool condition_resolve(condition_set *set, int condition, const loaded_map *loaded,
                        const ets_vm *vm, text_buffer *error) {
-    resolver self = {loaded, vm, ets_script_tree(loaded->script), error};
+    resolver self = {loaded, vm, loaded->tree, error};
     return resolve(&self, set, condition);
 }

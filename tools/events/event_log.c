@@ -296,8 +296,8 @@ static bool within_limits(log_reader *reader) {
                MAX_LOG_CONDITION_NODES);
 }
 
-bool log_parse_variant(event_log *log, const char *path, const char *text, size_t length,
-                       const log_variant *variant, diagnostic_list *errors) {
+static bool parse_variant(event_log *log, const char *path, const char *text, size_t length,
+                          const log_variant *variant, diagnostic_list *errors) {
     *log = (event_log){
         .path = copy_text(path),
         .text = copy_bytes(text, length),
@@ -333,7 +333,7 @@ bool log_parse_variant(event_log *log, const char *path, const char *text, size_
 
 bool event_log_parse(event_log *log, const char *path, const char *text, size_t length,
                      diagnostic_list *errors) {
-    return log_parse_variant(log, path, text, length, NULL, errors);
+    return parse_variant(log, path, text, length, NULL, errors);
 }
 
 bool event_log_load(event_log *log, const char *path, diagnostic_list *errors) {
@@ -345,7 +345,7 @@ bool log_load_variant(event_log *log, const char *path, const log_variant *varia
     *log = (event_log){0};
     SCOPED text_buffer contents = {0};
     return file_read(path, MAX_LOG_BYTES, &contents, errors) &&
-           log_parse_variant(log, path, contents.bytes, contents.length, variant, errors);
+           parse_variant(log, path, contents.bytes, contents.length, variant, errors);
 }
 
 void event_log_free(event_log *log) {

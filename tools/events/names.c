@@ -36,12 +36,6 @@ bool is_removed_name(const ets_vm *vm, const char *name) {
     return is_entity_name(vm, name, false);
 }
 
-static void offer(ets_nearest *nearest, const char *candidate) {
-    if (candidate) {
-        ets_nearest_offer(nearest, candidate);
-    }
-}
-
 void explain_unknown_scriptname(const loaded_map *loaded, const ets_vm *vm, const char *name,
                                 text_buffer *message) {
     if (ets_script_find_block(loaded->script, name) != ETS_NONE) {
@@ -69,8 +63,8 @@ void explain_unknown_entity(const loaded_map *loaded, const ets_vm *vm, const ch
     ets_nearest nearest = {.word = name};
     for (int index = 0; index < ets_vm_entity_count(vm); index++) {
         ets_entity entity = ets_vm_entity(vm, index);
-        offer(&nearest, entity.scriptname);
-        offer(&nearest, entity.targetname);
+        ets_nearest_offer(&nearest, entity.scriptname);
+        ets_nearest_offer(&nearest, entity.targetname);
     }
     text_printf(message, "the map has no entity `%s`", name);
     add_suggestion(message, &nearest);
@@ -79,7 +73,7 @@ void explain_unknown_entity(const loaded_map *loaded, const ets_vm *vm, const ch
 void explain_unknown_event(const char *name, text_buffer *message) {
     ets_nearest nearest = {.word = name};
     for (size_t i = 0; ets_event_at(i); i++) {
-        offer(&nearest, ets_event_at(i)->name);
+        ets_nearest_offer(&nearest, ets_event_at(i)->name);
     }
     text_printf(message, "there is no event `%s`", name);
     add_suggestion(message, &nearest);
@@ -95,7 +89,7 @@ void explain_unknown_handler(const ets_script *script, int block, const ets_even
     for (int i = 0; i < owner->handler_count; i++) {
         const ets_handler *handler = &tree->handlers[owner->first_handler + i];
         if (handler->event == event) {
-            offer(&nearest, handler->parameters);
+            ets_nearest_offer(&nearest, handler->parameters);
             last = handler->parameters;
             count++;
         }
@@ -112,7 +106,7 @@ void explain_unknown_goal(const ets_vm *vm, const char *name, text_buffer *messa
     ets_nearest nearest = {.word = name};
     for (int index = 0; index < ets_vm_entity_count(vm); index++) {
         if (ets_vm_entity(vm, index).role == ETS_ROLE_GOAL) {
-            offer(&nearest, ets_vm_play_name(vm, ETS_SECURE, index));
+            ets_nearest_offer(&nearest, ets_vm_play_name(vm, ETS_SECURE, index));
         }
     }
     text_printf(message, "there is no goal called `%s`", name);
@@ -163,8 +157,8 @@ void explain_unplayable(const loaded_map *loaded, const ets_vm *vm, ets_verb ver
             verb_fits(vm, verb, index) ? ets_vm_play_name(vm, verb, index) : NULL;
         if (play_name) {
             ets_entity entity = ets_vm_entity(vm, index);
-            offer(&nearest, play_name);
-            offer(&nearest, entity.targetname);
+            ets_nearest_offer(&nearest, play_name);
+            ets_nearest_offer(&nearest, entity.targetname);
             by_display_name = same_name(entity.display_name, name) ? play_name : by_display_name;
         }
     }

@@ -70,7 +70,7 @@ static uint32_t verbs_for(const survey *self, int number, const ets_entity *enti
 }
 
 playable_list find_playables(const loaded_map *loaded, const ets_vm *vm) {
-    survey self = {loaded->script, ets_script_tree(loaded->script), vm, flow_of(loaded, vm)};
+    survey self = {loaded->script, loaded->tree, vm, flow_of(loaded, vm)};
     playable_list found = {0};
     for (int i = 0; i < ets_vm_entity_count(vm); i++) {
         ets_entity entity = ets_vm_entity(vm, i);
@@ -91,7 +91,7 @@ playable_list find_playables(const loaded_map *loaded, const ets_vm *vm) {
 }
 
 bool is_unsent_trigger(const loaded_map *loaded, const ets_vm *vm, int handler) {
-    const ets_handler *header = &ets_script_tree(loaded->script)->handlers[handler];
+    const ets_handler *header = &loaded->tree->handlers[handler];
     const ets_flow *flow = flow_of(loaded, vm);
     return flow && header->event && !ets_flow_senders(flow, handler) &&
            ets_script_find_handler(loaded->script, header->block, header->event,

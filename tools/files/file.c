@@ -93,15 +93,6 @@ void note_input(const char *path) {
     }
 }
 
-static bool is_an_input(const char *path) {
-    for (size_t i = 0; i < output_count; i++) {
-        if (outputs[i].was_read && same_file(outputs[i].path, path)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool write_and_close(FILE *stream, const char *bytes, size_t length) {
     if (!stream) {
         return false;
@@ -140,7 +131,7 @@ bool file_write(const char *path, const char *bytes, size_t length, diagnostic_l
         return write_and_close(fopen(path, "ab"), bytes, length) ||
                fail_with_errno(errors, path, "write");
     }
-    if (is_an_input(path)) {
+    if (FIND_AMONG(each, outputs, output_count, each->was_read && same_file(each->path, path))) {
         return fail_at(
             errors, path, 0,
             "this command reads this file, so it was not overwritten; choose another name");

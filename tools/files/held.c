@@ -9,12 +9,7 @@ typedef struct {
 static LIST(held) files;
 
 static held *find(const char *path) {
-    FOR_EACH(each, files) {
-        if (strcmp(each->path, path) == 0) {
-            return each;
-        }
-    }
-    return NULL;
+    return FIND(each, files, strcmp(each->path, path) == 0);
 }
 
 void file_hold(const char *path, const char *bytes, size_t length) {

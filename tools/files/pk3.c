@@ -7,8 +7,7 @@
 #include <zip.h>
 
 bool is_pk3_path(const char *path) {
-    return has_suffix(path, ".pk3") || has_suffix(path, ".zip") || has_suffix(path, ".pk3dir") ||
-           has_suffix(path, ".pk3dir/") || has_suffix(path, ".pk3dir\\");
+    return ends_in_one_of(path, ".pk3 .zip .pk3dir .pk3dir/ .pk3dir\\");
 }
 
 static void add_entry(pk3_file *pk3, const char *stored_name, uint64_t size, size_t index) {

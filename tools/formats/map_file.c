@@ -5,12 +5,7 @@
 const char *const map_extensions[] = {".ent", ".bsp", ".pk3", ".map"};
 
 bool is_map_path(const char *path) {
-    for (size_t i = 0; i < COUNT_OF(map_extensions); i++) {
-        if (has_suffix(path, map_extensions[i])) {
-            return true;
-        }
-    }
-    return false;
+    return FIND_ROW(extension, map_extensions, has_suffix(path, *extension));
 }
 
 bool is_map_script(const char *path) {

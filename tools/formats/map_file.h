@@ -70,8 +70,7 @@ char *pk3_choose_map(const pk3_file *pk3, const char *preferred, diagnostic_list
 /* Indexed by team. Each text is one line, or NULL. Empty when zeroed. */
 typedef struct {
     char *objectives[2][ETS_OBJECTIVE_COUNT]; /* [0] is objective 1 */
-    char *briefings[2];
-    char *neutral_briefing;
+
 } objective_texts;
 
 /* What the file has takes the place of what `texts` had. */

@@ -85,10 +85,10 @@ static bool read_type(ets_parameter *parameter, char *type, diagnostic_list *cau
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         text_printf(&known, "%s, ", types[i].word);
     }
-    fail(cause,
-         "`%.40s` is not a type; the types are %sa range such as 1..8, and words such as on|off",
-         type, known.bytes);
-    return false;
+    return fail(
+        cause,
+        "`%.40s` is not a type; the types are %sa range such as 1..8, and words such as on|off",
+        type, known.bytes);
 }
 
 static bool read_parameter(ets_parameter *parameter, char *word, diagnostic_list *cause) {
@@ -149,10 +149,8 @@ static bool check_name(const mod_actions *mod, const char *name, diagnostic_list
             return fail(cause, "ET: Legacy has `%s` already; declare only what a mod adds", name);
         }
     }
-    FOR_EACH (each, mod->actions) {
-        if (strcmp(each->name, name) == 0) {
-            return fail(cause, "`%.40s` is declared twice", name);
-        }
+    if (FIND(each, mod->actions, strcmp(each->name, name) == 0)) {
+        return fail(cause, "`%.40s` is declared twice", name);
     }
     return mod->actions.count < MAX_MOD_ACTIONS ||
            fail(cause, "a file may declare at most %d actions", MAX_MOD_ACTIONS);
@@ -209,8 +207,7 @@ bool mod_actions_parse(const char *name, const char *bytes, size_t length, mod_a
 
 static const shipped_file *find_shipped_mod(const char *name) {
     SCOPED char *path = format_text("mods/%s.actions", name);
-    const shipped_file *file = shipped_find(path);
-    return file;
+    return shipped_find(path);
 }
 
 bool is_shipped_mod(const char *source) {

@@ -22,12 +22,7 @@ static char *as_one_line(const char *text) {
 
 /* Reads the word after a keyword, and returns where the text that follows belongs, or NULL. */
 static char **read_place(token_reader *tokens, objective_texts *texts) {
-    if (same_name(tokens->text, "wm_mapdescription") && tokens_next(tokens)) {
-        return same_name(tokens->text, "axis")      ? &texts->briefings[ETS_AXIS]
-               : same_name(tokens->text, "allied")  ? &texts->briefings[ETS_ALLIES]
-               : same_name(tokens->text, "neutral") ? &texts->neutral_briefing
-                                                    : NULL;
-    }
+
     ets_team team = same_name(tokens->text, "wm_objective_axis_desc")     ? ETS_AXIS
                     : same_name(tokens->text, "wm_objective_allied_desc") ? ETS_ALLIES
                                                                           : ETS_NO_TEAM;
@@ -59,8 +54,7 @@ void objective_texts_free(objective_texts *texts) {
         for (int i = 0; i < ETS_OBJECTIVE_COUNT; i++) {
             free(texts->objectives[team][i]);
         }
-        free(texts->briefings[team]);
     }
-    free(texts->neutral_briefing);
+
     *texts = (objective_texts){0};
 }

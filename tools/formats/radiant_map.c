@@ -2,6 +2,8 @@
  * the map compiler, q3map2, would write into the BSP. */
 #include "tools/formats/map_builder.h"
 
+#define COMPILED_AWAY "func_group group_info misc_model _decal _skybox light lightJunior"
+
 typedef struct {
     map_builder builder; /* first, so that read_entity can find the rest */
     int model_count;
@@ -116,24 +118,13 @@ static void set_pair(map_builder *builder, const char *key, char *value) {
     }
 }
 
-static bool is_compiled_away(const char *classname) {
-    static const char *const classes[] = {"func_group", "group_info", "misc_model", "_decal",
-                                          "_skybox",    "light",      "lightJunior"};
-    for (size_t i = 0; i < COUNT_OF(classes); i++) {
-        if (same_name(classname, classes[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool finish_entity(radiant_reader *reader, const entity_shape *shape) {
     map_builder *builder = &reader->builder;
     if (builder->file->entities.count == 0) {
         return map_keep_entity(builder);
     }
     const ets_pair *classname = map_find_pair(builder, "classname");
-    if (classname && is_compiled_away(classname->value)) {
+    if (classname && is_one_of(classname->value, COMPILED_AWAY)) {
         map_drop_entity(builder);
         return true;
     }

@@ -151,7 +151,7 @@ static void find_leading(builder *self) {
 }
 
 trigger_graph graph_build(const loaded_map *loaded, const ets_vm *vm) {
-    const ets_tree *tree = ets_script_tree(loaded->script);
+    const ets_tree *tree = loaded->tree;
     size_t handlers = (size_t)tree->handler_count;
     SCOPED int *linked_from = allocate(handlers, sizeof(int));
     SCOPED int *first_in = allocate(handlers, sizeof(int));

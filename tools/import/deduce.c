@@ -10,7 +10,7 @@ enum { FAILURES_TO_HURRY = 40, FAILURES_TO_STOP = 2000 };
 
 /* The handlers that nothing in the script starts: those of buttons, doors and the like. */
 static void list_outside_events(const driver *round, step_list *events) {
-    const ets_tree *tree = ets_script_tree(round->loaded->script);
+    const ets_tree *tree = round->loaded->tree;
     const ets_flow *flow = flow_of(round->loaded, round->vm);
     events->count = 0;
     for (int i = 0; flow && i < tree->handler_count; i++) {
@@ -46,7 +46,7 @@ static void add_hits(search *self, const char *name, const char *healths) {
 /* The words written are the script's own where it has them, so that no text of the log gets out. */
 static void send_as_it_is(search *self, int handler, const char *parameters) {
     rebuilt_round *rebuilt = self->rebuilt;
-    const ets_tree *tree = ets_script_tree(rebuilt->player.loaded->script);
+    const ets_tree *tree = rebuilt->player.loaded->tree;
     const ets_handler *found = &tree->handlers[handler];
     SCOPED text_buffer words = {0};
     if (found->event->match == ETS_MATCH_TEXT && *found->parameters) {

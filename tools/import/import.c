@@ -102,12 +102,9 @@ static bool is_given(const imported_round *self, const char *name) {
 /* The next usual frame rate above `fps` on whose frames all the log's times lie, or 0. */
 static int next_fps(const logged_round *round, int fps) {
     static const int rates[] = {20, 40, 50, 100, 125};
-    for (size_t i = 0; i < COUNT_OF(rates); i++) {
-        if (rates[i] > fps && round->time_grid % (SECOND_MS / rates[i]) == 0) {
-            return rates[i];
-        }
-    }
-    return 0;
+    const int *next =
+        FIND_ROW(rate, rates, *rate > fps && round->time_grid % (SECOND_MS / *rate) == 0);
+    return next ? *next : 0;
 }
 
 /* A round that lasts other than the script says was played under an admin's limit, or in the second

@@ -18,13 +18,10 @@ static draw_choice on_draw(void *user, const ets_draw *draw, int32_t *value) {
     } else if (draw->outcomes <= MAX_OUTCOMES && self->draws_made.count < MAX_MARKS) {
         LIST_ADD(self->draws_made, *slot);
     }
-    FOR_EACH (fixed, *self->fixed_draws) {
-        if (fixed->ms == slot->ms && fixed->ordinal == slot->ordinal) {
-            *value = fixed->value;
-            return DRAW_CHOSEN;
-        }
-    }
-    return DRAW_BY_SEED;
+    const draw_slot *fixed =
+        FIND(each, *self->fixed_draws, each->ms == slot->ms && each->ordinal == slot->ordinal);
+    *value = fixed ? fixed->value : *value;
+    return fixed ? DRAW_CHOSEN : DRAW_BY_SEED;
 }
 
 /* An event log's draws are used up in order, so those before a fixed one are written too. */

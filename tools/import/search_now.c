@@ -128,13 +128,11 @@ static bool leaves_no_trace(search *self, const round_step *prelude) {
 /* Makes the play among `plays` that does the same again, such as securing another copy. */
 static bool repeat_without_trace(search *self, const ets_play *first, const step_list *plays,
                                  log_step *step) {
-    FOR_EACH (again, *plays) {
-        if (again->play.verb == first->verb && again->play.entity == first->entity &&
-            again->play.team == first->team) {
-            return step_for_move(self->rebuilt, again, step) && leaves_no_trace(self, again);
-        }
-    }
-    return false;
+    const round_step *again =
+        FIND(each, *plays,
+             each->play.verb == first->verb && each->play.entity == first->entity &&
+                 each->play.team == first->team);
+    return again && step_for_move(self->rebuilt, again, step) && leaves_no_trace(self, again);
 }
 
 static bool explain_after(search *self, const round_step *prelude) {
@@ -170,10 +168,5 @@ static bool explain_after(search *self, const round_step *prelude) {
 }
 
 bool explain_by_unseen_plays(search *self) {
-    for (size_t i = 0; i < self->plays.count && !is_out_of_work(self); i++) {
-        if (explain_after(self, &self->plays.items[i])) {
-            return true;
-        }
-    }
-    return false;
+    return FIND(play, self->plays, !is_out_of_work(self) && explain_after(self, play));
 }

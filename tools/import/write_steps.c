@@ -64,15 +64,6 @@ void write_steps(text_buffer *out, const imported_round *self) {
     }
 }
 
-static int line_at(const logged_round *round, int32_t ms) {
-    FOR_EACH (each, round->marks) {
-        if (each->ms >= ms) {
-            return each->line;
-        }
-    }
-    return round->summary.last_line;
-}
-
 int describe_disagreement(text_buffer *out, const imported_round *self, const char *script_file) {
     const matcher *marks = &self->marks;
     const logged_round *round = marks->round;
@@ -95,5 +86,7 @@ int describe_disagreement(text_buffer *out, const imported_round *self, const ch
         }
         text_add(out, lacks ? "" : ", but the log does not");
     }
-    return lacks ? round->marks.items[result->mark].line : line_at(round, result->ms);
+    const log_mark *mark = lacks ? &round->marks.items[result->mark]
+                                 : FIND(each, round->marks, each->ms >= result->ms);
+    return mark ? mark->line : round->summary.last_line;
 }

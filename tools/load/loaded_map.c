@@ -1,4 +1,4 @@
-/* Loads a loaded map, in the game's order: the map's name decides the config's settings,
+/* Loads a map, in the game's order: the map's name decides the config's settings,
  * the game type among them decides the script, and then the entities are read. */
 #include "tools/load/loaded_map.h"
 
@@ -47,12 +47,8 @@ static const char *other_kind_of(const char *path) {
         {".actions", "a mod's list of actions"},
         {".objdata", "a map's objective texts"},
     };
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (has_suffix(path, kinds[i].key)) {
-            return kinds[i].value;
-        }
-    }
-    return NULL;
+    const ets_pair *kind = FIND_ROW(row, kinds, has_suffix(path, row->key));
+    return kind ? kind->value : NULL;
 }
 
 static bool find_name(loaded_map *self, diagnostic_list *errors) {
@@ -217,10 +213,8 @@ static bool read_map(loaded_map *self, diagnostic_list *errors) {
 /* In a broken script a block may well be missing, and the script's own errors say more. */
 static bool check_hints(const loaded_map *self, diagnostic_list *errors) {
     const ets_tree *tree = ets_script_tree(self->script);
-    for (int i = 0; i < tree->diagnostic_count; i++) {
-        if (tree->diagnostics[i].severity == ETS_ERROR) {
-            return true;
-        }
+    if (FIND_AMONG(each, tree->diagnostics, tree->diagnostic_count, each->severity == ETS_ERROR)) {
+        return true;
     }
     FOR_EACH (each, self->setup.hints) {
         const char *name = each->scriptname;
@@ -244,10 +238,7 @@ static bool guess_classes(loaded_map *self, diagnostic_list *errors) {
 static void note_misspelt_cvars(loaded_map *self) {
     for (size_t i = 0; i < self->setup.cvars.count; i++) {
         ets_nearest nearest = {.word = self->setup.cvars.items[i].key};
-        bool counts = false;
-        for (size_t known = 0; known < self->cvars.count; known++) {
-            counts |= same_name(self->cvars.items[known].key, nearest.word);
-        }
+        bool counts = FIND(cvar, self->cvars, same_name(cvar->key, nearest.word));
         for (size_t known = 0; !counts && round_cvar_at(known); known++) {
             ets_nearest_offer(&nearest, round_cvar_at(known)->name);
         }
@@ -271,6 +262,7 @@ static void configure(loaded_map *self) {
     ets_vm_config *config = &self->config;
     ets_vm_defaults(config);
     config->script = self->script;
+    self->tree = ets_script_tree(self->script);
     config->map = self->map_file ? &self->files->map.map : NULL;
     config->cvars = self->cvars.items;
     config->cvar_count = self->cvars.count;

@@ -10,6 +10,7 @@ typedef struct {
     /* For another seed or other cvars, change this in a copy of the whole, which is not closed. */
     ets_vm_config config;
     ets_script *script;
+    const ets_tree *tree;
     round_setup setup; /* the header and the command line, merged */
     char *name;        /* the map's, such as "oasis" */
     char *script_file; /* how messages name the script, which may lie inside a .pk3 */

@@ -14,12 +14,8 @@ static void visit_one(const char *path, const char *map_name, bool last_man_stan
 }
 
 static bool states_game_type(const round_setup *options) {
-    FOR_EACH(each, options->cvars) {
-        if (same_name(each->key, "g_gametype")) {
-            return true;
-        }
-    }
-    return options->configs.count > 0;
+    return options->configs.count > 0 ||
+           FIND(each, options->cvars, same_name(each->key, "g_gametype"));
 }
 
 int visit_scripts(const char *path, const round_setup *options, script_visitor *visit, void *user,

@@ -63,7 +63,7 @@ struct lane_set {
 lane_set *lanes_new(const loaded_map *loaded) {
     lane_set *self = allocate(1, sizeof *self);
     self->loaded = loaded;
-    self->tree = ets_script_tree(loaded->script);
+    self->tree = loaded->tree;
     self->full_at = ETS_NONE;
     return self;
 }

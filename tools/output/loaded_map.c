@@ -80,7 +80,7 @@ static void say_chain(const ets_script *script, const ets_fault *fault) {
 
 /* The game stops at the first. Showing them all saves a round trip for each. */
 static void send_load_errors(const loaded_map *loaded, const ets_fault *fault) {
-    const ets_tree *tree = ets_script_tree(loaded->script);
+    const ets_tree *tree = loaded->tree;
     for (int i = 0; i < tree->diagnostic_count; i++) {
         const ets_diagnostic *found = &tree->diagnostics[i];
         if (found == fault->diagnostic || (is_met_at_load(found) && found->severity == ETS_ERROR)) {

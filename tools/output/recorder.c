@@ -31,12 +31,6 @@ static json_int_t integer_at(const json_t *record, const char *key) {
     return json_integer_value(json_object_get(record, key));
 }
 
-static text_buffer *start_text(recorder *self) {
-    self->text.length = 0;
-    text_add(&self->text, "");
-    return &self->text;
-}
-
 /* Counts the text as one more of `earlier`, if it says the same. */
 static bool repeats(const recorder *self, json_t *earlier, int32_t ms) {
     json_t *text = json_text(self->text.bytes);
@@ -105,7 +99,7 @@ static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
     if (LANE_NOTICES & ETS_NOTICE_BIT(notice->kind)) {
         lanes_note(self->lanes, vm, notice);
     }
-    if (story_tell(&self->story, vm, notice, start_text(self))) {
+    if (story_tell(&self->story, vm, notice, text_clear(&self->text))) {
         add_news(self, vm, notice);
     }
 }
@@ -113,7 +107,7 @@ static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
 static void on_step(void *user, const ets_vm *vm, const log_step *step, int entity) {
     recorder *self = user;
     int32_t ms = ets_vm_clock(vm);
-    story_tell_step(vm, step, entity, start_text(self));
+    story_tell_step(vm, step, entity, text_clear(&self->text));
     if (repeats(self, self->last_play, ms)) {
         return;
     }
@@ -143,7 +137,7 @@ static void on_problem(void *user, const ets_vm *vm, const replay_problem *probl
     const log_step *step = problem->step;
     bool refused = problem->kind == PROBLEM_REFUSED;
     end_escort(self, vm, step);
-    text_buffer *text = start_text(self);
+    text_buffer *text = text_clear(&self->text);
     if (problem->kind != PROBLEM_EXPECTATION) {
         log_add_step(text, step);
         text_add(text, refused && !step->expects_refusal ? " is refused: " : ": ");
@@ -158,7 +152,7 @@ static void on_problem(void *user, const ets_vm *vm, const replay_problem *probl
 
 recorder *recorder_begin(driver *round) {
     const loaded_map *loaded = round->loaded;
-    const ets_tree *tree = ets_script_tree(loaded->script);
+    const ets_tree *tree = loaded->tree;
     recorder *self = allocate(1, sizeof *self);
     *self = (recorder){
         .loaded = loaded,
@@ -210,7 +204,7 @@ static json_t *round_record(recorder *self, const replay_result *result) {
     json_object_foreach(self->escorts, key, escort) {
         set_integer(escort, "end", round.ms);
     }
-    story_tell_result(script, result, start_text(self));
+    story_tell_result(script, result, text_clear(&self->text));
     json_t *record = json_pack(
         "{ss si ss ss si so so sO si so so}", "type", "round", "ms", round.ms, "reason",
         phase_word(round.phase), "winner", team_word(round.winner), "timelimit",

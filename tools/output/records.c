@@ -5,11 +5,6 @@
 
 #include <math.h>
 
-static json_t *place_record(const source_place *place) {
-    return json_pack("{so si si}", "file", json_text(place->file), "line", place->line, "column",
-                     place->column);
-}
-
 json_t *diagnostic_record(const diagnostic *message, size_t count) {
     /* A whole line is at fault from its first column. */
     const source_place *place = &message->place;
@@ -19,15 +14,15 @@ json_t *diagnostic_record(const diagnostic *message, size_t count) {
                                "severity", severity_word(message->severity), "code", message->code,
                                "message", json_text(message->message));
     if (message->note) {
-        json_t *note = place_record(&message->note_place);
-        json_object_set_new(note, "message", json_text(message->note));
-        json_object_set_new(record, "note", note);
+        const source_place *at = &message->note_place;
+        json_put(record, "{s{so si si so}}", "note", "file", json_text(at->file), "line", at->line,
+                 "column", at->column, "message", json_text(message->note));
     }
     if (message->fix) {
-        json_t *fix = place_record(&message->fix_place);
-        json_object_set_new(fix, "length", json_integer((json_int_t)message->fix_place.width));
-        json_object_set_new(fix, "text", json_text(message->fix));
-        json_object_set_new(record, "fix", fix);
+        const source_place *at = &message->fix_place;
+        json_put(record, "{s{so si si si so}}", "fix", "file", json_text(at->file), "line",
+                 at->line, "column", at->column, "length", (int)at->width, "text",
+                 json_text(message->fix));
     }
     if (count > 1) {
         json_t *repeats = json_array();

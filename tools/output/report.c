@@ -88,7 +88,7 @@ static void add_analysis(json_t *record, const loaded_map *loaded) {
 }
 
 static size_t find_or_add_script(report *self, const loaded_map *loaded) {
-    const ets_tree *tree = ets_script_tree(loaded->script);
+    const ets_tree *tree = loaded->tree;
     json_t *source = json_pack(
         "{so so so so}", "name", json_text(loaded->name), "file", file_record(loaded->script_file),
         "map", file_record(loaded->map_file), "text", json_bytes(tree->text, tree->length));

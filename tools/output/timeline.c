@@ -18,15 +18,6 @@ typedef struct {
     int32_t last_repeat_ms;
 } timeline;
 
-static bool has_plays(const log_case *round) {
-    FOR_EACH (each, round->steps) {
-        if (each->kind == STEP_PLAY || each->kind == STEP_ESCORT) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* ---- Lines ---------------------------------------------------------------------------------- */
 
 static void end_repeats(timeline *self) {
@@ -37,12 +28,6 @@ static void end_repeats(timeline *self) {
     self->repeats = 0;
     self->last_line.length = 0;
     self->last_step = NULL;
-}
-
-static text_buffer *start_line(timeline *self) {
-    self->line.length = 0;
-    text_add(&self->line, "");
-    return &self->line;
 }
 
 static void count_repeat(timeline *self, int32_t ms) {
@@ -97,7 +82,7 @@ static int indent_of(const ets_notice *notice) {
 
 static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
     timeline *self = user;
-    if (!story_tell(&self->story, vm, notice, start_line(self))) {
+    if (!story_tell(&self->story, vm, notice, text_clear(&self->line))) {
         return;
     }
     if (!wants_records()) {
@@ -126,14 +111,15 @@ static void on_step(void *user, const ets_vm *vm, const log_step *step, int enti
         count_repeat(self, ets_vm_clock(vm));
         return;
     }
-    story_tell_step(vm, step, entity, start_line(self));
+    story_tell_step(vm, step, entity, text_clear(&self->line));
     print_line(self, ets_vm_clock(vm), '>', STYLE_BOLD, 0);
     self->last_step = step;
 }
 
 static void on_step_end(void *user, const ets_vm *vm, const log_step *step) {
     timeline *self = user;
-    text_printf(start_line(self), "the %s is over", step->kind == STEP_WAIT ? "wait" : "escort");
+    text_printf(text_clear(&self->line), "the %s is over",
+                step->kind == STEP_WAIT ? "wait" : "escort");
     print_line(self, ets_vm_clock(vm), '>', STYLE_PLAIN, 0);
 }
 
@@ -149,7 +135,7 @@ static void print_refusal(timeline *self, const ets_vm *vm, const replay_problem
         send_as("refused", "{si si sb so}", "ms", ets_vm_clock(vm), "log_line", step->line,
                 "expected", step->expects_refusal, "message", json_text(problem->said.message));
     } else if (problem->kind == PROBLEM_REFUSED) {
-        log_add_step(start_line(self), step);
+        log_add_step(text_clear(&self->line), step);
         text_printf(&self->line, "%s: %s", step->expects_refusal ? "" : " is refused",
                     problem->said.message);
         print_line(self, ets_vm_clock(vm), step->expects_refusal ? '>' : '!',
@@ -173,14 +159,15 @@ static void send_result(timeline *self, const log_case *events, const replay_res
     const loaded_map *loaded = self->story.loaded;
     if (ets_vm_fault(result->vm)) {
         send_fault(loaded, result->vm);
-    } else if (!loaded->config.map && has_plays(events)) {
+    } else if (!loaded->config.map &&
+               FIND(step, events->steps, step->kind == STEP_PLAY || step->kind == STEP_ESCORT)) {
         say("\n");
         send_guesses(result->vm);
     }
     if (wants_records()) {
         send_record(result_record(loaded->script, result));
     }
-    story_tell_result(loaded->script, result, start_line(self));
+    story_tell_result(loaded->script, result, text_clear(&self->line));
     int headline = (int)strcspn(self->line.bytes, "\n");
     say_styled(STYLE_BOLD, "\n%.*s", headline, self->line.bytes);
     say("%s", self->line.bytes + headline);

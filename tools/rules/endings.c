@@ -18,13 +18,9 @@ uint32_t ending_notices(const referee_input *shared) {
            (may_wait_too_late ? ETS_NOTICE_BIT(ETS_NOTICE_BLOCKED) : 0);
 }
 
-static const ets_tree *tree_of(const referee *self) {
-    return ets_script_tree(self->shared->loaded->script);
-}
-
 /* `resetscript` says that discarding is what the handler is for. */
 static bool discards_on_purpose(const referee *self, int handler) {
-    const ets_tree *tree = tree_of(self);
+    const ets_tree *tree = self->shared->loaded->tree;
     for (int i = 0; handler != ETS_NONE && i < tree->handlers[handler].statement_count; i++) {
         const ets_statement *line = &tree->statements[tree->handlers[handler].first_statement + i];
         if (line->action && line->action->blocking == ETS_ALWAYS_BLOCKS) {
@@ -69,7 +65,7 @@ static void watch_discard(referee *self, const ets_notice *notice) {
 
 /* A handler that stands at `wait_while_equal` is waiting for something that has yet to be done. */
 static bool awaits_a_change(const referee *self, int entity, int statement) {
-    const ets_statement *line = &tree_of(self)->statements[statement];
+    const ets_statement *line = &self->shared->loaded->tree->statements[statement];
     const ets_argument *words = line->arguments;
     if (line->argument_count < 3 || !same_name(words[1].text, "wait_while_equal")) {
         return false;
@@ -87,13 +83,8 @@ static bool is_deciding(const referee *self, int entity, int line) {
 }
 
 bool has_deciding_handler(const referee *self) {
-    for (size_t i = 0; i < self->shared->deciders.count; i++) {
-        int entity = self->shared->deciders.items[i];
-        if (is_deciding(self, entity, ets_vm_entity(self->vm, entity).waiting_at)) {
-            return true;
-        }
-    }
-    return false;
+    return FIND(entity, self->shared->deciders,
+                is_deciding(self, *entity, ets_vm_entity(self->vm, *entity).waiting_at));
 }
 
 static void watch_late_wait(referee *self, int entity, int statement, int32_t ms) {
@@ -187,7 +178,7 @@ static void record_fatal_error(referee *self) {
 
 void judge_endings(referee *self) {
     self->time_is_up = false;
-    FOR_EACH(each, self->suspicions) {
+    FOR_EACH (each, self->suspicions) {
         if (is_confirmed(self, each)) {
             referee_record(self, &each->fault);
         }

@@ -34,12 +34,6 @@ static const condition_node *node_of(const referee *self, int condition) {
     return &conditions_of_rules(book_of(self))->nodes.items[condition];
 }
 
-static bool is_this(const referee *self, int condition, const ets_notice *notice,
-                    const ets_play *play) {
-    const condition_node *node = node_of(self, condition);
-    return notice ? condition_matches_notice(node, notice) : condition_matches_play(node, play);
-}
-
 /* A time ahead, rounded to whole frames: down for a deadline, and up for a period. */
 static int32_t frames_from(const referee *self, int32_t now, const rule *item) {
     int32_t frame = ets_vm_round(self->shared->ready).frame_ms;
@@ -85,8 +79,7 @@ static int statement_of(const referee *self, const ets_notice *notice) {
     if (!notice || notice->kind != ETS_NOTICE_HANDLER) {
         return notice ? notice->statement : ETS_NONE;
     }
-    const ets_handler *handler =
-        &ets_script_tree(self->shared->loaded->script)->handlers[notice->handler];
+    const ets_handler *handler = &self->shared->loaded->tree->handlers[notice->handler];
     return handler->statement_count > 0 ? handler->first_statement : ETS_NONE;
 }
 
@@ -109,22 +102,21 @@ void watch_rules(referee *self, const ets_notice *notice, const ets_play *play) 
     }
     for (size_t i = 0; i < book_of(self)->rules.count; i++) {
         const rule *item = &book_of(self)->rules.items[i];
-        if (item->kind == RULE_NEVER_WHILE && is_this(self, item->condition, notice, play) &&
+        if (item->kind == RULE_NEVER_WHILE &&
+            condition_matches(node_of(self, item->condition), notice, play) &&
             holds(self, item->second)) {
             record(self, i, statement_of(self, notice));
-        } else if (item->kind == RULE_WHENEVER && is_this(self, item->second, notice, play)) {
+        } else if (item->kind == RULE_WHENEVER &&
+                   condition_matches(node_of(self, item->second), notice, play)) {
             memory_of(self, i)->due = 0;
-        } else if (item->kind == RULE_WHENEVER && is_this(self, item->condition, notice, play)) {
+        } else if (item->kind == RULE_WHENEVER &&
+                   condition_matches(node_of(self, item->condition), notice, play)) {
             oblige(self, i, statement_of(self, notice));
         } else if (item->kind == ASSUME_DELIVERIES && is_delivery_to(item, play)) {
             memory_of(self, i)->count++;
         }
     }
-    if (notice) {
-        conditions_note_notice(conditions_of_rules(book_of(self)), happenings_of(self), notice);
-    } else {
-        conditions_note_play(conditions_of_rules(book_of(self)), happenings_of(self), play);
-    }
+    conditions_note(conditions_of_rules(book_of(self)), happenings_of(self), notice, play);
 }
 
 static void judge_whenever(referee *self, size_t index, int32_t now) {

@@ -6,10 +6,7 @@ static void add_event(referee_input *self, int entity, int handler) {
     /* An event log can address only the first entity of a name. */
     bool is_new = entity != ETS_NONE &&
                   ets_vm_find(self->ready, ets_vm_entity(self->ready, entity).scriptname) == entity;
-    for (size_t i = 0; is_new && i < self->events.count; i++) {
-        is_new = self->events.items[i].handler != handler;
-    }
-    if (is_new) {
+    if (is_new && !FIND(each, self->events, each->handler == handler)) {
         LIST_ADD(self->events, (outside_event){entity, handler});
     }
 }
@@ -21,7 +18,7 @@ static void add_unsent_triggers(referee_input *self, int entity, const ets_entit
         same_name(facts->scriptname, "game_manager")) {
         return;
     }
-    const ets_block *block = &ets_script_tree(self->loaded->script)->blocks[facts->block];
+    const ets_block *block = &self->loaded->tree->blocks[facts->block];
     for (int i = block->first_handler; i < block->first_handler + block->handler_count; i++) {
         if (is_unsent_trigger(self->loaded, self->ready, i)) {
             add_event(self, entity, i);
@@ -35,7 +32,7 @@ static bool is_worked_by_hand(const ets_entity *facts) {
 }
 
 static void add_triggers_of_use(referee_input *self, int used) {
-    const ets_tree *tree = ets_script_tree(self->loaded->script);
+    const ets_tree *tree = self->loaded->tree;
     ets_handlers started = ets_flow_from_use(flow_of(self->loaded, self->ready), self->ready, used,
                                              ETS_SOONER_OR_LATER);
     for (int i = 0; i < started.count; i++) {
@@ -57,7 +54,7 @@ static void add_triggers_behind(referee_input *self, const char *target) {
 }
 
 void find_outside_events(referee_input *self) {
-    FOR_EACH(item, self->book->rules) {
+    FOR_EACH (item, self->book->rules) {
         if (item->kind == ASSUME_EVENT) {
             add_event(self, item->play.entity, item->handler);
         }

@@ -23,12 +23,7 @@ bool same_fault(const violation *a, const violation *b) {
 }
 
 const violation *referee_find(const referee *self, const violation *fault) {
-    FOR_EACH (each, self->violations) {
-        if (same_fault(each, fault)) {
-            return each;
-        }
-    }
-    return NULL;
+    return FIND(each, self->violations, same_fault(each, fault));
 }
 
 void referee_record(referee *self, const violation *fault) {

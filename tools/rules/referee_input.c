@@ -4,7 +4,7 @@
 enum { PLAYERS_ARRIVE_MS = 1000 };
 
 bool is_deciding_line(const referee_input *self, int statement) {
-    const ets_tree *tree = ets_script_tree(self->loaded->script);
+    const ets_tree *tree = self->loaded->tree;
     const ets_statement *line = &tree->statements[statement];
     unsigned leads = ets_flow_leads(self->flow, statement);
     return (leads & (ETS_LEADS_TO_WINNER | ETS_LEADS_AROUND | ETS_IS_TRAVEL)) ==
@@ -14,7 +14,7 @@ bool is_deciding_line(const referee_input *self, int statement) {
 }
 
 static void find_deciders(referee_input *self) {
-    const ets_tree *tree = ets_script_tree(self->loaded->script);
+    const ets_tree *tree = self->loaded->tree;
     SCOPED bool *decides = allocate((size_t)tree->block_count + 1, sizeof *decides);
     for (int statement = 0; statement < tree->statement_count; statement++) {
         decides[tree->handlers[tree->statements[statement].handler].block] |=

@@ -212,13 +212,6 @@ static bool read_line(void *user, log_parser *parser, const char *word, ets_near
                     is_timed ? "this looks like an event log; " : "");
 }
 
-bool rules_parse(rulebook *book, const char *path, const char *text, size_t length,
-                 diagnostic_list *errors) {
-    *book = (rulebook){0};
-    log_variant variant = {"malformed-rules", read_line, book};
-    return log_parse_variant(&book->file, path, text, length, &variant, errors);
-}
-
 bool rules_load(rulebook *book, const char *path, diagnostic_list *errors) {
     *book = (rulebook){0};
     return log_load_variant(&book->file, path, &(log_variant){"malformed-rules", read_line, book},

@@ -57,9 +57,7 @@ typedef struct {
     bool ignores[FAULT_BROKEN_RULE];
 } rulebook;
 
-/* As event_log_parse and event_log_load. Free the book whether or not they succeed. */
-bool rules_parse(rulebook *book, const char *path, const char *text, size_t length,
-                 diagnostic_list *errors);
+/* As event_log_load. Free the book whether or not it succeeds. */
 bool rules_load(rulebook *book, const char *path, diagnostic_list *errors);
 void rules_free(rulebook *book);
 

@@ -214,7 +214,7 @@ finding describe_violation(const referee *judge, const violation *fault) {
         .judge = judge,
         .fault = fault,
         .script = shared->loaded->script,
-        .tree = ets_script_tree(shared->loaded->script),
+        .tree = shared->loaded->tree,
         .round = ets_vm_round(judge->vm),
         .words = {*fault,
                   shared->loaded,

@@ -65,16 +65,11 @@ static void assign(console *session, char **words, size_t count, source_place at
     }
 }
 
-static bool is_set_command(const char *word) {
-    return same_name(word, "set") || same_name(word, "seta") || same_name(word, "sets") ||
-           same_name(word, "setu");
-}
-
 static void obey(console *session, char **words, size_t count, source_place at) {
     const char *verb = words[0];
     bool is_campaign = same_name(verb, "campaign");
     session->understood++;
-    if (is_set_command(verb)) {
+    if (is_one_of(verb, "set seta sets setu")) {
         if (count > 2) {
             assign(session, words + 1, count - 1, at);
         }
@@ -172,12 +167,9 @@ void console_read(console *session, const char *name, const char *text) {
 }
 
 static bool has_loaded(const console *session, const char *map, size_t since) {
-    for (size_t i = since; i < session->stops.count; i++) {
-        if (!session->stops.items[i].is_campaign && same_name(session->stops.items[i].name, map)) {
-            return true;
-        }
-    }
-    return false;
+    const rotation_stop *stops = session->stops.items;
+    return FIND(stop, session->stops,
+                stop >= stops + since && !stop->is_campaign && same_name(stop->name, map));
 }
 
 bool console_rotate(console *session, const char *map) {
@@ -185,10 +177,7 @@ bool console_rotate(console *session, const char *map) {
     bool loaded = has_loaded(session, map, 0);
     while (!loaded && !session->gave_up) {
         const cvar_change *next = cvar_last(session->cvars, "nextmap");
-        bool is_new = next && next->file;
-        for (size_t i = 0; is_new && i < followed.count; i++) {
-            is_new = !same_name(followed.items[i], next->value);
-        }
+        bool is_new = next && next->file && !FIND(each, followed, same_name(*each, next->value));
         if (!is_new || !may_jump(session, cvar_place(next))) {
             break;
         }

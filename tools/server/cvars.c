@@ -27,12 +27,7 @@ const round_cvar *round_cvar_at(size_t index) {
 }
 
 const round_cvar *round_cvar_named(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(ROUND_CVARS); i++) {
-        if (same_name(ROUND_CVARS[i].name, name)) {
-            return &ROUND_CVARS[i];
-        }
-    }
-    return NULL;
+    return FIND_ROW(row, ROUND_CVARS, same_name(row->name, name));
 }
 
 const char *gametype_name(int gametype) {
@@ -45,13 +40,11 @@ const char *gametype_name(int gametype) {
 bool mentions_secret(const char *text) {
     static const char *const signs[] = {"passw", "passphrase", "secret", "token", "rcon", "apikey"};
     for (const char *rest = text; *rest; rest++) {
-        for (size_t i = 0; i < COUNT_OF(signs); i++) {
-            if (has_prefix(rest, signs[i])) {
-                return true;
-            }
+        if (FIND_ROW(sign, signs, has_prefix(rest, *sign))) {
+            return true;
         }
     }
-    return has_suffix(text, "pass") || has_suffix(text, "pwd") || has_suffix(text, "key");
+    return ends_in_one_of(text, "pass pwd key");
 }
 
 void cvar_record(cvar_history *history, const char *name, const char *value, source_place at,

@@ -6,15 +6,6 @@
 
 /* ---- Opening -------------------------------------------------------------------------------- */
 
-static bool has_console_config(const server_config *config) {
-    FOR_EACH (each, config->sources) {
-        if (each->kind == CONFIG_CONSOLE) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool add_configs(game_server *server, const string_list *configs, diagnostic_list *errors) {
     static const char *const usual_names[] = {"etl_server.cfg", "server.cfg"};
     server_config *config = &server->config;
@@ -22,7 +13,9 @@ static bool add_configs(game_server *server, const string_list *configs, diagnos
     for (size_t i = 0; read && i < configs->count; i++) {
         read = server_config_add(config, configs->items[i], errors);
     }
-    for (size_t i = 0; read && i < COUNT_OF(usual_names) && !has_console_config(config); i++) {
+    for (size_t i = 0; read && i < COUNT_OF(usual_names) &&
+                       !FIND(each, config->sources, each->kind == CONFIG_CONSOLE);
+         i++) {
         found_file file;
         if (files_find(server->files, &file, "%s", usual_names[i]) && !file.pk3) {
             read = server_config_add(config, file.label, errors);
@@ -123,21 +116,9 @@ const char *game_server_map(const game_server *server, const char *name) {
 }
 
 bool is_stock_and_absent(const game_server *server, const char *name) {
-    static const char *const stock[] = {"battery",
-                                        "fueldump",
-                                        "goldrush",
-                                        "oasis",
-                                        "radar",
-                                        "railgun",
-                                        "cmpgn_centraleurope",
-                                        "cmpgn_northafrica"};
-    found_file file;
-    for (size_t i = 0; i < COUNT_OF(stock); i++) {
-        if (same_name(stock[i], name)) {
-            return !files_find(server->files, &file, "pak0.pk3");
-        }
-    }
-    return false;
+    return is_one_of(name, "battery fueldump goldrush oasis radar railgun cmpgn_centraleurope "
+                           "cmpgn_northafrica") &&
+           !files_find(server->files, &(found_file){0}, "pak0.pk3");
 }
 
 void explain_missing_map(const game_server *server, const char *name, text_buffer *message) {

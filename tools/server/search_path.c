@@ -49,14 +49,8 @@ static bool is_called(const char *path, const char *above, const char *name) {
 
 static bool holds(const char *folder, const char *suffix) {
     SCOPED_BY(string_list_free) string_list paths = {0};
-    if (folder) {
-        folder_list(folder, &paths, NULL);
-    }
-    bool does = false;
-    for (size_t i = 0; i < paths.count; i++) {
-        does |= has_suffix(paths.items[i], suffix);
-    }
-    return does;
+    return folder && folder_list(folder, &paths, NULL) &&
+           FIND(path, paths, has_suffix(*path, suffix));
 }
 
 static bool subfolder_holds(const char *path, const char *name, const char *suffix) {
@@ -85,10 +79,8 @@ static void find_roots(const char *path, string_list *roots) {
     }
     LIST_ADD(*roots, copy_text(path));
     SCOPED char *above = folder_above(path);
-    bool is_mod = has_server_files(path) || holds(path, ".cfg");
-    for (size_t i = 0; i < COUNT_OF(MODS); i++) {
-        is_mod |= is_called(path, above, MODS[i]);
-    }
+    bool is_mod = has_server_files(path) || holds(path, ".cfg") ||
+                  FIND_ROW(name, MODS, is_called(path, above, *name));
     base = is_mod && !is_called(path, above, "etmain") ? find_subfolder(above, "etmain") : NULL;
     if (base) {
         LIST_ADD(*roots, base);
@@ -134,9 +126,5 @@ char *server_path_around(const char *file) {
 bool is_server_folder(const char *path) {
     SCOPED_BY(string_list_free) string_list roots = {0};
     find_roots(path, &roots);
-    bool is = false;
-    for (size_t i = 0; !is && i < roots.count; i++) {
-        is = has_server_files(roots.items[i]);
-    }
-    return is;
+    return FIND(root, roots, has_server_files(*root));
 }

@@ -1,7 +1,7 @@
 #include "tools/server/server_config.h"
 
 bool is_config_path(const char *path) {
-    return has_suffix(path, ".cfg") || has_suffix(path, ".config") || has_suffix(path, ".campaign");
+    return ends_in_one_of(path, ".cfg .config .campaign");
 }
 
 /* A league's file is known by its text too, whatever it is called. */
@@ -28,9 +28,7 @@ static bool check_console(config_source *source, diagnostic_list *errors) {
 static bool check_campaign(const config_source *source, diagnostic_list *errors) {
     SCOPED_BY(campaign_file_free) campaign_file file = {0};
 
-    bool read = campaign_file_parse(&file, source->name, source->text, NULL, errors);
-
-    return read;
+    return campaign_file_parse(&file, source->name, source->text, NULL, errors);
 }
 
 static file_source *server_of(const server_config *config, const config_source *source) {
@@ -189,10 +187,7 @@ void server_config_resolve(const server_config *config, const char *map, const e
 
 static void add_last(cvar_pairs *pairs, const cvar_history *cvars, const char *name) {
     const cvar_change *change = cvar_last(cvars, name);
-    for (size_t i = 0; change && i < pairs->count; i++) {
-        change = pairs->items[i].key == change->name ? NULL : change;
-    }
-    if (change) {
+    if (change && !FIND(pair, *pairs, pair->key == change->name)) {
         LIST_ADD(*pairs, (ets_pair){change->name, change->value});
     }
 }

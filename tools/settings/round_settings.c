@@ -33,15 +33,6 @@ static double value_in(const ets_round *round, int setting) {
     return values[setting];
 }
 
-static bool has_run(const observer *self, int setting, int statement) {
-    for (size_t i = 0; i < self->statements[setting].count; i++) {
-        if (self->statements[setting].items[i] == statement) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* The default winner is the one at the very end, which `timelimit_hit` may still change. */
 static bool is_settled(const observer *self, int setting, int32_t ms) {
     return setting != SETTING_WINNER && ms > SET_UP_MS && self->statements[setting].count > 0;
@@ -128,7 +119,8 @@ static void list_sources(const observer *self, int setting) {
     /* Winning is what play is for, so the other winners are not listed. */
     const ets_tree *tree = ets_script_tree(self->script);
     for (int i = 0; setting != SETTING_WINNER && i < tree->statement_count; i++) {
-        if (statement_is(&tree->statements[i], action_for(setting)) && !has_run(self, setting, i)) {
+        if (statement_is(&tree->statements[i], action_for(setting)) &&
+            !FIND(ran, self->statements[setting], *ran == i)) {
             add_line(&result->later, self, i, true);
         }
     }

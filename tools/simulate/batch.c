@@ -55,12 +55,7 @@ static void count_ending(batch *self, const ending *round) {
 
 /* The count of the same fault, or NULL. */
 static fault_count *find_count(const fault_count_list *known, const violation *fault) {
-    FOR_EACH (each, *known) {
-        if (same_fault(&each->fault, fault)) {
-            return each;
-        }
-    }
-    return NULL;
+    return FIND(each, *known, same_fault(&each->fault, fault));
 }
 
 /* Each thread's list is in the order of its rounds, and they are merged in that order. */

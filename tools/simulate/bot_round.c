@@ -7,7 +7,7 @@ static void on_first_start(void *user, const ets_vm *vm, const ets_notice *notic
 }
 
 void bot_round_open(bot_round *self, const referee_input *shared, bool blames_lines) {
-    int handlers = ets_script_tree(shared->loaded->script)->handler_count;
+    int handlers = shared->loaded->tree->handler_count;
     *self =
         (bot_round){.handler_count = handlers, .started = allocate((size_t)handlers, sizeof(bool))};
     self->judge = referee_new(shared, self->started, blames_lines);
@@ -67,8 +67,7 @@ static bool rules_allow(const bot_round *self, const round_step *step) {
     }
     ets_entity facts = ets_vm_entity(self->vm, step->play.entity);
     return is_running(self->round) && facts.live &&
-           facts.block ==
-               ets_script_tree(self->round->loaded->script)->handlers[step->handler].block &&
+           facts.block == self->round->loaded->tree->handlers[step->handler].block &&
            referee_allows_event(self->judge, step->handler);
 }
 

@@ -100,13 +100,9 @@ static finding gather_evidence(const simulation *played, const fault_count *seen
 
 static bool is_known(const finding_list *findings, const loaded_map *loaded,
                      const violation *fault) {
-    FOR_EACH (known, *findings) {
-        if (strcmp(known->loaded->script_file, loaded->script_file) == 0 &&
-            same_fault(&known->fault, fault)) {
-            return true;
-        }
-    }
-    return false;
+    return FIND(known, *findings,
+                strcmp(known->loaded->script_file, loaded->script_file) == 0 &&
+                    same_fault(&known->fault, fault));
 }
 
 void gather_findings(finding_list *findings, const simulation *played, const batch *results,

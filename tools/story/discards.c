@@ -16,7 +16,7 @@ static bool is_other_branch(const ets_script *script, const ets_notice *notice, 
 }
 
 discard_weight weigh_discard(const loaded_map *loaded, const ets_vm *vm, const ets_notice *notice) {
-    const ets_tree *tree = ets_script_tree(loaded->script);
+    const ets_tree *tree = loaded->tree;
     int handler = tree->statements[notice->statement].handler;
     int end = tree->handlers[handler].first_statement + tree->handlers[handler].statement_count;
     int first = notice->statement + 1;

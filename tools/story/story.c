@@ -7,7 +7,7 @@
 #include <math.h>
 
 story story_begin(const loaded_map *loaded, bool everything) {
-    size_t statements = (size_t)ets_script_tree(loaded->script)->statement_count;
+    size_t statements = (size_t)loaded->tree->statement_count;
     return (story){
         .loaded = loaded,
         .everything = everything,

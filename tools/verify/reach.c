@@ -115,7 +115,7 @@ void reach_more_handlers(const model *rules, const search_limits *limits, search
         .room = round_pack_room(shared),
         .verbs_made =
             allocate(2 * (size_t)ets_vm_entity_count(shared->ready) + 2, sizeof(uint32_t)),
-        .handler_count = (size_t)ets_script_tree(shared->loaded->script)->handler_count,
+        .handler_count = (size_t)shared->loaded->tree->handler_count,
         .moves_left = MAX_MOVES,
         .deadline = clock_seconds() + (seconds > LEAST_SECONDS ? seconds : LEAST_SECONDS),
         .bytes_left = limits->bytes,

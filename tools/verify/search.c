@@ -15,12 +15,7 @@ enum {
 };
 
 static doubt *doubt_about(const search_result *result, const violation *fault) {
-    FOR_EACH (each, result->doubts) {
-        if (same_fault(&each->fault, fault)) {
-            return each;
-        }
-    }
-    return NULL;
+    return FIND(each, result->doubts, same_fault(&each->fault, fault));
 }
 
 bool is_worth_a_witness(const search_result *result, const violation *fault) {
@@ -58,12 +53,7 @@ void take_up_fault(search_pass *self, const move_list *route, const violation *f
 }
 
 static const way_to_end *scripted_win(const search_result *result, ets_team team) {
-    FOR_EACH (each, result->ways) {
-        if (!each->ending.by_clock && each->ending.winner == team) {
-            return each;
-        }
-    }
-    return NULL;
+    return FIND(each, result->ways, !each->ending.by_clock && each->ending.winner == team);
 }
 
 /* What the last finished pass says of dead ends. A closer pass may yet find a way out of one. */
@@ -198,7 +188,7 @@ static void run_passes(search_pass *self) {
 
 void search_run(const model *rules, const search_limits *limits, search_result *result) {
     const referee_input *shared = rules->shared;
-    size_t handlers = (size_t)ets_script_tree(shared->loaded->script)->handler_count;
+    size_t handlers = (size_t)shared->loaded->tree->handler_count;
     double started = clock_seconds();
     *result = (search_result){
         .reached = allocate(handlers + 1, sizeof(bool)),

@@ -40,8 +40,7 @@ void search_round_open(search_round *self, const model *rules, bool keeps_record
     const referee_input *shared = rules->shared;
     *self = (search_round){
         .rules = rules,
-        .reached = allocate((size_t)ets_script_tree(shared->loaded->script)->handler_count + 1,
-                            sizeof(bool)),
+        .reached = allocate((size_t)shared->loaded->tree->handler_count + 1, sizeof(bool)),
         .key = allocate(ets_slice_key_size(shared->slice) + referee_memory_size(shared),
                         sizeof(int32_t)),
 

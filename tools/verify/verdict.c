@@ -157,12 +157,7 @@ static void add_timing(text_buffer *text, const search_result *result) {
 }
 
 static bool is_assumed(const rulebook *book, int handler) {
-    FOR_EACH (each, book->rules) {
-        if (each->kind == ASSUME_EVENT && each->handler == handler) {
-            return true;
-        }
-    }
-    return false;
+    return FIND(each, book->rules, each->kind == ASSUME_EVENT && each->handler == handler);
 }
 
 /* The commonest reason why a search with a map does not get far. */

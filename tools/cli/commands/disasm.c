@@ -36,7 +36,7 @@ exit_status command_disasm(const invocation *call) {
     if (!load_and_warn(&loaded, call, call->operands[0], &(round_setup){.no_map = true})) {
         return STATUS_UNUSABLE;
     }
-    const ets_tree *tree = ets_script_tree(loaded.script);
+    const ets_tree *tree = loaded.tree;
     for (int handler = 0, address = 0; handler < tree->handler_count; handler++) {
         address = send_handler(loaded.script, handler, address);
     }

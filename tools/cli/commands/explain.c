@@ -1,4 +1,5 @@
 /* `etscript explain`: the long form of a code, an action or an event. */
+#include "tools/base/words.h"
 #include "tools/cli/cli.h"
 #include "tools/formats/mod_actions.h"
 #include "tools/output/reference.h"
@@ -67,17 +68,13 @@ static exit_status explain_word(page *out, const mod_actions *mod, const char *t
     SCOPED char *word = copy_bytes(typed, strcspn(typed, "]"));
     ets_nearest asked = {.word = word};
     describe_word(out, mod, &asked);
-    exit_status status = STATUS_OK;
-    if (out->text.length == 0) {
-        status =
-            asked.best
-                ? complain("`%s` is not a code, an action or an event; did you mean `%s`?", word,
-                           asked.best)
-                : complain(
-                      "`%s` is not a code, an action or an event; `etscript explain` lists them",
-                      word);
+    if (out->text.length > 0) {
+        return STATUS_OK;
     }
-    return status;
+    SCOPED text_buffer hint = {0};
+    add_suggestion(&hint, &asked);
+    return complain("`%s` is not a code, an action or an event%s", word,
+                    hint.bytes ? hint.bytes : "; `etscript explain` lists them");
 }
 
 exit_status command_explain(const invocation *call) {

@@ -40,7 +40,7 @@ static bool is_chosen(const server_log *log, const load_summary *load) {
     return log->has_chosen && load->first_line == log->chosen.summary.first_line;
 }
 
-static void print_load_records(const server_log *log) {
+static void send_loads(const server_log *log) {
     static const char *const kinds[] = {"warmup", "idle", "round"};
     FOR_EACH (load, log->loads) {
         send_as("load", "{ss so si so so si sb sb}", "kind", kinds[load->kind], "round",
@@ -168,10 +168,8 @@ static void add_outcome(text_buffer *out, const imported_round *imported) {
     } else if (imported->result.count == 0) {
         text_printf(out, "The replay agrees with the log in all %zu line%s compared", compared,
                     compared == 1 ? "" : "s");
-        bool is_rough = false;
-        for (size_t i = 0; i < imported->marks.round->marks.count; i++) {
-            is_rough |= imported->marks.states[i].rough;
-        }
+        bool is_rough = FIND_AMONG(state, imported->marks.states,
+                                   imported->marks.round->marks.count, state->rough);
         if (is_rough || imported->assumed.tolerance > 0) {
             text_printf(out, ", to within %d ms",
                         imported->assumed.tolerance + (is_rough ? ROUGH_MS : 0));
@@ -241,9 +239,7 @@ static exit_status import_chosen(import_job *job, const loaded_map *loaded) {
     SCOPED text_buffer outcome = {0};
     add_outcome(&outcome, &imported);
     text_printf(&job->events, "# %s\n", outcome.bytes);
-    exit_status result = deliver(job, &imported, outcome.bytes);
-
-    return result;
+    return deliver(job, &imported, outcome.bytes);
 }
 
 /* What the log shows of the settings outranks a config, and --set outranks both. */
@@ -317,9 +313,7 @@ exit_status command_import(const invocation *call) {
     SCOPED char *map = log_names_map ? NULL : name_of_map(call, script);
     exit_status status = STATUS_UNUSABLE;
     if ((map || log_names_map) && read_log(&job, map)) {
-        if (wants_records()) {
-            print_load_records(&job.log);
-        }
+        send_loads(&job.log);
         if (!script) {
             status = list_loads(&job);
         } else if (job.log.has_chosen) {

@@ -150,7 +150,7 @@ static void list_playable(listing *self, const playable *target) {
 }
 
 static void list_outside_triggers(listing *self) {
-    const ets_tree *tree = ets_script_tree(self->loaded->script);
+    const ets_tree *tree = self->loaded->tree;
     const char *heading = "\n# ---- Triggers that only the map can send ----\n"
                           "# Each may come from a button, an area or a timer, or from nothing.\n\n";
     for (int i = 0; i < tree->handler_count; i++) {

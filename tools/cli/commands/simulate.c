@@ -23,10 +23,8 @@ typedef struct {
 } simulate_job;
 
 static bool bears_on_round(const loaded_map *loaded, const char *cvar) {
-    for (size_t i = 0; i < loaded->config.cvar_count; i++) {
-        if (same_name(loaded->config.cvars[i].key, cvar)) {
-            return true;
-        }
+    if (FIND(each, loaded->cvars, same_name(each->key, cvar))) {
+        return true;
     }
     ets_nearest nearest = {.word = cvar};
     for (size_t i = 0; round_cvar_at(i); i++) {

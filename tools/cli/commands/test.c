@@ -91,14 +91,8 @@ static void run_case(test_job *job, const event_log *log, const loaded_map *load
 }
 
 static bool expects_anything(const event_log *log) {
-    FOR_EACH (round, log->cases) {
-        FOR_EACH (each, round->steps) {
-            if (each->kind == STEP_EXPECT || each->expects_refusal) {
-                return true;
-            }
-        }
-    }
-    return false;
+    return FIND(round, log->cases,
+                FIND(step, round->steps, step->kind == STEP_EXPECT || step->expects_refusal));
 }
 
 static void run_cases(test_job *job, event_log *log) {
