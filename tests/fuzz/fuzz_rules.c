@@ -31,10 +31,8 @@ static void play_a_round(const referee_input *shared) {
         }
     }
     driver_advance(round, ets_vm_clock(round->vm) + PLAYS_MADE * PAUSE_MS);
-    size_t count = 0;
-    const violation *faults = referee_violations(judge, &count);
-    for (size_t i = 0; i < count; i++) {
-        finding found = describe_violation(judge, &faults[i]);
+    FOR_EACH (fault, *referee_violations(judge)) {
+        finding found = describe_violation(judge, fault);
         assert(*found.said.message);
         finding_free(&found);
     }

@@ -152,13 +152,11 @@ static bool has_fault(const plain_search *self, const violation *fault) {
 /* Notes what the last step has shown, and says whether to go on from it. */
 static bool is_new_and_sound(plain_search *self, int plays_left) {
     const ets_vm *vm = referee_driver(self->judge)->vm;
-    size_t count = 0;
-    const violation *faults = referee_violations(self->judge, &count);
     bool goes_on = true;
-    for (size_t i = 0; i < count; i++) {
-        goes_on = goes_on && !is_final(faults[i].kind);
-        if (!has_fault(self, &faults[i])) {
-            LIST_ADD(self->faults, faults[i]);
+    FOR_EACH (fault, *referee_violations(self->judge)) {
+        goes_on = goes_on && !is_final(fault->kind);
+        if (!has_fault(self, fault)) {
+            LIST_ADD(self->faults, *fault);
         }
     }
     ets_round round = ets_vm_round(vm);

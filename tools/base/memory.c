@@ -16,7 +16,7 @@ void *allocate(size_t count, size_t size) {
 }
 
 char *copy_text(const char *text) {
-    return copy_bytes(text, strlen(text));
+    return text ? copy_bytes(text, strlen(text)) : NULL;
 }
 
 char *copy_bytes(const char *bytes, size_t length) {

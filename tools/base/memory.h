@@ -17,7 +17,7 @@ _Noreturn void out_of_memory(void);
 
 /* Zeroed room for `count` items. Free it with free(), like all the results here. */
 void *allocate(size_t count, size_t size);
-char *copy_text(const char *text);
+char *copy_text(const char *text); /* NULL for NULL */
 char *copy_bytes(const char *bytes, size_t length);
 
 /* Returns `items` with room for at least `needed` of them, and updates `capacity`. */
@@ -40,6 +40,17 @@ void *reserve(void *items, size_t *capacity, size_t needed, size_t size);
 #define FOR_EACH(item, list)                             \
     for (__typeof__(*(list).items) *item = (list).items; \
          item && item < (list).items + (list).count; item++)
+/* Drops the items that do not meet a condition. */
+#define LIST_KEEP(item, list, condition)      \
+    do {                                      \
+        size_t kept = 0;                      \
+        FOR_EACH (item, list) {               \
+            if (condition) {                  \
+                (list).items[kept++] = *item; \
+            }                                 \
+        }                                     \
+        (list).count = kept;                  \
+    } while (0)
 /* The first item that meets a condition, or NULL: `FIND(each, rules, each->line == 7)`. */
 #define FIND(item, list, condition) FIND_AMONG(item, (list).items, (list).count, condition)
 #define FIND_ROW(item, table, condition) FIND_AMONG(item, table, COUNT_OF(table), condition)

@@ -110,6 +110,11 @@ void text_join_lines(text_buffer *text, size_t start) {
     }
 }
 
+const char *next_line(const char *line) {
+    size_t length = strcspn(line, "\n");
+    return line + length + (line[length] == '\n');
+}
+
 const char *string_list_keep(string_list *list, char *text) {
     return LIST_ADD(*list, text);
 }

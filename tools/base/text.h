@@ -34,6 +34,8 @@ void text_vprintf(text_buffer *text, const char *format, va_list arguments) PRIN
         text_vprintf(text, format, arguments); \
         va_end(arguments);                     \
     } while (0)
+/* The text after its first line. */
+const char *next_line(const char *line);
 /* Puts a blank in place of each line end from `start` on. */
 void text_join_lines(text_buffer *text, size_t start);
 

@@ -79,6 +79,10 @@ bool parse_time(const char *text, size_t length, int32_t *ms) {
     return true;
 }
 
+int32_t later_by(int32_t ms, int32_t delay) {
+    return delay > ETS_MAX_TIME - ms ? ETS_MAX_TIME : ms + delay;
+}
+
 time_text format_exact_time(int32_t ms) {
     uint32_t time = ms < 0 ? 0 : (uint32_t)ms;
     time_text result;

@@ -12,6 +12,9 @@
 /* Fails if the text is no time, or is past ETS_MAX_TIME. */
 bool parse_time(const char *text, size_t length, int32_t *ms);
 
+/* `delay` after `ms`, but not past ETS_MAX_TIME. */
+int32_t later_by(int32_t ms, int32_t delay);
+
 /* A value, so that `format_time(ms).text` can stand among a call's arguments. */
 typedef struct {
     char text[16];

@@ -73,6 +73,11 @@ bool is_for_players(ets_role role) {
            role != ETS_ROLE_SPAWN_PAD;
 }
 
+bool verb_fits(const ets_vm *vm, ets_verb verb, int entity) {
+    return ets_vm_play_fits(vm, &(ets_play){ETS_AXIS, verb, entity, 1, ETS_NONE}) ||
+           ets_vm_play_fits(vm, &(ets_play){ETS_ALLIES, verb, entity, 1, ETS_NONE});
+}
+
 const char *dialect_word(ets_dialect dialect) {
     return dialect == ETS_ET260 ? "et260" : "legacy";
 }
@@ -82,6 +87,14 @@ const char *entity_label(const ets_vm *vm, int entity) {
     const char *names[] = {found.scriptname, found.targetname, found.classname};
     const char **first = FIND_ROW(name, names, *name);
     return first ? *first : "an entity";
+}
+
+const char *key_of(const ets_map_entity *entity, const char *key) {
+    const char *value = NULL;
+    for (size_t i = 0; i < entity->pair_count; i++) {
+        value = same_name(entity->pairs[i].key, key) ? entity->pairs[i].value : value;
+    }
+    return value;
 }
 
 char *usage_of_action(const ets_action *action) {
@@ -97,11 +110,15 @@ char *usage_of_action(const ets_action *action) {
     return text_take(&usage);
 }
 
+char *handler_header(const ets_handler *handler) {
+    return format_text("%s%s%s", handler->name, *handler->parameters ? " " : "",
+                       handler->parameters);
+}
+
 void add_handler_name(text_buffer *text, const ets_script *script, int handler) {
     const ets_tree *tree = ets_script_tree(script);
-    const ets_handler *found = &tree->handlers[handler];
-    text_printf(text, "%s %s%s%s", tree->blocks[found->block].name, found->name,
-                *found->parameters ? " " : "", found->parameters);
+    SCOPED char *header = handler_header(&tree->handlers[handler]);
+    text_printf(text, "%s %s", tree->blocks[tree->handlers[handler].block].name, header);
 }
 
 char *handler_name(const ets_script *script, int handler) {
@@ -110,10 +127,13 @@ char *handler_name(const ets_script *script, int handler) {
     return name.bytes;
 }
 
+char *handler_name_at(const ets_script *script, int statement) {
+    return handler_name(script, ets_script_tree(script)->statements[statement].handler);
+}
+
 void add_line_and_handler(text_buffer *text, const ets_script *script, int statement) {
-    text_printf(text, "line %d, in `", statement_line(script, statement));
-    add_handler_name(text, script, ets_script_tree(script)->statements[statement].handler);
-    text_add(text, "`");
+    SCOPED char *name = handler_name_at(script, statement);
+    text_printf(text, "line %d, in `%s`", statement_line(script, statement), name);
 }
 
 void add_statement(text_buffer *text, const ets_script *script, int statement) {
@@ -124,6 +144,12 @@ void add_statement(text_buffer *text, const ets_script *script, int statement) {
         const char *quote = !*argument || strpbrk(argument, " \t\r\n") ? "\"" : "";
         text_printf(text, " %s%s%s", quote, argument, quote);
     }
+}
+
+char *statement_text(const ets_script *script, int statement) {
+    text_buffer text = {0};
+    add_statement(&text, script, statement);
+    return text.bytes;
 }
 
 void add_without_colours(text_buffer *text, const char *coloured) {
@@ -166,8 +192,9 @@ void explain_unknown_block(const ets_script *script, const char *name, text_buff
 }
 
 int statement_line(const ets_script *script, int statement) {
-    uint32_t start = ets_script_tree(script)->statements[statement].span.start;
-    return ets_script_position(script, start).line;
+    const ets_statement *lines = ets_script_tree(script)->statements;
+    return statement == ETS_NONE ? 0
+                                 : ets_script_position(script, lines[statement].span.start).line;
 }
 
 int handler_line(const ets_script *script, int handler) {

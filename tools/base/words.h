@@ -25,23 +25,31 @@ const char *state_word(ets_entity_state state);
 const char *role_word(ets_role role);
 /* Whether players do anything to or at an entity of this role. */
 bool is_for_players(ets_role role);
+/* Whether either team could ever make this play on an entity. */
+bool verb_fits(const ets_vm *vm, ets_verb verb, int entity);
 /* "legacy" or "et260". */
 const char *dialect_word(ets_dialect dialect);
 
 /* The first that it has of scriptname, targetname and classname. Never NULL. */
 const char *entity_label(const ets_vm *vm, int entity);
 
+/* The last value that a map's entity has for a key, or NULL. */
+const char *key_of(const ets_map_entity *entity, const char *key);
+
 /* "wait MS" and the like, to be freed. */
 char *usage_of_action(const ets_action *action);
 
 /* Adds "BLOCK EVENT [PARAMETERS]". */
 void add_handler_name(text_buffer *text, const ets_script *script, int handler);
-/* The same as a new string. */
+/* As new strings: the same; that of the handler of a line; and "EVENT [PARAMETERS]". */
 char *handler_name(const ets_script *script, int handler);
+char *handler_name_at(const ets_script *script, int statement);
+char *handler_header(const ets_handler *handler);
 /* Adds "line N, in `BLOCK EVENT`". */
 void add_line_and_handler(text_buffer *text, const ets_script *script, int statement);
 /* Adds a statement as one line: its name and arguments. */
 void add_statement(text_buffer *text, const ets_script *script, int statement);
+char *statement_text(const ets_script *script, int statement);
 /* Adds what players read: the text without its colour codes and outer blanks. */
 void add_without_colours(text_buffer *text, const char *coloured);
 /* The same as a new string in UTF-8, so that texts from files of any encoding can be compared. */
@@ -51,6 +59,7 @@ void add_suggestion(text_buffer *text, const ets_nearest *nearest);
 
 void explain_unknown_block(const ets_script *script, const char *name, text_buffer *message);
 
+/* 0 for ETS_NONE. */
 int statement_line(const ets_script *script, int statement);
 int handler_line(const ets_script *script, int handler);
 /* Whether a statement is this action. */

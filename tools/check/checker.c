@@ -25,7 +25,7 @@ static void tell(checker *self, const diagnostic *group, size_t count) {
 }
 
 void hand_over(checker *self) {
-    FOR_EACH(found, self->found) {
+    FOR_EACH (found, self->found) {
         size_t before = self->told.count;
         diagnostics_add(found->code ? &self->told : NULL, found);
         if (!found->code || self->told.count > before) {

@@ -1,7 +1,6 @@
 /* Checks a server's .cfg, .config and .campaign files, and the maps that they name. */
-#include "tools/check/checker.h"
-
 #include "tools/base/words.h"
+#include "tools/check/checker.h"
 #include "tools/server/overrides.h"
 
 void audit_free(audit *self) {
@@ -36,21 +35,17 @@ static void require_maps_of(audit *self, const campaign *list) {
     }
 }
 
-static void read_campaigns(audit *self, const found_file *source) {
-    SCOPED text_buffer text = {0};
-    campaign_file file = {0};
-    if (config_read(source, &text, NULL)) {
-        campaign_file_parse(&file, source->label, text.bytes, NULL, NULL);
-    }
-    LIST_ADD(self->campaigns, file);
-}
-
 static void list_campaigns(audit *self) {
     SCOPED found_file_list files = {0};
     files_list(self->server->files, "scripts", ".campaign", &files);
     files_list(self->server->files, "", ".campaign", &files);
     FOR_EACH (each, files) {
-        read_campaigns(self, each);
+        SCOPED text_buffer text = {0};
+        campaign_file file = {0};
+        if (config_read(each, &text, NULL)) {
+            campaign_file_parse(&file, each->label, text.bytes, NULL, NULL);
+        }
+        LIST_ADD(self->campaigns, file);
     }
     self->knows_campaigns = true;
 }

@@ -1,9 +1,8 @@
 /* Players can vote for any league config, and each may name a folder of overrides of its own. So
  * the maps are gone through once as the server starts, and then once for each config. Whatever
  * script is left over after that is one that no map loads. */
-#include "tools/check/checker.h"
-
 #include "tools/base/string_pool.h"
+#include "tools/check/checker.h"
 #include "tools/settings/round_settings.h"
 
 typedef struct {

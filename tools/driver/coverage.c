@@ -4,11 +4,12 @@
 
 bool *coverage_flags(coverage *self, const loaded_map *loaded) {
     size_t count = (size_t)loaded->tree->handler_count;
-    FOR_EACH (known, *self) {
-        if (known->names.count == count && (strcmp(known->file, loaded->script_file) == 0 ||
-                                            same_file(known->file, loaded->script_file))) {
-            return known->reached;
-        }
+    const covered_script *known =
+        FIND(each, *self,
+             each->names.count == count && (strcmp(each->file, loaded->script_file) == 0 ||
+                                            same_file(each->file, loaded->script_file)));
+    if (known) {
+        return known->reached;
     }
     covered_script added = {copy_text(loaded->script_file), .lines = allocate(count, sizeof(int)),
                             .reached = allocate(count, sizeof(bool))};

@@ -22,17 +22,14 @@ log_step name_step(const ets_vm *vm, const round_step *step) {
 
 /* ---- Observers ------------------------------------------------------------------------------ */
 
-static const round_observer *first_listener(const driver *self) {
-    return self->alone ? self->alone : self->observers;
-}
-
-static const round_observer *end_of_listeners(const driver *self) {
-    return self->alone ? self->alone + 1 : self->observers + self->observer_count;
-}
+#define FOR_EACH_LISTENER(self)                                                           \
+    for (const round_observer *each = (self)->alone ? (self)->alone : (self)->observers,  \
+                              *end = each + ((self)->alone ? 1 : (self)->observer_count); \
+         each < end; each++)
 
 static void on_notice(void *user, const ets_notice *notice) {
     const driver *self = user;
-    for (const round_observer *each = first_listener(self); each < end_of_listeners(self); each++) {
+    FOR_EACH_LISTENER (self) {
         if (each->notices & ETS_NOTICE_BIT(notice->kind)) {
             each->on_notice(each->user, self->vm, notice);
         }
@@ -46,9 +43,9 @@ static bool on_draw(void *user, const ets_draw *draw, int32_t *value) {
         *value = self->waiting_draws.items[self->at.draws_used++];
         choice = DRAW_CHOSEN;
     }
-    for (const round_observer *each = first_listener(self);
-         each < end_of_listeners(self) && choice == DRAW_BY_SEED; each++) {
-        choice = each->on_draw ? each->on_draw(each->user, draw, value) : DRAW_BY_SEED;
+    FOR_EACH_LISTENER (self) {
+        bool is_asked = each->on_draw && choice == DRAW_BY_SEED;
+        choice = is_asked ? each->on_draw(each->user, draw, value) : choice;
     }
     if (self->keeps_log && !self->alone) {
         LIST_ADD(self->draws, (made_draw){draw->ms, choice == DRAW_BY_SEED ? 0 : *value, choice});
@@ -60,7 +57,7 @@ void driver_listen_alone(driver *self, const round_observer *alone) {
     uint32_t notices = 0;
     self->alone = alone;
     self->hears_steps = false;
-    for (const round_observer *each = first_listener(self); each < end_of_listeners(self); each++) {
+    FOR_EACH_LISTENER (self) {
         notices |= each->notices;
         self->hears_steps |= each->on_apply != NULL;
     }
@@ -112,7 +109,7 @@ void driver_start(driver *self) {
 
 /* Afterwards the step's entity may be gone, and its name with it. */
 static void note_step(driver *self, const round_step *step) {
-    for (const round_observer *each = first_listener(self); each < end_of_listeners(self); each++) {
+    FOR_EACH_LISTENER (self) {
         if (each->on_apply && (step->kind == STEP_PLAY || step->kind == STEP_EVENT)) {
             each->on_apply(each->user, self->vm, step);
         }

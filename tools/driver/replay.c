@@ -163,10 +163,6 @@ static bool take_turn(replayer *self, ongoing_step *ongoing, int32_t ms) {
     return false;
 }
 
-static int32_t later_by(int32_t ms, int32_t delay) {
-    return delay > ETS_MAX_TIME - ms ? ETS_MAX_TIME : ms + delay;
-}
-
 static bool is_ongoing(const replayer *self, const log_step *step) {
     size_t count = self->ongoing.count;
     return count > 0 && self->ongoing.items[count - 1].step == step;
@@ -180,13 +176,7 @@ static bool run_ongoing(replayer *self, int32_t ms) {
     }
     self->last_touch = next;
     driver_advance(self->round, next);
-    size_t kept = 0;
-    FOR_EACH (each, self->ongoing) {
-        if (take_turn(self, each, next)) {
-            self->ongoing.items[kept++] = *each;
-        }
-    }
-    self->ongoing.count = kept;
+    LIST_KEEP(each, self->ongoing, take_turn(self, each, next));
     return true;
 }
 

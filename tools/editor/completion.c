@@ -46,17 +46,14 @@ static bool is_unwanted(const request *asked, const tree_place *place) {
 }
 
 json_t *answer_completion(request *asked) {
-    json_t *items = json_array();
     probe found;
     if (!probe_at(&found, asked->file, asked->cursor)) {
-        return items;
+        return json_array();
     }
-    if (!is_unwanted(asked, &found.place)) {
-        SCOPED_BY(offers_free) offer_list offers = offers_at(&found, asked->file);
-        FOR_EACH (each, offers) {
-            json_array_append_new(items, new_item(asked, &found, each));
-        }
-    }
+    SCOPED_BY(offers_free)
+    offer_list offers =
+        is_unwanted(asked, &found.place) ? (offer_list){0} : offers_at(&found, asked->file);
+    json_t *items = JSON_EACH(each, offers, new_item(asked, &found, each));
     ets_script_free(found.script);
     return items;
 }

@@ -3,6 +3,7 @@
 #define TOOLS_EDITOR_FEATURES_H
 
 #include "tools/editor/document.h"
+#include "tools/editor/names.h"
 
 /* What the editor says that it can show. */
 typedef struct {
@@ -16,6 +17,8 @@ typedef struct {
     const ets_tree *tree;
     const json_t *parameters;
     size_t cursor;
+    name_index names;      /* these two only for a feature that is about a name */
+    const mention *wanted; /* the one under the cursor, or NULL */
     /* A feature may set these to words for the user, which the server frees. A refusal is sent in
      * place of the result. */
     diagnostic_list refusal;

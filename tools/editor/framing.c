@@ -1,6 +1,5 @@
-#include "tools/editor/server.h"
-
 #include "tools/base/utf8.h"
+#include "tools/editor/server.h"
 
 #define LENGTH_FIELD "Content-Length:"
 

@@ -1,7 +1,6 @@
 /* Help on the word under the pointer: `explain`'s page for an action or an event, and for a name,
  * what bears it in the script and in the map. */
 #include "tools/editor/features.h"
-#include "tools/editor/names.h"
 #include "tools/editor/place.h"
 #include "tools/output/reference.h"
 
@@ -81,15 +80,13 @@ static void list_entities(page *out, const document *file, const name_index *nam
 }
 
 static void describe_name(page *out, request *asked) {
-    SCOPED_BY(names_free)
-    name_index names = names_gather(asked->file->script, &asked->file->map.map);
-    const mention *wanted = mention_at(&names, asked->cursor);
+    const mention *wanted = asked->wanted;
     if (wanted) {
-        list_entities(out, asked->file, &names, wanted);
+        list_entities(out, asked->file, &asked->names, wanted);
     }
     int room = wanted && !is_declaration(wanted) ? MAX_LISTED : 0;
-    for (size_t i = 0; room > 0 && i < names.mentions.count; i++) {
-        const mention *named = &names.mentions.items[i];
+    for (size_t i = 0; room > 0 && i < asked->names.mentions.count; i++) {
+        const mention *named = &asked->names.mentions.items[i];
         if (is_declaration(named) && same_thing(named, wanted)) {
             quote_declaration(out, &asked->file->source, named->declared);
             room--;
@@ -98,11 +95,10 @@ static void describe_name(page *out, request *asked) {
 }
 
 static void describe_word(page *out, const tree_place *place) {
-    if (place->kind == AT_EVENT || place->kind == AT_EVENT_PARAMETER) {
-        if (place->handler->event) {
-            describe_event(out, place->handler->event);
-        }
-    } else if (place->kind != AT_BLOCK_NAME && place->statement->action) {
+    bool is_header = place->kind == AT_EVENT || place->kind == AT_EVENT_PARAMETER;
+    if (is_header && place->handler->event) {
+        describe_event(out, place->handler->event);
+    } else if (place->kind >= AT_ACTION && place->statement->action) {
         describe_action(out, place->statement->action);
     }
 }

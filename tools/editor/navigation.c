@@ -1,43 +1,31 @@
 /* Finding one's way: definitions, references and the outline. */
+#include "tools/base/words.h"
 #include "tools/editor/features.h"
-#include "tools/editor/names.h"
 
 /* The protocol's numbers. */
 enum { SYMBOL_CLASS = 5, SYMBOL_METHOD = 6, SYMBOL_EVENT = 24 };
 enum { HIGHLIGHT_READ = 2, HIGHLIGHT_WRITE = 3 };
 
-static void add_entities(json_t *locations, const document *file, const name_index *names,
-                         const mention *wanted) {
-    FOR_EACH (entity, names->entities) {
-        if (entity->statement == ETS_NONE && entity_bears(entity, wanted)) {
-            json_t *location = document_map_location(file, entity->map_line);
-            if (location) {
-                json_array_append_new(locations, location);
-            }
-        }
-    }
+static json_t *entities_of(const request *asked) {
+    return JSON_EACH(each, asked->names.entities,
+                     each->statement == ETS_NONE && entity_bears(each, asked->wanted)
+                         ? document_map_location(asked->file, each->map_line)
+                         : NULL);
 }
 
 /* From a block or a handler itself, the way leads on to the map's entities. */
 json_t *answer_definition(request *asked) {
-    SCOPED_BY(names_free)
-    name_index names = names_gather(asked->file->script, &asked->file->map.map);
-    const mention *wanted = mention_at(&names, asked->cursor);
-    json_t *locations = json_array();
-    if (wanted && is_declaration(wanted)) {
-        add_entities(locations, asked->file, &names, wanted);
+    if (!asked->wanted) {
+        return json_array();
     }
-    bool in_map = json_array_size(locations) > 0;
-    for (size_t i = 0; wanted && !in_map && i < names.mentions.count; i++) {
-        const mention *named = &names.mentions.items[i];
-        if (is_declaration(named) && same_thing(named, wanted)) {
-            json_array_append_new(locations, document_location(asked->file, named->span));
-        }
-    }
-    if (wanted && json_array_size(locations) == 0) {
-        add_entities(locations, asked->file, &names, wanted);
-    }
-    return locations;
+    json_auto_t *in_map = entities_of(asked);
+    json_auto_t *in_script = JSON_EACH(each, asked->names.mentions,
+                                       is_declaration(each) && same_thing(each, asked->wanted)
+                                           ? document_location(asked->file, each->span)
+                                           : NULL);
+    bool leads_to_map = is_declaration(asked->wanted) ? json_array_size(in_map) > 0
+                                                      : json_array_size(in_script) == 0;
+    return json_incref(leads_to_map ? in_map : in_script);
 }
 
 static json_t *as_location(document *file, const mention *named) {
@@ -51,17 +39,12 @@ static json_t *as_highlight(document *file, const mention *named) {
 
 static json_t *list_mentions(request *asked, bool with_declarations,
                              json_t *(*convert)(document *file, const mention *named)) {
-    SCOPED_BY(names_free)
-    name_index names = names_gather(asked->file->script, &asked->file->map.map);
-    const mention *wanted = mention_at(&names, asked->cursor);
-    json_t *list = json_array();
-    for (size_t i = 0; wanted && i < names.mentions.count; i++) {
-        const mention *named = &names.mentions.items[i];
-        if (same_thing(named, wanted) && (with_declarations || !is_declaration(named))) {
-            json_array_append_new(list, convert(asked->file, named));
-        }
-    }
-    return list;
+    const mention *wanted = asked->wanted;
+    return JSON_EACH(each, asked->names.mentions,
+                     wanted && same_thing(each, wanted) &&
+                             (with_declarations || !is_declaration(each))
+                         ? convert(asked->file, each)
+                         : NULL);
 }
 
 json_t *answer_references(request *asked) {
@@ -91,8 +74,7 @@ static json_t *new_symbol(request *asked, const char *name, int kind, ets_span w
 }
 
 static json_t *handler_symbol(request *asked, const ets_handler *handler) {
-    SCOPED char *name =
-        format_text("%s%s%s", handler->name, *handler->parameters ? " " : "", handler->parameters);
+    SCOPED char *name = handler_header(handler);
     return new_symbol(
         asked, name, same_name(handler->name, "trigger") ? SYMBOL_METHOD : SYMBOL_EVENT,
         handler->span, (ets_span){handler->name_span.start, handler->parameter_span.end});

@@ -1,7 +1,6 @@
-#include "tools/editor/probe.h"
-
 #include "tools/base/words.h"
 #include "tools/editor/names.h"
+#include "tools/editor/probe.h"
 
 #include <strings.h>
 
@@ -17,8 +16,8 @@ typedef struct {
 static void add(finder *self, offer_kind kind, const char *word, const char *detail,
                 const char *help) {
     if (word && *word && !strpbrk(word, STAND_IN "\"\r\n")) {
-        LIST_ADD(self->offers, (offer){kind, copy_text(word), detail ? copy_text(detail) : NULL,
-                                       help, self->offers.count});
+        LIST_ADD(self->offers,
+                 (offer){kind, copy_text(word), copy_text(detail), help, self->offers.count});
     }
 }
 

@@ -4,10 +4,8 @@
 static json_t *new_diagnostic(json_t *range, ets_severity severity, const char *code,
                               char *message) {
     static const int numbers[] = {[ETS_ERROR] = 1, [ETS_WARNING] = 2, [ETS_NOTE] = 3};
-    json_t *sent = json_pack("{so si ss* ss so}", "range", range, "severity", numbers[severity],
-                             "code", code, "source", "etscript", "message", json_text(message));
-    free(message);
-    return sent;
+    return json_pack("{so si ss* ss so}", "range", range, "severity", numbers[severity], "code",
+                     code, "source", "etscript", "message", json_taken(message));
 }
 
 /* What has no place in the script goes on its first line. */

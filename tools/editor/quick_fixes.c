@@ -1,6 +1,5 @@
 /* What can be done about the findings on the lines that the editor asks about. */
 #include "tools/editor/features.h"
-#include "tools/editor/names.h"
 #include "tools/editor/place.h"
 
 /* More than any menu has room for. */
@@ -17,11 +16,11 @@ typedef struct {
 static json_t *add_action(fix_finder *self, char *title, json_t *edits) {
     document *file = self->asked->file;
     json_t *action =
-        json_pack("{so ss s[o] s{s{so}}}", "title", json_text(title), "kind", "quickfix",
+        json_pack("{so ss s[o] s{s{so}}}", "title", json_taken(title), "kind", "quickfix",
                   "diagnostics", diagnostic_of(self->asked->client, file, self->finding), "edit",
                   "changes", file->uri, edits);
     json_array_append_new(self->actions, action);
-    free(title);
+
     return action;
 }
 
@@ -66,7 +65,7 @@ static void offer_fix(fix_finder *self) {
     json_object_set_new(add_action(self, copy_text(title), one), "isPreferred", json_true());
 
     const ets_findings *findings = self->asked->file->findings;
-    json_t *all = json_array();
+    json_auto_t *all = json_array();
     uint32_t edited_to = 0;
     for (int i = 0; i < findings->count; i++) {
         const ets_diagnostic *other = &findings->items[i].diagnostic;
@@ -76,9 +75,8 @@ static void offer_fix(fix_finder *self) {
         }
     }
     if (json_array_size(all) > 1) {
-        add_action(self, format_text("%s in all %zu places", title, json_array_size(all)), all);
-    } else {
-        json_decref(all);
+        add_action(self, format_text("%s in all %zu places", title, json_array_size(all)),
+                   json_incref(all));
     }
 }
 

@@ -1,7 +1,6 @@
 /* Renames a block or a trigger so that the script does what it did before, or says why it cannot.
  */
 #include "tools/editor/features.h"
-#include "tools/editor/names.h"
 
 /* The game cuts longer names short when it looks for them. */
 enum { MAX_NAME = 63 };
@@ -21,7 +20,7 @@ static bool is_sent_by_game(const name_index *names, const char *block, const ch
     return sent != NULL;
 }
 
-static bool may_rename(request *asked, const name_index *names, const mention *old) {
+static bool may_rename(request *asked, const mention *old) {
     if (old->kind == ETS_ARG_SCRIPT_NAME) {
         return !same_name(old->name, "game_manager") ||
                fail(&asked->refusal,
@@ -30,24 +29,19 @@ static bool may_rename(request *asked, const name_index *names, const mention *o
     if (old->kind != ETS_ARG_TRIGGER_NAME) {
         return fail(&asked->refusal, "Only blocks and triggers can be renamed.");
     }
-    FOR_EACH (named, names->mentions) {
-        if (is_declaration(named) && same_thing(named, old) &&
-            is_sent_by_game(names, named->owner, old->name)) {
-            return fail(&asked->refusal,
-                        "The game itself sends '%s' to '%s', so this name cannot be changed.",
-                        old->name, named->owner);
-        }
-    }
-    return true;
+    const mention *sent = FIND(each, asked->names.mentions,
+                               is_declaration(each) && same_thing(each, old) &&
+                                   is_sent_by_game(&asked->names, each->owner, old->name));
+    return !sent || fail(&asked->refusal,
+                         "The game itself sends '%s' to '%s', so this name cannot be changed.",
+                         old->name, sent->owner);
 }
 
 static bool is_one_word(const char *name) {
-    for (const char *at = name; *at; at++) {
-        if ((unsigned char)*at <= ' ' || (unsigned char)*at > '~' || strchr("{}\"\\", *at)) {
-            return false;
-        }
-    }
-    return *name && !has_prefix(name, "//") && !has_prefix(name, "/*");
+    return *name &&
+           !FIND_AMONG(at, name, strlen(name),
+                       (signed char)*at <= ' ' || *at > '~' || strchr("{}\"\\", *at)) &&
+           !has_prefix(name, "//") && !has_prefix(name, "/*");
 }
 
 static bool is_usable_name(request *asked, const mention *old, const char *name) {
@@ -70,13 +64,12 @@ static const mention *find_declaration(const name_index *names, const mention *w
 }
 
 /* Calls of a name that nothing declares may take a name that exists: that mends a slip. */
-static bool is_free_name(request *asked, const name_index *names, const mention *old,
-                         const char *name) {
+static bool is_free_name(request *asked, const mention *old, const char *name) {
     mention renamed = *old;
     renamed.name = name;
-    renamed = widen(names, renamed);
-    const mention *taken = find_declaration(names, &renamed);
-    if (!taken || same_name(name, old->name) || !find_declaration(names, old)) {
+    renamed = widen(&asked->names, renamed);
+    const mention *taken = find_declaration(&asked->names, &renamed);
+    if (!taken || same_name(name, old->name) || !find_declaration(&asked->names, old)) {
         return true;
     }
     return fail(&asked->refusal, "Line %zu has the name '%s' already.",
@@ -84,52 +77,42 @@ static bool is_free_name(request *asked, const name_index *names, const mention 
 }
 
 /* The map is Radiant's to change, and has then to be compiled. */
-static void warn_of_map(request *asked, const name_index *names, const mention *old,
-                        const char *name) {
-    for (size_t i = 0; i < names->entities.count && !same_name(name, old->name); i++) {
-        const known_entity *entity = &names->entities.items[i];
-        if (entity->statement == ETS_NONE && entity_bears(entity, old)) {
-            asked->warning = format_text("Now change the map too: in %s, a %s still has the %s "
-                                         "'%s', which must become '%s'.",
-                                         document_map_name(asked->file), entity->classname,
-                                         old->kind == ETS_ARG_SCRIPT_NAME ? "scriptname" : "target",
-                                         old->name, name);
-            return;
-        }
+static void warn_of_map(request *asked, const mention *old, const char *name) {
+    const known_entity *entity =
+        FIND(each, asked->names.entities, each->statement == ETS_NONE && entity_bears(each, old));
+    if (entity && !same_name(name, old->name)) {
+        asked->warning = format_text("Now change the map too: in %s, a %s still has the %s "
+                                     "'%s', which must become '%s'.",
+                                     document_map_name(asked->file), entity->classname,
+                                     old->kind == ETS_ARG_SCRIPT_NAME ? "scriptname" : "target",
+                                     old->name, name);
     }
 }
 
 json_t *answer_prepare_rename(request *asked) {
-    SCOPED_BY(names_free)
-    name_index names = names_gather(asked->file->script, &asked->file->map.map);
-    const mention *named = mention_at(&names, asked->cursor);
-    mention old = named ? widen(&names, *named) : (mention){0};
-    if (!named || !may_rename(asked, &names, &old)) {
+    const mention *named = asked->wanted;
+    mention old = named ? widen(&asked->names, *named) : (mention){0};
+    if (!named || !may_rename(asked, &old)) {
         return NULL;
     }
     return json_pack("{so so}", "range", source_range(&asked->file->source, old.span),
                      "placeholder", json_text(old.name));
 }
 
-static json_t *rename_all(request *asked, const name_index *names, mention old, const char *name) {
-    if (!may_rename(asked, names, &old) || !is_usable_name(asked, &old, name) ||
-        !is_free_name(asked, names, &old, name)) {
+static json_t *rename_all(request *asked, mention old, const char *name) {
+    if (!may_rename(asked, &old) || !is_usable_name(asked, &old, name) ||
+        !is_free_name(asked, &old, name)) {
         return NULL;
     }
-    json_t *edits = json_array();
-    FOR_EACH (named, names->mentions) {
-        if (same_thing(named, &old)) {
-            json_array_append_new(edits, source_edit(&asked->file->source, named->span, name));
-        }
-    }
-    warn_of_map(asked, names, &old, name);
+    source *text = &asked->file->source;
+    json_t *edits = JSON_EACH(each, asked->names.mentions,
+                              same_thing(each, &old) ? source_edit(text, each->span, name) : NULL);
+    warn_of_map(asked, &old, name);
     return json_pack("{s{so}}", "changes", asked->file->uri, edits);
 }
 
 json_t *answer_rename(request *asked) {
-    SCOPED_BY(names_free)
-    name_index names = names_gather(asked->file->script, &asked->file->map.map);
-    const mention *named = mention_at(&names, asked->cursor);
+    const mention *named = asked->wanted;
     const char *name = json_string_value(json_object_get(asked->parameters, "newName"));
-    return named ? rename_all(asked, &names, widen(&names, *named), name ? name : "") : NULL;
+    return named ? rename_all(asked, widen(&asked->names, *named), name ? name : "") : NULL;
 }

@@ -39,9 +39,8 @@ static void publish(language_server *server, const document *file, json_t *diagn
 }
 
 static void look_for_maps_again(language_server *server) {
-    for (size_t i = 0; i < server->documents.count; i++) {
-        document *file = server->documents.items[i];
-        file->stale = file->may_have_other_map = true;
+    FOR_EACH (file, server->documents) {
+        (*file)->stale = (*file)->may_have_other_map = true;
     }
 }
 
@@ -119,16 +118,13 @@ static void on_change(language_server *server, const json_t *parameters) {
 
 static void on_close(language_server *server, const json_t *parameters) {
     document *file = find_document(server, parameters);
-    for (size_t i = 0; i < server->documents.count; i++) {
-        if (server->documents.items[i] == file) {
-            server->documents.items[i] = server->documents.items[--server->documents.count];
-            publish(server, file, json_array());
-            if (is_map(file)) {
-                look_for_maps_again(server);
-            }
-            document_free(file);
-            return;
+    if (file) {
+        LIST_KEEP(each, server->documents, *each != file);
+        publish(server, file, json_array());
+        if (is_map(file)) {
+            look_for_maps_again(server);
         }
+        document_free(file);
     }
 }
 
@@ -160,24 +156,25 @@ static const struct {
 
 /* ---- Requests ------------------------------------------------------------------------------- */
 
-static const struct {
+static const struct feature {
     const char *method;
     json_t *(*answer)(request *asked);
+    bool is_about_a_name;
     const char *capability, *options; /* what `initialize` says of it, in JSON */
 } features[] = {
-    {"textDocument/codeAction", answer_code_action, "codeActionProvider",
+    {"textDocument/codeAction", answer_code_action, false, "codeActionProvider",
      "{\"codeActionKinds\": [\"quickfix\"]}"},
-    {"textDocument/completion", answer_completion, "completionProvider",
+    {"textDocument/completion", answer_completion, false, "completionProvider",
      "{\"triggerCharacters\": [\" \", \"\\\"\"]}"},
-    {"textDocument/signatureHelp", answer_signature_help, "signatureHelpProvider",
+    {"textDocument/signatureHelp", answer_signature_help, false, "signatureHelpProvider",
      "{\"triggerCharacters\": [\" \"]}"},
-    {"textDocument/hover", answer_hover, "hoverProvider", "true"},
-    {"textDocument/definition", answer_definition, "definitionProvider", "true"},
-    {"textDocument/references", answer_references, "referencesProvider", "true"},
-    {"textDocument/documentHighlight", answer_highlight, "documentHighlightProvider", "true"},
-    {"textDocument/documentSymbol", answer_outline, "documentSymbolProvider", "true"},
-    {"textDocument/rename", answer_rename, "renameProvider", "{\"prepareProvider\": true}"},
-    {"textDocument/prepareRename", answer_prepare_rename},
+    {"textDocument/hover", answer_hover, true, "hoverProvider", "true"},
+    {"textDocument/definition", answer_definition, true, "definitionProvider", "true"},
+    {"textDocument/references", answer_references, true, "referencesProvider", "true"},
+    {"textDocument/documentHighlight", answer_highlight, true, "documentHighlightProvider", "true"},
+    {"textDocument/documentSymbol", answer_outline, false, "documentSymbolProvider", "true"},
+    {"textDocument/rename", answer_rename, true, "renameProvider", "{\"prepareProvider\": true}"},
+    {"textDocument/prepareRename", answer_prepare_rename, true},
 };
 
 /* The value at a path such as "hover.contentFormat", or NULL. */
@@ -218,7 +215,7 @@ static json_t *initialize(language_server *server, const json_t *parameters) {
                      "etscript", "version", ETS_VERSION);
 }
 
-static void serve_feature(language_server *server, json_t *id, json_t *(*answer)(request *asked),
+static void serve_feature(language_server *server, json_t *id, const struct feature *feature,
                           const json_t *parameters) {
     if (!json_is_string(about_document(parameters, "uri"))) {
         reply_error(server, id, RPC_INVALID_PARAMETERS, "the request names no document");
@@ -231,7 +228,11 @@ static void serve_feature(language_server *server, json_t *id, json_t *(*answer)
     }
     request asked = {&server->client, file, ets_script_tree(file->script), parameters,
                      source_offset(&file->source, json_object_get(parameters, "position"))};
-    json_t *result = answer(&asked);
+    if (feature->is_about_a_name) {
+        asked.names = names_gather(file->script, &file->map.map);
+        asked.wanted = mention_at(&asked.names, asked.cursor);
+    }
+    json_t *result = feature->answer(&asked);
     if (asked.refusal.count > 0) {
         reply_error(server, id, RPC_REFUSED, asked.refusal.items->message);
         json_decref(result);
@@ -242,6 +243,7 @@ static void serve_feature(language_server *server, json_t *id, json_t *(*answer)
         notify(server, "window/showMessage",
                json_pack("{si so}", "type", WARNING_MESSAGE, "message", json_text(asked.warning)));
     }
+    names_free(&asked.names);
     diagnostics_free(&asked.refusal);
     free(asked.warning);
 }
@@ -249,6 +251,7 @@ static void serve_feature(language_server *server, json_t *id, json_t *(*answer)
 static void serve_request(language_server *server, json_t *id, const char *method,
                           const json_t *parameters) {
     bool is_first = strcmp(method, "initialize") == 0;
+    const struct feature *feature = FIND_ROW(row, features, strcmp(method, row->method) == 0);
     if (server->stage == SERVER_NEW && is_first) {
         reply(server, id, initialize(server, parameters));
     } else if (server->stage == SERVER_NEW) {
@@ -258,13 +261,9 @@ static void serve_request(language_server *server, json_t *id, const char *metho
     } else if (strcmp(method, "shutdown") == 0) {
         server->stage = SERVER_SHUT_DOWN;
         reply(server, id, NULL);
+    } else if (feature) {
+        serve_feature(server, id, feature, parameters);
     } else {
-        for (size_t i = 0; i < COUNT_OF(features); i++) {
-            if (strcmp(method, features[i].method) == 0) {
-                serve_feature(server, id, features[i].answer, parameters);
-                return;
-            }
-        }
         reply_error(server, id, RPC_NO_SUCH_METHOD, "etscript does not have this method");
     }
 }

@@ -8,14 +8,11 @@
 #include <math.h>
 
 bool is_single_happening(const condition_node *node) {
-    return node->kind == CONDITION_ANNOUNCED || node->kind == CONDITION_RAN ||
-           node->kind == CONDITION_DID || node->kind == CONDITION_PLAYED;
+    return node->kind >= CONDITION_ANNOUNCED && node->kind <= CONDITION_PLAYED;
 }
 
 bool is_comparison(const condition_node *node) {
-    return node->kind == CONDITION_EQUAL || node->kind == CONDITION_UNEQUAL ||
-           node->kind == CONDITION_LESS || node->kind == CONDITION_AT_MOST ||
-           node->kind == CONDITION_GREATER || node->kind == CONDITION_AT_LEAST;
+    return node->kind >= CONDITION_EQUAL && node->kind <= CONDITION_AT_LEAST;
 }
 
 bool condition_reads(const condition_set *set, int condition, condition_kind kind) {

@@ -10,7 +10,7 @@ static const char *const joining_words[] = {
     "and", "or", "not", "before", "is", "then", "within", "after", "while",
 };
 
-static const struct {
+static const struct property_word {
     const char *word;
     entity_property property;
 } properties[] = {
@@ -248,13 +248,9 @@ static int parse_measure(atom *self) {
 }
 
 static bool accept_property(condition_parser *parser, entity_property *property) {
-    for (size_t i = 0; i < COUNT_OF(properties); i++) {
-        if (parser_accept(parser, properties[i].word)) {
-            *property = properties[i].property;
-            return true;
-        }
-    }
-    return false;
+    const struct property_word *found = FIND_ROW(row, properties, parser_accept(parser, row->word));
+    *property = found ? found->property : *property;
+    return found;
 }
 
 /* NAME [is] [not] STATE, which starts_entity_state has seen to be there. */

@@ -22,27 +22,21 @@ void conditions_free(condition_set *set) {
     *set = (condition_set){0};
 }
 
-static char *copy_if_any(const char *text) {
-    return text ? copy_text(text) : NULL;
-}
-
 condition_set conditions_copy(const condition_set *set) {
     condition_set copy = {0};
     for (size_t i = 0; i < set->nodes.count; i++) {
         condition_node node = set->nodes.items[i];
-        node.name = copy_if_any(node.name);
-        node.word = copy_if_any(node.word);
-        node.text = copy_if_any(node.text);
-        node.source = copy_if_any(node.source);
+        node.name = copy_text(node.name);
+        node.word = copy_text(node.word);
+        node.text = copy_text(node.text);
+        node.source = copy_text(node.source);
         LIST_ADD(copy.nodes, node);
     }
-    for (size_t i = 0; i < set->definitions.count; i++) {
-        condition_definition definition = set->definitions.items[i];
-        definition.name = copy_text(definition.name);
-        LIST_ADD(copy.definitions, definition);
+    FOR_EACH (each, set->definitions) {
+        LIST_ADD(copy.definitions, (condition_definition){copy_text(each->name), each->node});
     }
-    for (size_t i = 0; i < set->remembered.count; i++) {
-        LIST_ADD(copy.remembered, set->remembered.items[i]);
+    FOR_EACH (each, set->remembered) {
+        LIST_ADD(copy.remembered, *each);
     }
     return copy;
 }

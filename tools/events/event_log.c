@@ -200,6 +200,7 @@ static bool read_case(log_reader *reader, const char *keyword) {
 static bool read_header_line(log_parser *parser, const char *word, const log_variant *variant) {
     ets_nearest nearest = {.word = word};
     for (size_t i = 0; i < COUNT_OF(header_lines); i++) {
+        ets_nearest_offer(&nearest, header_lines[i].word);
         if (!same_name(word, header_lines[i].word)) {
             continue;
         }
@@ -211,9 +212,6 @@ static bool read_header_line(log_parser *parser, const char *word, const log_var
         }
         round->has_setup = round->title != NULL;
         return header_lines[i].read(parser, round->title ? &round->setup : &parser->log->setup);
-    }
-    for (size_t i = 0; i < COUNT_OF(header_lines); i++) {
-        ets_nearest_offer(&nearest, header_lines[i].word);
     }
     if (variant) {
         return variant->read_line(variant->user, parser, word, &nearest);

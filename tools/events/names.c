@@ -113,11 +113,6 @@ void explain_unknown_goal(const ets_vm *vm, const char *name, text_buffer *messa
     add_suggestion(message, &nearest);
 }
 
-static bool verb_fits(const ets_vm *vm, ets_verb verb, int entity) {
-    return ets_vm_play_fits(vm, &(ets_play){ETS_AXIS, verb, entity, 1, ETS_NONE}) ||
-           ets_vm_play_fits(vm, &(ets_play){ETS_ALLIES, verb, entity, 1, ETS_NONE});
-}
-
 /* For a name that is right, with a verb that is not. */
 static void add_verbs_that_fit(const ets_vm *vm, const char *name, text_buffer *message) {
     int listed = 0;
@@ -135,8 +130,7 @@ static void add_names_that_fit(const loaded_map *loaded, const ets_vm *vm, ets_v
                                text_buffer *message) {
     SCOPED playable_list found = find_playables(loaded, vm);
     int fitting = 0;
-    for (const playable *one = found.items; found.count > 0 && one < found.items + found.count;
-         one++) {
+    FOR_EACH (one, found) {
         if ((one->verbs[ETS_AXIS] | one->verbs[ETS_ALLIES]) & ETS_VERB_BIT(verb) &&
             fitting++ < MAX_NAMES_LISTED) {
             text_printf(message, "%s`%s`", fitting == 1 ? "; try " : ", ",

@@ -18,12 +18,9 @@ static int find_started(const survey *self, int number, const ets_entity *entity
     ets_handlers started = self->flow ? ets_flow_from_plays(self->flow, self->vm, number,
                                                             UINT32_MAX, ETS_SOONER_OR_LATER)
                                       : (ets_handlers){0};
-    for (int i = 0; i < started.count; i++) {
-        if (self->tree->handlers[started.items[i]].block != entity->block) {
-            return started.items[i];
-        }
-    }
-    return ETS_NONE;
+    const int *first = FIND_AMONG(each, started.items, started.count,
+                                  self->tree->handlers[*each].block != entity->block);
+    return first ? *first : ETS_NONE;
 }
 
 static bool is_escort(const survey *self, const ets_entity *entity) {

@@ -1,8 +1,7 @@
 /* Turns the library's reason for a refusal into a sentence, and finds the lines that would lift it.
  */
-#include "tools/events/playable.h"
-
 #include "tools/base/words.h"
+#include "tools/events/playable.h"
 
 enum { MAX_LINES_NAMED = 3 };
 
@@ -11,13 +10,11 @@ static bool would_show(const ets_statement *statement, const ets_entity *entity)
         !same_name(statement->arguments[0].text, entity->targetname)) {
         return false;
     }
-    if (entity->state == ETS_STATE_DEFAULT) {
-        return statement_is(statement, "alertentity") ||
-               (statement_is(statement, "setstate") && statement->argument_count > 1 &&
-                !entity->present && same_name(statement->arguments[1].text, "default"));
-    }
-    return statement_is(statement, "setstate") && statement->argument_count > 1 &&
-           same_name(statement->arguments[1].text, "default");
+    bool sets_default = statement_is(statement, "setstate") && statement->argument_count > 1 &&
+                        same_name(statement->arguments[1].text, "default");
+    return entity->state != ETS_STATE_DEFAULT
+               ? sets_default
+               : statement_is(statement, "alertentity") || (sets_default && !entity->present);
 }
 
 /* A `spawn` handler has had its turn, unless it is still on its way to the line. */
@@ -48,9 +45,8 @@ static void add_lines_that_show(const ets_script *script, const ets_vm *vm,
         }
     }
     if (found == 1) {
-        text_add(message, " runs (in `");
-        add_handler_name(message, script, tree->statements[first].handler);
-        text_add(message, "`)");
+        SCOPED char *name = handler_name_at(script, first);
+        text_printf(message, " runs (in `%s`)", name);
     } else if (found > 1) {
         text_add(message, found > MAX_LINES_NAMED ? " or another like them runs" : " runs");
     }

@@ -96,10 +96,9 @@ static char *find_entry(const char *folder, const char *name) {
     found = NULL;
     SCOPED_BY(string_list_free) string_list held = {0};
     list_held(folder, &held);
-    for (size_t i = 0; i < held.count; i++) {
-        if (same_name(path_basename(held.items[i]), name)) {
-            return copy_text(held.items[i]);
-        }
+    char **match = FIND(each, held, same_name(path_basename(*each), name));
+    if (match) {
+        return copy_text(*match);
     }
     DIR *listing = opendir(folder[0] ? folder : ".");
     if (!listing) {
@@ -117,11 +116,6 @@ static char *find_entry(const char *folder, const char *name) {
 char *folder_find(const char *folder, const char *name) {
     size_t length = strcspn(name, "/");
     SCOPED char *first = copy_bytes(name, length);
-    char *found = find_entry(folder, first);
-    if (found && name[length]) {
-        char *inner = folder_find(found, name + length + 1);
-        free(found);
-        return inner;
-    }
-    return found;
+    SCOPED char *found = find_entry(folder, first);
+    return found && name[length] ? folder_find(found, name + length + 1) : copy_text(found);
 }

@@ -11,13 +11,11 @@ bool is_pk3_path(const char *path) {
 }
 
 static void add_entry(pk3_file *pk3, const char *stored_name, uint64_t size, size_t index) {
-    char *name = copy_text(stored_name);
+    SCOPED char *name = copy_text(stored_name);
     use_forward_slashes(name);
-    if (!name[0] || has_suffix(name, "/") || strstr(name, "..")) {
-        free(name);
-        return;
+    if (*name && !has_suffix(name, "/") && !strstr(name, "..")) {
+        LIST_ADD(pk3->entries, (pk3_entry){copy_text(name), size, index});
     }
-    LIST_ADD(pk3->entries, (pk3_entry){name, size, index});
 }
 
 static int compare_names(const void *a, const void *b) {

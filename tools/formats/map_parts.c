@@ -62,19 +62,16 @@ static void fail_without_map(const pk3_file *pk3, diagnostic_list *errors) {
 char *pk3_choose_map(const pk3_file *pk3, const char *preferred, diagnostic_list *errors) {
     SCOPED_BY(string_list_free) string_list names = {0};
     pk3_list_maps(pk3, &names);
-    char *chosen = NULL;
-    SCOPED text_buffer choices = {0};
-    for (size_t i = 0; !chosen && i < names.count; i++) {
-        if (names.count == 1 || same_name(names.items[i], preferred)) {
-            chosen = copy_text(names.items[i]);
-        }
-        text_printf(&choices, "%s%s", i > 0 ? ", " : "", names.items[i]);
-    }
+    char **chosen = FIND(name, names, names.count == 1 || same_name(*name, preferred));
     if (names.count == 0) {
         fail_without_map(pk3, errors);
     } else if (!chosen) {
+        SCOPED text_buffer choices = {0};
+        FOR_EACH (name, names) {
+            text_printf(&choices, "%s%s", choices.length ? ", " : "", *name);
+        }
         fail_at(errors, pk3->path, 0, "it holds %zu maps; choose one with --map-name: %s",
                 names.count, choices.bytes);
     }
-    return chosen;
+    return chosen ? copy_text(*chosen) : NULL;
 }

@@ -74,15 +74,13 @@ static bool read_type(ets_parameter *parameter, char *type, diagnostic_list *cau
     if (strstr(type, "..")) {
         return read_range(parameter, type, cause);
     }
+    SCOPED text_buffer known = {0};
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         if (same_name(type, types[i].word)) {
             parameter->kind = types[i].kind;
             parameter->maximum = types[i].maximum;
             return true;
         }
-    }
-    SCOPED text_buffer known = {0};
-    for (size_t i = 0; i < COUNT_OF(types); i++) {
         text_printf(&known, "%s, ", types[i].word);
     }
     return fail(

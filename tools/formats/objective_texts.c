@@ -1,5 +1,4 @@
 #include "tools/formats/map_file.h"
-
 #include "tools/formats/tokens.h"
 
 #define MAX_OBJDATA_BYTES MEGABYTES(1)

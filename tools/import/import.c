@@ -19,24 +19,13 @@ static disagreement judge(const matcher *marks, int32_t until) {
 
 static void configure(imported_round *self, assumptions assumed) {
     setup_free(&self->assumed_setup);
-    char number[32];
     if (assumed.fps) {
-        snprintf(number, sizeof number, "%d", assumed.fps);
-        setup_add_cvar(&self->assumed_setup, "sv_fps", number);
+        setup_add_number(&self->assumed_setup, "sv_fps", assumed.fps);
     }
     if (assumed.limit_cvar) {
-        snprintf(number, sizeof number, "%.8g", (double)assumed.limit);
-        setup_add_cvar(&self->assumed_setup, assumed.limit_cvar, number);
+        setup_add_number(&self->assumed_setup, assumed.limit_cvar, assumed.limit);
     }
-    self->cvars.count = 0;
-    for (size_t i = 0; i < self->given->cvar_count; i++) {
-        LIST_ADD(self->cvars, self->given->cvars[i]);
-    }
-    for (size_t i = 0; i < self->assumed_setup.cvars.count; i++) {
-        LIST_ADD(self->cvars, self->assumed_setup.cvars.items[i]);
-    }
-    self->variant.config.cvars = self->cvars.items;
-    self->variant.config.cvar_count = self->cvars.count;
+    self->variant = with_cvars(&self->variant, &self->assumed_setup, &self->cvars);
     self->assumed = assumed;
 }
 

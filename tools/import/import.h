@@ -32,7 +32,7 @@ typedef struct {
     const ets_vm_config *given;
     loaded_map variant;        /* the loaded map, with the assumptions */
     round_setup assumed_setup; /* the assumptions as variables */
-    LIST(ets_pair) cvars;
+    cvar_pairs cvars;
     diagnostic_list *errors;
 } imported_round;
 

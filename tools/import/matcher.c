@@ -138,14 +138,6 @@ static void make(matcher *self, made_mark made) {
     }
 }
 
-static const char *value_of(const ets_map_entity *entity, const char *key) {
-    const char *value = NULL;
-    for (size_t i = 0; i < entity->pair_count; i++) {
-        value = same_name(entity->pairs[i].key, key) ? entity->pairs[i].value : value;
-    }
-    return value;
-}
-
 /* A log calls an objective by the `track` of a trigger around it, and an object by its `message`.
  * ET 2.60's gives no name at all. */
 static void make_at(matcher *self, const ets_vm *vm, int index, made_mark made) {
@@ -158,10 +150,10 @@ static void make_at(matcher *self, const ets_vm *vm, int index, made_mark made) 
     }
     const ets_map *map = self->config->map;
     for (size_t i = 0; map && made.kind <= MARK_BLAST && i < map->entity_count; i++) {
-        const char *track = value_of(&map->entities[i], "track");
+        const char *track = key_of(&map->entities[i], "track");
         if (track &&
             (map->entities[i].line == entity.map_line ||
-             same_name(value_of(&map->entities[i], "target"), entity.targetname)) &&
+             same_name(key_of(&map->entities[i], "target"), entity.targetname)) &&
             tick_off(self, &made, track)) {
             return;
         }

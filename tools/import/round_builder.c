@@ -57,35 +57,13 @@ static void tick(round_builder *builder, int32_t *clock, int32_t *grid, int64_t 
     }
 }
 
-static void keep_marks(logged_round *round, bool (*is_kept)(const log_mark *mark)) {
-    size_t kept = 0;
-    FOR_EACH (each, round->marks) {
-        if (is_kept(each)) {
-            round->marks.items[kept++] = *each;
-        }
-    }
-    round->marks.count = kept;
-}
-
-static bool is_no_action(const log_mark *mark) {
-    return mark->kind != MARK_ACTION;
-}
-
-static bool is_debug_mark(const log_mark *mark) {
-    return mark->kind <= MARK_ACTION;
-}
-
-static bool is_ordinary_mark(const log_mark *mark) {
-    return !is_debug_mark(mark);
-}
-
 static log_mark *add_mark(round_builder *builder, mark_kind kind, ets_team team, const char *name,
                           const char *text, int number) {
     logged_round *round = &builder->round;
     if (round->marks.count == MAX_MARKS && round->has_actions) {
         round->has_actions = false;
         builder->half_told = NO_MARK;
-        keep_marks(round, is_no_action);
+        LIST_KEEP(mark, round->marks, mark->kind != MARK_ACTION);
     }
     if (round->marks.count == MAX_MARKS || round->strings.bytes > MAX_STRING_BYTES) {
         cut(builder, number);
@@ -340,7 +318,7 @@ static void keep_debug_marks(round_builder *builder) {
     FOR_EACH (each, round->marks) {
         exit_line = each->kind == MARK_EXIT ? each->line : exit_line;
     }
-    keep_marks(round, is_debug_mark);
+    LIST_KEEP(mark, round->marks, mark->kind <= MARK_ACTION);
     if (summary->ending == ENDING_NONE) {
         summary->length_ms = builder->script_ms;
     } else if (summary->ending <= ENDING_TIMELIMIT || builder->stamp == STAMP_NONE ||
@@ -370,5 +348,5 @@ void builder_finish(round_builder *builder) {
     round->is_coarse = builder->stamp > STAMP_MS;
     round->time_grid = round->is_coarse ? 0 : builder->stamp_grid;
     round->summary.length_ms = round->summary.ending ? round->summary.length_ms : builder->stamp_ms;
-    keep_marks(round, is_ordinary_mark);
+    LIST_KEEP(mark, round->marks, mark->kind > MARK_ACTION);
 }

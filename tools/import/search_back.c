@@ -170,14 +170,10 @@ bool explain_by_earlier_move(search *self, const step_list *moves) {
 
 /* A blast that the log shows in other words did happen. */
 static bool log_has_news_at(const matcher *marks, int32_t ms) {
-    for (size_t i = 0; i < marks->round->marks.count; i++) {
-        const log_mark *mark = &marks->round->marks.items[i];
-        if (abs(mark->ms - ms) <= marks->tolerance && mark->kind != MARK_ACTION &&
-            !marks->states[i].inside) {
-            return true;
-        }
-    }
-    return false;
+    const log_mark *first = marks->round->marks.items;
+    return FIND(mark, marks->round->marks,
+                abs(mark->ms - ms) <= marks->tolerance && mark->kind != MARK_ACTION &&
+                    !marks->states[mark - first].inside);
 }
 
 bool undo_blast(rebuilt_round *rebuilt, doubtful_blast blast) {

@@ -109,12 +109,12 @@ static size_t take_best(search *self, const idea_list *best) {
 }
 
 bool explain_by_move(search *self, const step_list *moves, bool may_disagree) {
-    idea_list best = {0};
+    SCOPED idea_list best = {0};
     find_best(self, &self->present, moves, may_disagree, &best);
     if (best.count > 0) {
         take_best(self, &best);
     }
-    free(best.items);
+
     return best.count > 0;
 }
 
@@ -139,7 +139,7 @@ static bool explain_after(search *self, const round_step *prelude) {
     rebuilt_round *rebuilt = self->rebuilt;
     import_point between = {0};
     SCOPED step_list sequels = {0};
-    idea_list best = {0};
+    SCOPED idea_list best = {0};
     log_step steps[MAX_REPEATS];
     size_t count = 0;
     bool goes_on = step_for_move(rebuilt, prelude, steps) && leaves_no_trace(self, prelude);
@@ -163,7 +163,7 @@ static bool explain_after(search *self, const round_step *prelude) {
         take_best(self, &best);
     }
     checkpoint_free(&between.round);
-    free(best.items);
+
     return best.count > 0;
 }
 

@@ -64,7 +64,7 @@ static char *find_nearest(nearby_maps *nearby, const round_setup *setup, const c
             best = path;
         }
     }
-    return best ? copy_text(best) : NULL;
+    return copy_text(best);
 }
 
 static bool find_on_server(found_map *found, const round_setup *setup, const char *name) {

@@ -271,6 +271,20 @@ static void configure(loaded_map *self) {
     config->zero_draws = setup->zero_draws;
 }
 
+loaded_map with_cvars(const loaded_map *loaded, const round_setup *more, cvar_pairs *all) {
+    all->count = 0;
+    FOR_EACH (each, loaded->cvars) {
+        LIST_ADD(*all, *each);
+    }
+    FOR_EACH (each, more->cvars) {
+        LIST_ADD(*all, *each);
+    }
+    loaded_map variant = *loaded;
+    variant.config.cvars = all->items;
+    variant.config.cvar_count = all->count;
+    return variant;
+}
+
 bool names_server(const char *path) {
     return path && is_folder(path) && !is_pk3_path(path);
 }

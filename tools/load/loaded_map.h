@@ -7,7 +7,7 @@
 #include "tools/server/game_server.h"
 
 typedef struct {
-    /* For another seed or other cvars, change this in a copy of the whole, which is not closed. */
+    /* For another seed, change this in a copy of the whole, which is not freed. */
     ets_vm_config config;
     ets_script *script;
     const ets_tree *tree;
@@ -36,6 +36,10 @@ bool load_map(loaded_map *loaded, const round_setup *setup, surroundings around,
               diagnostic_list *errors);
 /* It may be zeroed, or closed already. */
 void loaded_map_free(loaded_map *loaded);
+/* A copy, which is not freed, in which `more` cvars outrank its own. `all` gets the whole list, and
+ * must outlive it like `more`. */
+loaded_map with_cvars(const loaded_map *loaded, const round_setup *more, cvar_pairs *all);
+
 /* Whether a path that is given for a script is that of a server's folder. */
 bool names_server(const char *path);
 

@@ -24,13 +24,17 @@ void setup_free(round_setup *setup) {
 }
 
 void setup_replace(char **field, const char *text) {
-    char *copy = text ? copy_text(text) : NULL;
+    char *copy = copy_text(text);
     free(*field);
     *field = copy;
 }
 
 void setup_add_cvar(round_setup *setup, const char *name, const char *value) {
     LIST_ADD(setup->cvars, (ets_pair){copy_text(name), copy_text(value)});
+}
+
+void setup_add_number(round_setup *setup, const char *name, double value) {
+    LIST_ADD(setup->cvars, (ets_pair){copy_text(name), format_text("%.8g", value)});
 }
 
 void setup_add_hint(round_setup *setup, ets_class_hint hint) {

@@ -24,6 +24,7 @@ void setup_free(round_setup *setup);
 /* Frees the text in `field` and puts a copy of `text` there. */
 void setup_replace(char **field, const char *text);
 void setup_add_cvar(round_setup *setup, const char *name, const char *value);
+void setup_add_number(round_setup *setup, const char *name, double value);
 void setup_add_hint(round_setup *setup, ets_class_hint hint);
 
 /* These fail on a word that is not a seed or `min`, or not a dialect. */

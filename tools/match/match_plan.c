@@ -1,6 +1,5 @@
-#include "tools/match/match.h"
-
 #include "tools/base/words.h"
+#include "tools/match/match.h"
 #include "tools/server/overrides.h"
 #include "tools/settings/round_settings.h"
 
@@ -57,23 +56,19 @@ static bool choose_campaign(match_plan *plan, const char *name, diagnostic_list 
         text_printf(&names, "%s%s", i > 0 ? ", " : "", list->shortname);
     }
     if (!plan->campaign) {
-        fail_at(errors, plan->campaign_path, 0, "choose one of its campaigns with --campaign: %s",
-                names.bytes);
+        return fail_at(errors, plan->campaign_path, 0,
+                       "choose one of its campaigns with --campaign: %s", names.bytes);
     }
-    return plan->campaign &&
-           (plan->rounds.count <= plan->campaign->maps.count ||
-            fail_at(errors, plan->campaign_path, plan->campaign->maps_at.line,
-                    "there are logs for %zu rounds, and the campaign has only %zu",
-                    plan->rounds.count, plan->campaign->maps.count));
+    return plan->rounds.count <= plan->campaign->maps.count ||
+           fail_at(errors, plan->campaign_path, plan->campaign->maps_at.line,
+                   "there are logs for %zu rounds, and the campaign has only %zu",
+                   plan->rounds.count, plan->campaign->maps.count);
 }
 
 static bool read_campaign(match_plan *plan, const char *name, diagnostic_list *errors) {
     const round_setup *options = plan->options;
-    for (size_t i = 0; !plan->campaign_path && i < options->configs.count; i++) {
-        if (has_suffix(options->configs.items[i], ".campaign")) {
-            plan->campaign_path = options->configs.items[i];
-        }
-    }
+    char **named = FIND(each, options->configs, has_suffix(*each, ".campaign"));
+    plan->campaign_path = named && !plan->campaign_path ? *named : plan->campaign_path;
     if (!plan->campaign_path) {
         return !name || fail(errors, "--campaign chooses from a .campaign file, and none is given");
     }
@@ -163,11 +158,8 @@ static size_t unpaired_round(const match_plan *plan) {
 static void note_misfits(match_plan *plan, size_t index) {
     const loaded_map *loaded = &plan->rounds.items[index].loaded;
     int gametype = plan->score.gametype;
-    if (map_forbids(loaded->config.map, gametype)) {
-        problem_add(
-            &plan->problems, ETS_WARNING, "setting-ignored", (source_place){loaded->map_file},
-            "the map's worldspawn does not allow the game type %s", gametype_name(gametype));
-    }
+    note_forbidden_gametype(loaded->config.map, gametype, (source_place){loaded->map_file},
+                            &plan->problems);
     const char *action = OVERRIDABLES[ETS_SETTING_TIMELIMIT].action;
     if (gametype == ETS_GAMETYPE_STOPWATCH && find_action(loaded->script, action) == ETS_NONE) {
         problem_add(&plan->problems, ETS_WARNING, "setting-ignored",

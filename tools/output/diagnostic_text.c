@@ -1,6 +1,4 @@
-
 #include "tools/output/forms.h"
-
 #include "tools/output/terminal.h"
 
 enum {
@@ -37,14 +35,13 @@ static void print_source(FILE *stream, const source_place *place, text_style sty
     size_t last = smaller(first + SHOWN_IN_ALL, place->source_length);
     size_t after = smaller(caret + place->width, last);
 
-    text_buffer line = {0};
+    SCOPED text_buffer line = {0};
     size_t indent = add_source(&line, "...", first > 0 ? 3 : 0);
     indent += add_source(&line, place->source + first, caret - first);
     size_t width = add_source(&line, place->source + caret, after - caret);
     add_source(&line, place->source + after, last - after);
     print(stream, "%5d | %s%s\n", place->line, line.bytes,
           last < place->source_length ? "..." : "");
-    free(line.bytes);
 
     if (place->column > 0) {
         SCOPED text_buffer underline = {0};

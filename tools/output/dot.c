@@ -1,6 +1,5 @@
-#include "tools/output/results.h"
-
 #include "tools/base/words.h"
+#include "tools/output/results.h"
 
 /* Graphviz reads HTML's entities even in a plain label. */
 static void add_escaped(text_buffer *dot, const char *text) {
@@ -16,10 +15,9 @@ static void add_escaped(text_buffer *dot, const char *text) {
 
 static void add_node(text_buffer *dot, const ets_script *script, int handler,
                      const graph_node *node) {
-    SCOPED text_buffer name = {0};
-    add_handler_name(&name, script, handler);
+    SCOPED char *name = handler_name(script, handler);
     text_printf(dot, "    h%d [label=\"", handler);
-    add_escaped(dot, name.bytes);
+    add_escaped(dot, name);
     text_printf(dot, "\\nline %d\"%s%s];\n", handler_line(script, handler),
                 node->decides ? ", style=\"rounded,filled\"" : "",
                 node->ends ? ", peripheries=2" : "");

@@ -14,11 +14,6 @@ static char *events_of(const rulebook *book, const finding *found) {
     return text_take(&log);
 }
 
-static const char *next_line(const char *line) {
-    size_t length = strcspn(line, "\n");
-    return line + length + (line[length] == '\n');
-}
-
 static bool differ_only_in_time(const char *a, const char *b) {
     a += strcspn(a, " \n");
     b += strcspn(b, " \n");
@@ -54,8 +49,7 @@ static json_t *finding_record(const rulebook *book, const finding *found) {
         found->line, "message", json_text(found->said.message), "cure", json_text(found->cure),
         "events", json_taken(events_of(book, found)), "ms", found->fault.ms);
     if (found->fault.rule != ETS_NONE) {
-        json_object_set_new(record, "rule_line",
-                            json_integer(book->rules.items[found->fault.rule].line));
+        json_put(record, "{si}", "rule_line", book->rules.items[found->fault.rule].line);
     }
     if (found->how_often) {
         json_put(record, "{si si}", "rounds", found->rounds, "example", found->example);
@@ -99,14 +93,11 @@ bool save_findings(const finding_list *findings, const rulebook *book, const cha
 /* ---- Coverage ------------------------------------------------------------------------------- */
 
 static json_t *unreached_record(const covered_script *script) {
-    json_t *list = json_array();
-    for (size_t i = 0; i < script->names.count; i++) {
-        if (!script->reached[i]) {
-            json_add(list, "{so si}", "handler", json_text(script->names.items[i]), "line",
-                     script->lines[i]);
-        }
-    }
-    return list;
+    return JSON_RANGE(i, script->names.count,
+                      script->reached[i]
+                          ? NULL
+                          : json_pack("{so si}", "handler", json_text(script->names.items[i]),
+                                      "line", script->lines[i]));
 }
 
 static void say_unreached(const covered_script *script, bool in_full) {
@@ -147,17 +138,10 @@ static json_t *say_section(const char *title, const char *text) {
     return lines;
 }
 
-static json_t *endings_record(const verdict *self) {
-    json_t *endings = json_array();
-    FOR_EACH (each, self->result->ways) {
-        const round_ending *ending = &each->ending;
-        int line = ending->statement == ETS_NONE
-                       ? 0
-                       : statement_line(self->loaded->script, ending->statement);
-        json_add(endings, "{ss ss si}", "winner", team_word(ending->winner), "reason",
-                 ending->by_clock ? "timelimit" : "script", "line", line);
-    }
-    return endings;
+static json_t *ending_record(const ets_script *script, const round_ending *ending) {
+    return json_pack("{ss ss si}", "winner", team_word(ending->winner), "reason",
+                     ending->by_clock ? "timelimit" : "script", "line",
+                     statement_line(script, ending->statement));
 }
 
 void send_verdict(const verdict *self, bool in_full) {
@@ -182,8 +166,9 @@ void send_verdict(const verdict *self, bool in_full) {
         say_section("Handlers that were never reached", json_array_size(unreached) ? "" : "None."));
     say_unreached(reached.items, in_full);
     json_auto_t *lines = say_section("What was searched", searched);
-    send_as("summary", "{so sO sO}", "endings", endings_record(self), "unreached", unreached,
-            "model", lines);
+    send_as("summary", "{so sO sO}", "endings",
+            JSON_EACH(way, result->ways, ending_record(self->loaded->script, &way->ending)),
+            "unreached", unreached, "model", lines);
     say_styled(kinds[kind_of_verdict(self)].style, "\n%s\n", headline);
     send_as("verdict", "{ss sI sI sb si sI so}", "verdict", kinds[kind_of_verdict(self)].word,
             "states", (json_int_t)result->states, "moves", (json_int_t)result->moves, "complete",

@@ -24,6 +24,26 @@ json_t *json_taken(char *text);
 #define json_add(list, ...) json_array_append_new(list, json_pack(__VA_ARGS__))
 #define json_put(object, ...) json_object_update_new(object, json_pack(__VA_ARGS__))
 
+/* A list of `value` for each index below `count`, or each item of a LIST. NULLs are left out. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `index` and `item` are declared here. */
+#define JSON_RANGE(index, count, value)                      \
+    __extension__({                                          \
+        json_t *index##_list = json_array();                 \
+        for (int index = 0; index < (int)(count); index++) { \
+            json_array_append_new(index##_list, value);      \
+        }                                                    \
+        index##_list;                                        \
+    })
+#define JSON_EACH(item, list, value)                   \
+    __extension__({                                    \
+        json_t *item##_list = json_array();            \
+        FOR_EACH (item, list) {                        \
+            json_array_append_new(item##_list, value); \
+        }                                              \
+        item##_list;                                   \
+    })
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 /* A record whose first key is `type`. It takes `keys` over. */
 json_t *record_of(const char *type, json_t *keys);
 

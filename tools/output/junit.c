@@ -1,7 +1,6 @@
 /* Writes JUnit XML. */
-#include "tools/output/forms.h"
-
 #include "tools/base/utf8.h"
+#include "tools/output/forms.h"
 
 /* XML forbids control characters even as references, so they are spelt out. */
 static void add_escaped(text_buffer *xml, const char *bytes, size_t length) {
@@ -42,11 +41,9 @@ void junit_add(junit_report *report, const char *file, int line, const char *tit
     text_printf(xml, ">\n      <%s", element);
     add_attribute(xml, "message", details);
     text_add(xml, ">");
-    while (*details) {
-        size_t length = strcspn(details, "\n");
-        add_escaped(xml, details, length);
+    for (; *details; details = next_line(details)) {
+        add_escaped(xml, details, strcspn(details, "\n"));
         text_add(xml, "\n");
-        details += length + (details[length] == '\n');
     }
     text_printf(xml, "</%s>\n    </testcase>\n", element);
 }

@@ -231,11 +231,8 @@ void lanes_note(lane_set *self, const ets_vm *vm, const ets_notice *notice) {
 /* ---- As JSON -------------------------------------------------------------------------------- */
 
 json_t *lanes_chain(const lane_set *self, int depth) {
-    json_t *chain = json_array();
-    for (int i = 0; i <= depth && i < DEEPEST_CHAIN; i++) {
-        json_array_append_new(chain, json_integer(self->running[i].statement));
-    }
-    return chain;
+    return JSON_RANGE(i, depth < DEEPEST_CHAIN ? depth + 1 : DEEPEST_CHAIN,
+                      json_integer(self->running[i].statement));
 }
 
 static json_t *mark_record(const lane_mark *mark) {
@@ -243,28 +240,18 @@ static json_t *mark_record(const lane_mark *mark) {
                      mark->cause);
 }
 
-static json_t *histories_record(const accum_history *histories) {
-    json_t *list = json_array();
-    for (int index = 0; index < ETS_ACCUM_COUNT; index++) {
-        const accum_history *history = &histories[index];
-        if (history->changes.count == 0) {
-            continue;
-        }
-        json_t *changes = json_array();
-        FOR_EACH (change, history->changes) {
-            json_add(changes, "[iii]", change->ms, change->value, change->statement);
-        }
-        json_add(list, "{si sb so}", "index", index, "thinned", history->thinned, "changes",
-                 changes);
-    }
-    return list;
+static json_t *history_record(const accum_history *history, int index) {
+    return json_pack("{si sb so}", "index", index, "thinned", history->thinned, "changes",
+                     JSON_EACH(change, history->changes,
+                               json_pack("[iii]", change->ms, change->value, change->statement)));
+}
+
+static json_t *histories_record(const accum_history *all) {
+    return JSON_RANGE(i, ETS_ACCUM_COUNT, all[i].changes.count ? history_record(&all[i], i) : NULL);
 }
 
 static json_t *lane_record(const lane_set *self, const lane *own, int32_t ms) {
-    json_t *marks = json_array();
-    FOR_EACH (each, own->marks) {
-        json_array_append_new(marks, mark_record(each));
-    }
+    json_t *marks = JSON_EACH(each, own->marks, mark_record(each));
     if (own->waiting_at != ETS_NONE) {
         lane_mark last = {MARK_ENDLESS_WAIT, own->waiting_at, own->waiting_since, ms, 1, ETS_NONE};
         json_array_append_new(marks, mark_record(&last));
@@ -276,11 +263,7 @@ static json_t *lane_record(const lane_set *self, const lane *own, int32_t ms) {
 }
 
 void lanes_add_to(const lane_set *self, int32_t ms, json_t *round) {
-    json_t *lanes = json_array();
-    FOR_EACH (each, self->lanes) {
-        json_array_append_new(lanes, lane_record(self, each, ms));
-    }
-    json_object_set_new(round, "lanes", lanes);
-    json_object_set_new(round, "globals", histories_record(self->globals));
-    json_object_set_new(round, "fullAt", json_integer(self->full_at));
+    json_put(round, "{so so si}", "lanes",
+             JSON_EACH(each, self->lanes, lane_record(self, each, ms)), "globals",
+             histories_record(self->globals), "fullAt", self->full_at);
 }

@@ -7,12 +7,8 @@ enum { LINKS_SHOWN = 8 };
 void send_loaded_map(const loaded_map *loaded) {
     send_as("subject", "{so so}", "script", json_text(loaded->script_file), "map",
             json_text(loaded->map_file));
-    if (loaded->map_file) {
-        say("%s, with the map %s%s\n", loaded->script_file, loaded->map_file,
-            loaded->map_found ? " (found beside it)" : "");
-    } else {
-        say("%s, without a map\n", loaded->script_file);
-    }
+    say("%s, %s%s%s\n", loaded->script_file, loaded->map_file ? "with the map " : "without a map",
+        loaded->map_file ? loaded->map_file : "", loaded->map_found ? " (found beside it)" : "");
     if (loaded->setup.actions) {
         say("The actions of %s are checked, but do nothing here.\n", loaded->setup.actions);
     }
@@ -47,16 +43,11 @@ void send_guesses(const ets_vm *vm) {
     }
 }
 
-static json_t *chain_record(const ets_script *script, const ets_vm *vm, const ets_fault *fault) {
-    json_t *chain = json_array();
-    for (int i = 0; i < fault->chain_length; i++) {
-        ets_chain_link link = fault->chain[i];
-        if (link.statement != ETS_NONE) {
-            json_add(chain, "{so si}", "entity", json_text(entity_label(vm, link.entity)), "line",
-                     statement_line(script, link.statement));
-        }
-    }
-    return chain;
+static json_t *link_record(const ets_script *script, const ets_vm *vm, ets_chain_link link) {
+    return link.statement == ETS_NONE
+               ? NULL
+               : json_pack("{so si}", "entity", json_text(entity_label(vm, link.entity)), "line",
+                           statement_line(script, link.statement));
 }
 
 static void say_chain(const ets_script *script, const ets_fault *fault) {
@@ -66,12 +57,10 @@ static void say_chain(const ets_script *script, const ets_fault *fault) {
         if (statement == ETS_NONE) {
             continue;
         }
-        SCOPED text_buffer text = {0};
-        add_handler_name(&text, script, ets_script_tree(script)->statements[statement].handler);
-        text_add(&text, ": ");
-        add_statement(&text, script, statement);
-        say("  %s line %d, in %s\n", i == 0 && statement == fault->statement ? "at  " : "from",
-            statement_line(script, statement), text.bytes);
+        SCOPED char *name = handler_name_at(script, statement);
+        SCOPED char *text = statement_text(script, statement);
+        say("  %s line %d, in %s: %s\n", i == 0 && statement == fault->statement ? "at  " : "from",
+            statement_line(script, statement), name, text);
     }
     if (fault->depth > shown) {
         say("  and %d more\n", fault->depth - shown);
@@ -98,8 +87,9 @@ void send_fault(const loaded_map *loaded, const ets_vm *vm) {
         send_load_errors(loaded, fault);
     } else if (wants_records()) {
         json_t *record = diagnostic_record(&located, 1);
-        json_put(record, "{si so}", "ms", ets_vm_clock(vm), "chain",
-                 chain_record(loaded->script, vm, fault));
+        json_put(
+            record, "{si so}", "ms", ets_vm_clock(vm), "chain",
+            JSON_RANGE(i, fault->chain_length, link_record(loaded->script, vm, fault->chain[i])));
         send_record(record);
     } else {
         send_diagnostics(&located, 1);

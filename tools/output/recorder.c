@@ -1,9 +1,8 @@
 /* Keeps the round's story, in the words that `run` prints, and which lines ran. lanes.c keeps the
  * rest. */
-#include "tools/output/report.h"
-
 #include "tools/base/words.h"
 #include "tools/output/lanes.h"
+#include "tools/output/report.h"
 #include "tools/story/story.h"
 
 /* Past the first limit, only what goes wrong and the winner are kept. */
@@ -33,10 +32,10 @@ static json_int_t integer_at(const json_t *record, const char *key) {
 
 /* Counts the text as one more of `earlier`, if it says the same. */
 static bool repeats(const recorder *self, json_t *earlier, int32_t ms) {
-    json_t *text = json_text(self->text.bytes);
+    json_auto_t *text = json_text(self->text.bytes);
     bool same = earlier && json_equal(json_object_get(earlier, "text"), text) &&
                 ms - integer_at(earlier, "end") <= MAX_PAUSE_IN_A_RUN_MS;
-    json_decref(text);
+
     if (same) {
         set_integer(earlier, "count", integer_at(earlier, "count") + 1);
         set_integer(earlier, "end", ms);
@@ -187,14 +186,6 @@ static json_t *fault_record(const loaded_map *loaded, const ets_fault *fault) {
                      in_script ? place.line : 0, "mapLine", fault->map_line, "chain", chain);
 }
 
-static json_t *counts_record(const int64_t *counts, int length) {
-    json_t *list = json_array();
-    for (int i = 0; i < length; i++) {
-        json_array_append_new(list, json_integer(counts[i]));
-    }
-    return list;
-}
-
 static json_t *round_record(recorder *self, const replay_result *result) {
     const ets_script *script = self->loaded->script;
     const ets_tree *tree = ets_script_tree(script);
@@ -211,8 +202,8 @@ static json_t *round_record(recorder *self, const replay_result *result) {
         round.timelimit_ms > ETS_MAX_TIME ? ETS_NONE : round.timelimit_ms, "result",
         json_text(self->text.bytes), "fault", fault_record(self->loaded, ets_vm_fault(result->vm)),
         "story", self->entries, "leftOut", self->left_out, "lineRuns",
-        counts_record(self->line_runs, tree->statement_count), "handlerRuns",
-        counts_record(self->handler_runs, tree->handler_count));
+        JSON_RANGE(i, tree->statement_count, json_integer(self->line_runs[i])), "handlerRuns",
+        JSON_RANGE(i, tree->handler_count, json_integer(self->handler_runs[i])));
     lanes_add_to(self->lanes, round.ms, record);
     return record;
 }

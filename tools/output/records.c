@@ -1,7 +1,6 @@
 /* Builds the JSON records of diagnostics, notices and results. */
-#include "tools/output/forms.h"
-
 #include "tools/base/words.h"
+#include "tools/output/forms.h"
 
 #include <math.h>
 
@@ -25,12 +24,12 @@ json_t *diagnostic_record(const diagnostic *message, size_t count) {
                  json_text(message->fix));
     }
     if (count > 1) {
-        json_t *repeats = json_array();
-        for (const diagnostic *each = message + 1; each < message + count; each++) {
-            json_add(repeats, "{si si so}", "line", each->place.line, "column", each->place.column,
-                     "message", json_text(each->message));
-        }
-        json_object_set_new(record, "repeats", repeats);
+        const diagnostic *more = message + 1;
+        json_put(
+            record, "{so}", "repeats",
+            JSON_RANGE(i, count - 1,
+                       json_pack("{si si so}", "line", more[i].place.line, "column",
+                                 more[i].place.column, "message", json_text(more[i].message))));
     }
     return record;
 }
@@ -122,14 +121,6 @@ static json_t *entity_accums(const ets_vm *vm) {
     return accums;
 }
 
-static json_t *global_accums(const ets_vm *vm) {
-    json_t *accums = json_array();
-    for (int index = 0; index < ETS_ACCUM_COUNT; index++) {
-        json_array_append_new(accums, json_integer(ets_vm_accum(vm, ETS_NONE, index)));
-    }
-    return accums;
-}
-
 static json_t *objectives(const ets_round *round) {
     json_t *list = json_array();
     for (int index = 0; index < ETS_OBJECTIVE_COUNT; index++) {
@@ -158,8 +149,9 @@ json_t *result_record(const ets_script *script, const replay_result *result) {
     return json_pack(
         "{ss si ss ss so so so so s{si si} so so sb}", "type", "result", "ms", round.ms, "reason",
         phase_word(round.phase), "winner", team_word(round.winner), "accums", entity_accums(vm),
-        "globalaccums", global_accums(vm), "objectives", objectives(&round), "timelimit",
-        minutes_record(round.timelimit), "respawn_ms", "axis", round.respawn_ms[ETS_AXIS], "allies",
-        round.respawn_ms[ETS_ALLIES], "winner_line", line_of(script, round.winner_statement),
-        "end_line", line_of(script, round.end_statement), "endless", result->endless != ENDLESS_NO);
+        "globalaccums", JSON_RANGE(i, ETS_ACCUM_COUNT, json_integer(ets_vm_accum(vm, ETS_NONE, i))),
+        "objectives", objectives(&round), "timelimit", minutes_record(round.timelimit),
+        "respawn_ms", "axis", round.respawn_ms[ETS_AXIS], "allies", round.respawn_ms[ETS_ALLIES],
+        "winner_line", line_of(script, round.winner_statement), "end_line",
+        line_of(script, round.end_statement), "endless", result->endless != ENDLESS_NO);
 }

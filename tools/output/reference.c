@@ -23,11 +23,10 @@ static void add_paragraph(page *out, const char *text) {
 
 static void add_listing(page *out, const char *text) {
     text_add(&out->text, out->markdown ? "```text\n" : "");
-    while (*text) {
+    for (; *text; text = next_line(text)) {
         size_t length = strcspn(text, "\n");
         text_printf(&out->text, "%s%.*s\n", out->markdown || !length ? "" : "    ", (int)length,
                     text);
-        text += length + (text[length] == '\n');
     }
     text_add(&out->text, out->markdown ? "```\n\n" : "\n");
 }
@@ -87,11 +86,6 @@ void describe_code(page *out, const ets_code_help *code) {
     add_verdict(out, code);
 }
 
-static void add_usage(page *out, const ets_action *action) {
-    SCOPED char *usage = usage_of_action(action);
-    add_listing(out, usage);
-}
-
 static void add_demands(page *out, const ets_action *action) {
     SCOPED text_buffer text = {0};
     for (int i = 0; i < ETS_MAX_PARAMETERS && action->parameters[i].name; i++) {
@@ -122,7 +116,8 @@ static void add_dialects(page *out, unsigned dialects) {
 
 void describe_action(page *out, const ets_action *action) {
     add_title(out, action->name, "action");
-    add_usage(out, action);
+    SCOPED char *usage = usage_of_action(action);
+    add_listing(out, usage);
     add_paragraph(out, action->help);
     add_paragraph(out, action->remarks);
     add_demands(out, action);

@@ -15,53 +15,26 @@ static int last_line_of(const ets_script *script, ets_span span) {
     return line_at(script, span.end > span.start ? span.end - 1 : span.start);
 }
 
-static json_t *blocks_record(const ets_script *script) {
-    const ets_tree *tree = ets_script_tree(script);
-    json_t *list = json_array();
-    for (const ets_block *block = tree->blocks; block < tree->blocks + tree->block_count; block++) {
-        json_add(list, "{so si si}", "name", json_text(block->name), "line",
-                 line_at(script, block->span.start), "lastLine", last_line_of(script, block->span));
-    }
-    return list;
+static json_t *block_record(const ets_script *script, const ets_block *block) {
+    return json_pack("{so si si}", "name", json_text(block->name), "line",
+                     line_at(script, block->span.start), "lastLine",
+                     last_line_of(script, block->span));
 }
 
-static json_t *handlers_record(const ets_script *script, const trigger_graph *graph) {
-    const ets_tree *tree = ets_script_tree(script);
-    json_t *list = json_array();
-    for (int i = 0; i < tree->handler_count; i++) {
-        const ets_handler *handler = &tree->handlers[i];
-        const graph_node *node = &graph->nodes[i];
-        SCOPED char *name = format_text("%s%s%s", handler->name, *handler->parameters ? " " : "",
-                                        handler->parameters);
-        const char *role = node->ends           ? "ends"
-                           : node->decides      ? "decides"
-                           : node->leads_to_end ? "leads"
-                                                : "";
-        json_add(list, "{so si si si ss}", "name", json_text(name), "block", handler->block, "line",
-                 handler_line(script, i), "lastLine", last_line_of(script, handler->span), "role",
-                 role);
-    }
-    return list;
+static json_t *handler_record(const ets_script *script, int index, const graph_node *node) {
+    const ets_handler *handler = &ets_script_tree(script)->handlers[index];
+    const char *role = node->ends           ? "ends"
+                       : node->decides      ? "decides"
+                       : node->leads_to_end ? "leads"
+                                            : "";
+    return json_pack("{so si si si ss}", "name", json_taken(handler_header(handler)), "block",
+                     handler->block, "line", handler_line(script, index), "lastLine",
+                     last_line_of(script, handler->span), "role", role);
 }
 
-static json_t *statements_record(const ets_script *script) {
-    const ets_tree *tree = ets_script_tree(script);
-    json_t *list = json_array();
-    for (int i = 0; i < tree->statement_count; i++) {
-        SCOPED text_buffer text = {0};
-        add_statement(&text, script, i);
-        json_add(list, "[iio]", tree->statements[i].handler, statement_line(script, i),
-                 json_text(text.bytes));
-    }
-    return list;
-}
-
-static json_t *links_record(const trigger_graph *graph) {
-    json_t *list = json_array();
-    FOR_EACH (link, graph->links) {
-        json_add(list, "[iisi]", link->from, link->to, link_word(link->kind), link->statement);
-    }
-    return list;
+static json_t *statement_record(const ets_script *script, int index) {
+    return json_pack("[iio]", ets_script_tree(script)->statements[index].handler,
+                     statement_line(script, index), json_taken(statement_text(script, index)));
 }
 
 static json_t *dot_record(const loaded_map *loaded, const trigger_graph *graph, bool ending_only) {
@@ -81,26 +54,33 @@ static void add_analysis(json_t *record, const loaded_map *loaded) {
     driver_open(&started_round, loaded, NULL, NULL);
     driver_start(&started_round);
     SCOPED_BY(graph_free) trigger_graph graph = graph_build(loaded, started_round.vm);
-    json_put(record, "{so so so so sb s{so so}}", "blocks", blocks_record(script), "handlers",
-             handlers_record(script, &graph), "statements", statements_record(script), "links",
-             links_record(&graph), "linksCutShort", graph.cut_short, "dot", "all",
+    const ets_tree *tree = loaded->tree;
+    json_t *blocks = JSON_RANGE(i, tree->block_count, block_record(script, &tree->blocks[i]));
+    json_t *handlers =
+        JSON_RANGE(i, tree->handler_count, handler_record(script, i, &graph.nodes[i]));
+    json_t *lines = JSON_RANGE(i, tree->statement_count, statement_record(script, i));
+    json_t *links = JSON_EACH(
+        link, graph.links,
+        json_pack("[iisi]", link->from, link->to, link_word(link->kind), link->statement));
+    json_put(record, "{so so so so sb s{so so}}", "blocks", blocks, "handlers", handlers,
+             "statements", lines, "links", links, "linksCutShort", graph.cut_short, "dot", "all",
              dot_record(loaded, &graph, false), "ending", dot_record(loaded, &graph, true));
 }
 
 static size_t find_or_add_script(report *self, const loaded_map *loaded) {
     const ets_tree *tree = loaded->tree;
-    json_t *source = json_pack(
+    json_auto_t *source = json_pack(
         "{so so so so}", "name", json_text(loaded->name), "file", file_record(loaded->script_file),
         "map", file_record(loaded->map_file), "text", json_bytes(tree->text, tree->length));
     size_t index = 0;
     json_t *known = NULL;
     json_array_foreach(self->scripts, index, known) {
         if (json_equal(json_object_get(known, "source"), source)) {
-            json_decref(source);
+
             return index;
         }
     }
-    json_t *record = json_pack("{so}", "source", source);
+    json_t *record = json_pack("{sO}", "source", source);
     add_analysis(record, loaded);
     json_array_append_new(self->scripts, record);
     return index;
@@ -121,8 +101,8 @@ void report_add_view(report *self, const loaded_map *loaded, const char *title, 
         self->views = json_array();
         self->scripts = json_array();
     }
-    json_object_set_new(view, "script", json_integer((json_int_t)find_or_add_script(self, loaded)));
-    json_object_set_new(view, "title", json_text(title));
+    json_put(view, "{si so}", "script", (int)find_or_add_script(self, loaded), "title",
+             json_text(title));
     json_array_append_new(self->views, view);
 }
 

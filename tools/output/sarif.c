@@ -1,6 +1,5 @@
-#include "tools/output/forms.h"
-
 #include "tools/base/utf8.h"
+#include "tools/output/forms.h"
 #include "tools/output/reference.h"
 
 #include <ctype.h>
@@ -78,11 +77,9 @@ static json_t *list_rules(void) {
 }
 
 json_t *sarif_log(json_t *results, json_t *failures) {
-    json_t *notifications = json_array();
-    for (size_t i = 0; i < json_array_size(failures); i++) {
-        json_add(notifications, "{ss s{sO}}", "level", "error", "message", "text",
-                 json_array_get(failures, i));
-    }
+    json_t *notifications = JSON_RANGE(
+        i, json_array_size(failures),
+        json_pack("{ss s{sO}}", "level", "error", "message", "text", json_array_get(failures, i)));
     json_t *program =
         json_pack("{ss ss so}", "name", "etscript", "version", ETS_VERSION, "rules", list_rules());
     return json_pack("{ss ss s[{s{so} ss s[{sb so}] sO}]}", "$schema",

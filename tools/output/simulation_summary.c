@@ -74,15 +74,17 @@ static int by_worth(const void *a, const void *b) {
     return order ? order : strcmp(first->name, second->name);
 }
 
-/* Copies of the jobs whose worth is clear, team by team and the best first. Free `all.items`. */
-static job_list weighty_jobs(const job_list *jobs) {
-    job_list found = {0};
+typedef LIST(job) job_copies;
+
+/* The jobs whose worth is clear, team by team and the best first. */
+static job_copies weighty_jobs(const job_list *jobs) {
+    job_copies found = {0};
     FOR_EACH (each, jobs->all) {
         if (job_matters(each)) {
-            LIST_ADD(found.all, *each);
+            LIST_ADD(found, *each);
         }
     }
-    LIST_SORT(found.all, by_worth);
+    LIST_SORT(found, by_worth);
     return found;
 }
 
@@ -150,15 +152,14 @@ static void print_endings(const ets_script *script, const batch *results) {
 }
 
 static void print_worth(const job_list *jobs) {
-    job_list weighty = weighty_jobs(jobs);
-    if (weighty.all.count > 0) {
+    SCOPED job_copies weighty = weighty_jobs(jobs);
+    if (weighty.count > 0) {
         say_styled(STYLE_BOLD, "\nWhat mattered in the bots' practice (a win is 100)\n");
     }
-    FOR_EACH (work, weighty.all) {
+    FOR_EACH (work, weighty) {
         say("  %6ld  %s%s\n", lround(work->worth), work->name,
             work->worth < 0 ? " (the bots avoid it)" : "");
     }
-    free(weighty.all.items);
 }
 
 void print_batch(const simulation *played, const batch *results) {
@@ -223,7 +224,7 @@ static json_t *endings_record(const ets_script *script, const batch *results) {
     FOR_EACH (way, results->endings) {
         SCOPED text_buffer text = {0};
         add_ending(&text, script, &way->end);
-        int line = way->end.statement == ETS_NONE ? 0 : statement_line(script, way->end.statement);
+        int line = statement_line(script, way->end.statement);
         json_add(list, "{ss ss si si si so}", "outcome", outcome_names[way->end.outcome].word,
                  "reason", phase_word(way->end.phase), "line", line, "rounds", way->rounds,
                  "example", way->example, "message", json_text(text.bytes));
@@ -232,15 +233,11 @@ static json_t *endings_record(const ets_script *script, const batch *results) {
 }
 
 static json_t *worth_record(const job_list *jobs) {
-    json_t *list = json_array();
-    job_list weighty = weighty_jobs(jobs);
-    FOR_EACH (work, weighty.all) {
-        json_add(list, "{ss so si sb}", "team", team_word(work->play.team), "play",
-                 json_text(work->name), "worth", (int)lround(work->worth), "avoided",
-                 work->worth < 0);
-    }
-    free(weighty.all.items);
-    return list;
+    SCOPED job_copies weighty = weighty_jobs(jobs);
+    return JSON_EACH(work, weighty,
+                     json_pack("{ss so si sb}", "team", team_word(work->play.team), "play",
+                               json_text(work->name), "worth", (int)lround(work->worth), "avoided",
+                               work->worth < 0));
 }
 
 json_t *batch_record(const simulation *played, const batch *results, const char *value) {

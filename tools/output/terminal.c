@@ -38,8 +38,10 @@ bool is_terminal(FILE *stream) {
 static void print_coloured(FILE *stream, text_style style, const text_buffer *text) {
     enum { RED = FOREGROUND_RED, GREEN = FOREGROUND_GREEN, BLUE = FOREGROUND_BLUE };
     static const WORD colours[] = {
-        [STYLE_RED] = RED,   [STYLE_GREEN] = GREEN,        [STYLE_YELLOW] = RED | GREEN,
-        [STYLE_BLUE] = BLUE, [STYLE_MAGENTA] = RED | BLUE, [STYLE_CYAN] = GREEN | BLUE,
+        [STYLE_RED] = RED,
+        [STYLE_GREEN] = GREEN,
+        [STYLE_YELLOW] = RED | GREEN,
+        [STYLE_CYAN] = GREEN | BLUE,
     };
     CONSOLE_SCREEN_BUFFER_INFO former = {0};
     GetConsoleScreenBufferInfo(handle_of(stream), &former);
@@ -83,9 +85,8 @@ bool is_terminal(FILE *stream) {
 
 static void print_coloured(FILE *stream, text_style style, const text_buffer *text) {
     static const char *const codes[] = {
-        [STYLE_BOLD] = "\033[1m",       [STYLE_DIM] = "\033[2m",       [STYLE_RED] = "\033[1;31m",
-        [STYLE_GREEN] = "\033[1;32m",   [STYLE_YELLOW] = "\033[1;33m", [STYLE_BLUE] = "\033[1;34m",
-        [STYLE_MAGENTA] = "\033[1;35m", [STYLE_CYAN] = "\033[1;36m",
+        [STYLE_BOLD] = "\033[1m",     [STYLE_DIM] = "\033[2m",       [STYLE_RED] = "\033[1;31m",
+        [STYLE_GREEN] = "\033[1;32m", [STYLE_YELLOW] = "\033[1;33m", [STYLE_CYAN] = "\033[1;36m",
     };
     print_raw(stream, codes[style], strlen(codes[style]));
     print_raw(stream, text->bytes, text->length);

@@ -20,8 +20,7 @@ typedef enum {
     STYLE_RED,
     STYLE_GREEN,
     STYLE_YELLOW,
-    STYLE_BLUE,
-    STYLE_MAGENTA,
+
     STYLE_CYAN,
 } text_style;
 

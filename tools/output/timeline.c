@@ -1,8 +1,7 @@
 /* Lays a replay's story out in lines: a time, a mark, and a sentence. The mark is `>` for a line of
  * the log and `!` for something that went wrong. */
-#include "tools/output/results.h"
-
 #include "tools/base/times.h"
+#include "tools/output/results.h"
 #include "tools/story/story.h"
 
 enum { INDENT = 2, DEEPEST_INDENT = 20 };
@@ -164,9 +163,7 @@ static void send_result(timeline *self, const log_case *events, const replay_res
         say("\n");
         send_guesses(result->vm);
     }
-    if (wants_records()) {
-        send_record(result_record(loaded->script, result));
-    }
+    send_record(result_record(loaded->script, result));
     story_tell_result(loaded->script, result, text_clear(&self->line));
     int headline = (int)strcspn(self->line.bytes, "\n");
     say_styled(STYLE_BOLD, "\n%.*s", headline, self->line.bytes);

@@ -3,6 +3,7 @@
  * Whether a handler is "on its way" to an ending is not reasoned out but tried: a copy of the round
  * lets that handler go on alone. A second copy, left wholly alone, shows whether the round would
  * come to that ending all the same. */
+#include "tools/base/times.h"
 #include "tools/base/words.h"
 #include "tools/rules/referee_parts.h"
 
@@ -120,15 +121,10 @@ void watch_endings(referee *self, const ets_notice *notice) {
     }
 }
 
-static int32_t after(const referee *self, int32_t ms) {
-    int32_t now = ets_vm_clock(self->vm);
-    return now < ETS_MAX_TIME - ms ? now + ms : ETS_MAX_TIME;
-}
-
 static bool is_made_up_for(const referee *self, const future *lost) {
     ets_vm *copy = lookahead_copy(self->ahead, self->vm, lost->draw);
     ets_vm_set_time_up(copy, ETS_NEVER);
-    int32_t until = after(self, lost->takes_ms + GRACE_MS);
+    int32_t until = later_by(ets_vm_clock(self->vm), lost->takes_ms + GRACE_MS);
     while (lost->end_statement != ETS_NONE || ets_vm_round(copy).winner != lost->winner) {
         int32_t next = ets_vm_next_activity(copy);
         if (next > until) {
@@ -187,7 +183,7 @@ void judge_endings(referee *self) {
     if (self->went_into_overtime) {
         self->went_into_overtime = false;
         ets_vm *copy = lookahead_copy(self->ahead, self->vm, 0);
-        ets_vm_advance(copy, after(self, GRACE_MS));
+        ets_vm_advance(copy, later_by(ets_vm_clock(self->vm), GRACE_MS));
         if (ets_vm_phase(copy) == ETS_RUNNING) {
             record_endless_round(self);
         }

@@ -219,14 +219,10 @@ void count_event(referee *self, int handler) {
 }
 
 bool referee_allows_event(const referee *self, int handler) {
-    for (size_t i = 0; i < book_of(self)->rules.count; i++) {
-        const rule *item = &book_of(self)->rules.items[i];
-        if (item->kind == ASSUME_EVENT && item->handler == handler &&
-            memory_of(self, i)->count > 0) {
-            return false;
-        }
-    }
-    return true;
+    const rulebook *book = book_of(self);
+    return !FIND(item, book->rules,
+                 item->kind == ASSUME_EVENT && item->handler == handler &&
+                     memory_of(self, item - book->rules.items)->count > 0);
 }
 
 bool referee_has_seen(const referee *self, size_t rule_index) {

@@ -118,9 +118,8 @@ void referee_start(referee *self) {
     judge_endings(self);
 }
 
-const violation *referee_violations(const referee *self, size_t *count) {
-    *count = self->violations.count;
-    return self->violations.items;
+const violation_list *referee_violations(const referee *self) {
+    return &self->violations;
 }
 
 bool referee_minds_the_clock(const referee *self) {

@@ -43,7 +43,8 @@ bool referee_allows_event(const referee *self, int handler);
 void referee_give_up(referee *self);
 
 /* Those since the start or the last restore, in order. The same fault is listed once. */
-const violation *referee_violations(const referee *self, size_t *count);
+typedef LIST(violation) violation_list;
+const violation_list *referee_violations(const referee *self);
 
 /* The one that is the same fault as this, or NULL. */
 const violation *referee_find(const referee *self, const violation *fault);

@@ -29,7 +29,7 @@ struct referee {
     bool blames_lines;
     driver round;
     const ets_vm *vm;
-    LIST(violation) violations;
+    violation_list violations;
 
     lookahead *ahead;
     LIST(suspicion) suspicions;

@@ -1,8 +1,7 @@
 /* Puts a violation into words. */
-#include "tools/rules/finding.h"
-
 #include "tools/base/times.h"
 #include "tools/base/words.h"
+#include "tools/rules/finding.h"
 #include "tools/rules/referee_parts.h"
 
 typedef struct {
@@ -17,15 +16,13 @@ typedef struct {
 } draft;
 
 static void add_handler_at(draft *self, int handler) {
-    text_add(&self->message, "`");
-    add_handler_name(&self->message, self->script, handler);
-    text_add(&self->message, "`");
+    SCOPED char *name = handler_name(self->script, handler);
+    text_printf(&self->message, "`%s`", name);
 }
 
 static void add_line(draft *self, int statement) {
-    text_add(&self->message, "`");
-    add_statement(&self->message, self->script, statement);
-    text_printf(&self->message, "` at line %d", statement_line(self->script, statement));
+    SCOPED char *text = statement_text(self->script, statement);
+    text_printf(&self->message, "`%s` at line %d", text, statement_line(self->script, statement));
 }
 
 static source_place place_at(const draft *self, ets_span span) {

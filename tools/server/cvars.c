@@ -50,8 +50,8 @@ bool mentions_secret(const char *text) {
 void cvar_record(cvar_history *history, const char *name, const char *value, source_place at,
                  cvar_manner manner) {
     if (!mentions_secret(name)) {
-        LIST_ADD(*history, (cvar_change){copy_text(name), copy_text(value),
-                                         at.file ? copy_text(at.file) : NULL, at.line, manner});
+        LIST_ADD(*history, (cvar_change){copy_text(name), copy_text(value), copy_text(at.file),
+                                         at.line, manner});
     }
 }
 

@@ -12,8 +12,14 @@ const char *overrides_in(ets_dialect dialect, const cvar_history *cvars) {
     return dialect == ETS_LEGACY ? override_folder(cvars) : "";
 }
 
-static void hash_text(const char *text, char digest[SHA1_DIGEST_STRING_LENGTH]) {
-    SHA1Data((const uint8_t *)text, strlen(text), digest);
+typedef struct {
+    char text[SHA1_DIGEST_STRING_LENGTH];
+} digest;
+
+static digest hash_of(const char *text) {
+    digest made;
+    SHA1Data((const uint8_t *)text, strlen(text), made.text);
+    return made;
 }
 
 /* A checkout that converts line ends is the usual cause of a wrong hash, and is hard to see. */
@@ -27,9 +33,7 @@ static bool matches_with_other_line_ends(const char *text, const char *hash) {
         }
         text_add_bytes(&converted, c, *c != '\r');
     }
-    char digest[SHA1_DIGEST_STRING_LENGTH];
-    hash_text(converted.bytes, digest);
-    return same_name(digest, hash);
+    return same_name(hash_of(converted.bytes).text, hash);
 }
 
 /* A script that is missing or empty passes, as in the game. */
@@ -47,24 +51,19 @@ static bool hash_passes(const league_statement *hash, const char *map, file_sour
     }
     SCOPED text_buffer script = {0};
 
-    bool passes = true;
-    if (read_found_file(&file, ETS_MAX_SCRIPT_BYTES, &script, NULL) && script.length > 0) {
-        char digest[SHA1_DIGEST_STRING_LENGTH];
-        hash_text(script.bytes, digest);
-        passes = same_name(digest, hash->value);
-        if (!passes) {
-            problem_add(problems, ETS_ERROR, "script-hash", hash->at,
-                        "mapscripthash does not match %s, whose hash is %s%s; the config fails to "
-                        "load on %s",
-                        file.label, digest,
-                        matches_with_other_line_ends(script.bytes, hash->value)
-                            ? " (only its line ends have changed)"
-                            : "",
-                        map);
-        }
+    if (!read_found_file(&file, ETS_MAX_SCRIPT_BYTES, &script, NULL) || script.length == 0 ||
+        same_name(hash_of(script.bytes).text, hash->value)) {
+        return true;
     }
-
-    return passes;
+    problem_add(
+        problems, ETS_ERROR, "script-hash", hash->at,
+        "mapscripthash does not match %s, whose hash is %s%s; the config fails to load on %s",
+        file.label, hash_of(script.bytes).text,
+        matches_with_other_line_ends(script.bytes, hash->value)
+            ? " (only its line ends have changed)"
+            : "",
+        map);
+    return false;
 }
 
 static void reset_cvars(const league_config *config, cvar_history *cvars) {

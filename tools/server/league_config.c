@@ -16,12 +16,8 @@ typedef struct {
 } parser;
 
 static int word_index(const config_token *token, const char *const *words, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (same_name(token->text, words[i])) {
-            return (int)i;
-        }
-    }
-    return ETS_NONE;
+    const char *const *found = FIND_AMONG(word, words, count, same_name(token->text, *word));
+    return found ? (int)(found - words) : ETS_NONE;
 }
 
 static const config_token *peek(const parser *in) {
@@ -219,9 +215,8 @@ bool league_config_parse(league_config *config, const char *name, const char *te
         return fail_at(errors, name, in.tokens->at.line,
                        "this is not a config: it has no `init` or `map` block");
     }
-    for (size_t i = 0; i < in.count; i++) {
-        config->for_etpro |= same_name(in.tokens[i].text, "b_mapscriptdirectory");
-    }
+    config->for_etpro =
+        FIND(each, config->tokens.list, same_name(each->text, "b_mapscriptdirectory"));
     if (in.count == 0 && !config->tokens.fault) {
         problem_add(&config->problems, ETS_WARNING, "config-syntax", (source_place){name, 1},
                     "this config is empty");

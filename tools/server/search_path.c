@@ -6,12 +6,8 @@
 static const char *const MODS[] = {"legacy", "etpro", "silent", "nitmod", "nq", "jaymod", "etpub"};
 
 static char *find_subfolder(const char *path, const char *name) {
-    char *found = folder_find(path, name);
-    if (found && !is_folder(found)) {
-        free(found);
-        return NULL;
-    }
-    return found;
+    SCOPED char *found = folder_find(path, name);
+    return found && is_folder(found) ? copy_text(found) : NULL;
 }
 
 static int last_name_first(const void *left, const void *right) {
@@ -110,7 +106,7 @@ bool is_in_script_folder(const char *file) {
     SCOPED char *ended = path_join(full, "x");
     SCOPED char *bare = path_dirname(ended);
     const char *name = path_basename(bare);
-    return same_name(name, "maps") || same_name(name, "mapscripts") || strstr(name, "mapscripts");
+    return is_one_of(name, "maps mapscripts") || strstr(name, "mapscripts");
 }
 
 char *server_path_around(const char *file) {

@@ -44,13 +44,7 @@ static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
     if (is_settled(self, setting, notice->ms) || ets_vm_phase(vm) != ETS_RUNNING) {
         return;
     }
-    size_t kept = 0;
-    for (size_t i = 0; i < self->statements[setting].count; i++) {
-        if (self->statements[setting].items[i] != notice->statement) {
-            self->statements[setting].items[kept++] = self->statements[setting].items[i];
-        }
-    }
-    self->statements[setting].count = kept;
+    LIST_KEEP(each, self->statements[setting], *each != notice->statement);
     LIST_ADD(self->statements[setting], notice->statement);
     bool is_overridden = notice->kind == ETS_NOTICE_SETTING && notice->text;
     self->override[setting] = is_overridden ? round_cvar_named(notice->text) : NULL;
@@ -93,9 +87,8 @@ static void add_line(setting_sources *sources, const observer *self, int stateme
     text_buffer text = {0};
     add_statement(&text, self->script, statement);
     if (named) {
-        text_add(&text, ", in ");
-        add_handler_name(&text, self->script,
-                         ets_script_tree(self->script)->statements[statement].handler);
+        SCOPED char *name = handler_name_at(self->script, statement);
+        text_printf(&text, ", in %s", name);
     }
     source_place at = {self->script_file, statement_line(self->script, statement)};
     LIST_ADD(*sources, (setting_source){text_take(&text), at});
@@ -155,16 +148,17 @@ static void note_losers(const observer *self, int setting, diagnostic_list *prob
     }
 }
 
-bool map_forbids(const ets_map *map, int gametype) {
+void note_forbidden_gametype(const ets_map *map, int gametype, source_place at,
+                             diagnostic_list *problems) {
     int flag = gametype == ETS_GAMETYPE_STOPWATCH           ? 2
                : gametype == ETS_GAMETYPE_LAST_MAN_STANDING ? 8
                                                             : 1;
-    int32_t flags = 0;
-    for (size_t i = 0; map && map->entity_count > 0 && i < map->entities[0].pair_count; i++) {
-        const ets_pair *pair = &map->entities[0].pairs[i];
-        flags = same_name(pair->key, "spawnflags") ? ets_integer_of(pair->value) : flags;
+    const char *flags = map && map->entity_count > 0 ? key_of(map->entities, "spawnflags") : NULL;
+    if (gametype_name(gametype) && flags && (ets_integer_of(flags) & flag)) {
+        problem_add(problems, ETS_WARNING, "setting-ignored", at,
+                    "the map's worldspawn does not allow the game type %s",
+                    gametype_name(gametype));
     }
-    return gametype_name(gametype) && (flags & flag);
 }
 
 static void note_gametype(const observer *self, const ets_map *map, diagnostic_list *problems) {
@@ -173,10 +167,8 @@ static void note_gametype(const observer *self, const ets_map *map, diagnostic_l
     if (change && !gametype_name(gametype)) {
         problem_add(problems, ETS_WARNING, "setting-ignored", cvar_place(change),
                     "g_gametype %s is not a game type; use 2 to 6", change->value);
-    } else if (change && map_forbids(map, gametype)) {
-        problem_add(problems, ETS_WARNING, "setting-ignored", cvar_place(change),
-                    "the map's worldspawn does not allow the game type %s",
-                    gametype_name(gametype));
+    } else if (change) {
+        note_forbidden_gametype(map, gametype, cvar_place(change), problems);
     }
 }
 

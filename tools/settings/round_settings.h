@@ -34,7 +34,8 @@ typedef struct {
 bool round_settings_find(round_settings *found, loaded_map *loaded, diagnostic_list *errors);
 void round_settings_free(round_settings *found);
 
-/* Whether worldspawn's flags rule a game type out. `map` may be NULL. */
-bool map_forbids(const ets_map *map, int gametype);
+/* Warns if worldspawn's flags rule a game type out. `map` may be NULL. */
+void note_forbidden_gametype(const ets_map *map, int gametype, source_place at,
+                             diagnostic_list *problems);
 
 #endif

@@ -9,8 +9,8 @@ enum { BIN_SLACK_MS = 1000 };
 typedef struct {
     const simulation *played;
     ending *rounds;
-    int *handler_rounds;      /* by thread, and then by handler */
-    fault_count_list *faults; /* by thread: one for each violation in each round */
+    int *handler_rounds;    /* by thread, and then by handler */
+    violation_list *faults; /* by round */
 } tally;
 
 static void play_round(void *user, int thread, int index) {
@@ -21,10 +21,8 @@ static void play_round(void *user, int thread, int index) {
     for (int i = 0; i < game->handler_count; i++) {
         counts[i] += game->started[i];
     }
-    size_t count = 0;
-    const violation *faults = referee_violations(game->judge, &count);
-    for (size_t i = 0; i < count; i++) {
-        LIST_ADD(kept->faults[thread], (fault_count){faults[i], 1, index + 1});
+    FOR_EACH (fault, *referee_violations(game->judge)) {
+        LIST_ADD(kept->faults[index], *fault);
     }
 }
 
@@ -43,41 +41,27 @@ static int by_frequency(const void *a, const void *b) {
 }
 
 static void count_ending(batch *self, const ending *round) {
-    FOR_EACH (known, self->endings) {
-        if (known->end.outcome == round->end.outcome && known->end.phase == round->end.phase &&
-            known->end.statement == round->end.statement) {
+    ending *known =
+        FIND(each, self->endings,
+             each->end.outcome == round->end.outcome && each->end.phase == round->end.phase &&
+                 each->end.statement == round->end.statement);
+    if (known) {
+        known->rounds++;
+    } else {
+        LIST_ADD(self->endings, *round);
+    }
+}
+
+static void count_faults(batch *self, violation_list *faults, int round) {
+    FOR_EACH (fault, *faults) {
+        fault_count *known = FIND(each, self->faults, same_fault(&each->fault, fault));
+        if (known) {
             known->rounds++;
-            return;
+        } else {
+            LIST_ADD(self->faults, (fault_count){*fault, 1, round});
         }
     }
-    LIST_ADD(self->endings, *round);
-}
-
-/* The count of the same fault, or NULL. */
-static fault_count *find_count(const fault_count_list *known, const violation *fault) {
-    return FIND(each, *known, same_fault(&each->fault, fault));
-}
-
-/* Each thread's list is in the order of its rounds, and they are merged in that order. */
-static void count_faults(batch *self, fault_count_list *by_thread, int thread_count) {
-    SCOPED size_t *taken = allocate((size_t)thread_count, sizeof *taken);
-    for (int round = 1; round <= self->rounds; round++) {
-        for (int thread = 0; thread < thread_count; thread++) {
-            const fault_count_list *list = &by_thread[thread];
-            while (taken[thread] < list->count && list->items[taken[thread]].example == round) {
-                const fault_count *next = &list->items[taken[thread]++];
-                fault_count *known = find_count(&self->faults, &next->fault);
-                if (known) {
-                    known->rounds++;
-                } else {
-                    LIST_ADD(self->faults, *next);
-                }
-            }
-        }
-    }
-    for (int thread = 0; thread < thread_count; thread++) {
-        free(by_thread[thread].items);
-    }
+    free(faults->items);
 }
 
 static int bin_of(int32_t ms, int32_t bin_ms) {
@@ -103,7 +87,7 @@ batch batch_play(const simulation *played, int rounds) {
     size_t counters = handlers * (size_t)played->thread_count;
     tally kept = {played, allocate((size_t)rounds, sizeof(ending)),
                   allocate(counters + 1, sizeof(int)),
-                  allocate((size_t)played->thread_count, sizeof(fault_count_list))};
+                  allocate((size_t)rounds, sizeof(violation_list))};
     batch self = {
         .rounds = simulation_spread(played, "round", 0, rounds, play_round, &kept),
         .handler_rounds = kept.handler_rounds,
@@ -114,12 +98,13 @@ batch batch_play(const simulation *played, int rounds) {
     for (int i = 0; i < self.rounds; i++) {
         self.outcomes[kept.rounds[i].end.outcome]++;
         count_ending(&self, &kept.rounds[i]);
+        count_faults(&self, &kept.faults[i], i + 1);
     }
     LIST_SORT(self.endings, by_frequency);
     if (self.endings.count > 0) {
         count_lengths(&self, kept.rounds);
     }
-    count_faults(&self, kept.faults, played->thread_count);
+
     free(kept.faults);
     free(kept.rounds);
     return self;

@@ -20,8 +20,6 @@ typedef struct {
     int example;
 } fault_count;
 
-typedef LIST(fault_count) fault_count_list;
-
 typedef struct {
     int rounds; /* fewer than were asked for after Ctrl-C; if 0, the rest means nothing */
     int outcomes[OUTCOME_COUNT];
@@ -30,7 +28,7 @@ typedef struct {
     int bin_count;
     int bins[MAX_BINS][OUTCOME_COUNT];
     LIST(ending) endings; /* the commonest first */
-    fault_count_list faults;
+    LIST(fault_count) faults;
     int *handler_rounds; /* by handler: the rounds that started it */
 } batch;
 

@@ -1,4 +1,3 @@
-
 #include "tools/simulate/bot_round.h"
 
 static void on_first_start(void *user, const ets_vm *vm, const ets_notice *notice) {

@@ -1,8 +1,7 @@
 /* Bots make hundreds of moves, of which a fault needs a few. Stretches of moves are left out, from
  * halves down to single ones, for as long as the referee still finds the fault. */
-#include "tools/simulate/batch.h"
-
 #include "tools/base/threads.h"
+#include "tools/simulate/batch.h"
 
 #include <inttypes.h>
 
@@ -98,19 +97,14 @@ static finding gather_evidence(const simulation *played, const fault_count *seen
     return gathered;
 }
 
-static bool is_known(const finding_list *findings, const loaded_map *loaded,
-                     const violation *fault) {
-    return FIND(known, *findings,
-                strcmp(known->loaded->script_file, loaded->script_file) == 0 &&
-                    same_fault(&known->fault, fault));
-}
-
 void gather_findings(finding_list *findings, const simulation *played, const batch *results,
                      const char *setting, const char *cvar, const char *value) {
     SCOPED char *header = cvar ? format_text("set %s %s\n", cvar, value) : copy_text("");
     SCOPED char *where = value ? format_text(" at %s %s", setting, value) : copy_text("");
     FOR_EACH (seen, results->faults) {
-        if (!is_known(findings, played->loaded, &seen->fault)) {
+        if (!FIND(known, *findings,
+                  same_fault(&known->fault, &seen->fault) &&
+                      strcmp(known->loaded->script_file, played->loaded->script_file) == 0)) {
             finding found = gather_evidence(played, seen, header);
             found.rounds = seen->rounds;
             found.example = seen->example;

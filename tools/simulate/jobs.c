@@ -53,15 +53,13 @@ static void add_events(job_list *jobs, const referee_input *shared, ets_team tea
 }
 
 static void find_answers(job_list *jobs) {
-    job *end = jobs->all.items + jobs->all.count;
-    for (job *answer = jobs->all.items; answer < end; answer++) {
-        job_kind undoes = answer->kind == JOB_DEFUSE ? JOB_DYNAMITE : JOB_STEAL;
-        for (job *attack = jobs->all.items;
-             (answer->kind == JOB_DEFUSE || answer->kind == JOB_RETURN) && attack < end; attack++) {
-            if (attack->kind == undoes && attack->play.entity == answer->play.entity &&
-                attack->play.team != answer->play.team) {
-                attack->answer = (int)(answer - jobs->all.items);
-            }
+    FOR_EACH (attack, jobs->all) {
+        job_kind undoes = attack->kind == JOB_DYNAMITE ? JOB_DEFUSE : JOB_RETURN;
+        const job *answer = FIND(each, jobs->all,
+                                 each->kind == undoes && each->play.entity == attack->play.entity &&
+                                     each->play.team != attack->play.team);
+        if (answer && (attack->kind == JOB_DYNAMITE || attack->kind == JOB_STEAL)) {
+            attack->answer = (int)(answer - jobs->all.items);
         }
     }
 }
@@ -79,9 +77,7 @@ job_list jobs_find(const referee_input *shared, const ets_vm *vm) {
         jobs.count[team] = (int)jobs.all.count - jobs.first[team];
     }
 
-    if (jobs.all.count > 0) {
-        find_answers(&jobs);
-    }
+    find_answers(&jobs);
     return jobs;
 }
 

@@ -1,7 +1,6 @@
 /* Judges a discarded handler by the lines that it had yet to run. */
-#include "tools/story/story.h"
-
 #include "tools/base/words.h"
+#include "tools/story/story.h"
 
 unsigned leads_of(const loaded_map *loaded, const ets_vm *vm, int statement) {
     const ets_flow *flow = flow_of(loaded, vm);
@@ -51,16 +50,15 @@ discard_weight weigh_discard(const loaded_map *loaded, const ets_vm *vm, const e
 void describe_discard(const ets_script *script, const ets_vm *vm, const ets_notice *notice,
                       int ending, text_buffer *text) {
     const ets_tree *tree = ets_script_tree(script);
-    text_add(text, "`");
-    add_handler_name(text, script, tree->statements[notice->statement].handler);
-    text_printf(text, "` is discarded %s line %d", notice->was_waiting ? "while it waits at" : "at",
+    SCOPED char *name = handler_name_at(script, notice->statement);
+    text_printf(text, "`%s` is discarded %s line %d", name,
+                notice->was_waiting ? "while it waits at" : "at",
                 statement_line(script, notice->statement));
     if (notice->cause == ETS_NONE) {
         text_printf(text, ", as `%s` is removed", entity_label(vm, notice->entity));
     } else {
-        text_add(text, ", by `");
-        add_handler_name(text, script, notice->cause);
-        text_printf(text, "` (line %d)", handler_line(script, notice->cause));
+        SCOPED char *cause = handler_name(script, notice->cause);
+        text_printf(text, ", by `%s` (line %d)", cause, handler_line(script, notice->cause));
     }
     if (ending != ETS_NONE) {
         text_printf(text, ", so it never reaches `%s` at line %d", tree->statements[ending].name,

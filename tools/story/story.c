@@ -167,13 +167,12 @@ static bool tell_time_up(story *self, const ets_vm *vm, text_buffer *text) {
         self->stopped_at = ets_vm_entity(vm, entity).waiting_at;
         self->lost_ending = ending_ahead(self, vm, entity, self->stopped_at).winner_statement;
         if (self->lost_ending != ETS_NONE) {
-            text_add(text, "Time is up while `");
-            add_handler_name(text, script,
-                             ets_script_tree(script)->statements[self->stopped_at].handler);
-            text_printf(text, "` waits at line %d, before it reaches `",
-                        statement_line(script, self->stopped_at));
-            add_statement(text, script, self->lost_ending);
-            text_printf(text, "` at line %d", statement_line(script, self->lost_ending));
+            SCOPED char *name = handler_name_at(script, self->stopped_at);
+            SCOPED char *ending = statement_text(script, self->lost_ending);
+            text_printf(text,
+                        "Time is up while `%s` waits at line %d, before it reaches `%s` at line %d",
+                        name, statement_line(script, self->stopped_at), ending,
+                        statement_line(script, self->lost_ending));
             return true;
         }
     }

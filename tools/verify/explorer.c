@@ -77,12 +77,10 @@ static void return_to_point(explorer *self) {
 /* Writes down what a move has broken or ended. Returns whether there is more to explore after it.
  */
 static bool goes_on_after(explorer *self, const move *step) {
-    size_t count = 0;
-    const violation *faults = referee_violations(self->game.judge, &count);
     bool goes_on = true;
-    for (size_t i = 0; i < count; i++) {
-        LIST_ADD(*self->seen, (walk_entry){SEEN_VIOLATION, *step, .fault = faults[i]});
-        goes_on = goes_on && !is_final(faults[i].kind);
+    FOR_EACH (fault, *referee_violations(self->game.judge)) {
+        LIST_ADD(*self->seen, (walk_entry){SEEN_VIOLATION, *step, .fault = *fault});
+        goes_on = goes_on && !is_final(fault->kind);
     }
     ets_phase phase = ets_vm_phase(self->game.vm);
     if (phase != ETS_RUNNING && phase != ETS_FAULTED) {
@@ -204,15 +202,6 @@ static bool let_time_pass(explorer *self, const walk *at, move *step) {
     return goes_on_after(self, step);
 }
 
-static bool is_on_trail(const explorer *self, uint64_t hash) {
-    for (size_t i = 0; i < self->trail.count; i++) {
-        if (self->trail.items[i] == hash) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Takes the walk to its next point. Fails at its end. */
 static bool walk_on(explorer *self, walk *at, size_t first_entry) {
     move step = {.ms = next_point(self, at), .kind = MOVE_TIME};
@@ -226,7 +215,7 @@ static bool walk_on(explorer *self, walk *at, size_t first_entry) {
         return false;
     }
     search_state there = look_at_state(&self->game);
-    bool circles = is_on_trail(self, there.hash);
+    bool circles = FIND(hash, self->trail, *hash == there.hash);
     if (circles && at->budget == full_budget(self)) {
         close_circle(self, at);
         LIST_ADD(*self->seen,
@@ -263,9 +252,8 @@ void explore(explorer *self, const search_node *from, const packed_round *round)
     size_t first_entry = self->seen->count;
     self->trail.count = 0;
     do {
-        size_t faults = 0;
-        referee_violations(self->game.judge, &faults);
-        self->is_at_point = faults == 0; /* only a restore makes the referee forget them */
+        /* Only a restore makes the referee forget its violations. */
+        self->is_at_point = referee_violations(self->game.judge)->count == 0;
         return_to_point(self);
         at.now = ets_vm_clock(self->game.vm);
         at.time_up = ets_vm_round(self->game.vm).timelimit_ms;

@@ -1,14 +1,13 @@
 #include "tools/verify/model.h"
 
+#include "tools/base/words.h"
+
 static bool takes_plays(const ets_vm *vm, int entity) {
-    for (ets_verb verb = 0; verb < ETS_VERB_COUNT; verb++) {
-        for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
-            if (ets_vm_play_fits(vm, &(ets_play){team, verb, entity, 1, ETS_NONE})) {
-                return true;
-            }
-        }
+    ets_verb verb = 0;
+    while (verb < ETS_VERB_COUNT && !verb_fits(vm, verb, entity)) {
+        verb++;
     }
-    return false;
+    return verb < ETS_VERB_COUNT;
 }
 
 void model_open(model *self, const referee_input *shared) {

@@ -2,6 +2,7 @@
  * unreached that are merely beside the point. This one makes all plays, from the start and from
  * along each way to end the round, and goes on from wherever it has met something new. */
 #include "tools/base/threads.h"
+#include "tools/base/times.h"
 #include "tools/verify/search.h"
 
 enum {
@@ -53,8 +54,7 @@ static bool has_reached_more(reach_search *self) {
 }
 
 static void pause_for(reach_search *self, int32_t ms) {
-    int32_t now = ets_vm_clock(self->game.vm);
-    driver_advance(self->game.round, now < ETS_MAX_TIME - ms ? now + ms : ETS_MAX_TIME);
+    driver_advance(self->game.round, later_by(ets_vm_clock(self->game.vm), ms));
 }
 
 static void try_move(reach_search *self, move step) {

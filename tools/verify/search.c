@@ -14,18 +14,17 @@ enum {
     MAX_TRIES_AT_A_WITNESS = 12,
 };
 
+#define ANY_EXPLORER(pass, condition) \
+    FIND_AMONG(one, (pass)->explorers, (pass)->limits->threads, condition)
+
 static doubt *doubt_about(const search_result *result, const violation *fault) {
     return FIND(each, result->doubts, same_fault(&each->fault, fault));
 }
 
 bool is_worth_a_witness(const search_result *result, const violation *fault) {
-    FOR_EACH (each, result->findings) {
-        if (same_fault(&each->fault, fault)) {
-            return false;
-        }
-    }
     const doubt *known = doubt_about(result, fault);
-    return !known || known->tries < MAX_TRIES_AT_A_WITNESS;
+    return !FIND(each, result->findings, same_fault(&each->fault, fault)) &&
+           (!known || known->tries < MAX_TRIES_AT_A_WITNESS);
 }
 
 static void allow_moves(search_pass *self, uint64_t moves) {
@@ -74,20 +73,8 @@ static void seek_dead_ends(const search_pass *self, dead_ends *found) {
 }
 
 static bool has_unreached_ending(const search_pass *self) {
-    const search_result *result = self->result;
-    bool has_ending = find_action(self->rules->shared->loaded->script, "wm_endround") != ETS_NONE;
-    FOR_EACH (each, result->ways) {
-        has_ending &= each->ending.statement == ETS_NONE;
-    }
-    return has_ending;
-}
-
-static bool has_been_seen(const search_pass *self, size_t rule_index) {
-    bool seen = false;
-    for (int worker = 0; worker < self->limits->threads; worker++) {
-        seen |= referee_has_seen(self->explorers[worker].game.judge, rule_index);
-    }
-    return seen;
+    return find_action(self->rules->shared->loaded->script, "wm_endround") != ETS_NONE &&
+           !FIND(each, self->result->ways, each->ending.statement != ETS_NONE);
 }
 
 /* The faults that lie in what cannot happen, which only a finished search can show. */
@@ -112,7 +99,8 @@ static void report_impossibilities(search_pass *self, const dead_ends *ends) {
         LIST_ADD(result->findings, finding_without_log(self->rules, &fault));
     }
     for (size_t i = 0; i < book->rules.count; i++) {
-        if (book->rules.items[i].kind == RULE_POSSIBLE && !has_been_seen(self, i)) {
+        if (book->rules.items[i].kind == RULE_POSSIBLE &&
+            !ANY_EXPLORER(self, referee_has_seen(one->game.judge, i))) {
             violation fault = violation_of(FAULT_BROKEN_RULE, 0);
             fault.rule = (int)i;
             LIST_ADD(result->findings, finding_without_log(self->rules, &fault));
@@ -125,22 +113,6 @@ static void report_impossibilities(search_pass *self, const dead_ends *ends) {
 static search_depth depth_of_pass(int index, const search_limits *limits) {
     return (search_depth){index < 2 ? index : index - 1, index >= 2,
                           index >= 2 && limits->every_frame};
-}
-
-static bool has_withheld_plays(const search_pass *self) {
-    bool withheld = false;
-    for (int worker = 0; worker < self->limits->threads; worker++) {
-        withheld |= self->explorers[worker].withheld;
-    }
-    return withheld;
-}
-
-static bool has_left_draws_out(const search_pass *self) {
-    bool left_out = false;
-    for (int worker = 0; worker < self->limits->threads; worker++) {
-        left_out |= self->explorers[worker].game.left_draws_out;
-    }
-    return left_out;
 }
 
 static void run_passes(search_pass *self) {
@@ -165,7 +137,7 @@ static void run_passes(search_pass *self) {
             break;
         }
         result->covered = depth;
-        result->is_unbounded = depth.late && !has_withheld_plays(self);
+        result->is_unbounded = depth.late && !ANY_EXPLORER(self, one->withheld);
         result->is_complete =
             result->is_unbounded || (asked ? depth.late && depth.bound == asked : index > 0);
         if (index > 0) {
@@ -175,7 +147,7 @@ static void run_passes(search_pass *self) {
             allow_moves(self, MOVES_FOR_HIGHER_BOUNDS);
         }
     }
-    if (result->is_complete && has_left_draws_out(self)) {
+    if (result->is_complete && ANY_EXPLORER(self, one->game.left_draws_out)) {
         result->is_complete = false;
         result->stop = SEARCH_LEFT_DRAWS_OUT;
     }

@@ -83,15 +83,11 @@ static void add_way(text_buffer *text, const verdict *self, const way_to_end *wa
 /* That the clock may cut into an ordinary ending, or meet it in the last frame, is no way of its
  * own. */
 static bool is_ordinary_ending_cut_by_clock(const search_result *result, const way_to_end *way) {
-    for (size_t i = 0; way->ending.by_clock && i < result->ways.count; i++) {
-        const way_to_end *other = &result->ways.items[i];
-        if (other->ending.winner == way->ending.winner && !other->is_in_passing &&
-            (way->is_in_passing ||
-             (!other->ending.by_clock && other->ending.statement == way->ending.statement))) {
-            return true;
-        }
-    }
-    return false;
+    return way->ending.by_clock &&
+           FIND(other, result->ways,
+                other->ending.winner == way->ending.winner && !other->is_in_passing &&
+                    (way->is_in_passing || (!other->ending.by_clock &&
+                                            other->ending.statement == way->ending.statement)));
 }
 
 char *verdict_winners(const verdict *self) {
@@ -199,9 +195,8 @@ static void add_plays(text_buffer *text, const verdict *self) {
     FOR_EACH (each, rules->shared->events) {
         int handler = each->handler;
         if (ets_slice_has_handler(shared->slice, handler) && !is_assumed(shared->book, handler)) {
-            text_add(text, listed++ ? ", `" : "These may be sent at any time: `");
-            add_handler_name(text, shared->loaded->script, handler);
-            text_add(text, "`");
+            SCOPED char *name = handler_name(shared->loaded->script, handler);
+            text_printf(text, "%s`%s`", listed++ ? ", " : "These may be sent at any time: ", name);
         }
     }
     text_add(text, listed ? ".\n" : "");

@@ -22,10 +22,9 @@ static int send_handler(const ets_script *script, int index, int address) {
     for (int i = handler->first_statement; i < handler->first_statement + handler->statement_count;
          i++) {
         char instruction[MAX_INSTRUCTION];
-        SCOPED text_buffer source = {0};
-        add_statement(&source, script, i);
+        SCOPED char *source = statement_text(script, i);
         address = ets_script_disassemble(script, i, instruction, sizeof instruction);
-        send_instruction(address++, instruction, statement_line(script, i), source.bytes);
+        send_instruction(address++, instruction, statement_line(script, i), source);
     }
     send_instruction(address, "end", ets_script_position(script, handler->span.end - 1).line, "}");
     return address + 1;

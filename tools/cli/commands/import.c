@@ -251,8 +251,7 @@ static exit_status import_with_script(import_job *job, const char *script) {
                         job->name, round->summary.first_line);
     }
     if (gametype_name(round->summary.gametype)) {
-        char digit[] = {(char)('0' + round->summary.gametype), '\0'};
-        setup_add_cvar(&round->setup, "g_gametype", digit);
+        setup_add_number(&round->setup, "g_gametype", round->summary.gametype);
     }
     if (names_server(script) && *round->summary.map) {
         setup_replace(&round->setup.map_name, round->summary.map);

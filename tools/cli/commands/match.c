@@ -44,11 +44,10 @@ static void on_problem(void *user, const ets_vm *vm, const replay_problem *probl
 
 /* Adds the variables that the server itself sets from round to round. */
 static void add_match_cvars(const match_job *job, round_setup *setup) {
-    char number[64];
-    snprintf(number, sizeof number, "%d", job->score.gametype);
-    setup_add_cvar(setup, "g_gametype", number);
+    setup_add_number(setup, "g_gametype", job->score.gametype);
     if (is_stopwatch(job)) {
-        snprintf(number, sizeof number, "%f", (double)job->score.time_to_beat);
+        /* The game writes it with six decimals. */
+        SCOPED char *number = format_text("%f", (double)job->score.time_to_beat);
         setup_add_cvar(setup, "g_nextTimeLimit", number);
         setup_add_cvar(setup, "g_currentRound", job->score.rounds % 2 ? "1" : "0");
     }
@@ -71,11 +70,8 @@ static void print_story(const match_job *job, const replay_result *result) {
         send_fault(loaded, result->vm);
     }
     json_t *record = result_record(loaded->script, result);
-    json_object_set_new(record, "round", json_integer(job->score.rounds + 1));
-    if (is_stopwatch(job)) {
-        json_object_set_new(record, "attackers",
-                            json_text(job->names[match_attacker(&job->score)]));
-    }
+    json_put(record, "{si so*}", "round", job->score.rounds + 1, "attackers",
+             is_stopwatch(job) ? json_text(job->names[match_attacker(&job->score)]) : NULL);
     send_record(record);
     if (is_stopwatch(job) && round.phase != ETS_FAULTED) {
         say("Attacking as %s: %s", team_title(ets_enemy_of(round.defender)),
@@ -124,13 +120,9 @@ static void count_round(match_job *job, const ets_round *round, ets_team first_b
 static exit_status play_round(match_job *job) {
     const loaded_map *loaded = &job->round->loaded;
     SCOPED_BY(setup_free) round_setup cvars = {0};
-    for (size_t i = 0; i < loaded->config.cvar_count; i++) {
-        setup_add_cvar(&cvars, loaded->config.cvars[i].key, loaded->config.cvars[i].value);
-    }
+    SCOPED cvar_pairs all = {0};
     add_match_cvars(job, &cvars);
-    loaded_map variant = *loaded;
-    variant.config.cvars = cvars.cvars.items;
-    variant.config.cvar_count = cvars.cvars.count;
+    loaded_map variant = with_cvars(loaded, &cvars, &all);
     print_heading(job);
     SCOPED_BY(driver_close) driver played = {0};
     if (!driver_open(&played, &variant, NULL, sink_errors())) {
@@ -151,11 +143,9 @@ static exit_status play_round(match_job *job) {
 
 static void print_record(const match_job *job, int winner) {
     const match_score *score = &job->score;
-    json_auto_t *teams = json_array();
-    for (int side = 0; side < 2; side++) {
-        json_add(teams, "{so si}", "name", json_text(job->names[side]), "points",
-                 score->points[side]);
-    }
+    json_auto_t *teams = JSON_RANGE(
+        side, 2,
+        json_pack("{so si}", "name", json_text(job->names[side]), "points", score->points[side]));
     const char *word = winner == MATCH_OPEN   ? NULL
                        : winner == MATCH_TIED ? "draw"
                        : is_stopwatch(job)    ? (winner ? "second" : "first")

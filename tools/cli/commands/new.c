@@ -65,39 +65,32 @@ static char *destination_of(const renaming *names, const shipped_file *file) {
     return path_join(names->folder, name);
 }
 
-static bool write_copy(const renaming *names, const shipped_file *file, const char *path,
+static bool write_copy(const renaming *names, const shipped_file *file, string_list *written,
                        diagnostic_list *errors) {
+    SCOPED char *path = destination_of(names, file);
     SCOPED char *folder = path_dirname(path);
     SCOPED char *text = renamed(names, file->bytes);
-    return folder_make(folder, errors) && file_write(path, text, strlen(text), errors);
+    return folder_make(folder, errors) && file_write(path, text, strlen(text), errors) &&
+           string_list_keep(written, copy_text(path));
 }
 
 static bool check_nothing_is_in_the_way(const renaming *names, diagnostic_list *errors) {
-    bool clear = true;
-    for (const shipped_file *file = shipped_files; clear && file->path; file++) {
-        if (belongs_to(file, names->from)) {
-            SCOPED char *path = destination_of(names, file);
-            if (is_file(path) || is_folder(path)) {
-                clear = fail_at(errors, path, 0,
-                                "this file already exists, so nothing was written; choose another "
-                                "name for the map");
-            }
+    for (const shipped_file *file = shipped_files; file->path; file++) {
+        SCOPED char *path = belongs_to(file, names->from) ? destination_of(names, file) : NULL;
+        if (path && (is_file(path) || is_folder(path))) {
+            return fail_at(errors, path, 0,
+                           "this file already exists, so nothing was written; choose another name "
+                           "for the map");
         }
     }
-    return clear;
+    return true;
 }
 
 static bool copy_template(const renaming *names, string_list *written, diagnostic_list *errors) {
     for (const shipped_file *file = shipped_files; file->path; file++) {
-        if (!belongs_to(file, names->from)) {
-            continue;
-        }
-        char *path = destination_of(names, file);
-        if (!write_copy(names, file, path, errors)) {
-            free(path);
+        if (belongs_to(file, names->from) && !write_copy(names, file, written, errors)) {
             return false;
         }
-        LIST_ADD(*written, path);
     }
     return true;
 }
@@ -124,19 +117,16 @@ static exit_status make_map(const char *template, const char *folder) {
     }
 
     SCOPED_BY(string_list_free) string_list written = {0};
-    exit_status status = STATUS_OK;
     if (check_nothing_is_in_the_way(&names, sink_errors()) &&
         copy_template(&names, &written, sink_errors())) {
         tell_next_steps(&names, &written);
-    } else {
-        status = STATUS_UNUSABLE;
-        /* Part of a map would be in the way of the next try. */
-        for (size_t i = 0; i < written.count; i++) {
-            remove(written.items[i]);
-        }
+        return STATUS_OK;
     }
-
-    return status;
+    /* Part of a map would be in the way of the next try. */
+    FOR_EACH (path, written) {
+        remove(*path);
+    }
+    return STATUS_UNUSABLE;
 }
 
 exit_status command_new(const invocation *call) {

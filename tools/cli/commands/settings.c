@@ -21,13 +21,9 @@ static const struct {
 enum { MAP_COLUMN = 0, FIRST_SETTING_COLUMN, SCRIPT_COLUMN = SETTING_COUNT + 1, COLUMN_COUNT };
 
 typedef struct {
-    char *cells[COLUMN_COUNT];
-} table_row;
-
-typedef struct {
     const round_setup *options;
     surroundings around;
-    LIST(table_row) rows;
+    string_list cells; /* of the table, row after row */
     diagnostic_list problems;
     string_pool config_files;
     bool has_marks;
@@ -86,16 +82,11 @@ static json_t *source_record(const setting_source *source) {
 }
 
 static json_t *sources_record(const round_setting *setting) {
-    json_t *overrides = json_array();
-    json_t *later = json_array();
-    for (size_t i = setting->sources.count; i > 1; i--) {
-        json_array_append_new(overrides, source_record(&setting->sources.items[i - 2]));
-    }
-    FOR_EACH (each, setting->later) {
-        json_array_append_new(later, source_record(each));
-    }
-    return json_pack("{so so so}", "set_by", source_record(deciding_source(setting)), "overrides",
-                     overrides, "later", later);
+    int count = (int)setting->sources.count;
+    return json_pack(
+        "{so so so}", "set_by", source_record(deciding_source(setting)), "overrides",
+        JSON_RANGE(i, count - 1, source_record(&setting->sources.items[count - 2 - i])), "later",
+        JSON_EACH(each, setting->later, source_record(each)));
 }
 
 static void print_record(const loaded_map *loaded, const round_setting *settings) {
@@ -178,17 +169,15 @@ static exit_status show_map(settings_job *job, loaded_map *loaded) {
 /* ---- A folder ------------------------------------------------------------------------------- */
 
 static void add_cells(settings_job *job, const loaded_map *loaded, const round_settings *found) {
-    table_row row = {
-        {[MAP_COLUMN] = copy_text(loaded->name), [SCRIPT_COLUMN] = copy_text(loaded->script_file)}};
+    LIST_ADD(job->cells, copy_text(loaded->name));
     for (int i = 0; i < SETTING_COUNT; i++) {
         const setting_source *source = deciding_source(&found->settings[i]);
         bool is_marked = found->loads && source && source->at.file != loaded->script_file;
         SCOPED char *value = found->loads ? value_text(i, found->settings[i].value, true) : NULL;
-        row.cells[FIRST_SETTING_COLUMN + i] =
-            format_text("%s%s", value ? value : "-", is_marked ? "*" : "");
+        LIST_ADD(job->cells, format_text("%s%s", value ? value : "-", is_marked ? "*" : ""));
         job->has_marks |= is_marked;
     }
-    LIST_ADD(job->rows, row);
+    LIST_ADD(job->cells, copy_text(loaded->script_file));
 }
 
 static void add_row(void *user, round_setup *setup, bool last_man_standing) {
@@ -274,15 +263,15 @@ static void print_table(const settings_job *job) {
     size_t widths[COLUMN_COUNT];
     for (int i = 0; i < COLUMN_COUNT; i++) {
         widths[i] = width_of(headings[i]);
-        for (size_t row = 0; row < job->rows.count; row++) {
-            size_t width = width_of(job->rows.items[row].cells[i]);
+        for (size_t cell = (size_t)i; cell < job->cells.count; cell += COLUMN_COUNT) {
+            size_t width = width_of(job->cells.items[cell]);
             widths[i] = width > widths[i] ? width : widths[i];
         }
     }
     print_config_files(job);
     print_row(headings, widths, STYLE_BOLD);
-    for (size_t row = 0; row < job->rows.count; row++) {
-        print_row((const char *const *)job->rows.items[row].cells, widths, STYLE_PLAIN);
+    for (size_t cell = 0; cell < job->cells.count; cell += COLUMN_COUNT) {
+        print_row((const char *const *)&job->cells.items[cell], widths, STYLE_PLAIN);
     }
     say("\nAxis and Allies are respawn times; Winner is who wins if nobody plays.\n"
         "%s%s",
@@ -298,10 +287,10 @@ static exit_status show_folder(settings_job *job, const char *folder) {
     add_rows(job, folder, &errors);
     diagnostics_add_all(sink_errors(), &errors);
     job->status = errors.count > 0 ? STATUS_UNUSABLE : job->status;
-    if (job->rows.count == 0 && job->status == STATUS_OK) {
+    if (job->cells.count == 0 && job->status == STATUS_OK) {
         return complain("%s: there is no map or script in this folder", folder);
     }
-    if (job->rows.count > 0) {
+    if (job->cells.count > 0) {
         print_table(job);
     }
     send_each(&job->problems);
@@ -320,12 +309,7 @@ exit_status command_settings(const invocation *call) {
     exit_status status = names_server(path) && !call->setup.map_name ? show_folder(&job, path)
                          : load_quietly(&loaded, call, path, NULL)   ? show_map(&job, &loaded)
                                                                      : STATUS_UNUSABLE;
-    for (size_t row = 0; row < job.rows.count; row++) {
-        for (int i = 0; i < COLUMN_COUNT; i++) {
-            free(job.rows.items[row].cells[i]);
-        }
-    }
-    free(job.rows.items);
+    string_list_free(&job.cells);
     pool_free(&job.config_files);
     diagnostics_free(&job.problems);
 

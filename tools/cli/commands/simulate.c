@@ -85,10 +85,7 @@ static void add_to_charts(simulate_job *task, const simulation *played, const ba
                           const char *value) {
     int handlers = played->games[0].handler_count;
     if (!task->charts) {
-        json_t *runs = json_array();
-        for (int i = 0; i < handlers; i++) {
-            json_array_append_new(runs, json_integer(0));
-        }
+        json_t *runs = JSON_RANGE(i, handlers, json_integer(0));
         task->charts =
             json_pack("{ss ss so s[] so}", "type", "simulation", "caveat", simulation_caveat,
                       "sweep", json_text(task->plan.swept), "batches", "handlerRuns", runs);
@@ -111,9 +108,8 @@ static void note_possible(simulate_job *task, const simulation *played) {
     }
     for (size_t i = 0; i < count; i++) {
         task->was_possible[i] |= task->book.rules.items[i].kind != RULE_POSSIBLE;
-        for (int thread = 0; thread < played->thread_count; thread++) {
-            task->was_possible[i] |= referee_has_seen(played->games[thread].judge, i);
-        }
+        task->was_possible[i] |= FIND_AMONG(game, played->games, played->thread_count,
+                                            referee_has_seen(game->judge, i)) != NULL;
     }
 }
 
