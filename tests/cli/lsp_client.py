@@ -44,7 +44,7 @@ class Refused(Exception):
 class EditorTest(CliTest):
     server = None
 
-    def start(self, *options, abilities=ABILITIES):
+    def start(self, *options, abilities=ABILITIES, root=None):
         self.server = subprocess.Popen(
             [ETSCRIPT, "lsp", *options],
             cwd=self.folder,
@@ -56,7 +56,7 @@ class EditorTest(CliTest):
         listener = threading.Thread(target=self.listen, args=(self.server.stdout, self.incoming))
         listener.start()
         self.addCleanup(self.stop, self.server, listener)
-        result = self.request("initialize", capabilities=abilities)
+        result = self.request("initialize", capabilities=abilities, rootUri=root)
         self.notify("initialized")
         return result["capabilities"]
 
