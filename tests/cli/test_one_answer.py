@@ -1,5 +1,5 @@
-"""Commands that ask the same question get the same answer: what starts what, which map a script has,
-and where a message goes."""
+"""Commands that ask the same question get the same answer: what starts what, which map a script
+has, and where a message goes."""
 
 import re
 
@@ -47,7 +47,8 @@ class WhatStartsWhat(VerifyTest):
         self.assert_pinned(told["message"], "wm_setwinner", ending)
 
     def test_verify_tries_what_a_button_reaches_through_a_relay(self):
-        script = block("game_manager", SPAWN) + block("alarm", handler("trigger rung", "alertentity nothing"))
+        rung = handler("trigger rung", "alertentity nothing")
+        script = block("game_manager", SPAWN) + block("alarm", rung)
         entities = (
             entity("func_button", model="*1", target="relay")
             + entity("target_relay", targetname="relay", target="alarm")
@@ -92,12 +93,12 @@ class WhichMap(EditorTest):
     LINE = SCRIPT.splitlines().index(" alertentity bell") + 1
 
     def in_the_editor(self):
-        return [(found["code"], found["range"]["start"]["line"] + 1) for found in self.diagnostics()]
+        return [(each["code"], each["range"]["start"]["line"] + 1) for each in self.diagnostics()]
 
     def assert_both_use_the_map(self, script):
         self.write(script, self.SCRIPT)
         checked = self.etscript("check", ".", "--json", status=1).records("diagnostic")
-        errors = [(found["code"], found["line"]) for found in checked if found["severity"] == "error"]
+        errors = [(each["code"], each["line"]) for each in checked if each["severity"] == "error"]
         self.assertEqual(errors, [("missing-entity", self.LINE)])
         self.open(self.SCRIPT, script)
         self.assertEqual(self.in_the_editor(), errors)
@@ -105,11 +106,12 @@ class WhichMap(EditorTest):
     def test_an_override_has_the_map_of_its_server(self):
         self.write("maps/yard.ent", WORLD)
         self.assert_both_use_the_map("mapscripts/yard.script")
-        subject = self.etscript("run", "mapscripts/yard.script", "--until", "1s", "--json").record("subject")
-        self.assertEqual(subject["map"].replace("\\", "/"), "maps/yard.ent")
+        ran = self.etscript("run", "mapscripts/yard.script", "--until", "1s", "--json")
+        self.assertEqual(ran.record("subject")["map"].replace("\\", "/"), "maps/yard.ent")
 
     def test_also_from_a_package_of_the_base_game(self):
-        self.write("etmain/yard.pk3", package({"maps/yard.ent": WORLD, "maps/yard.script": block("a")}))
+        files = {"maps/yard.ent": WORLD, "maps/yard.script": block("a")}
+        self.write("etmain/yard.pk3", package(files))
         self.assert_both_use_the_map("legacy/mapscripts/yard.script")
 
     def test_a_map_elsewhere_in_the_open_folder(self):

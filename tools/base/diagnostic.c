@@ -96,7 +96,7 @@ void diagnostics_add(diagnostic_list *list, const diagnostic *added) {
 }
 
 void diagnostics_add_all(diagnostic_list *list, const diagnostic_list *more) {
-    FOR_EACH(each, *more) {
+    FOR_EACH (each, *more) {
         diagnostics_add(list, each);
     }
 }
@@ -128,7 +128,7 @@ void diagnostics_give_code(diagnostic_list *list, const char *code) {
 }
 
 void diagnostics_soften(diagnostic_list *list) {
-    FOR_EACH(each, *list) {
+    FOR_EACH (each, *list) {
         each->severity = each->severity == ETS_NOTE ? ETS_NOTE : ETS_WARNING;
     }
 }

@@ -64,7 +64,7 @@ static size_t write_draws_until(const driver *self, size_t next, int32_t ms, tex
 bool driver_write_log(const driver *self, text_buffer *log) {
     bool is_whole = true;
     size_t draw = 0;
-    FOR_EACH(step, self->named_steps) {
+    FOR_EACH (step, self->named_steps) {
         draw = write_draws_until(self, draw, step->ms, log);
         if (step->name || (step->kind != STEP_PLAY && step->kind != STEP_EVENT)) {
             write_line(log, step);

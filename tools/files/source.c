@@ -42,7 +42,7 @@ const pk3_file *files_open_package(file_source *files, const char *path, diagnos
 }
 
 void files_open_all(file_source *files, diagnostic_list *errors) {
-    FOR_EACH(each, files->layers) {
+    FOR_EACH (each, files->layers) {
         package_of(each, &files->broken);
     }
     diagnostics_add_all(errors, &files->broken);
@@ -50,7 +50,7 @@ void files_open_all(file_source *files, diagnostic_list *errors) {
 
 void files_close(file_source *files) {
     if (files) {
-        FOR_EACH(each, files->layers) {
+        FOR_EACH (each, files->layers) {
             pk3_close(each->pk3);
         }
         free(files->layers.items);
