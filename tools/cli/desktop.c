@@ -38,13 +38,13 @@ static exit_status run_dropped_files(int argc, char **argv) {
     bool is_round = argc == 3 && log_count == 1;
     SCOPED char **words = allocate((size_t)argc + 2, sizeof *words);
     words[0] = argv[0];
-    words[1] = copy_text(is_round ? "run" : log_count == argc - 1 ? "test" : "check");
+    SCOPED char *command = copy_text(is_round ? "run" : log_count == argc - 1 ? "test" : "check");
+    words[1] = command;
     memcpy(words + 2, argv + 1, (size_t)(argc - 1) * sizeof *words);
     if (is_round && has_suffix(argv[1], ".events")) {
         words[2] = argv[2];
         words[3] = argv[1];
     }
-    SCOPED char *command = words[1];
     return run_command_line(argc + 1, words);
 }
 

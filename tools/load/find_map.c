@@ -69,12 +69,14 @@ static char *find_nearest(nearby_maps *nearby, const round_setup *setup, const c
 
 static bool find_on_server(found_map *found, const round_setup *setup, const char *name) {
     SCOPED char *server = server_path_around(setup->script);
-    found->files = server_open(server, setup->dialect);
-    found->name = copy_text(name);
-    if (!find_entities(found->files, name, setup->dialect, &found->file)) {
-        found_map_free(found);
+    file_source *files = server_open(server, setup->dialect);
+    if (!find_entities(files, name, setup->dialect, &found->file)) {
+        files_close(files);
+        return false;
     }
-    return found->files != NULL;
+    found->files = files;
+    found->name = copy_text(name);
+    return true;
 }
 
 char *choose_packed_map(const pk3_file *package, const round_setup *setup, const char *preferred,
