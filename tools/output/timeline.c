@@ -163,7 +163,9 @@ static void send_result(timeline *self, const log_case *events, const replay_res
         say("\n");
         send_guesses(result->vm);
     }
-    send_record(result_record(loaded->script, result));
+    if (wants_records()) {
+        send_record(result_record(loaded->script, result));
+    }
     story_tell_result(loaded->script, result, text_clear(&self->line));
     int headline = (int)strcspn(self->line.bytes, "\n");
     say_styled(STYLE_BOLD, "\n%.*s", headline, self->line.bytes);

@@ -62,8 +62,9 @@ class Page(CliTest):
         return self.browser.find_element(By.CSS_SELECTOR, selector)
 
     def texts(self, selector):
-        found = self.browser.find_elements(By.CSS_SELECTOR, selector)
-        return [element.get_property("textContent") for element in found]
+        """Read in one go, since the page may be drawn again at any time."""
+        script = "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)"
+        return self.browser.execute_script(script, selector)
 
     def press(self, label):
         path = f'//*[self::button or self::label][starts-with(., "{label}")]'
