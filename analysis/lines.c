@@ -87,6 +87,10 @@ ets_line_effects ets_effects_of_line(const ets_script *script, int statement) {
         .is_trigger = ets_is_trigger(at),
         .is_cosmetic = !(writes & ~(uint32_t)(ETS_NO_PART | ETS_LOOKS | ETS_OWN_TURN)) &&
                        !ets_affects_flow(at),
+        .only_speaks = writes == ETS_WORDS,
+        .starts_move = ets_starts_move(at),
+        .waits_a_time = opcode->waits == ETS_WAITS_FOR_MS || opcode->waits == ETS_WAITS_PAST_MS,
+        .adds = opcode->traits & ETS_ADDS,
         .tests = opcode->traits & ETS_TESTS,
         .writes = writes & ETS_CELL,
         .accum = has_accum ? at->operands[0].integer : ETS_NONE,

@@ -76,6 +76,7 @@ enum {
     ETS_FIRST_PLAY_MS = 600,     /* any earlier play is refused */
     ETS_WIPEOUT_DELAY_MS = 3000, /* from a team's last death to the end of Last Man Standing */
     ETS_FUSE_MS = 30000,         /* of dynamite */
+    ETS_COUNTDOWN_MS = 10000,    /* a pause ends in the first frame past this, after unpausing */
 };
 
 /* ---- The vocabulary ------------------------------------------------------------------------- */
@@ -322,7 +323,8 @@ typedef struct {
     int line; /* where the host read it; only handed back */
 } ets_map_entity;
 
-/* A compiled map's entities in spawn order, worldspawn first. */
+/* A compiled map's entities in spawn order, worldspawn first. How far a door or a button travels
+ * depends on the size of its brush, which the host gives as the keys `_mins` and `_maxs`. */
 typedef struct {
     const ets_map_entity *entities;
     size_t entity_count;
@@ -342,6 +344,10 @@ typedef enum {
     ETS_ROLE_OBJECTIVE,     /* trigger_objective_info */
     ETS_ROLE_SPAWN_POINT,   /* team_WOLF_objective */
     ETS_ROLE_SPAWN_PAD,     /* team_CTF_redspawn, team_CTF_bluespawn */
+    ETS_ROLE_DOOR,          /* func_door, func_door_rotating */
+    ETS_ROLE_BUTTON,        /* func_button */
+    ETS_ROLE_STATIC,        /* func_static */
+    ETS_ROLE_GUN,           /* the gun of a misc_mg42 */
     ETS_ROLE_COUNT,
 } ets_role;
 
@@ -384,11 +390,13 @@ typedef enum {
 } ets_setting;
 
 typedef enum {
-    ETS_HAPPENING_BLAST,        /* team's dynamite goes off at `entity` */
-    ETS_HAPPENING_DECAY,        /* unfinished work on `entity` falls down */
-    ETS_HAPPENING_GOES_HOME,    /* a dropped `entity` has lain too long */
-    ETS_HAPPENING_SUDDEN_DEATH, /* time is up, but team's dynamite keeps the round going */
-    ETS_HAPPENING_OVERTIME,     /* time is up, but no winner is set */
+    ETS_HAPPENING_BLAST,         /* team's dynamite goes off at `entity` */
+    ETS_HAPPENING_DECAY,         /* unfinished work on `entity` falls down */
+    ETS_HAPPENING_GOES_HOME,     /* a dropped `entity` has lain too long */
+    ETS_HAPPENING_SUDDEN_DEATH,  /* time is up, but team's dynamite keeps the round going */
+    ETS_HAPPENING_OVERTIME,      /* time is up, but no winner is set */
+    ETS_HAPPENING_PAUSE_EXPIRES, /* the game begins the countdown by itself */
+    ETS_HAPPENING_PAUSE_ENDS,    /* this is the last paused frame */
 } ets_happening;
 
 /* Something that happened in a round. It and its text live until the callback returns. */
@@ -410,8 +418,8 @@ typedef struct {
 typedef struct {
     int32_t ms;
     int entity, statement; /* `statement` is ETS_NONE for a draw by a map entity */
-    /* The draws 0 to outcomes - 1 give every result there is. For a spread of time, `outcomes` is
-     * 32768, from the shortest to the longest. */
+    /* The draws 0 to outcomes - 1 give every result there is. A map entity's draw with more than 32
+     * is for a spread of time, from the shortest to the longest. */
     uint32_t outcomes;
     bool only_zero_matters; /* a try of `wait random`: 0 ends the wait, and the rest are alike */
 } ets_draw;
@@ -494,6 +502,12 @@ int32_t ets_vm_next_activity(const ets_vm *vm);
  * ETS_NONE. Once the round is over nothing is delivered. */
 int ets_vm_send(ets_vm *vm, int entity, const ets_event *event, const char *parameters);
 
+/* The referee's commands, between frames. In a pause nobody plays, and the round's clock, timers,
+ * fuses and movers stand still; but scripts and their waits run on. Unpausing starts a countdown of
+ * ten seconds, which is still part of the pause. Each fails if it is not its turn. */
+bool ets_vm_pause(ets_vm *vm);
+bool ets_vm_unpause(ets_vm *vm);
+
 /* Changes which notices are wanted. Not for use inside a callback. */
 void ets_vm_listen(ets_vm *vm, uint32_t notices);
 void ets_vm_reseed(ets_vm *vm, uint64_t seed);
@@ -506,9 +520,11 @@ typedef enum {
     ETS_FAULTED, /* the game would have stopped, crashed or hung: see ets_vm_fault */
 } ets_phase;
 
+typedef enum { ETS_NOT_PAUSED, ETS_PAUSED, ETS_COUNTING_DOWN } ets_pause_phase;
+
 typedef struct {
     ets_phase phase;
-    int32_t ms;           /* the clock: the time of the last frame */
+    int32_t ms;           /* the server's clock: the time of the last frame */
     int32_t frame_ms;     /* the length of a frame */
     int gametype;         /* g_gametype */
     ets_team winner;      /* as it stands, or as it stood when the round ended; no team is a draw */
@@ -522,6 +538,8 @@ typedef struct {
     int objective_count;
     uint8_t objectives[2][ETS_OBJECTIVE_COUNT]; /* 0 open, 1 done, 2 failed; [0] is objective 1 */
     const char *autospawn[2];                   /* NULL until setautospawn names one */
+    ets_pause_phase pause;
+    int32_t paused_ms; /* so far; the clock that players see is behind the server's by this */
 } ets_round;
 
 ets_round ets_vm_round(const ets_vm *vm);
@@ -574,15 +592,18 @@ typedef struct {
     bool guessed; /* its role comes from its handlers, for want of a map */
     ets_entity_state state;
     bool present;   /* not invisible, hidden or about to be removed */
-    bool active;    /* a spawn pad, switch or timer that is on */
+    bool active;    /* a spawn pad, switch or timer that is on; a door or button that is not shut */
     ets_team owner; /* who defends, builds or holds it */
     int32_t health;
-    bool destroyed;         /* an explosive or a mover */
+    bool destroyed;         /* an explosive, a mover or a gun */
     int stage, stage_count; /* finished stages of a constructible */
     bool building;
     int charges;                   /* dynamite that is ticking at it */
     int carried, dropped, secured; /* copies of an object */
     int waiting_at;                /* the statement at which its handler waits, or ETS_NONE */
+    /* When its first charge goes off, and when a move that a pause would hold ends; or ETS_NEVER.
+     */
+    int32_t blast_ms, arrival_ms;
 } ets_entity;
 
 /* Entities are numbered in slot order, below this count. */
@@ -622,6 +643,7 @@ typedef enum {
     ETS_USE,
     ETS_MOUNT,
     ETS_UNMOUNT,
+    ETS_REPAIR,
     ETS_VERB_COUNT,
 } ets_verb;
 
@@ -638,6 +660,7 @@ typedef struct {
     int entity;
     int32_t amount; /* for ETS_DAMAGE */
     int goal;       /* for ETS_SECURE; ETS_NONE takes the first that will do */
+    bool disguised; /* for ETS_USE: by a covert ops in the enemy's uniform */
 } ets_play;
 
 typedef struct {
@@ -648,7 +671,8 @@ typedef struct {
 } ets_refusal;
 
 /* The first live entity that suits the verb and has `name` as its scriptname; failing that as its
- * targetname, target, model or classname. ETS_NONE if there is none. */
+ * targetname, target, model or classname. Doors, buttons, statics and guns are sought only if
+ * nothing else is found. ETS_NONE if there is none. */
 int ets_vm_find_playable(const ets_vm *vm, ets_verb verb, const char *name);
 int ets_vm_find_goal(const ets_vm *vm, const char *name);
 
@@ -667,7 +691,8 @@ bool ets_vm_play(ets_vm *vm, const ets_play *play, ets_refusal *refusal);
 
 /* Lists the plays that are possible now, and returns their number, which may exceed `capacity`.
  * Damage is listed once for each `pain` threshold below the entity's health, and `secure` once for
- * each goal. Where a class is guessed, only the likelier team is listed. */
+ * each goal, and `use` again in disguise if that may open a door. Where a class is guessed, only
+ * the likelier team is listed. */
 size_t ets_vm_plays(const ets_vm *vm, ets_play *plays, size_t capacity);
 
 /* The same for one entity, and only the verbs that have an ETS_VERB bit in `verbs`. */

@@ -14,10 +14,13 @@ extern "C" {
 /* What a line may do, by the table of actions. */
 typedef struct {
     bool sets_winner, ends_round, may_abort;
-    bool is_trigger;    /* `trigger`, or `trigger_if_equal` */
-    bool is_cosmetic;   /* it only waits, turns, or changes what is seen or heard */
-    bool tests, writes; /* an accum or a cvar */
-    int accum;          /* the index of that accum, or ETS_NONE */
+    bool is_trigger;  /* `trigger`, or `trigger_if_equal` */
+    bool is_cosmetic; /* it only waits, turns, or changes what is seen or heard */
+    bool only_speaks; /* to players or on the console */
+    bool starts_move;
+    bool waits_a_time;        /* and not for a move, a turn or a value */
+    bool tests, writes, adds; /* an accum or a cvar */
+    int accum;                /* the index of that accum, or ETS_NONE */
     bool is_global;
     uint32_t bits;         /* of it */
     ets_blocking blocking; /* by itself, and outside sudden death */

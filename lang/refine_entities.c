@@ -121,8 +121,8 @@ void ets_refine_faceangles(ets_line *line) {
     if (!take_option(line, "gototime", ETS_TURN_LASTS_THE_MOVE)) {
         line->taken++;
     }
-    if (!ets_take_keyword(line, "accel")) {
-        ets_take_keyword(line, "deccel");
+    if (!take_option(line, "accel", ETS_MOVE_EASES)) {
+        take_option(line, "deccel", ETS_MOVE_EASES);
     }
 }
 

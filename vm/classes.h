@@ -18,6 +18,7 @@ typedef struct {
     ets_team team;
     ets_verb verb;
     int goal;
+    bool disguised;
 } ets_attempt;
 
 /* A play is held against what never changes, then against the state of the round, and only then
@@ -26,6 +27,7 @@ typedef struct {
     const char *(*why_never)(const ets_attempt *attempt); /* may be NULL */
     ets_refusal (*why_not_now)(const ets_attempt *attempt);
     void (*make)(ets_vm *vm, ets_actor *actor, const ets_play *play);
+    bool is_sought_last; /* a name finds this class only if it finds no other that takes the verb */
 } ets_play_rule;
 
 /* Each function may be NULL. */
@@ -35,7 +37,9 @@ typedef struct {
     void (*finish_set_up)(ets_vm *vm, ets_actor *actor); /* for ETS_JOB_SET_UP */
     void (*think)(ets_vm *vm, ets_actor *actor);         /* for ETS_JOB_THINK */
     void (*use)(ets_vm *vm, ets_actor *actor, ets_use use);
-    const ets_play_rule *plays[ETS_VERB_COUNT]; /* NULL for a verb that it does not take */
+    void (*arrive)(ets_vm *vm, ets_actor *actor); /* a mover, at the end of its travel */
+    void (*hide)(ets_vm *vm, ets_actor *actor);   /* it leaves `default`, or is about to be freed */
+    const ets_play_rule *plays[ETS_VERB_COUNT];   /* NULL for a verb that it does not take */
     /* What those functions may start. Left NULL, they are taken to start all that they could. */
     const ets_reaction *reactions;
 } ets_life_cycle;
@@ -55,9 +59,8 @@ enum {
     ETS_NEEDS_TARGET_FOUND = 1 << 10, /* fatal, where others are merely removed */
     ETS_NEEDS_ACTIVATOR = 1 << 11,    /* crashes the server if used by nobody */
     ETS_IS_PREFIX = 1 << 12,          /* the row stands for every name that begins so */
-    ETS_IS_DOOR = 1 << 13,
-    ETS_NEEDS_USER = 1 << 14, /* crashes the server if alertentity uses it directly */
-    ETS_IS_PART = 1 << 15,    /* another entity turns into it, and a map cannot name it */
+    ETS_NEEDS_USER = 1 << 13,         /* crashes the server if alertentity uses it directly */
+    ETS_IS_PART = 1 << 14,            /* another entity turns into it, and a map cannot name it */
 };
 
 typedef struct {

@@ -34,7 +34,6 @@ static const ets_pair defaults[] = {
     {"match_latejoin", "1"},
     {"match_readypercent", "100"},
     {"match_timeoutcount", "3"},
-    {"match_timeoutlength", "180"},
     {"match_warmupDamage", "1"},
     {"team_maxSoldiers", "-1"},
     {"team_maxMedics", "-1"},

@@ -1,5 +1,8 @@
 /* An entity as a host sees it. */
 #include "vm/entities.h"
+#include "vm/motion.h"
+#include "vm/pause.h"
+#include "vm/travel.h"
 
 static const char *text_or_null(const ets_vm *vm, ets_symbol symbol) {
     return symbol ? ets_spelling(vm, symbol) : NULL;
@@ -21,15 +24,29 @@ static bool is_active(const ets_actor *actor) {
         return actor->spawnflags & ETS_PAD_IS_ACTIVE;
     case ETS_ROLE_SWITCH:
         return ets_has(actor, ETS_LIVE) && !(actor->spawnflags & ETS_SWITCH_IS_OFF);
+    case ETS_ROLE_DOOR:
+    case ETS_ROLE_BUTTON:
+        return actor->stage != ETS_CLOSED;
     default:
         return ets_life_of(actor) == &ets_timer_life && actor->job == ETS_JOB_THINK;
     }
 }
 
+static int32_t end_of_held_move(const ets_actor *actor) {
+    const ets_motion *motion = &actor->motion;
+    if (!ets_is_in_motion(actor) || !ets_pause_holds_move(actor) || motion->course == ETS_ENDLESS) {
+        return ETS_NEVER;
+    }
+    return motion->course == ETS_AT_REST ? motion->turn_end : ets_move_end(actor);
+}
+
 static void count_loose_things(const ets_vm *vm, const ets_actor *actor, ets_entity *entity) {
     const ets_state *state = vm->state;
     for (const ets_item *item = state->items; item < state->items + state->item_count; item++) {
-        entity->charges += item->subject == actor->slot && item->kind == ETS_ARMED;
+        if (item->subject == actor->slot && item->kind == ETS_ARMED) {
+            entity->charges++;
+            entity->blast_ms = ets_min(entity->blast_ms, item->due);
+        }
         entity->dropped += item->subject == actor->slot && item->kind == ETS_DROPPED_OBJECT;
     }
     for (int i = 0; i < state->holder_count; i++) {
@@ -43,7 +60,11 @@ int ets_vm_entity_count(const ets_vm *vm) {
 
 ets_entity ets_vm_entity(const ets_vm *vm, int entity) {
     if (entity < 0 || entity >= vm->state->actor_count) {
-        return (ets_entity){.block = ETS_NONE, .owner = ETS_NO_TEAM, .waiting_at = ETS_NONE};
+        return (ets_entity){.block = ETS_NONE,
+                            .owner = ETS_NO_TEAM,
+                            .waiting_at = ETS_NONE,
+                            .blast_ms = ETS_NEVER,
+                            .arrival_ms = ETS_NEVER};
     }
     const ets_actor *actor = &vm->actors[entity];
     const ets_definition *keys = ets_keys_of(vm, actor);
@@ -58,7 +79,8 @@ ets_entity ets_vm_entity(const ets_vm *vm, int entity) {
         .scriptname = text_or_null(vm, actor->scriptname),
         .targetname = text_or_null(vm, actor->targetname),
         .target = text_or_null(vm, actor->target),
-        .model = ets_text_of(keys, ETS_KEY_MODEL),
+        .model =
+            ets_class_of(actor)->traits & ETS_IS_PART ? NULL : ets_text_of(keys, ETS_KEY_MODEL),
         .display_name = display_name_of(vm, actor),
         .spawnflags = actor->spawnflags,
         .block = actor->block,
@@ -77,6 +99,8 @@ ets_entity ets_vm_entity(const ets_vm *vm, int entity) {
         .secured = role == ETS_ROLE_OBJECT ? actor->stage : 0,
         .waiting_at =
             actor->address == ETS_NONE ? ETS_NONE : vm->script->code[actor->address].statement,
+        .blast_ms = ETS_NEVER,
+        .arrival_ms = end_of_held_move(actor),
     };
     count_loose_things(vm, actor, &facts);
     return facts;

@@ -3,17 +3,22 @@
 #include "vm/interpreter.h"
 #include "vm/life/constructible.h"
 #include "vm/life/mover.h"
+#include "vm/motion.h"
 #include "vm/notices.h"
 #include "vm/schedule.h"
 
 #include <stdio.h>
 
-ets_actor *ets_new_actor(ets_vm *vm, ets_ref definition, int class_id) {
-    ets_state *state = vm->state;
-    int index = state->free_slots > 0 ? vm->taken_below : state->actor_count;
-    while (index < state->actor_count && ets_has(&vm->actors[index], ETS_LIVE)) {
+static int first_gap(const ets_vm *vm, int index) {
+    while (index < vm->state->actor_count && ets_has(&vm->actors[index], ETS_LIVE | ETS_TAKEN)) {
         index++;
     }
+    return index;
+}
+
+ets_actor *ets_new_actor(ets_vm *vm, ets_ref definition, int class_id) {
+    ets_state *state = vm->state;
+    int index = state->free_slots > 0 ? first_gap(vm, vm->taken_below) : state->actor_count;
     vm->taken_below = index;
     if (index == vm->capacity) {
         return NULL;
@@ -30,6 +35,15 @@ ets_actor *ets_new_actor(ets_vm *vm, ets_ref definition, int class_id) {
         .team = ETS_NO_TEAM,
         .destroyer = ETS_NO_TEAM,
     };
+    return &vm->actors[index];
+}
+
+ets_actor *ets_fill_gap(ets_vm *vm) {
+    int index = vm->state->free_slots > 0 ? first_gap(vm, 0) : vm->state->actor_count;
+    if (index == vm->state->actor_count) {
+        return NULL;
+    }
+    ets_mark(&vm->actors[index], ETS_TAKEN, true);
     return &vm->actors[index];
 }
 
@@ -106,6 +120,12 @@ void ets_set_targetname(ets_vm *vm, ets_actor *actor, ets_symbol name, bool find
     enlist(vm, actor, false, true);
 }
 
+static void hide(ets_vm *vm, ets_actor *actor) {
+    if (ets_life_of(actor)->hide) {
+        ets_life_of(actor)->hide(vm, actor);
+    }
+}
+
 /* A free slot keeps only what says who was in it. */
 void ets_free_actor(ets_vm *vm, ets_actor *actor) {
     if (!ets_has(actor, ETS_LIVE)) {
@@ -113,6 +133,7 @@ void ets_free_actor(ets_vm *vm, ets_actor *actor) {
     }
     ets_discard_handlers(vm, actor, ETS_NONE);
     ets_notify_at(vm, ETS_NOTICE_REMOVED, actor, NULL);
+    hide(vm, actor);
     enlist(vm, actor, true, false);
     enlist(vm, actor, false, false);
     vm->order_is_stale = vm->order_is_stale || actor->parent;
@@ -208,9 +229,14 @@ void ets_stop_without_slot(ets_vm *vm, const ets_definition *keys) {
              ETS_GAME_SLOTS);
 }
 
-bool ets_allows_team(const ets_vm *vm, const ets_actor *actor, ets_team team) {
+bool ets_allows_user(const ets_vm *vm, const ets_actor *actor, ets_user user) {
     unsigned allowed = ets_keys_of(vm, actor)->allowed_teams;
-    return team == ETS_NO_TEAM || !allowed || (allowed & (unsigned)ETS_ALLOWS_AXIS << team);
+    ets_team team = ets_team_of_user(user);
+    if (team == ETS_NO_TEAM || !allowed || (allowed & (unsigned)ETS_ALLOWS_AXIS << team)) {
+        return true;
+    }
+    return user == ets_player_in(team, true) && (allowed & ETS_ALLOWS_DISGUISED) &&
+           (allowed & (unsigned)ETS_ALLOWS_AXIS << ets_enemy_of(team));
 }
 
 void ets_use_actor(ets_vm *vm, ets_actor *actor, ets_use use) {
@@ -218,7 +244,7 @@ void ets_use_actor(ets_vm *vm, ets_actor *actor, ets_use use) {
         ets_reject(vm, "needs-activator", ETS_CRASHES, actor,
                    "acts on a player, but no player has used it");
     }
-    if (ets_allows_team(vm, actor, ets_team_of_user(use.activator)) && ets_enter(vm)) {
+    if (ets_allows_user(vm, actor, use.activator) && ets_enter(vm)) {
         ets_life_of(actor)->use(vm, actor, use);
         ets_leave(vm);
     }
@@ -242,8 +268,11 @@ void ets_set_state(ets_vm *vm, ets_actor *actor, ets_entity_state state) {
     }
     actor->state = (uint8_t)state;
     ets_mark(actor, ETS_LINKED, state != ETS_STATE_INVISIBLE);
-    if (actor->job != ETS_JOB_NONE) {
+    if (actor->job != ETS_JOB_NONE || ets_is_in_motion(actor)) {
         ets_reschedule(vm, actor);
+    }
+    if (state != ETS_STATE_DEFAULT) {
+        hide(vm, actor);
     }
     if (ets_wants(vm, ETS_NOTICE_STATE)) {
         ets_notice notice = ets_notice_at(vm, ETS_NOTICE_STATE, actor, ets_current_instruction(vm));

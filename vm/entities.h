@@ -6,6 +6,10 @@
 
 /* Takes the lowest free slot for a blank entity. NULL if there is none. */
 ets_actor *ets_new_actor(ets_vm *vm, ets_ref definition, int class_id);
+/* Takes the lowest free slot for something of the game's own that runs no script, and that matters
+ * only by lying between others. The slot stays free to a host, and still tells of its last entity.
+ * NULL if there is no such slot. */
+ets_actor *ets_fill_gap(ets_vm *vm);
 void ets_free_actor(ets_vm *vm, ets_actor *actor);
 void ets_free_soon(ets_vm *vm, ets_actor *actor);
 
@@ -98,14 +102,19 @@ static inline ets_user ets_player_user(ets_team team) {
     return team == ETS_NO_TEAM ? ETS_NOBODY : ets_by_team(team, ETS_AXIS_PLAYER, ETS_ALLIED_PLAYER);
 }
 
-/* ETS_NO_TEAM unless the user is a player. */
-static inline ets_team ets_team_of_user(ets_user user) {
-    return user == ETS_AXIS_PLAYER     ? ETS_AXIS
-           : user == ETS_ALLIED_PLAYER ? ETS_ALLIES
-                                       : ETS_NO_TEAM;
+static inline ets_user ets_player_in(ets_team team, bool disguise) {
+    return disguise ? ets_by_team(team, ETS_AXIS_SPY, ETS_ALLIED_SPY) : ets_player_user(team);
 }
 
-bool ets_allows_team(const ets_vm *vm, const ets_actor *actor, ets_team team);
+/* ETS_NO_TEAM unless the user is a player. */
+static inline ets_team ets_team_of_user(ets_user user) {
+    return user == ETS_AXIS_PLAYER || user == ETS_AXIS_SPY       ? ETS_AXIS
+           : user == ETS_ALLIED_PLAYER || user == ETS_ALLIED_SPY ? ETS_ALLIES
+                                                                 : ETS_NO_TEAM;
+}
+
+/* Whether its `allowteams` key lets the user pass. */
+bool ets_allows_user(const ets_vm *vm, const ets_actor *actor, ets_user user);
 void ets_use_actor(ets_vm *vm, ets_actor *actor, ets_use use);
 void ets_use_targets(ets_vm *vm, ets_actor *actor, ets_user activator);
 

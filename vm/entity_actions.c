@@ -112,8 +112,8 @@ ets_outcome ets_do_attach(const ets_act *act) {
         act->self->parent = parent->slot;
         vm->order_is_stale = true;
         int attached = 0;
-        for (int entity = 0; entity < vm->state->actor_count; entity++) {
-            attached += vm->actors[entity].parent && vm->actors[entity].scriptname;
+        ETS_FOR_LIVE (actor, vm) {
+            attached += actor->parent != 0;
         }
         if (attached > MAX_ATTACHMENTS) {
             ets_stop(vm, "table-full", ETS_STOPS, NULL,

@@ -40,7 +40,7 @@ static void adopt_mover(ets_actor *actor, const ets_guess *guess) {
     actor->spawnflags = ETS_MOVER_IS_SOLID | (is_repairable ? ETS_MOVER_IS_REPAIRABLE : 0) |
                         (has_gun ? ETS_MOVER_HAS_GUN : 0);
     actor->health = guess->health > VEHICLE_HEALTH ? guess->health : VEHICLE_HEALTH;
-    actor->full_health = is_hurt ? actor->health : 0;
+    actor->count = is_hurt ? actor->health : 0;
     ets_mark(actor, ETS_DAMAGEABLE, is_hurt);
 }
 

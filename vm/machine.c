@@ -107,6 +107,11 @@ static ets_status define_entities(ets_vm *vm) {
         define_blocks(vm);
         vm->guesses = vm->config.guesses;
     }
+    for (const ets_definition *keys = vm->definitions;
+         keys < vm->definitions + vm->definition_count; keys++) {
+        vm->has_doors_for_spies |=
+            (keys->allowed_teams & ETS_ALLOWS_DISGUISED) && ets_symbol_of(keys, ETS_KEY_TARGETNAME);
+    }
     vm->definitions[vm->definition_count++] =
         (ets_definition){.class_id = ETS_CLASS_INERT, .statement = ETS_NONE};
     vm->capacity += vm->config.spare_entities;

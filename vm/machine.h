@@ -54,6 +54,7 @@ struct ets_vm {
     int32_t frame_ms;
     int gametype;
     bool adjusts_waits;
+    bool has_doors_for_spies;        /* one that an entity can use lets disguised players in */
     const struct ets_guess *guesses; /* by block; NULL with a map */
 
     /* Worked out from the state: whose turn comes when. Indexed by place in the order of turns. */
@@ -139,6 +140,10 @@ static inline int32_t *ets_cell(const ets_vm *vm, const ets_actor *self,
 
 static inline bool ets_has_faulted(const ets_vm *vm) {
     return vm->state->phase == ETS_FAULTED;
+}
+
+static inline bool ets_is_paused(const ets_vm *vm) {
+    return vm->state->pause.phase != ETS_NOT_PAUSED;
 }
 
 static inline bool ets_is_legacy(const ets_vm *vm) {

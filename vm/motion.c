@@ -3,23 +3,23 @@
 #include "vm/entities.h"
 #include "vm/format/numbers.h"
 #include "vm/schedule.h"
+#include "vm/travel.h"
 
 #include <string.h>
 
 enum {
     MOVE_MS_WITHOUT_MAP = 1000,
     BACKGROUND_STEP_MS = 50, /* a move that nobody waits for is stretched to a multiple of this */
-    DEFAULT_MOVER_SPEED = 100,
 };
 
 void ets_position_of(const ets_vm *vm, const ets_actor *actor, float position[3]) {
     const ets_motion *motion = &actor->motion;
-    int32_t elapsed = vm->state->now - motion->start;
+    int32_t elapsed = ets_max(vm->state->now - motion->start, 0);
     if (motion->course != ETS_ENDLESS && elapsed > motion->ms) {
         elapsed = motion->ms;
     }
     if (motion->course == ETS_FORWARD || motion->course == ETS_BACKWARD) {
-        float t = motion->ms > 0 ? (float)elapsed / (float)motion->ms : 1;
+        float t = motion->ms > 0 ? (float)elapsed / (float)motion->ms : 0;
         ets_spline_point(vm, motion->spline, motion->course == ETS_FORWARD ? t : 1 - t, position);
         return;
     }
@@ -38,18 +38,27 @@ void ets_rest_at(ets_vm *vm, ets_actor *actor, const float position[3]) {
     ets_reschedule(vm, actor);
 }
 
+/* The game puts an entity into the world afresh whenever a script moves it, even a hidden one. */
+static void show(ets_actor *actor) {
+    ets_mark(actor, ETS_LINKED, true);
+}
+
 /* Stops moving and turning, wherever the entity has got to. */
 static void stop(ets_vm *vm, ets_actor *actor) {
     float position[3];
     ets_position_of(vm, actor, position);
     actor->motion.in_background = false;
-    actor->motion.turn_end = 0;
+    ets_end_turn(actor);
     ets_rest_at(vm, actor, position);
+    if (ets_is_on_its_way(actor)) { /* a push would turn it round, counting from this time */
+        actor->motion.start = vm->state->now;
+    }
 }
 
 bool ets_try_arrival(ets_vm *vm, ets_actor *actor) {
     bool arrived = ets_move_end(actor) <= vm->state->now;
     if (arrived) {
+        show(actor);
         stop(vm, actor);
     }
     return arrived;
@@ -91,6 +100,7 @@ static ets_outcome set_off(const ets_act *act, ets_course course, int32_t ms) {
         motion->ms += stretch;
     }
     motion->in_background = !waits;
+    show(act->self);
     ets_reschedule(act->vm, act->self);
     return waits ? block_on_move(act) : ETS_DONE;
 }
@@ -113,14 +123,14 @@ static bool find_marker(ets_vm *vm, ets_symbol name, float position[3]) {
 /* These two turn the way to go into a velocity, and return the time that it takes. */
 static int32_t plan_mover(const ets_act *act, const float from[3], float way[3]) {
     float speed = act->at->operands[1].real;
-    float scaled = speed * act->vm->mover_scale;
     float given_distance = ets_length_of(way);
+    float to[3];
     for (int axis = 0; axis < 3; axis++) {
-        way[axis] = (from[axis] + way[axis]) - from[axis];
+        to[axis] = from[axis] + way[axis];
+        way[axis] = to[axis] - from[axis];
     }
-    int32_t ms =
-        ets_truncate(ets_length_of(way) * 1000 / (scaled != 0 ? scaled : DEFAULT_MOVER_SPEED));
-    ms = ms > 0 ? ms : 1;
+    ets_take_over_track(act->vm, act->self, from, to, speed * act->vm->mover_scale);
+    int32_t ms = act->self->track.opening_ms;
     float rate = 1000 / (float)ms;
     if (act->at->flags & ETS_MOVE_EASES) {
         rate /= 2; /* on average */
@@ -168,9 +178,7 @@ ets_outcome ets_do_go_to_marker(const ets_act *act) {
     memcpy(motion->base, here, sizeof here);
     memcpy(motion->velocity, way, sizeof way);
     motion->spline = 0;
-    ets_outcome outcome = set_off(act, ETS_LINEAR, ms);
-    motion->last_leg_ms = motion->ms;
-    return outcome;
+    return set_off(act, ETS_LINEAR, ms);
 }
 
 /* The `faceangles` that the running handler has interrupted, or NULL. */
@@ -204,6 +212,7 @@ static ets_outcome follow(const ets_act *act, bool in_sixteenths) {
     float speed = act->at->operands[2].real * (in_sixteenths ? 1 : vm->mover_scale);
     float length = ets_spline_length(vm, spline, in_sixteenths);
     act->self->motion.spline = spline;
+    ets_mark(act->self, ETS_TURNS_EVENLY, false);
     ets_outcome outcome = set_off(act, direction ? ETS_BACKWARD : ETS_FORWARD,
                                   speed != 0 ? ets_truncate(1000 * (length / speed)) : 0);
     if (outcome == ETS_DONE && waiting_turn(act)) { /* a curve takes over the turning too */
@@ -220,22 +229,6 @@ ets_outcome ets_do_follow_path(const ets_act *act) {
     return follow(act, true);
 }
 
-void ets_slide_back(ets_vm *vm, ets_actor *actor) {
-    ets_motion *motion = &actor->motion;
-    float here[3];
-    ets_position_of(vm, actor, here);
-    memcpy(motion->base, here, sizeof here);
-    int32_t gone = vm->state->now - motion->start;
-    motion->ms = motion->course == ETS_LINEAR && gone < motion->ms ? gone : motion->last_leg_ms;
-    motion->start = vm->state->now;
-    motion->course = ETS_LINEAR;
-    motion->spline = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        motion->velocity[axis] = 0 - motion->velocity[axis];
-    }
-    ets_reschedule(vm, actor);
-}
-
 static int32_t length_of_turn(const ets_actor *actor, const ets_instruction *turn) {
     return turn->flags & ETS_TURN_LASTS_THE_MOVE ? actor->motion.ms : turn->operands[3].integer;
 }
@@ -245,17 +238,21 @@ ets_outcome ets_do_turn(const ets_act *act) {
     int32_t now = act->vm->state->now;
     if (act->started == now) {
         motion->turn_end = ets_later(now, length_of_turn(act->self, act->at));
+        ets_mark(act->self, ETS_TURNS_EVENLY,
+                 ets_has(act->self, ETS_ARRIVES) && !(act->at->flags & ETS_MOVE_EASES));
     }
+    show(act->self);
     if (act->started == now || motion->turn_end > now) {
         return ETS_BLOCKS;
     }
-    motion->turn_end = 0;
+    ets_end_turn(act->self);
     return ETS_DONE;
 }
 
 /* The turn's length stays as it was, so its clock starts again. */
 ets_outcome ets_do_spin(const ets_act *act) {
     const ets_instruction *turn = waiting_turn(act);
+    ets_mark(act->self, ETS_TURNS_EVENLY, false);
     if (turn && act->self->motion.turn_end > 0) {
         restart_turn(act, length_of_turn(act->self, turn));
     }
@@ -263,8 +260,8 @@ ets_outcome ets_do_spin(const ets_act *act) {
 }
 
 ets_outcome ets_do_stop_turning(const ets_act *act) {
-    if (act->self->motion.turn_end != 0) {
-        act->self->motion.turn_end = 0;
+    if (ets_is_in_motion(act->self)) {
+        ets_end_turn(act->self);
         ets_reschedule(act->vm, act->self);
     }
     return ETS_DONE;
@@ -302,6 +299,7 @@ ets_outcome ets_do_set_speed(const ets_act *act) {
         motion->velocity[axis] = (float)ets_integer_operand(act, axis);
         moves = moves || motion->velocity[axis] != 0;
     }
+    show(act->self);
     motion->course = moves ? ETS_ENDLESS : ETS_AT_REST;
     motion->start = moves || motion->ms ? act->vm->state->now : 0;
     motion->spline = 0;

@@ -107,6 +107,11 @@ void ets_stop(ets_vm *vm, const char *code, ets_failure failure, const ets_defin
     }
 }
 
+void ets_blame(ets_vm *vm, const ets_actor *actor, int statement) {
+    vm->fault.entity = ets_number_of(actor);
+    vm->fault.statement = statement;
+}
+
 void ets_stop_at_diagnostic(ets_vm *vm, int diagnostic, const ets_actor *actor) {
     if (ets_has_faulted(vm)) {
         return;

@@ -55,6 +55,8 @@ static inline const ets_instruction *ets_current_instruction(const ets_vm *vm) {
  * entity at fault, or NULL. */
 void ets_stop(ets_vm *vm, const char *code, ets_failure failure, const ets_definition *culprit,
               const char *format, ...) ETS_PRINTF(5, 6);
+/* Puts the fault that has just stopped the round down to a line that is not running. */
+void ets_blame(ets_vm *vm, const ets_actor *actor, int statement);
 void ets_stop_at_diagnostic(ets_vm *vm, int diagnostic, const ets_actor *actor);
 
 /* Hands a fault to the VM's `on_fault`, and lets the round go on. False if there is no fault, or it

@@ -13,9 +13,11 @@ typedef enum {
     ETS_CAUSE_KILL,
     ETS_CAUSE_CONSTRUCT,
     ETS_CAUSE_SPAWN,
-    ETS_CAUSE_TIMER,  /* its own, or that of a dropped copy */
+    ETS_CAUSE_TIMER,  /* its own, that of a dropped copy, or the end of its travel */
     ETS_CAUSE_FUSE,   /* dynamite goes off at it */
     ETS_CAUSE_CHANGE, /* another entity changes it, and that starts nothing */
+    ETS_CAUSE_PUSH,   /* a mover of its team is set going */
+    ETS_CAUSE_TRY,    /* someone opens a door of its team */
     /* What an explosive passes on to its trigger_objective_info */
     ETS_CAUSE_ARMING,
     ETS_CAUSE_DISARMING,
@@ -32,7 +34,9 @@ typedef enum {
     ETS_ITSELF_IF_GUESSED, /* without a map it also stands in for its trigger and its other parts */
     ETS_ITS_GUESSED_PARTNER,
     ETS_ITS_TARGETS,
-    ETS_ITS_TRIGGERS, /* each trigger_objective_info that targets it; if guessed, itself */
+    ETS_ITS_TRIGGERS,  /* each trigger_objective_info that targets it; if guessed, itself */
+    ETS_ITS_TEAMMATES, /* the others with its `team` key */
+    ETS_ITS_TEAM,      /* and itself too */
     ETS_THE_GOALS,
     ETS_THE_MANAGER,
 } ets_whom;

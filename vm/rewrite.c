@@ -82,7 +82,7 @@ ets_outcome ets_do_set_keys(const ets_act *act) {
     if (ets_role_of(self) == ETS_ROLE_OBJECTIVE) {
         ets_read_objective_owner(self);
     }
-    ets_rest_at(vm, self, self->motion.base);
+    ets_put_back_at_origin(vm, self);
     const char *quiet_name = ets_is_legacy(vm) ? ets_class_key(keys, "classname_nospawn") : NULL;
     if (quiet_name) {
         self->classname = ets_symbols_find(&vm->symbols, quiet_name);
@@ -134,17 +134,20 @@ static bool matches(const ets_vm *vm, ets_actor *actor, const ets_field *wanted)
            value.vector[2] == vector[2];
 }
 
+bool ets_has_all_keys(const ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
+    int matched = 0;
+    while (matched < keys->field_count && matches(vm, actor, &keys->fields[matched])) {
+        matched++;
+    }
+    return matched > 0 && matched == keys->field_count;
+}
+
 ets_outcome ets_do_delete(const ets_act *act) {
     ets_vm *vm = act->vm;
     const ets_definition *keys = ets_definition_at(vm, body_of(act));
     ets_spend(vm, vm->state->actor_count / 4);
-    for (int entity = 0; keys->field_count > 0 && entity < vm->state->actor_count; entity++) {
-        ets_actor *actor = ets_live_actor(vm, entity);
-        int matched = 0;
-        while (actor && matched < keys->field_count && matches(vm, actor, &keys->fields[matched])) {
-            matched++;
-        }
-        if (matched == keys->field_count) {
+    ETS_FOR_LIVE (actor, vm) {
+        if (ets_has_all_keys(vm, actor, keys)) {
             ets_free_actor(vm, actor);
         }
     }

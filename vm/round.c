@@ -38,6 +38,11 @@ static int32_t limit_in_ms(float minutes) {
     return ms;
 }
 
+/* The same by the server's clock. */
+static int32_t time_is_up_at(const ets_state *state) {
+    return ets_later(limit_in_ms(state->timelimit), state->pause.total_ms);
+}
+
 static bool timelimit_has_changed(const ets_state *state) {
     return state->timelimit != state->timelimit_seen;
 }
@@ -54,7 +59,7 @@ void ets_reread_timelimit(ets_vm *vm) {
         vm->cvars[ETS_CVAR_TIMELIMIT] = 0;
     }
     state->timelimit_seen = state->timelimit;
-    state->time_is_up_at = limit_in_ms(state->timelimit);
+    state->time_is_up_at = time_is_up_at(state);
 }
 
 static void end_round(ets_vm *vm, ets_phase phase, const ets_act *act) {
@@ -126,7 +131,7 @@ void ets_check_round(ets_vm *vm) {
 
 int32_t ets_round_due_time(const ets_vm *vm) {
     const ets_state *state = vm->state;
-    if (timelimit_has_changed(state)) {
+    if (timelimit_has_changed(state) || ets_is_paused(vm)) {
         return 0;
     }
     bool put_off =
@@ -263,8 +268,7 @@ ets_phase ets_vm_phase(const ets_vm *vm) {
 
 ets_round ets_vm_round(const ets_vm *vm) {
     const ets_state *state = vm->state;
-    int32_t limit =
-        timelimit_has_changed(state) ? limit_in_ms(state->timelimit) : state->time_is_up_at;
+    int32_t limit = timelimit_has_changed(state) ? time_is_up_at(state) : state->time_is_up_at;
     ets_round round = {
         .phase = (ets_phase)state->phase,
         .ms = state->now,
@@ -278,6 +282,8 @@ ets_round ets_vm_round(const ets_vm *vm) {
         .timelimit_ms = ets_frame_at_or_after(vm, limit),
         .sudden_death = state->sudden_death,
         .objective_count = state->objective_count,
+        .pause = (ets_pause_phase)state->pause.phase,
+        .paused_ms = state->pause.total_ms,
     };
     memcpy(round.objectives, state->objectives, sizeof round.objectives);
     for (int team = ETS_AXIS; team <= ETS_ALLIES; team++) {

@@ -4,10 +4,13 @@
 #include "vm/schedule.h"
 
 #include "vm/entities.h"
+#include "vm/life/icon.h"
 #include "vm/life/items.h"
 #include "vm/motion.h"
 #include "vm/notices.h"
+#include "vm/pause.h"
 #include "vm/round.h"
+#include "vm/travel.h"
 #include "vm/waits.h"
 
 #include <string.h>
@@ -38,6 +41,17 @@ static int32_t frame_at_or_before(const ets_vm *vm, int32_t time) {
     return from + (time - from) / vm->frame_ms * vm->frame_ms;
 }
 
+int32_t ets_whole_frames(const ets_vm *vm, int32_t ms) {
+    return (ms + vm->frame_ms - 1) / vm->frame_ms * vm->frame_ms;
+}
+
+int32_t ets_time_to_tick(const ets_vm *vm, int32_t first, int32_t period, int32_t ms) {
+    int64_t step = ets_whole_frames(vm, period);
+    int64_t to_first = (int64_t)first - vm->state->now;
+    int64_t left = ms > to_first ? ms - to_first : 0;
+    return (int32_t)(to_first + (left + step - 1) / step * step);
+}
+
 bool ets_timer_runs(const ets_actor *actor) {
     return actor->state == ETS_STATE_DEFAULT ||
            (ets_role_of(actor) == ETS_ROLE_CONSTRUCTIBLE && ets_has(actor, ETS_READY));
@@ -51,6 +65,11 @@ static int32_t due_time(const ets_vm *vm, const ets_actor *actor) {
     }
     if (actor->job != ETS_JOB_NONE && ets_timer_runs(actor)) {
         due = ets_min(due, actor->timer_at);
+    }
+    if (ets_is_in_motion(actor)) {
+        due = ets_is_paused(vm) && ets_pause_holds_move(actor)
+                  ? 0
+                  : ets_min(due, ets_team_arrival_time(vm, actor));
     }
     return ets_has(actor, ETS_FOLLOWER) ? ETS_NEVER : due;
 }
@@ -104,7 +123,8 @@ void ets_reorder(ets_vm *vm) {
     vm->order_is_stale = false;
     memset(vm->active, 0, ((size_t)vm->capacity / 64 + 1) * sizeof *vm->active);
     for (const ets_actor *actor = vm->actors; actor < end; actor++) {
-        if (actor->address != ETS_NONE || actor->job || actor->motion.in_background) {
+        if (actor->address != ETS_NONE || actor->job || actor->motion.in_background ||
+            ets_is_in_motion(actor)) {
             ets_reschedule(vm, actor);
         }
     }
@@ -112,7 +132,10 @@ void ets_reorder(ets_vm *vm) {
 
 void ets_set_timer(ets_vm *vm, ets_actor *actor, ets_job job, int32_t delay) {
     int32_t at = ets_later(vm->state->now, delay);
-    bool set = at > 0 && job != ETS_JOB_NONE && ets_has(actor, ETS_LIVE); /* 0 means unset */
+    if (!ets_has(actor, job == ETS_JOB_ICON ? ETS_TAKEN : ETS_LIVE)) {
+        return;
+    }
+    bool set = at > 0 && job != ETS_JOB_NONE; /* 0 means unset */
     actor->job = (uint8_t)(set ? job : ETS_JOB_NONE);
     actor->timer_at = set ? at : 0;
     ets_reschedule(vm, actor);
@@ -129,6 +152,7 @@ void ets_run_timer(ets_vm *vm, ets_actor *actor) {
     const ets_life_cycle *life = ets_life_of(actor);
     void (*work)(ets_vm *, ets_actor *) = job == ETS_JOB_FREE     ? ets_free_actor
                                           : job == ETS_JOB_SET_UP ? life->finish_set_up
+                                          : job == ETS_JOB_ICON   ? ets_tick_icon
                                                                   : life->think;
     if (work) {
         work(vm, actor);
@@ -137,12 +161,17 @@ void ets_run_timer(ets_vm *vm, ets_actor *actor) {
 
 static void take_turn(ets_vm *vm, ets_actor *actor) {
     int32_t now = vm->state->now;
-    bool only_waits = actor->job == ETS_JOB_NONE && !actor->motion.in_background;
     bool timer_was_running = ets_timer_runs(actor);
+    bool travels = ets_is_in_motion(actor) && (ets_has(actor, ETS_ARRIVES) || actor->next_in_team);
+    if (travels && !ets_is_paused(vm)) {
+        ets_run_arrivals(vm, actor);
+    }
+    bool only_waits = actor->job == ETS_JOB_NONE && !actor->motion.in_background && !travels;
     if (actor->motion.in_background) {
         ets_try_arrival(vm, actor);
     }
-    if (actor->address != ETS_NONE && (only_waits || ets_ready_time(vm, actor) <= now)) {
+    if (actor->address != ETS_NONE &&
+        (only_waits || (ets_ready_time(vm, actor) <= now && !ets_has_faulted(vm)))) {
         ets_resume(vm, actor);
     }
     if (actor->job != ETS_JOB_NONE && timer_was_running && actor->timer_at <= now &&
@@ -165,12 +194,31 @@ static int32_t due_at(const ets_vm *vm, int place) {
     return due == WATCHING ? due_time(vm, &vm->actors[vm->order[place]]) : due;
 }
 
+/* In a pause every frame is run, and each turn begins by putting off what the pause holds. */
+static void take_paused_turn(ets_vm *vm, ets_actor *actor, int32_t frame_length) {
+    if (ets_has(actor, ETS_FOLLOWER)) {
+        return;
+    }
+    ets_hold_actor(vm, actor, frame_length);
+    int32_t now = vm->state->now;
+    if (actor->job || actor->motion.in_background ||
+        (actor->address != ETS_NONE && ets_ready_time(vm, actor) <= now)) {
+        take_turn(vm, actor);
+    }
+    ets_reschedule(vm, actor);
+}
+
 static void run_frame(ets_vm *vm, int32_t now) {
     ets_state *state = vm->state;
+    int32_t length = now - state->now;
+    bool is_paused = ets_is_paused(vm);
     state->now = now;
     vm->in_frame = true;
     ets_begin_step(vm);
     ets_reread_timelimit(vm);
+    if (is_paused) {
+        ets_begin_paused_frame(vm, length);
+    }
     if (vm->order_is_stale) {
         ets_reorder(vm);
     }
@@ -179,15 +227,22 @@ static void run_frame(ets_vm *vm, int32_t now) {
         for (uint64_t ahead = ~UINT64_C(0); vm->active[word] & ahead;) {
             int bit = __builtin_ctzll(vm->active[word] & ahead);
             ahead = ~UINT64_C(1) << bit;
-            if (due_at(vm, word * 64 + bit) <= now && !ets_has_faulted(vm)) {
-                take_turn(vm, &vm->actors[vm->order[word * 64 + bit]]);
+            if ((is_paused || due_at(vm, word * 64 + bit) <= now) && !ets_has_faulted(vm)) {
+                ets_actor *actor = &vm->actors[vm->order[word * 64 + bit]];
+                is_paused ? take_paused_turn(vm, actor, length) : take_turn(vm, actor);
             }
         }
     }
     vm->in_frame = false;
     state->first_frame_run = true;
+    if (is_paused) {
+        ets_hold_items(vm, length);
+    }
     if (state->item_count > 0) {
         ets_run_items(vm);
+    }
+    if (is_paused) {
+        ets_end_paused_frame(vm);
     }
     ets_check_round(vm);
 }

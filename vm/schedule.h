@@ -6,6 +6,14 @@
 
 int32_t ets_frame_at_or_after(const ets_vm *vm, int32_t time);
 
+/* A span, rounded up to whole frames. */
+int32_t ets_whole_frames(const ets_vm *vm, int32_t ms);
+
+/* For a timer of the game's that sets itself again `period` after each tick: how long it is from
+ * now to its first tick that is at least `ms` away. `first` is the frame of any tick before that.
+ */
+int32_t ets_time_to_tick(const ets_vm *vm, int32_t first, int32_t period, int32_t ms);
+
 /* Call after any change to an entity's handler, move, timer or state. */
 void ets_reschedule(ets_vm *vm, const ets_actor *actor);
 

@@ -6,6 +6,7 @@
 #include "vm/interpreter.h"
 #include "vm/notices.h"
 #include "vm/schedule.h"
+#include "vm/travel.h"
 
 #include <string.h>
 
@@ -161,6 +162,7 @@ void ets_begin_script(ets_vm *vm, ets_actor *actor) {
 
 void ets_take_class(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     actor->class_id = (uint8_t)keys->class_id;
+    ets_mark(actor, ETS_ARRIVES | ETS_SWINGS, false); /* of a class that `set` has replaced */
     check_keys(vm, keys, actor);
     const ets_life_cycle *life = ets_life_of(actor);
     if (life->set_up && !ets_has_faulted(vm)) {
@@ -170,7 +172,7 @@ void ets_take_class(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
         actor->class_id =
             actor->class_id == ETS_CLASS_MANAGER ? ETS_CLASS_MANAGER : ETS_CLASS_INERT;
         ets_mark(actor, ETS_LINKED, true);
-        ets_mark(actor, ETS_UNUSABLE, false);
+        ets_mark(actor, ETS_UNUSABLE | ETS_ARRIVES, false);
         ets_clear_timer(vm, actor);
     }
     ets_begin_script(vm, actor);
@@ -214,6 +216,7 @@ static void form_teams(ets_vm *vm) {
                 ets_set_targetname(vm, follower, ETS_NO_SYMBOL, true);
             }
             ets_mark(follower, ETS_FOLLOWER, ets_class_of(follower)->traits & ETS_IS_MOVER);
+            ets_join_team(follower, leader);
             ets_reschedule(vm, follower);
             break;
         }

@@ -21,4 +21,7 @@ void ets_write_keys(ets_vm *vm, ets_actor *actor, const ets_definition *keys, bo
 /* Whether its `notteam` key keeps an entity from spawning at all. */
 bool ets_is_left_out(const ets_definition *keys);
 
+/* Whether a `delete` with these keys would free the entity. */
+bool ets_has_all_keys(const ets_vm *vm, ets_actor *actor, const ets_definition *keys);
+
 #endif

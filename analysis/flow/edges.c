@@ -117,6 +117,17 @@ static void react_at_partners(builder *self, int entity, const ets_reaction *rea
     }
 }
 
+static void react_at_team(builder *self, int entity, const ets_reaction *reaction) {
+    if (reaction->whom == ETS_ITS_TEAM) {
+        react_at(self, entity, reaction);
+    }
+    for (int other = self->flow->entities[entity].next_in_team;
+         other != entity && ets_may_work(self->flow, 1);
+         other = self->flow->entities[other].next_in_team) {
+        react_at(self, other, reaction);
+    }
+}
+
 static void react(builder *self, int entity, const ets_reaction *reaction) {
     bool is_guessed = self->flow->vm->guesses != NULL;
     self->when = reaction->does == ETS_PASSES_LATER  ? ETS_LATER
@@ -132,6 +143,8 @@ static void react(builder *self, int entity, const ets_reaction *reaction) {
         react_at_triggers(self, entity, reaction);
     } else if (reaction->whom == ETS_ITS_GUESSED_PARTNER) {
         react_at_partners(self, entity, reaction);
+    } else if (reaction->whom == ETS_ITS_TEAM || reaction->whom == ETS_ITS_TEAMMATES) {
+        react_at_team(self, entity, reaction);
     } else if (reaction->whom == ETS_THE_GOALS) {
         react_at_each(self, ETS_WIRE_CLASS, ETS_CLASS_GOAL, reaction);
         react_at_each(self, ETS_WIRE_CLASS, ETS_CLASS_SINGLE_GOAL, reaction);

@@ -30,6 +30,7 @@ typedef struct ets_wire {
 typedef struct {
     const ets_wire *wires[ETS_WIRE_KIND_COUNT];
     int nodes[ETS_CAUSE_COUNT]; /* 0 for a cause that nothing comes of and that nothing passes on */
+    int next_in_team;           /* a ring of those with one `team` key; itself if it is alone */
     bool may_spawn_again;
 } ets_flow_entity;
 

@@ -98,15 +98,27 @@ static void add_entity(wiring *self, int entity) {
     }
 }
 
+static void join_team(wiring *self, int entity) {
+    const ets_definition *definitions = self->vm->definitions;
+    ets_flow_entity *entities = self->flow->entities;
+    const char *team = ets_text_of(&definitions[entity], ETS_KEY_TEAM);
+    entities[entity].next_in_team = entity;
+    for (int other = entity - 1; team && other >= 0 && ets_may_work(self->flow, 1); other--) {
+        const char *its = ets_text_of(&definitions[other], ETS_KEY_TEAM);
+        if (its && strcmp(its, team) == 0) {
+            entities[entity].next_in_team = entities[other].next_in_team;
+            entities[other].next_in_team = entity;
+            return;
+        }
+    }
+}
+
 /* The first entity of a `team` takes the targetname of those that follow it. */
 static void hand_name_to_team(wiring *self, int follower) {
-    const ets_definition *definitions = self->vm->definitions;
-    const char *team = ets_text_of(&definitions[follower], ETS_KEY_TEAM);
-    for (int other = 0; team && other < self->flow->entity_count && ets_may_work(self->flow, 1);
-         other++) {
-        const char *its = ets_text_of(&definitions[other], ETS_KEY_TEAM);
-        for (const ets_wire *name = self->flow->entities[follower].wires[ETS_WIRE_TARGETNAME];
-             name && its && strcmp(its, team) == 0; name = name->next_of_entity) {
+    const ets_flow_entity *entities = self->flow->entities;
+    for (int other = entities[follower].next_in_team;
+         other != follower && ets_may_work(self->flow, 1); other = entities[other].next_in_team) {
+        ETS_FOR_WIRES (name, self->flow, follower, TARGETNAME) {
             add_wire(self, other, ETS_WIRE_TARGETNAME, name->value);
         }
     }
@@ -142,6 +154,9 @@ void ets_find_wiring(ets_flow *flow) {
     /* Backwards, so that each list of namesakes is in the map's order. */
     for (int entity = flow->entity_count - 1; entity >= 0; entity--) {
         add_entity(&self, entity);
+    }
+    for (int entity = 0; entity < flow->entity_count; entity++) {
+        join_team(&self, entity);
     }
     for (int entity = 0; entity < flow->entity_count; entity++) {
         hand_name_to_team(&self, entity);

@@ -13,6 +13,7 @@
  *   lost_lines.c    lines that are cut off by a wait
  *   round.c         the winner, the defender and the end of the round
  *   names.c         names that the map lacks
+ *   later_stops.c   lines that work, and then make the server stop later
  *
  * Then severity.c settles which faults really stop the game, silence.c applies the script's
  * comments, and findings.c sorts and groups what is left. */
@@ -175,6 +176,7 @@ void ets_lint_triggers(ets_checker *checker);
 void ets_lint_lost_lines(ets_checker *checker);
 void ets_lint_round(ets_checker *checker);
 void ets_lint_names(ets_checker *checker);
+void ets_lint_later_stops(ets_checker *checker);
 
 /* Lints of one line that is not fatal already. */
 void ets_lint_arguments(ets_checker *checker, int statement);

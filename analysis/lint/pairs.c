@@ -48,6 +48,17 @@ static void check_allowteams(ets_checker *checker, int statement, int value) {
     }
 }
 
+/* A trigger_objective_info sets itself up again after a `set`. Without a map, any block may be one.
+ */
+static bool is_read_by_objective(const ets_checker *checker, int statement, const char *key) {
+    static const char keys[] =
+        "customimage customaxisimage customalliesimage customalliedimage objflags score";
+    int entity = checker->startup->blocks[ets_block_of(checker, statement)].entity;
+    return ets_word_index(keys, key) != ETS_NONE &&
+           (!checker->config->map || entity == ETS_NONE ||
+            ets_vm_entity(checker->startup->vm, entity).role == ETS_ROLE_OBJECTIVE);
+}
+
 static void check_set_key(ets_checker *checker, int statement, int index) {
     const char *name = checker->tree->statements[statement].arguments[index].text;
     bool legacy = checker->tree->dialect == ETS_LEGACY;
@@ -61,7 +72,8 @@ static void check_set_key(ets_checker *checker, int statement, int index) {
         return;
     }
     /* A new class reads its own keys from this body. */
-    if (ets_value_argument(&checker->tree->statements[statement], "classname") != ETS_NONE) {
+    if (ets_value_argument(&checker->tree->statements[statement], "classname") != ETS_NONE ||
+        is_read_by_objective(checker, statement, name)) {
         return;
     }
     ets_nearest nearest = {.word = name};

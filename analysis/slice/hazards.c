@@ -14,7 +14,7 @@ static void mark_killed(ets_slice *slice, const ets_actor *first) {
 bool ets_vanishes_in_play(const ets_actor *actor) {
     switch (ets_role_of(actor)) {
     case ETS_ROLE_MOVER:
-        return actor->full_health && !(actor->spawnflags & ETS_MOVER_IS_REPAIRABLE);
+        return ets_health_at_rebirth(actor) && !(actor->spawnflags & ETS_MOVER_IS_REPAIRABLE);
     case ETS_ROLE_AREA:
         return actor->wait <= 0 && !ets_has(actor, ETS_GUESSED);
     case ETS_ROLE_GOAL:
@@ -26,6 +26,10 @@ bool ets_vanishes_in_play(const ets_actor *actor) {
     case ETS_ROLE_SWITCH:
     case ETS_ROLE_SPAWN_POINT:
     case ETS_ROLE_SPAWN_PAD:
+    case ETS_ROLE_DOOR:
+    case ETS_ROLE_BUTTON:
+    case ETS_ROLE_STATIC:
+    case ETS_ROLE_GUN:
         return false;
     default:
         return true;
@@ -37,8 +41,11 @@ static void find_what_may_vanish(ets_slice *slice) {
     const ets_flow *flow = slice->flow;
     for (const ets_edge *edge = flow->edges.items; edge < flow->edges.items + flow->edges.count;
          edge++) {
+        const ets_actor *actor = ets_actor_of_node(slice, edge->to);
         if (flow->nodes.items[edge->to].cause == ETS_CAUSE_KILL) {
-            mark_killed(slice, ets_actor_of_node(slice, edge->to));
+            mark_killed(slice, actor);
+        } else if (actor && flow->nodes.items[edge->to].cause == ETS_CAUSE_USE) {
+            slice->entities[ets_number_of(actor)].may_be_used = true;
         }
     }
     for (const ets_instruction *at = script->code; at < script->code + script->code_length; at++) {
@@ -102,6 +109,22 @@ static bool may_lack_marker(ets_slice *slice, ets_symbol name) {
     return !slice->vm->names[name].marker && may_be_missing(slice, name);
 }
 
+static bool may_fail_to_turn(ets_slice *slice, const ets_instruction *at) {
+    const ets_script *script = slice->script;
+    int block = script->tree.handlers[at->handler].block;
+    ets_symbol name = ets_symbols_find(&script->symbols, script->tree.blocks[block].name);
+    bool may_fail = false;
+    for (const ets_actor *actor = ets_actor_at(slice->vm, slice->vm->names[name].first_scripted);
+         actor && !(at->flags & ETS_MOVE_EASES);
+         actor = ets_actor_at(slice->vm, actor->next_scripted)) {
+        if (ets_has(actor, ETS_ARRIVES)) {
+            ets_keep_life(slice, actor);
+            slice->blocks[block].moves_matter = may_fail = true;
+        }
+    }
+    return may_fail;
+}
+
 static bool may_fail_with_map(ets_slice *slice, const ets_instruction *at) {
     const ets_vm *vm = slice->vm;
     ets_symbol name = at->operands[0].integer;
@@ -133,6 +156,8 @@ static bool may_fail_with_map(ets_slice *slice, const ets_instruction *at) {
     case ETS_OP_GO_TO_MARKER:
         return may_lack_marker(slice, name) ||
                (at->operands[2].integer && may_lack_marker(slice, at->operands[2].integer));
+    case ETS_OP_TURN:
+        return may_fail_to_turn(slice, at);
     case ETS_OP_SET_POSITION:
         return may_lack_marker(slice, name);
     case ETS_OP_FOLLOW_SPLINE:
@@ -197,6 +222,25 @@ static void keep_what_time_up_destroys(ets_slice *slice) {
     }
 }
 
+static bool may_vanish(const ets_slice *slice, ets_ref slot) {
+    return slot && (slice->entities[slot - 1].may_vanish || !ets_live_actor_at(slice->vm, slot));
+}
+
+/* Where it is a play that stops the server, after the script has prepared the way. */
+static void keep_fatal_plays(ets_slice *slice, const ets_actor *actor) {
+    int entity = ets_number_of(actor);
+    ets_role role = ets_role_of(actor);
+    if (role == ETS_ROLE_GUN && slice->entities[entity].may_be_used) {
+        ets_keep_life(slice, actor);
+    } else if (role == ETS_ROLE_OBJECT && may_vanish(slice, actor->slot)) {
+        ets_slice_keep_entity(slice, entity, ETS_VERB(DROP));
+    } else if (role == ETS_ROLE_CONSTRUCTIBLE &&
+               (may_vanish(slice, actor->trigger) || may_vanish(slice, actor->partner))) {
+        ets_keep_life(slice, actor);
+        ets_slice_keep_entity(slice, actor->trigger - 1, 0);
+    }
+}
+
 void ets_keep_fatal_lines(ets_slice *slice) {
     const ets_script *script = slice->script;
     ets_flow *flow = slice->flow;
@@ -222,6 +266,9 @@ void ets_keep_fatal_lines(ets_slice *slice) {
     }
     ETS_FOR_LIVE (actor, slice->vm) {
         slice->keeps_everything |= ets_has(actor, ETS_RENAMED);
+        if (ets_has_map(slice->vm)) {
+            keep_fatal_plays(slice, actor);
+        }
     }
     for (int node = 0; node < flow->nodes.count; node++) {
         const ets_actor *actor = ets_actor_of_node(slice, node);

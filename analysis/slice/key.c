@@ -1,8 +1,10 @@
 /* A state's key: what the slice has of it, with times counted from now. */
 #include "analysis/slice/slice.h"
+#include "vm/life/brush_hits.h"
 #include "vm/life/dynamite.h"
 #include "vm/motion.h"
 #include "vm/schedule.h"
+#include "vm/travel.h"
 #include "vm/waits.h"
 
 enum { WORDS_FOR_THE_ROUND = 32, WORDS_FOR_AN_ENTITY = 48, FAR = ETS_FAR_MS + 1 };
@@ -86,6 +88,41 @@ static void put_timer(writer *self, const ets_actor *actor, const ets_entity_fac
     }
 }
 
+static void put_travel(writer *self, const ets_actor *actor) {
+    int32_t arrival = ets_arrival_time(actor);
+    if (arrival > self->now && arrival != ETS_NEVER && actor->state == ETS_STATE_DEFAULT) {
+        put_deadline(self, arrival);
+    } else if (arrival != ETS_NEVER) {
+        put(self, time_left(self, arrival));
+        put_deadline(self, ets_team_arrival_time(self->vm, actor));
+    }
+}
+
+/* A tough static has thousands of points, which differ only in the `pain` handlers below them. */
+static int32_t health_that_counts(const writer *self, const ets_actor *actor) {
+    const ets_script *script = self->slice->script;
+    if (!ets_is_tough_static(actor) || actor->health <= 1) {
+        return actor->health;
+    }
+    int32_t next_threshold = 2;
+    const ets_block *block = actor->block == ETS_NONE ? NULL : &script->tree.blocks[actor->block];
+    for (int i = 0; block && i < block->handler_count; i++) {
+        int32_t threshold = script->entry_points[block->first_handler + i].threshold;
+        next_threshold =
+            threshold <= actor->health ? ets_max(next_threshold, threshold) : next_threshold;
+    }
+    return next_threshold;
+}
+
+/* When it may next be used. */
+static int32_t ready_time(const ets_actor *actor) {
+    if (ets_reports_hits(actor)) {
+        return ets_surely_reports_from(actor);
+    }
+    return actor->ready_at > 0 ? ets_later(actor->ready_at, ets_role_of(actor) == ETS_ROLE_SWITCH)
+                               : 0;
+}
+
 static void put_life(writer *self, const ets_actor *actor, const ets_entity_facts *facts) {
     ets_role role = ets_role_of(actor);
     bool counts_health = facts->verbs & ETS_VERB(DAMAGE);
@@ -94,14 +131,15 @@ static void put_life(writer *self, const ets_actor *actor, const ets_entity_fact
     int stage = role == ETS_ROLE_OBJECT ? actor->stage > 0 : actor->stage;
     put(self, (int32_t)(actor->bits & ~ignored));
     put(self, actor->state | stage << 2 | actor->weapon_class << 10 | (actor->team + 1) << 18 |
-                  (ets_team_of_user(actor->activator) + 1) << 20);
-    put(self, counts_health ? actor->health : role == ETS_ROLE_MOVER && actor->health > 0);
+                  ets_min(actor->activator, ETS_FIRST_ENTITY_USER) << 20);
+    put(self, counts_health ? health_that_counts(self, actor)
+                            : role == ETS_ROLE_MOVER && actor->health > 0);
     put(self, actor->spawnflags);
     put(self, actor->count);
     put(self, actor->work_ms);
-    int32_t ready_at = ets_later(actor->ready_at, role == ETS_ROLE_SWITCH);
-    if (ready_at > self->now && actor->ready_at > 0) {
-        put_deadline(self, ready_at);
+    put_travel(self, actor);
+    if (ready_time(actor) > self->now) {
+        put_deadline(self, ready_time(actor));
     } else {
         put(self, 0);
     }
@@ -144,10 +182,10 @@ static void put_loose_things(writer *self) {
     bool spent_charges_count = slice->sudden_death || slice->counts_dynamite;
     for (const ets_item *item = state->items; item < state->items + state->item_count; item++) {
         if (ets_slice_verbs(slice, item->subject - 1) &&
-            (item->kind != ETS_LINGERING || spent_charges_count)) {
+            (item->kind == ETS_DROPPED_OBJECT || item->kind == ETS_ARMED || spent_charges_count)) {
             put(self, item->subject << 8 | item->kind << 2 | item->team);
             put_deadline(self, item->due);
-            int32_t defusable_at = item->due - ETS_FUSE_MS + ETS_ARMING_MS;
+            int32_t defusable_at = ets_defusable_from(item);
             if (item->kind == ETS_ARMED && defusable_at > self->now) {
                 put_deadline(self, defusable_at);
             }

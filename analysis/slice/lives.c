@@ -1,10 +1,12 @@
 /* Which entities matter to a slice, and which plays on them. A play that only varies the way to the
  * same end (planting, where nothing hears of the charge; dropping an object) is left out. */
 #include "analysis/slice/slice.h"
+#include "vm/life/brush_hits.h"
+#include "vm/life/mover.h"
 
 static const uint32_t main_verbs = ETS_VERB(DESTROY) | ETS_VERB(BUILD) | ETS_VERB(STEAL) |
                                    ETS_VERB(SECURE) | ETS_VERB(CAPTURE) | ETS_VERB(ENTER) |
-                                   ETS_VERB(USE);
+                                   ETS_VERB(USE) | ETS_VERB(REPAIR);
 static const uint32_t dynamite_verbs = ETS_VERB(PLANT) | ETS_VERB(DEFUSE);
 static const uint32_t dropping_verbs = ETS_VERB(DROP) | ETS_VERB(PICKUP) | ETS_VERB(RETURN);
 static const uint32_t gun_verbs = ETS_VERB(MOUNT) | ETS_VERB(UNMOUNT);
@@ -32,6 +34,9 @@ void ets_slice_keep_entity(ets_slice *slice, int entity, uint32_t verbs) {
     ets_entity_facts *facts = facts_of(slice, actor);
     ets_keep_existence(slice, actor);
     ets_set_flag(slice, &facts->life_matters);
+    verbs |= ets_role_of(actor) == ETS_ROLE_GUN ? gun_verbs
+             : ets_reports_hits(actor)          ? ETS_VERB(DAMAGE)
+                                                : 0;
     verbs |= main_verbs | (verbs & dynamite_verbs ? dynamite_verbs : 0) |
              (verbs & dropping_verbs ? dropping_verbs : 0) | (verbs & gun_verbs ? gun_verbs : 0);
     slice->changed |= (verbs & ~facts->verbs) != 0;
@@ -116,6 +121,15 @@ static void keep_deliveries(ets_slice *slice) {
     }
 }
 
+static bool may_be_pushed_off_course(const ets_slice *slice, const ets_actor *actor) {
+    bool is_vehicle =
+        ets_role_of(actor) == ETS_ROLE_MOVER && (actor->spawnflags & ETS_MOVER_IS_REPAIRABLE);
+    return actor->block != ETS_NONE && slice->blocks[actor->block].moves_matter &&
+           (ets_class_of(actor)->traits & ETS_IS_MOVER) && !is_vehicle &&
+           (facts_of(slice, actor)->may_be_used || ets_role_of(actor) == ETS_ROLE_DOOR ||
+            ets_role_of(actor) == ETS_ROLE_BUTTON || actor->next_in_team);
+}
+
 static void spread_from(ets_slice *slice, const ets_actor *actor) {
     const ets_entity_facts *facts = facts_of(slice, actor);
     ets_role role = ets_role_of(actor);
@@ -127,7 +141,7 @@ static void spread_from(ets_slice *slice, const ets_actor *actor) {
     if (actor->block != ETS_NONE && slice->blocks[actor->block].is_kept) {
         ets_keep_existence(slice, actor);
     }
-    if (facts->is_kept && ets_vanishes_in_play(actor)) {
+    if ((facts->is_kept && ets_vanishes_in_play(actor)) || may_be_pushed_off_course(slice, actor)) {
         ets_keep_life(slice, actor);
     }
     const int *nodes = slice->flow->entities[actor->definition - 1].nodes;

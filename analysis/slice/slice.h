@@ -42,7 +42,7 @@ typedef struct {
 } ets_block_facts;
 
 typedef struct {
-    bool may_vanish, may_be_killed;
+    bool may_vanish, may_be_killed, may_be_used;
     bool is_kept;      /* whether it exists matters */
     bool life_matters; /* and so do its state and its timer */
     bool passes_on;    /* to an entity whose life matters */

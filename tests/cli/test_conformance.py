@@ -89,6 +89,15 @@ class Conformance(CliTest):
     def test_plays(self):
         self.check_suite("plays")
 
+    def test_doors(self):
+        self.check_suite("doors")
+
+    def test_pause(self):
+        self.check_suite("pause")
+
+    def test_corrections(self):
+        self.check_suite("corrections")
+
     def test_quirks(self):
         self.check_suite("quirks")
 

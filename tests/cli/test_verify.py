@@ -270,12 +270,12 @@ class DeadEnds(VerifyTest):
         )
         self.finding(script, "dead-end", entities=target("safe") + target("gate"))
 
-    def test_nor_where_a_button_may_matter(self):
+    def test_nor_where_a_prop_may_matter(self):
         lever = block("lever", handler("trigger pulled", "setstate safe_zone default"))
         entities = (
             target("safe")
             + target("gate")
-            + entity("func_button", model="*1", target="lever")
+            + entity("props_chair", model="*1", target="lever")
             + entity(
                 "target_script_trigger", scriptname="lever", targetname="lever", target="pulled"
             )

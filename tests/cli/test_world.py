@@ -114,8 +114,7 @@ class Entities(Round):
         log = """
             1s  expect refused axis build wall
             2s  wall trigger show
-            3s  axis build wall
-            3s  expect wall is built
+            3s  expect refused axis build wall
         """
         self.holds(script, entities, log)
 

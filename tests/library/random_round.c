@@ -13,15 +13,16 @@ int roll(dice *with, int bound) {
 
 /* In the patterns below, <a|b|c> stands for one of its parts. */
 #define BLOCK "<game_manager|gate|bridge|post|gold|pole|truck|zone|lever|lamp|lamp|bell>"
-#define USABLE "<truck|truck|zone|relay|delay|timer|bell|door|bridge>"
-#define ANY_NAME "<gate|gate_zone|bridge|bridge_zone|post|gold|goal|pole|truck|zone|lever|delay>"
+#define USABLE "<truck|truck|zone|relay|delay|timer|bell|door|sign|bridge>"
+#define ANY_NAME \
+    "<gate|gate_zone|bridge|bridge_zone|post|gold|goal|pole|truck|zone|lever|delay|door|gun>"
 #define CELL "<accum|accum|globalaccum> <0|1>"
 #define SMALL "<0|1|2|3>"
 
 static const char *const entity_patterns[] = {
     "classname script_multiplayer",
     "classname func_explosive scriptname gate targetname gate target relay "
-    "constructible_class <1|2|3>",
+    "constructible_class <1|2|3> spawnflags <0|0|0|2>",
     "classname trigger_objective_info scriptname <gate|lamp> targetname gate_zone target gate "
     "track Gate spawnflags <1|2>",
     "classname func_constructible model *1 scriptname bridge targetname bridge spawnflags <4|8|9> "
@@ -47,12 +48,20 @@ static const char *const entity_patterns[] = {
     "classname target_delay targetname delay target <bell|zone> wait <0.2|3> random <0|0.1>",
     "classname func_timer targetname timer target bell wait <1|7> spawnflags <0|1>",
     "classname target_script_trigger scriptname bell targetname bell target t3",
-    "classname func_door model *7 targetname door target delay",
+    "classname func_door model *7 targetname door target delay <key|unused> 0 spawnflags <0|2|4> "
+    "_maxs <8|300> <team|unused> leaves <allowteams|unused> axis,cvops",
+    "classname func_door_rotating model *9 target bell spawnflags <0|2|64> wait <1|-1> "
+    "<team|unused> leaves <health|unused> 20",
+    "classname func_door model *10 target <bell|counter> spawnflags 8 closespeed <0|4>",
+    "classname func_static model *11 targetname <sign|sign|relay> target bell spawnflags <0|2|2|4> "
+    "health 60 <team|unused> leaves",
+    "classname <func_secret|func_plat> model *12 <targetname|unused> relay target bell",
+    "classname misc_mg42 targetname gun target <bell|door> spawnflags <0|2>",
     "classname target_kill targetname killer target <truck|truck|post|bridge>",
     "classname trigger_always target <relay|bell|delay|counter>",
     "classname target_counter targetname counter target <killer|zone|pole> count <1|2>",
     "classname func_button model *8 targetname <button|button|relay> target <counter|gate> "
-    "<team|unused> pair",
+    "<team|unused> pair spawnflags <0|8> <health|unused> 5",
     "classname target_script_trigger scriptname lamp target t2 <team|unused> pair",
     "classname info_notnull scriptname lamp",
     "classname misc_gamemodel scriptname lamp",
@@ -81,7 +90,8 @@ static const char *const instant_lines[] = {
 static const char *const late_lines[] = {
     ("alertentity " USABLE),
     "alertentity <relay|delay|timer|door|killer|counter>",
-    "<kill truck|kill post|setdamagable truck 1|construct bridge|attachtotag truck tag>",
+    "<kill truck|kill post|setdamagable truck 1|construct bridge|repairmg42 gun|attachtotag truck "
+    "tag>",
 };
 
 static const char *const rare_lines[] = {
@@ -303,6 +313,7 @@ ets_play any_play(dice *with, const ets_vm *vm) {
     play.entity = roll(with, ets_vm_entity_count(vm) + 2) - 1;
     play.amount = roll(with, 400);
     play.goal = roll(with, 2) ? ETS_NONE : roll(with, ets_vm_entity_count(vm) + 1);
+    play.disguised = roll(with, 4) == 0;
     return play;
 }
 
@@ -317,6 +328,14 @@ int32_t any_pause(dice *with) {
 }
 
 bool make_any_move(dice *with, const random_round *round, ets_vm *vm) {
+    if (roll(with, 80) == 0 && ets_vm_pause(vm)) {
+        return false;
+    }
+    if (ets_vm_round(vm).pause == ETS_PAUSED && roll(with, 3) == 0) {
+        ets_vm_unpause(vm);
+        ets_vm_advance(vm, ets_vm_clock(vm) + ETS_COUNTDOWN_MS - roll(with, 1000));
+        return false;
+    }
     if (roll(with, 5) == 0) {
         const ets_tree *tree = ets_script_tree(round->script);
         const ets_handler *handler = &tree->handlers[roll(with, tree->handler_count)];

@@ -19,7 +19,7 @@ typedef struct {
     ets_dialect dialect;
     char text[40000];
     size_t length;
-    char map_text[4000]; /* the keys and values, each ended by a NUL */
+    char map_text[6000]; /* the keys and values, each ended by a NUL */
     size_t map_length;
     ets_pair pairs[MAX_MADE_ENTITIES][MAX_MADE_PAIRS];
     ets_map_entity entities[MAX_MADE_ENTITIES];
@@ -42,7 +42,8 @@ ets_play likely_play(dice *with, const ets_vm *vm);
 /* How long to let pass before the next move: mostly little, but enough for fuses and decay. */
 int32_t any_pause(dice *with);
 
-/* Makes a possible play, tries any play, or sends a raw event. Returns whether a play was made. */
+/* Makes a possible play, tries any play, sends a raw event, or pauses or unpauses. Returns whether
+ * a play was made. */
 bool make_any_move(dice *with, const random_round *round, ets_vm *vm);
 
 /* How many rounds a test should try: `usual`, unless ETS_SEEDS is set. */

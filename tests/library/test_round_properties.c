@@ -151,7 +151,8 @@ static void compare_listing(twins *pair, int32_t ms) {
     uint32_t listed[MAX_MADE_ENTITIES][2] = {{0}};
     for (size_t i = 0; i < count; i++) {
         assert_true(ets_vm_can_play(vm, &plays[i], NULL));
-        listed[plays[i].entity][plays[i].team] |= ETS_VERB_BIT(plays[i].verb);
+        listed[plays[i].entity][plays[i].team] |=
+            plays[i].disguised ? 0 : ETS_VERB_BIT(plays[i].verb);
     }
     for (int entity = 0; pair->round->config.map && entity < ets_vm_entity_count(vm); entity++) {
         for (int i = 0; i < 2 * ETS_VERB_COUNT; i++) {

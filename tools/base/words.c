@@ -64,6 +64,10 @@ const char *role_word(ets_role role) {
         [ETS_ROLE_OBJECTIVE] = "objective",
         [ETS_ROLE_SPAWN_POINT] = "spawn point",
         [ETS_ROLE_SPAWN_PAD] = "spawn pad",
+        [ETS_ROLE_DOOR] = "door",
+        [ETS_ROLE_BUTTON] = "button",
+        [ETS_ROLE_STATIC] = "static",
+        [ETS_ROLE_GUN] = "gun",
     };
     return words[role];
 }
@@ -71,6 +75,12 @@ const char *role_word(ets_role role) {
 bool is_for_players(ets_role role) {
     return role != ETS_ROLE_NONE && role != ETS_ROLE_OBJECTIVE && role != ETS_ROLE_SPAWN_POINT &&
            role != ETS_ROLE_SPAWN_PAD;
+}
+
+bool may_be_guessed(ets_role role) {
+    return role == ETS_ROLE_NONE ||
+           (is_for_players(role) && role != ETS_ROLE_DOOR && role != ETS_ROLE_BUTTON &&
+            role != ETS_ROLE_STATIC && role != ETS_ROLE_GUN);
 }
 
 bool verb_fits(const ets_vm *vm, ets_verb verb, int entity) {

@@ -25,10 +25,17 @@ const char *state_word(ets_entity_state state);
 const char *role_word(ets_role role);
 /* Whether players do anything to or at an entity of this role. */
 bool is_for_players(ets_role role);
+/* Whether an entity can have the role without a map. */
+bool may_be_guessed(ets_role role);
 /* Whether either team could ever make this play on an entity. */
 bool verb_fits(const ets_vm *vm, ets_verb verb, int entity);
 /* "legacy" or "et260". */
 const char *dialect_word(ets_dialect dialect);
+
+/* The round's clock, which leaves out pauses. */
+static inline int32_t clock_of(const ets_round *round) {
+    return round->ms - round->paused_ms;
+}
 
 /* The first that it has of scriptname, targetname and classname. Never NULL. */
 const char *entity_label(const ets_vm *vm, int entity);

@@ -120,6 +120,7 @@ static bool find_play(const ets_vm *vm, const log_step *step, ets_play *play) {
         .entity = ets_vm_find_playable(vm, step->verb, step->name),
         .amount = step->verb == ETS_DAMAGE ? step->number : 0,
         .goal = step->argument ? ets_vm_find_goal(vm, step->argument) : ETS_NONE,
+        .disguised = step->disguised,
     };
     return play->entity != ETS_NONE && (!step->argument || play->goal != ETS_NONE);
 }
@@ -170,4 +171,20 @@ void deliver_play(replayer *self, const log_step *step) {
         report_problem(self, PROBLEM_EXPECTATION, step,
                        "expected a refusal, but the play is possible");
     }
+}
+
+void deliver_pause(replayer *self, const log_step *step) {
+    static const char *const reasons[] = {
+        [ETS_NOT_PAUSED] = "the round is not paused",
+        [ETS_PAUSED] = "the round is paused already",
+        [ETS_COUNTING_DOWN] = "the countdown to the end of the pause has begun",
+    };
+    ets_pause_phase phase = ets_vm_round(self->vm).pause;
+    if (phase != (step->kind == STEP_PAUSE ? ETS_NOT_PAUSED : ETS_PAUSED)) {
+        report_problem(self, PROBLEM_REFUSED, step, "%s", reasons[phase]);
+        return;
+    }
+    self->last_pause = step->kind == STEP_PAUSE ? step : self->last_pause;
+    report_step(self, step, ETS_NONE);
+    driver_apply(self->round, &(round_step){step->kind});
 }

@@ -145,6 +145,13 @@ bool driver_apply(driver *self, const round_step *step) {
         LIST_ADD(self->waiting_draws, step->number);
         return true;
     }
+    if (is_pause_step(step->kind)) {
+        is_made = (step->kind == STEP_PAUSE ? ets_vm_pause : ets_vm_unpause)(self->vm);
+        if (is_made) {
+            note_step(self, step);
+        }
+        return is_made;
+    }
     if (is_noted && step->kind == STEP_PLAY && !ets_vm_can_play(self->vm, &step->play, NULL)) {
         return false;
     }

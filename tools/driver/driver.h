@@ -76,7 +76,7 @@ typedef struct {
     draw_choice choice;
 } made_draw;
 
-enum { MAX_OBSERVERS = 4 };
+enum { MAX_OBSERVERS = 5 };
 
 typedef struct {
     const loaded_map *loaded;
@@ -114,8 +114,8 @@ void driver_listen_alone(driver *self, const round_observer *alone);
 /* Begins the round afresh. Draws that were applied before still wait, for the entities' spawning.
  */
 void driver_start(driver *self);
-/* Applies a step now. It fails for a play that is not possible, which changes nothing, and for an
- * event that starts no handler. */
+/* Applies a step now. It fails for a play or a pause that is not possible, which changes nothing,
+ * and for an event that starts no handler. */
 bool driver_apply(driver *self, const round_step *step);
 void driver_advance(driver *self, int32_t ms);
 static inline bool is_running(const driver *self) {

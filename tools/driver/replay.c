@@ -10,6 +10,7 @@ const char *problem_code(problem_kind kind) {
         [PROBLEM_EXPECTATION] = "failed-expectation",
         [PROBLEM_TIMING] = "missed-time",
         [PROBLEM_TOO_LATE] = "too-late",
+        [PROBLEM_WAIT_AHEAD] = "wait-ahead",
     };
     return codes[kind];
 }
@@ -265,6 +266,8 @@ static void carry_out(replayer *self, const log_step *step) {
         deliver_event(self, step);
     } else if (step->kind == STEP_PLAY) {
         deliver_play(self, step);
+    } else if (is_pause_step(step->kind)) {
+        deliver_pause(self, step);
     } else if (step->kind == STEP_ESCORT || step->kind == STEP_WAIT) {
         begin_ongoing(self, step);
     } else {
@@ -356,8 +359,12 @@ replay_result replay_run(driver *round, log_case *events, replay_extent extent, 
     if (conditions->nodes.count > 0) {
         resolve_conditions(&self);
     }
+    pause_watch *watch = has_pause(events) ? pause_watch_begin(&self) : NULL;
     driver_start(round);
     take_steps(&self, first_step, extent);
+    if (watch) {
+        pause_watch_end(watch);
+    }
     driver_drop_last_observer(round);
     driver_forget_draws(round);
     free(self.ongoing.items);

@@ -11,10 +11,13 @@ enum { MAX_ESCORTS_AT_ONCE = 16 };
 
 typedef enum {
     PROBLEM_UNKNOWN_NAME, /* a line names what the script or map lacks */
-    PROBLEM_REFUSED,      /* a play is not possible */
+    PROBLEM_REFUSED,      /* a play or a pause is not possible */
     PROBLEM_EXPECTATION,  /* an expectation fails */
     PROBLEM_TIMING,       /* a line cannot happen at its time, or waits in vain */
-    PROBLEM_TOO_LATE,     /* the round has ended, or the entity is gone: no fault of a test */
+    /* The next two are no fault of a test. */
+    PROBLEM_TOO_LATE,   /* the round has ended, or the entity is gone */
+    PROBLEM_WAIT_AHEAD, /* a pause has let a wait get ahead of the round */
+    PROBLEM_KIND_COUNT,
 } problem_kind;
 
 /* It lives until the callback returns. */
@@ -45,7 +48,7 @@ typedef struct {
     replay_endless endless;
     bool fault_expected; /* an expectation that reads `ended by error` held after the fault */
     int expectations;    /* how many were tested */
-    int problems[PROBLEM_TOO_LATE + 1]; /* how many of each kind, less the expected refusals */
+    int problems[PROBLEM_KIND_COUNT]; /* how many of each kind, less the expected refusals */
 } replay_result;
 
 /* Starts the round and plays `events`, whose conditions get resolved. */

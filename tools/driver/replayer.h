@@ -1,5 +1,5 @@
 /* The state of a replay, shared by its files: replay.c keeps time, deliver.c carries out events and
- * plays, and ending.c plays a round to its end. */
+ * plays, pause_watch.c sees what pauses do to waits, and ending.c plays a round to its end. */
 #ifndef TOOLS_DRIVER_REPLAYER_H
 #define TOOLS_DRIVER_REPLAYER_H
 
@@ -26,6 +26,7 @@ typedef struct {
     int32_t last_touch; /* when the ongoing steps last had their turn */
 
     bool told_too_late;
+    const log_step *last_pause; /* or NULL */
 } replayer;
 
 void report_problem(replayer *self, problem_kind kind, const log_step *step, const char *format,
@@ -34,11 +35,17 @@ void report_step(const replayer *self, const log_step *step, int entity);
 
 void deliver_event(replayer *self, const log_step *step);
 void deliver_play(replayer *self, const log_step *step);
+void deliver_pause(replayer *self, const log_step *step);
 /* Makes a step's play if it is possible, and reports nothing if it is not. */
 bool try_play(replayer *self, const log_step *step);
 /* Reports why a step's play is not possible. */
 void report_refusal(replayer *self, const log_step *step);
 
 void play_to_end(replayer *self);
+
+/* It is the driver's last observer until it ends. */
+typedef struct pause_watch pause_watch;
+pause_watch *pause_watch_begin(replayer *replay);
+void pause_watch_end(pause_watch *self);
 
 #endif

@@ -37,12 +37,16 @@ static bool fits_pattern(const char *pattern, const char *text) {
 /* ---- Entities ------------------------------------------------------------------------------- */
 
 #define ROLE(name) (1U << ETS_ROLE_##name)
+#define BRUSHES_AND_GUNS (ROLE(DOOR) | ROLE(BUTTON) | ROLE(STATIC) | ROLE(GUN))
 #define CARRIABLE \
     { ROLE(OBJECT), "an object that players carry" }
 #define BUILDABLE \
     { ROLE(CONSTRUCTIBLE), "a constructible" }
-#define SWITCHABLE \
-    { ROLE(SPAWN_PAD) | ROLE(SWITCH), "a spawn pad, a switch or a timer", "func_timer" }
+#define SWITCHABLE                                                             \
+    {                                                                          \
+        ROLE(SPAWN_PAD) | ROLE(SWITCH) | ROLE(DOOR) | ROLE(BUTTON),            \
+            "a spawn pad, a switch, a door, a button or a timer", "func_timer" \
+    }
 
 /* What can have each property. Any entity has those that are left out. */
 static const struct {
@@ -51,16 +55,17 @@ static const struct {
 } holders[] = {
     [PROPERTY_BUILT] = BUILDABLE,
     [PROPERTY_STAGE] = BUILDABLE,
-    [PROPERTY_DESTROYED] = {ROLE(EXPLOSIVE) | ROLE(MOVER),
-                            "an explosive or a mover (of a constructible, say `is not built`)"},
-    [PROPERTY_HEALTH] = {ROLE(EXPLOSIVE) | ROLE(MOVER) | ROLE(CONSTRUCTIBLE),
-                         "an explosive, a mover or a constructible"},
+    [PROPERTY_DESTROYED] =
+        {ROLE(EXPLOSIVE) | ROLE(MOVER) | ROLE(GUN),
+         "an explosive, a mover or a gun (of a constructible, say `is not built`)"},
+    [PROPERTY_HEALTH] = {ROLE(EXPLOSIVE) | ROLE(MOVER) | ROLE(CONSTRUCTIBLE) | BRUSHES_AND_GUNS,
+                         "anything that can be damaged"},
     [PROPERTY_CARRIED] = CARRIABLE,
     [PROPERTY_DROPPED] = CARRIABLE,
     [PROPERTY_SECURED] = CARRIABLE,
     [PROPERTY_ACTIVE] = SWITCHABLE,
     [PROPERTY_INACTIVE] = SWITCHABLE,
-    [PROPERTY_OWNER] = {~ROLE(NONE), "anything that a team can own"},
+    [PROPERTY_OWNER] = {~(ROLE(NONE) | BRUSHES_AND_GUNS), "anything that a team can own"},
 };
 
 static bool has_property(const ets_entity *entity, entity_property property) {

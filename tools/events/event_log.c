@@ -128,8 +128,7 @@ static bool read_class(log_parser *parser, round_setup *setup) {
         return false;
     }
     while (hint.role < ETS_ROLE_COUNT &&
-           !((hint.role == ETS_ROLE_NONE || is_for_players(hint.role)) &&
-             log_accept(parser, role_word(hint.role)))) {
+           !(may_be_guessed(hint.role) && log_accept(parser, role_word(hint.role)))) {
         hint.role++;
     }
     if (hint.role == ETS_ROLE_COUNT) {

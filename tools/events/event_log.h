@@ -17,15 +17,17 @@ enum {
 
 /* The comments name the fields that a kind uses. */
 typedef enum {
-    STEP_EVENT,       /* name, event, argument: the parameters or NULL */
-    STEP_PLAY,        /* team, verb, name, number: the damage, argument: the goal or NULL */
-    STEP_ESCORT,      /* team, name, and number: the duration, or else condition */
-    STEP_WAIT,        /* condition */
-    STEP_DRAW,        /* number */
-    STEP_EXPECT,      /* condition */
-    STEP_WIPE_OUT,    /* team */
+    STEP_EVENT,    /* name, event, argument: the parameters or NULL */
+    STEP_PLAY,     /* team, verb, name, number: the damage, argument: the goal or NULL; disguised */
+    STEP_ESCORT,   /* team, name, and number: the duration, or else condition */
+    STEP_WAIT,     /* condition */
+    STEP_DRAW,     /* number */
+    STEP_EXPECT,   /* condition */
+    STEP_WIPE_OUT, /* team */
     STEP_FIRST_BLOOD, /* team */
     STEP_SURVIVORS,   /* survivors */
+    STEP_PAUSE,
+    STEP_UNPAUSE,
 } step_kind;
 
 typedef enum {
@@ -45,6 +47,7 @@ typedef struct {
     int32_t number;
     int32_t survivors[2]; /* by team */
     int condition;        /* in its case's set, or ETS_NONE */
+    bool disguised;
     bool expects_refusal; /* of a play */
     const char *name, *event, *argument;
     const char *condition_text;
@@ -78,6 +81,14 @@ bool event_log_parse(event_log *log, const char *path, const char *text, size_t 
 /* The same for a file, or standard input for "-".  */
 bool event_log_load(event_log *log, const char *path, diagnostic_list *errors);
 void event_log_free(event_log *log);
+
+static inline bool is_pause_step(step_kind kind) {
+    return kind == STEP_PAUSE || kind == STEP_UNPAUSE;
+}
+
+static inline bool has_pause(const log_case *round) {
+    return FIND(step, round->steps, step->kind == STEP_PAUSE);
+}
 
 source_place place_of_step(const log_case *round, const log_step *step);
 

@@ -95,6 +95,7 @@ static bool read_play(log_parser *parser, log_step *step) {
     if (step->verb == ETS_SECURE) {
         step->argument = log_take_word(parser);
     }
+    step->disguised = step->verb == ETS_USE && log_accept(parser, "disguised");
     return log_need_end(parser);
 }
 
@@ -157,6 +158,10 @@ static bool read_after_team(log_parser *parser, log_step *step) {
     if (accept_verb(parser, step)) {
         return read_play(parser, step);
     }
+    if (log_accept(parser, "pause") || log_accept(parser, "unpause")) {
+        return log_fail(parser, parser->line,
+                        "a pause has no team: write the time and then `pause` or `unpause`");
+    }
     if (log_accept(parser, "escort")) {
         return read_escort(parser, step);
     }
@@ -200,6 +205,10 @@ static bool read_refusal(log_parser *parser, log_step *step) {
 /* A script may have blocks called `draw` or `wait`, so only these forms are keywords. */
 static bool read_after_name(log_parser *parser, log_step *step, const char *name) {
     bool plain = !parser->quoted;
+    if (plain && !*parser->at && is_one_of(name, "pause unpause")) {
+        step->kind = same_name(name, "pause") ? STEP_PAUSE : STEP_UNPAUSE;
+        return true;
+    }
     if (plain && strchr("0123456789-", *parser->at) && same_name(name, "draw")) {
         step->kind = STEP_DRAW;
         return read_number(parser, "the draw", 0, INT32_MAX, &step->number) && log_need_end(parser);

@@ -66,6 +66,8 @@ static void add_play(text_buffer *log, const log_step *step) {
         text_printf(log, " %d", step->number);
     } else if (step->argument) {
         add_next_word(log, step->argument);
+    } else if (step->disguised) {
+        text_add(log, " disguised");
     }
 }
 
@@ -105,11 +107,16 @@ void log_add_step(text_buffer *log, const log_step *step) {
         text_printf(log, "survivors axis %d allies %d", step->survivors[ETS_AXIS],
                     step->survivors[ETS_ALLIES]);
         break;
+    case STEP_PAUSE:
+    case STEP_UNPAUSE:
+        text_add(log, step->kind == STEP_PAUSE ? "pause" : "unpause");
+        break;
     }
 }
 
 log_step name_play(const ets_vm *vm, const ets_play *play) {
-    log_step step = {STEP_PLAY, .team = play->team, .verb = play->verb, .number = play->amount};
+    log_step step = {STEP_PLAY, .team = play->team, .verb = play->verb, .number = play->amount,
+                     .disguised = play->disguised};
     step.name = ets_vm_play_name(vm, play->verb, play->entity);
     /* Without a map an object has one goal, which needs no naming. */
     if (play->verb == ETS_SECURE && play->goal != ETS_NONE &&

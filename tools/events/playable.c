@@ -53,10 +53,16 @@ static bool is_likely(const survey *self, const ets_entity *entity, const ets_pl
            (play->team == entity->owner) == ((for_owners & ETS_VERB_BIT(play->verb)) != 0);
 }
 
+ets_play plainest_play(const ets_vm *vm, ets_team team, ets_verb verb, int entity) {
+    ets_play play = {team, verb, entity, 1, ETS_NONE};
+    play.disguised = verb == ETS_USE && !ets_vm_play_fits(vm, &play);
+    return play;
+}
+
 static uint32_t verbs_for(const survey *self, int number, const ets_entity *entity, ets_team team) {
     uint32_t verbs = 0;
     for (ets_verb verb = 0; verb < ETS_VERB_COUNT; verb++) {
-        ets_play play = {team, verb, number, 1, ETS_NONE};
+        ets_play play = plainest_play(self->vm, team, verb, number);
         if (ets_vm_play_fits(self->vm, &play) &&
             (!entity->guessed || is_likely(self, entity, &play)) &&
             ets_vm_play_name(self->vm, verb, number)) {

@@ -22,6 +22,9 @@ typedef LIST(playable) playable_list;
  * most windows and doors. The caller frees `items`, whose strings live as long as the VM. */
 playable_list find_playables(const loaded_map *loaded, const ets_vm *vm);
 
+/* With the least damage, the first goal, and a disguise only if it is needed. */
+ets_play plainest_play(const ets_vm *vm, ets_team team, ets_verb verb, int entity);
+
 /* Whether a handler is for a trigger that neither a line nor the game sends, and that no earlier
  * handler takes. Without a map, a button, an area or a timer may be what sends it. */
 bool is_unsent_trigger(const loaded_map *loaded, const ets_vm *vm, int handler);

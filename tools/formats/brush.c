@@ -62,25 +62,35 @@ static bool find_edge(const plane *planes, int count, plane a, plane b, brush_po
     return from <= to;
 }
 
-bool brush_centre(const brush_face *faces, int count, brush_point *centre) {
+void box_add_point(brush_box *box, brush_point point) {
+    for (int axis = 0; axis < 3; axis++) {
+        double at = point.at[axis];
+        box->low.at[axis] = box->has_points ? fmin(box->low.at[axis], at) : at;
+        box->high.at[axis] = box->has_points ? fmax(box->high.at[axis], at) : at;
+    }
+    box->has_points = true;
+}
+
+bool box_add_brush(brush_box *box, const brush_face *faces, int count) {
     plane planes[MAX_BRUSH_FACES];
     for (int i = 0; i < count; i++) {
         planes[i] = plane_of(&faces[i]);
     }
-    brush_point low = {{INFINITY, INFINITY, INFINITY}};
-    brush_point high = {{-INFINITY, -INFINITY, -INFINITY}};
+    brush_box own = {0};
+    bool is_closed = true;
     for (int a = 0; a < count; a++) {
         for (int b = 0; b < a; b++) {
             brush_point ends[2];
-            if (!find_edge(planes, count, planes[a], planes[b], ends)) {
-                continue;
-            }
-            for (int axis = 0; axis < 3; axis++) {
-                low.at[axis] = fmin(low.at[axis], fmin(ends[0].at[axis], ends[1].at[axis]));
-                high.at[axis] = fmax(high.at[axis], fmax(ends[0].at[axis], ends[1].at[axis]));
+            if (find_edge(planes, count, planes[a], planes[b], ends)) {
+                is_closed = is_closed && isfinite(dot(ends[0], ends[0]) + dot(ends[1], ends[1]));
+                box_add_point(&own, ends[0]);
+                box_add_point(&own, ends[1]);
             }
         }
     }
-    *centre = mix(low, 0.5, high, 0.5);
-    return dot(*centre, *centre) < INFINITY;
+    if (own.has_points && is_closed) {
+        box_add_point(box, own.low);
+        box_add_point(box, own.high);
+    }
+    return own.has_points && is_closed;
 }

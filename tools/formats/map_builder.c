@@ -135,14 +135,17 @@ bool map_build(map_builder *builder, const char *name, const char *bytes, size_t
         map_file_free(file);
         return false;
     }
-    /* Only now have the pairs stopped moving. */
+    map_link_pairs(file);
+    return true;
+}
+
+void map_link_pairs(map_file *file) {
     const ets_pair *pairs = file->pairs.items;
     FOR_EACH (each, file->entities) {
         each->pairs = pairs;
         pairs += each->pair_count;
     }
     file->map = (ets_map){file->entities.items, file->entities.count};
-    return true;
 }
 
 void map_file_free(map_file *file) {

@@ -19,6 +19,9 @@ typedef struct {
 bool map_build(map_builder *builder, const char *name, const char *bytes, size_t length,
                bool (*read_entity)(map_builder *builder));
 
+/* Points each entity at its pairs, once those have stopped moving. */
+void map_link_pairs(map_file *file);
+
 /* A copy that lives as long as the map_file. `length` is at most MAX_TOKEN_BYTES. */
 char *map_copy_text(map_builder *builder, const char *bytes, size_t length);
 
@@ -35,21 +38,18 @@ void map_drop_entity(map_builder *builder);
 bool map_fail(map_builder *builder, int line, const char *format, ...) PRINTF_LIKE(3, 4);
 bool map_fail_unclosed(map_builder *builder);
 
-/* The one piece of geometry that a .map needs: where the middle of a brush is. A brush is the space
- * behind all of its faces. */
+/* The one piece of geometry that a .map needs: the box around a brush. A brush is the space behind
+ * all of its faces. */
 enum { MAX_BRUSH_FACES = 64 };
-
-typedef struct {
-    double at[3];
-} brush_point;
 
 /* Three points of a plane, clockwise when seen from outside. */
 typedef struct {
     brush_point points[3];
 } brush_face;
 
-/* The middle of the box around the brush. False if the faces enclose nothing, or leave it open.
- * `count` is at most MAX_BRUSH_FACES. */
-bool brush_centre(const brush_face *faces, int count, brush_point *centre);
+/* Grows a box to hold a brush. False if the faces enclose nothing, or leave it open. `count` is at
+ * most MAX_BRUSH_FACES. */
+bool box_add_brush(brush_box *box, const brush_face *faces, int count);
+void box_add_point(brush_box *box, brush_point point);
 
 #endif

@@ -11,6 +11,18 @@
 /* The kinds of map file, the best first. */
 extern const char *const map_extensions[4];
 
+typedef struct {
+    double at[3];
+} brush_point;
+
+/* Empty when zeroed. */
+typedef struct {
+    bool has_points;
+    brush_point low, high;
+} brush_box;
+
+typedef LIST(brush_box) box_list;
+
 /* Empty when zeroed. It may be moved, but then `&file.map` changes. */
 typedef struct {
     ets_map map;
@@ -26,6 +38,17 @@ typedef struct {
 /* Goes by the extension; an unknown one, or "-", is entity text. */
 bool map_file_read(const found_file *source, map_file *file, diagnostic_list *errors);
 void map_file_free(map_file *file);
+
+/* How far a door or a button slides depends on the size of its brush. Entity text alone has no
+ * sizes, unless it gives them as `_mins` and `_maxs`. */
+bool slides_by_its_size(const char *classname);
+/* The first entity that needs a size and lacks it, or NULL. With `if_wired`, only one with a
+ * target. */
+const ets_map_entity *map_file_without_size(const map_file *file, bool if_wired);
+/* Gives each such entity the size of its model, which `boxes` has by number. */
+void map_file_set_sizes(map_file *file, const box_list *boxes);
+/* The same from a compiled map, as the game does for entity text that lies beside one. */
+bool map_file_take_sizes(map_file *file, const found_file *bsp, diagnostic_list *errors);
 
 /* Whether a path ends in .ent, .bsp, .map or .pk3. */
 bool is_map_path(const char *path);

@@ -6,13 +6,13 @@
 
 typedef struct {
     map_builder builder; /* first, so that read_entity can find the rest */
-    int model_count;
+    box_list models;     /* by number; the world is the first */
 } radiant_reader;
 
 /* What the brushes and patches of one entity come to. */
 typedef struct {
-    bool has_model, has_origin;
-    brush_point origin;
+    bool has_model;
+    brush_box model, origin;
 } entity_shape;
 
 /* Unlike the game, the compiler takes a brace or bracket only when it stands alone. */
@@ -31,7 +31,7 @@ static bool read_point(token_reader *tokens, brush_point *point) {
 
 /* Reads a brush again for its faces. Each starts with three points and has one shader, whose name
  * is the only word there that is neither a number nor a bracket. */
-static bool read_origin_brush(token_reader tokens, brush_point *centre) {
+static bool measure_brush(token_reader tokens, brush_box *box) {
     brush_face faces[MAX_BRUSH_FACES];
     int count = 0;
     int points = 0;
@@ -47,7 +47,30 @@ static bool read_origin_brush(token_reader tokens, brush_point *centre) {
             points = 0;
         }
     }
-    return brush_centre(faces, count, centre);
+    return box_add_brush(box, faces, count);
+}
+
+/* Each control point is `( x y z u v )`, and so is the header before them. */
+static void measure_patch(token_reader tokens, brush_box *box) {
+    enum { NUMBERS_OF_A_POINT = 5 };
+    brush_point point = {{0}};
+    int numbers = 0;
+    for (int lists = 0; tokens_next(&tokens);) {
+        if (token_is(&tokens, '(') || token_is(&tokens, ')')) {
+            if (token_is(&tokens, ')') && numbers >= NUMBERS_OF_A_POINT && lists++ > 0) {
+                box_add_point(box, point);
+            }
+            numbers = 0;
+        } else if (numbers++ < 3) {
+            point.at[numbers - 1] = strtod(tokens.text, NULL);
+        }
+    }
+}
+
+/* Keys come before brushes in any file that an editor has written. */
+static bool needs_size(const map_builder *builder) {
+    const ets_pair *classname = map_find_pair(builder, "classname");
+    return classname ? slides_by_its_size(classname->value) : builder->file->entities.count > 0;
 }
 
 /* Reads a brush or a patch, from after its opening brace. */
@@ -67,14 +90,18 @@ static bool read_shape(map_builder *builder, entity_shape *shape) {
             is_patch = is_patch || has_prefix(tokens->text, "patchDef");
         }
     }
-    if (!is_origin || is_patch) {
-        shape->has_model = true;
-        return true;
-    }
     token_reader again;
     tokens_open(&again, start, (size_t)(tokens->next - start));
-    shape->has_origin = true;
-    return read_origin_brush(again, &shape->origin) ||
+    if (!is_origin || is_patch) {
+        shape->has_model = true;
+        if (needs_size(builder)) {
+            is_patch ? measure_patch(again, &shape->model)
+                     : (void)measure_brush(again, &shape->model);
+        }
+        return true;
+    }
+    shape->origin = (brush_box){0};
+    return measure_brush(again, &shape->origin) ||
            map_fail(builder, line, "this origin brush is not a closed shape of up to %d faces",
                     MAX_BRUSH_FACES);
 }
@@ -128,12 +155,16 @@ static bool finish_entity(radiant_reader *reader, const entity_shape *shape) {
         map_drop_entity(builder);
         return true;
     }
-    if (shape->has_origin) {
-        const double *at = shape->origin.at;
-        set_pair(builder, "origin", format_text("%.7g %.7g %.7g", at[0], at[1], at[2]));
+    if (shape->origin.has_points) {
+        const double *low = shape->origin.low.at;
+        const double *high = shape->origin.high.at;
+        set_pair(builder, "origin",
+                 format_text("%.7g %.7g %.7g", (low[0] + high[0]) / 2, (low[1] + high[1]) / 2,
+                             (low[2] + high[2]) / 2));
     }
     if (shape->has_model) {
-        set_pair(builder, "model", format_text("*%d", ++reader->model_count));
+        set_pair(builder, "model", format_text("*%zu", reader->models.count));
+        LIST_ADD(reader->models, shape->model);
     }
     return map_keep_entity(builder);
 }
@@ -156,5 +187,11 @@ static bool read_entity(map_builder *builder) {
 bool map_file_from_radiant(const char *name, const char *bytes, size_t length, map_file *file,
                            diagnostic_list *errors) {
     radiant_reader reader = {.builder = {.file = file, .errors = errors}};
-    return map_build(&reader.builder, name, bytes, length, read_entity);
+    LIST_ADD(reader.models, (brush_box){0});
+    bool read = map_build(&reader.builder, name, bytes, length, read_entity);
+    if (read) {
+        map_file_set_sizes(file, &reader.models);
+    }
+    free(reader.models.items);
+    return read;
 }

@@ -8,7 +8,7 @@ enum { GIVE_UP_AFTER_MS = 5000 };
  * and then all of them. */
 enum { FAILURES_TO_HURRY = 40, FAILURES_TO_STOP = 2000 };
 
-/* The handlers that nothing in the script starts: those of buttons, doors and the like. */
+/* The handlers that nothing in the script starts: without a map, those of buttons and the like. */
 static void list_outside_events(const driver *round, step_list *events) {
     const ets_tree *tree = round->loaded->tree;
     const ets_flow *flow = flow_of(round->loaded, round->vm);

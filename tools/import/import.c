@@ -17,6 +17,23 @@ static disagreement judge(const matcher *marks, int32_t until) {
     return found;
 }
 
+/* The log says when each pause ended, so the game must not end one sooner by itself. */
+static void allow_for_pauses(imported_round *self) {
+    enum { USUAL_LONGEST_S = 180, MARGIN_S = 5 };
+    const logged_round *round = self->marks.round;
+    if (round->pauses.count == 0) {
+        return;
+    }
+    int32_t last = round->pauses.items[round->pauses.count - 1].countdown;
+    int32_t span_s =
+        ((last == ETS_NONE ? round->summary.length_ms : last) - round->pauses.items[0].began) /
+            SECOND_MS +
+        MARGIN_S;
+    if (span_s > USUAL_LONGEST_S) {
+        setup_add_number(&self->assumed_setup, "match_timeoutlength", span_s);
+    }
+}
+
 static void configure(imported_round *self, assumptions assumed) {
     setup_free(&self->assumed_setup);
     if (assumed.fps) {
@@ -25,6 +42,7 @@ static void configure(imported_round *self, assumptions assumed) {
     if (assumed.limit_cvar) {
         setup_add_number(&self->assumed_setup, assumed.limit_cvar, assumed.limit);
     }
+    allow_for_pauses(self);
     self->variant = with_cvars(&self->variant, &self->assumed_setup, &self->cvars);
     self->assumed = assumed;
 }
@@ -109,15 +127,15 @@ static void consider_limits(imported_round *self, best_attempt *best) {
     assumptions assumed = best->assumed;
     int32_t slack =
         assumed.tolerance > ETS_STANDARD_FRAME_MS ? assumed.tolerance : ETS_STANDARD_FRAME_MS;
-    int32_t minutes = (summary->length_ms + slack) / MINUTE_MS;
+    int32_t length_ms = played_ms(self->marks.round);
+    int32_t minutes = (length_ms + slack) / MINUTE_MS;
     bool ran_out = summary->ending == ENDING_TIMELIMIT;
     assumed.limit_cvar = "g_userTimeLimit";
-    if (is_limit_open && ran_out && minutes > 0 &&
-        summary->length_ms - minutes * MINUTE_MS < slack) {
+    if (is_limit_open && ran_out && minutes > 0 && length_ms - minutes * MINUTE_MS < slack) {
         assumed.limit = (float)minutes;
     } else if (ran_out && round.gametype == ETS_GAMETYPE_STOPWATCH) {
         assumed.limit_cvar = "g_nextTimeLimit";
-        assumed.limit = (float)(summary->length_ms - 1) / MINUTE_MS;
+        assumed.limit = (float)(length_ms - 1) / MINUTE_MS;
     } else if (is_limit_open && !ran_out && round.phase == ETS_ENDED_BY_TIMELIMIT) {
         assumed.limit = (float)(minutes + 1);
     } else {

@@ -182,6 +182,32 @@ static line_kind read_exit(log_line *line, char *text) {
     return LINE_EXIT;
 }
 
+/* A broadcast may begin with a player's name, so the words must be its whole first line. */
+static line_kind read_broadcast(char *text) {
+    static const struct {
+        const char *words;
+        line_kind kind;
+    } forms[] = {
+        {"ref PAUSED the match", LINE_PAUSE},
+        {"Referee PAUSED the match", LINE_PAUSE},
+        {"Match is PAUSED", LINE_PAUSE},
+        {"ref UNPAUSES the match", LINE_COUNTDOWN},
+        {"Referee UNPAUSES the match", LINE_COUNTDOWN},
+        {"Match is UNPAUSED", LINE_COUNTDOWN},
+        {"Match resuming in 10 seconds", LINE_COUNTDOWN},
+        {"FIGHT", LINE_FIGHT},
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        char *rest = after(text, forms[i].words);
+        char *after_dots = after(rest, " ... resuming in 10 seconds");
+        rest = after_dots ? after_dots : rest;
+        if (rest && strchr("\\\"", rest[strspn(rest, "!. ")])) {
+            return forms[i].kind;
+        }
+    }
+    return LINE_OTHER;
+}
+
 /* Returns what follows the number and a blank, or NULL. */
 static const char *read_player(log_line *line, const char *at, const char *end) {
     int64_t slot = MAX_PLAYERS;
@@ -231,6 +257,9 @@ static line_kind read_with_text(log_line *line, line_kind kind, char *text) {
     if (kind == LINE_EXIT) {
         return read_exit(line, text);
     }
+    if (kind == LINE_PAUSE) {
+        return read_broadcast(text);
+    }
     if (kind == LINE_CHAT) {
         char *colon = strstr(text, ": ");
         *(colon ? colon : text) = '\0';
@@ -273,6 +302,7 @@ static const struct {
     OPENING("Objective_Destroyed: ", LINE_DESTROYED, THEN_PLAYER),
     OPENING("Repair: ", LINE_REPAIR, THEN_PLAYER),
     OPENING("Exit: ", LINE_EXIT, THEN_TEXT),
+    OPENING("broadcast: print \"", LINE_PAUSE, THEN_TEXT),
     OPENING("set ", LINE_SETTING, THEN_TEXT),
     OPENING("setl ", LINE_SETTING, THEN_TEXT),
     OPENING("map: ", LINE_MAP, THEN_TEXT),

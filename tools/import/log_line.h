@@ -45,6 +45,9 @@ typedef enum {
     LINE_KILL,      /* killer (perhaps ETS_NONE) kills player; see log_line_read_names */
     LINE_CHAT,      /* text: the name of who speaks */
     LINE_EXIT,      /* ending, team */
+    LINE_PAUSE,     /* only a console has these three */
+    LINE_COUNTDOWN,
+    LINE_FIGHT,
 } line_kind;
 
 typedef enum {

@@ -7,10 +7,24 @@
 
 void logged_round_free(logged_round *round) {
     free(round->marks.items);
+    free(round->pauses.items);
     pool_free(&round->strings);
     pool_free(&round->players);
     setup_free(&round->setup);
     *round = (logged_round){0};
+}
+
+int32_t played_ms(const logged_round *round) {
+    int32_t length = round->summary.length_ms;
+    int32_t played = length;
+    FOR_EACH (pause, round->pauses) {
+        int32_t end = pause->countdown == ETS_NONE ? length
+                      : pause->ended == ETS_NONE || round->has_rough_pauses
+                          ? pause->countdown + ETS_COUNTDOWN_MS + ETS_STANDARD_FRAME_MS
+                          : pause->ended;
+        played -= (end < length ? end : length) - pause->began;
+    }
+    return played > 0 ? played : 0;
 }
 
 static int count_of(char wanted, const char *text, size_t length) {

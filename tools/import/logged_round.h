@@ -34,6 +34,12 @@ typedef struct {
     bool unhandled; /* an event that started no handler */
 } log_mark;
 
+/* The later two are ETS_NONE if the log does not have them. */
+typedef struct {
+    int32_t began, countdown, ended;
+    int line;
+} logged_pause;
+
 typedef enum {
     LOAD_WARM_UP,
     LOAD_IDLE, /* it follows warm-up, but nothing happened in it */
@@ -55,21 +61,26 @@ typedef struct {
 typedef struct {
     load_summary summary;
     LIST(log_mark) marks; /* in order of time */
+    LIST(logged_pause) pauses;
     string_pool strings;
     string_pool players;
     round_setup setup; /* the dialect and variables that the log shows */
 
-    bool is_debug;      /* then its marks are events, actions and the exit, and else none are */
-    bool has_times;     /* without them every mark is at 0 */
-    bool has_start;     /* if not, times count from a second before the first line */
-    bool has_announces; /* it is of a mod that logs them */
-    bool has_actions;   /* they are the first to go when there are too many marks */
-    bool is_coarse;     /* its times are whole seconds */
-    int32_t time_grid;  /* the largest step that its frames' times fit, or 0 */
-    int cut_at_line;    /* where it grew past a limit, or 0 */
+    bool is_debug;         /* then its marks are events, actions and the exit, and else none are */
+    bool has_times;        /* without them every mark is at 0 */
+    bool has_start;        /* if not, times count from a second before the first line */
+    bool has_announces;    /* it is of a mod that logs them */
+    bool has_actions;      /* they are the first to go when there are too many marks */
+    bool is_coarse;        /* its times are whole seconds */
+    bool has_rough_pauses; /* their lines have no times, so they got those of the lines before */
+    int32_t time_grid;     /* the largest step that its frames' times fit, or 0 */
+    int cut_at_line;       /* where it grew past a limit, or 0 */
 } logged_round;
 
 void logged_round_free(logged_round *round);
+
+/* Its length by the round's clock, which leaves out pauses. */
+int32_t played_ms(const logged_round *round);
 
 /* Adds a text from the log for people to read, without what could identify a player: the names of
  * those in the round, addresses and GUIDs. */

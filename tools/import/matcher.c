@@ -243,7 +243,7 @@ static void on_apply(void *user, const ets_vm *vm, const round_step *step) {
     static const mark_kind kinds[ETS_VERB_COUNT] = {
         [ETS_PLANT] = MARK_PLANT,   [ETS_DEFUSE] = MARK_DEFUSE, [ETS_BUILD] = MARK_REPAIR,
         [ETS_STEAL] = MARK_STEAL,   [ETS_PICKUP] = MARK_STEAL,  [ETS_DROP] = MARK_DROP,
-        [ETS_RETURN] = MARK_RETURN,
+        [ETS_RETURN] = MARK_RETURN, [ETS_REPAIR] = MARK_REPAIR,
     };
     if (step->kind != STEP_PLAY) {
         return;

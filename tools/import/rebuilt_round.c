@@ -38,6 +38,27 @@ static void add_draw_steps(rebuilt_round *self) {
     }
 }
 
+/* The end of a pause decides the clock, so the countdown is counted back from that if it is known.
+ */
+static void add_pause_steps(rebuilt_round *self) {
+    const logged_round *round = self->marks->round;
+    int32_t countdown_ms = ETS_COUNTDOWN_MS + ets_vm_round(self->vm).frame_ms;
+    FOR_EACH (pause, round->pauses) {
+        bool has_end = pause->ended != ETS_NONE && !round->has_rough_pauses;
+        int32_t unpause = has_end ? pause->ended - countdown_ms : pause->countdown;
+        insert_step(self, (log_step){.kind = STEP_PAUSE, .ms = pause->began});
+        if (pause->countdown != ETS_NONE) {
+            insert_step(self, (log_step){.kind = STEP_UNPAUSE,
+                                         .ms = unpause > pause->began ? unpause : pause->began});
+        }
+    }
+    FOR_EACH (step, self->round.steps) {
+        if (is_pause_step(step->kind)) {
+            LIST_ADD(self->pause_steps, (round_step){step->kind, .ms = step->ms});
+        }
+    }
+}
+
 bool rebuilt_round_open(rebuilt_round *self, const loaded_map *loaded, matcher *marks,
                         const draw_list *fixed_draws, diagnostic_list *errors) {
     *self = (rebuilt_round){.marks = marks, .fixed_draws = fixed_draws, .last_draw.ms = ETS_NONE};
@@ -48,6 +69,7 @@ bool rebuilt_round_open(rebuilt_round *self, const loaded_map *loaded, matcher *
     driver_watch(&self->player, matcher_observer(marks));
     driver_watch(&self->player, (round_observer){self, .on_draw = on_draw});
     add_draw_steps(self);
+    add_pause_steps(self);
     matcher_rewind(marks, (match_tally){0});
     marks->work += REPLAY_WORK;
     driver_start(&self->player);
@@ -57,6 +79,7 @@ bool rebuilt_round_open(rebuilt_round *self, const loaded_map *loaded, matcher *
 void rebuilt_round_close(rebuilt_round *self) {
     driver_close(&self->player);
     free(self->round.steps.items);
+    free(self->pause_steps.items);
     free(self->draws_made.items);
     string_list_free(&self->remarks);
     pool_free(&self->words);
@@ -65,6 +88,13 @@ void rebuilt_round_close(rebuilt_round *self) {
 
 void rebuilt_round_advance(rebuilt_round *self, int32_t ms) {
     int32_t before = ets_vm_clock(self->vm);
+    /* A pause comes after the plays of its time, and so only once that time is past. */
+    FOR_EACH (step, self->pause_steps) {
+        if (step->ms >= self->player.at.now && step->ms < ms) {
+            driver_advance(&self->player, step->ms);
+            driver_apply(&self->player, step);
+        }
+    }
     driver_advance(&self->player, ms);
     self->marks->work += (uint64_t)(ets_vm_clock(self->vm) - before) / MS_PER_WORK;
 }
@@ -96,12 +126,17 @@ bool step_for_move(rebuilt_round *self, const round_step *made, log_step *step) 
     return step->name != NULL;
 }
 
+static bool comes_before(const log_step *step, const log_step *other) {
+    return step->ms < other->ms ||
+           (step->ms == other->ms && other->kind == STEP_PAUSE && !is_pause_step(step->kind));
+}
+
 size_t insert_step(rebuilt_round *self, log_step step) {
     step.condition = ETS_NONE;
     LIST_ADD(self->round.steps, step);
     log_step *steps = self->round.steps.items;
     size_t index = self->round.steps.count - 1;
-    for (; index > 0 && steps[index - 1].ms > step.ms; index--) {
+    for (; index > 0 && comes_before(&step, &steps[index - 1]); index--) {
         steps[index] = steps[index - 1];
     }
     steps[index] = step;

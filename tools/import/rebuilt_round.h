@@ -26,10 +26,11 @@ typedef struct {
     const ets_vm *vm; /* the driver's */
     matcher *marks;
     int32_t now;
-    log_case round;      /* a step's `line` is the number of its remark, from 1, or is 0 */
-    string_list remarks; /* on what the log leaves open about a step */
-    int refusals;        /* steps that came to nothing in the last replay */
-    string_pool words;   /* the steps' text */
+    log_case round;               /* a step's `line` is the number of its remark, from 1, or is 0 */
+    LIST(round_step) pause_steps; /* the log's own, which are among those from the start */
+    string_list remarks;          /* on what the log leaves open about a step */
+    int refusals;                 /* steps that came to nothing in the last replay */
+    string_pool words;            /* the steps' text */
     const draw_list *fixed_draws;
     draw_list draws_made; /* those of `accum random`, which a log can tell the result of */
     draw_slot last_draw;

@@ -222,6 +222,25 @@ static void note_exit(round_builder *builder, const log_line *line, int number) 
     }
 }
 
+static void note_pause(round_builder *builder, const log_line *line, int number) {
+    logged_round *round = &builder->round;
+    logged_pause *last =
+        round->pauses.count > 0 ? &round->pauses.items[round->pauses.count - 1] : NULL;
+    int32_t ms = line->stamp == STAMP_NONE ? builder->script_ms : builder->stamp_ms;
+    if (round->cut_at_line || round->summary.ending) {
+        return;
+    }
+    if (line->kind == LINE_PAUSE && (!last || last->countdown != ETS_NONE)) {
+        round->has_rough_pauses |= line->stamp == STAMP_NONE;
+        LIST_ADD(round->pauses, (logged_pause){ms, ETS_NONE, ETS_NONE, number});
+    } else if (line->kind == LINE_COUNTDOWN && last && last->countdown == ETS_NONE) {
+        last->countdown = ms;
+    } else if (line->kind == LINE_FIGHT && last && last->countdown != ETS_NONE &&
+               last->ended == ETS_NONE) {
+        last->ended = ms;
+    }
+}
+
 static void add_game_line(round_builder *builder, log_line *line, int number) {
     static const mark_kind popups[] = {MARK_PLANT, MARK_DEFUSE, MARK_STEAL, MARK_RETURN};
     switch (line->kind) {
@@ -285,6 +304,11 @@ static void add_game_line(round_builder *builder, log_line *line, int number) {
         break;
     case LINE_EXIT:
         note_exit(builder, line, number);
+        break;
+    case LINE_PAUSE:
+    case LINE_COUNTDOWN:
+    case LINE_FIGHT:
+        note_pause(builder, line, number);
         break;
     default:
         break;

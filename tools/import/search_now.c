@@ -4,13 +4,24 @@
 /* Long enough to see a fuse burn down. */
 enum { LOOK_AHEAD_MS = 35000, MAX_RIVALS_SHOWN = 3, MAX_REPEATS = 8 };
 
+/* Most doors and guns are wired to nothing. A log shows only the repair of a gun. */
+static bool may_leave_a_trace(const ets_vm *vm, const ets_play *play) {
+    if (play->verb != ETS_USE && play->verb != ETS_MOUNT) {
+        return true;
+    }
+    ets_entity entity = ets_vm_entity(vm, play->entity);
+    return entity.target || entity.block != ETS_NONE;
+}
+
 void list_plays(const rebuilt_round *rebuilt, step_list *plays) {
     size_t count = ets_vm_plays(rebuilt->vm, NULL, 0);
     SCOPED ets_play *listed = allocate(count + 1, sizeof *listed);
     ets_vm_plays(rebuilt->vm, listed, count);
     plays->count = 0;
     for (size_t i = 0; i < count; i++) {
-        LIST_ADD(*plays, step_of_play(listed[i]));
+        if (may_leave_a_trace(rebuilt->vm, &listed[i])) {
+            LIST_ADD(*plays, step_of_play(listed[i]));
+        }
     }
     rebuilt->marks->work += count;
 }

@@ -16,6 +16,7 @@ typedef struct {
     char *script_file; /* how messages name the script, which may lie inside a .pk3 */
     char *map_file;    /* likewise; NULL without a map */
     bool map_found;    /* nobody named the map: it lay beside the script */
+    int sizeless_line; /* in the map: of the first door or button that has a target but no size */
     char *objective_texts[2][ETS_OBJECTIVE_COUNT]; /* by team, or NULL; [0] is objective 1 */
     cvar_history history;     /* what the configs and the setup set, and where */
     cvar_pairs cvars;         /* those of them that bear on the round */

@@ -1,3 +1,4 @@
+#include "tools/base/words.h"
 #include "tools/match/match.h"
 
 /* Players change sides within a pair of rounds; between pairs only if they alternate. */
@@ -11,7 +12,7 @@ static int count_stopwatch(match_score *score, const ets_round *round) {
     bool held = round->winner == round->defender;
     int attacker = match_attacker(score);
     if (score->rounds % 2 == 0) {
-        score->time_to_beat = held ? round->timelimit : (float)round->ms / 60000.0F;
+        score->time_to_beat = held ? round->timelimit : (float)clock_of(round) / 60000.0F;
         score->was_held = held;
         return MATCH_OPEN;
     }

@@ -9,6 +9,11 @@ void send_loaded_map(const loaded_map *loaded) {
             json_text(loaded->map_file));
     say("%s, %s%s%s\n", loaded->script_file, loaded->map_file ? "with the map " : "without a map",
         loaded->map_file ? loaded->map_file : "", loaded->map_found ? " (found beside it)" : "");
+    if (loaded->sizeless_line) {
+        say("The door or button at its line %d has no size, so it opens faster than in the game. "
+            "Put the .bsp beside the map, or add `_mins` and `_maxs`.\n",
+            loaded->sizeless_line);
+    }
     if (loaded->setup.actions) {
         say("The actions of %s are checked, but do nothing here.\n", loaded->setup.actions);
     }

@@ -16,6 +16,7 @@ struct recorder {
     json_t *entries;
     json_t *last_play; /* in `entries`, or NULL */
     json_t *escorts;   /* the entries of those under way, by the number of their line */
+    json_t *pauses;    /* the start and the end of each */
     int left_out;
     int64_t *line_runs, *handler_runs;
 };
@@ -95,6 +96,10 @@ static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
     } else if (notice->kind == ETS_NOTICE_HANDLER) {
         self->handler_runs[notice->handler]++;
     }
+    if (notice->kind == ETS_NOTICE_WORLD && notice->index == ETS_HAPPENING_PAUSE_ENDS) {
+        set_integer(json_array_get(self->pauses, json_array_size(self->pauses) - 1), "end",
+                    notice->ms);
+    }
     if (LANE_NOTICES & ETS_NOTICE_BIT(notice->kind)) {
         lanes_note(self->lanes, vm, notice);
     }
@@ -106,6 +111,9 @@ static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
 static void on_step(void *user, const ets_vm *vm, const log_step *step, int entity) {
     recorder *self = user;
     int32_t ms = ets_vm_clock(vm);
+    if (step->kind == STEP_PAUSE) {
+        json_add(self->pauses, "{si si}", "ms", ms, "end", ETS_NEVER);
+    }
     story_tell_step(vm, step, entity, text_clear(&self->text));
     if (repeats(self, self->last_play, ms)) {
         return;
@@ -159,6 +167,7 @@ recorder *recorder_begin(driver *round) {
         .lanes = lanes_new(loaded),
         .entries = json_array(),
         .escorts = json_object(),
+        .pauses = json_array(),
         .line_runs = allocate((size_t)tree->statement_count + 1, sizeof(int64_t)),
         .handler_runs = allocate((size_t)tree->handler_count + 1, sizeof(int64_t)),
     };
@@ -204,6 +213,7 @@ static json_t *round_record(recorder *self, const replay_result *result) {
         "story", self->entries, "leftOut", self->left_out, "lineRuns",
         JSON_RANGE(i, tree->statement_count, json_integer(self->line_runs[i])), "handlerRuns",
         JSON_RANGE(i, tree->handler_count, json_integer(self->handler_runs[i])));
+    json_object_set(record, "pauses", self->pauses);
     lanes_add_to(self->lanes, round.ms, record);
     return record;
 }
@@ -214,6 +224,7 @@ json_t *recorder_end(recorder *self, const replay_result *result) {
     lanes_free(self->lanes);
     json_decref(self->entries);
     json_decref(self->escorts);
+    json_decref(self->pauses);
     free(self->text.bytes);
     free(self->line_runs);
     free(self->handler_runs);

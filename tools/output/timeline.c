@@ -1,13 +1,16 @@
 /* Lays a replay's story out in lines: a time, a mark, and a sentence. The mark is `>` for a line of
- * the log and `!` for something that went wrong. */
+ * the log and `!` for something that went wrong. A round with a pause has two times on each line.
+ */
 #include "tools/base/times.h"
 #include "tools/output/results.h"
 #include "tools/story/story.h"
 
-enum { INDENT = 2, DEEPEST_INDENT = 20 };
+enum { TIME_WIDTH = 10, INDENT = 2, DEEPEST_INDENT = 20 };
 
 typedef struct {
     story story;
+    const ets_vm *vm;
+    bool has_two_clocks;
     text_buffer line;
 
     /* A line that comes again and again is counted, not printed. */
@@ -21,7 +24,8 @@ typedef struct {
 
 static void end_repeats(timeline *self) {
     if (self->repeats > 0) {
-        say_styled(STYLE_DIM, "%12s(%d more time%s, up to %s)\n", "", self->repeats,
+        say_styled(STYLE_DIM, "%*s(%d more time%s, up to %s)\n",
+                   (1 + self->has_two_clocks) * TIME_WIDTH + 2, "", self->repeats,
                    self->repeats == 1 ? "" : "s", format_time(self->last_repeat_ms).text);
     }
     self->repeats = 0;
@@ -43,6 +47,10 @@ static void print_line(timeline *self, int32_t ms, char mark, text_style style, 
     }
     end_repeats(self);
     say_styled(STYLE_DIM, "%9s ", format_exact_time(ms).text);
+    if (self->has_two_clocks) {
+        say_styled(STYLE_DIM, "%9s ",
+                   format_exact_time(ms - ets_vm_round(self->vm).paused_ms).text);
+    }
     say_styled(style, "%c %*s%s\n", mark,
                INDENT * (indent < DEEPEST_INDENT ? indent : DEEPEST_INDENT), "", line.bytes);
     self->line = self->last_line;
@@ -90,6 +98,9 @@ static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
         return;
     }
     json_t *record = notice_record(self->story.loaded->script, vm, notice, self->line.bytes);
+    if (record && self->has_two_clocks) {
+        json_put(record, "{si}", "clock_ms", notice->ms - ets_vm_round(vm).paused_ms);
+    }
     if (record) {
         send_record(record);
     }
@@ -174,7 +185,10 @@ static void send_result(timeline *self, const log_case *events, const replay_res
 
 replay_result send_replay(driver *round, log_case *events, replay_extent extent, int32_t until,
                           bool trace) {
-    timeline self = {story_begin(round->loaded, trace)};
+    timeline self = {story_begin(round->loaded, trace), round->vm, has_pause(events)};
+    if (self.has_two_clocks) {
+        say_styled(STYLE_DIM, "%9s %9s\n", "Server", "Round");
+    }
     driver_watch(round, (round_observer){&self, story_notices(&self.story), on_notice,
                                          .on_step = wants_records() ? NULL : on_step,
                                          .on_step_end = on_step_end, .on_problem = on_problem});

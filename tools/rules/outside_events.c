@@ -26,9 +26,10 @@ static void add_unsent_triggers(referee_input *self, int entity, const ets_entit
     }
 }
 
+/* The classes that players can break or use, but that no play is for. */
 static bool is_worked_by_hand(const ets_entity *facts) {
-    return same_name(facts->classname, "func_button") || same_name(facts->classname, "misc_mg42") ||
-           (facts->classname && has_prefix(facts->classname, "func_door") && !facts->targetname);
+    return facts->classname && (has_prefix(facts->classname, "props_") ||
+                                is_one_of(facts->classname, "alarm_box func_secret"));
 }
 
 static void add_triggers_of_use(referee_input *self, int used) {
@@ -44,7 +45,7 @@ static void add_triggers_of_use(referee_input *self, int used) {
     }
 }
 
-/* No play presses a button or opens a door, but the triggers that those set off can be sent. */
+/* The triggers that such an entity sets off can be sent all the same. */
 static void add_triggers_behind(referee_input *self, const char *target) {
     for (int entity = 0; entity < ets_vm_entity_count(self->ready); entity++) {
         if (same_name(ets_vm_entity(self->ready, entity).targetname, target)) {
@@ -64,8 +65,9 @@ void find_outside_events(referee_input *self) {
         if (facts.live && !self->loaded->config.map) {
             add_unsent_triggers(self, entity, &facts);
         } else if (facts.live && facts.target && is_worked_by_hand(&facts)) {
+            size_t known = self->events.count;
             add_triggers_behind(self, facts.target);
-            if (ets_slice_verbs(self->slice, entity) != 0) {
+            if (self->events.count > known || ets_slice_verbs(self->slice, entity) != 0) {
                 LIST_ADD(self->unplayed, entity);
             }
         }

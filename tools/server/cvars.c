@@ -14,6 +14,7 @@ static const round_cvar ROUND_CVARS[] = {
     {"sv_fps"},
     {"g_moverScale"},
     {"g_suddenDeath"},
+    {"match_timeoutlength"},
     {"g_dropObjDelay"},
     {"g_engineerChargeTime", "30000"},
     {"g_lms_roundlimit"},

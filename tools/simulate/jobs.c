@@ -10,7 +10,7 @@ static const ets_verb first_verbs[] = {
     [JOB_DYNAMITE] = ETS_PLANT, [JOB_SHOOT] = ETS_DESTROY,   [JOB_BUILD] = ETS_BUILD,
     [JOB_STEAL] = ETS_STEAL,    [JOB_CAPTURE] = ETS_CAPTURE, [JOB_STAND] = ETS_ENTER,
     [JOB_PRESS] = ETS_USE,      [JOB_GUN] = ETS_MOUNT,       [JOB_DEFUSE] = ETS_DEFUSE,
-    [JOB_RETURN] = ETS_RETURN,
+    [JOB_RETURN] = ETS_RETURN,  [JOB_REPAIR] = ETS_REPAIR,
 };
 
 static bool is_for_team(const playable *target, ets_team team, job_kind kind) {
@@ -29,7 +29,7 @@ static bool is_for_team(const playable *target, ets_team team, job_kind kind) {
 
 static void add_jobs(job_list *jobs, const ets_vm *vm, const playable *target, ets_team team) {
     for (job_kind kind = 0; kind < COUNT_OF(first_verbs); kind++) {
-        ets_play play = {team, first_verbs[kind], target->number, 0, ETS_NONE};
+        ets_play play = plainest_play(vm, team, first_verbs[kind], target->number);
         text_buffer name = {0};
         if (is_for_team(target, team, kind) && log_add_play(&name, vm, &play)) {
             LIST_ADD(jobs->all, (job){kind, play, text_take(&name), ETS_NONE});

@@ -15,7 +15,8 @@ typedef enum {
     JOB_STAND, /* in an area, as for an escort */
     JOB_PRESS,
     JOB_GUN,
-    JOB_SEND, /* an event that no play stands for, such as a button's */
+    JOB_REPAIR, /* a gun */
+    JOB_SEND,   /* an event that no play stands for */
 
     /* These undo the enemy's work. */
     JOB_DEFUSE,

@@ -137,6 +137,13 @@ static void tell_happening(const ets_vm *vm, const ets_notice *notice, text_buff
     case ETS_HAPPENING_OVERTIME:
         text_add(text, "Time is up, but the winner is set to a draw, so the round continues");
         break;
+    case ETS_HAPPENING_PAUSE_EXPIRES:
+        text_add(text,
+                 "The pause has used up its time (match_timeoutlength), so the countdown begins");
+        break;
+    case ETS_HAPPENING_PAUSE_ENDS:
+        text_add(text, "The pause is over, and the round's clock runs again");
+        break;
     }
 }
 
@@ -268,6 +275,15 @@ void story_tell_step(const ets_vm *vm, const log_step *step, int entity, text_bu
 
 /* ---- The result ----------------------------------------------------------------------------- */
 
+static void tell_of_pauses(const ets_round *round, text_buffer *text) {
+    if (round->paused_ms > 0) {
+        text_printf(
+            text,
+            "  That is by the round's clock, which stood still for %s. The server's time is %s.\n",
+            format_time(round->paused_ms).text, format_time(round->ms).text);
+    }
+}
+
 static void tell_why_winner(const ets_script *script, const ets_round *round, text_buffer *text) {
     if (round->winner_statement != ETS_NONE) {
         text_add(text, "  The winner was set at ");
@@ -286,11 +302,12 @@ static void tell_ending(const ets_script *script, const ets_round *round, text_b
     } else {
         text_printf(text, "%s win", team_title(round->winner));
     }
-    text_printf(text, " at %s", format_time(round->ms).text);
+    text_printf(text, " at %s", format_time(clock_of(round)).text);
     text_add(text, round->phase == ETS_ENDED_BY_TIMELIMIT ? ", as time runs out.\n"
                    : round->phase == ETS_ENDED_BY_WIPEOUT
                        ? ", because all players of the other team are dead.\n"
                        : ".\n");
+    tell_of_pauses(round, text);
     tell_why_winner(script, round, text);
     if (round->end_statement != ETS_NONE) {
         text_add(text, "  The round was ended at ");
@@ -329,13 +346,16 @@ void story_tell_result(const ets_script *script, const replay_result *result, te
     if (round.phase == ETS_FAULTED && is_load_error(ets_vm_fault(result->vm))) {
         text_add(text, "The script does not load.\n");
     } else if (round.phase == ETS_FAULTED) {
-        text_printf(text, "The server stops at %s.\n", format_time(round.ms).text);
+        text_printf(text, "The server stops at %s.\n", format_time(clock_of(&round)).text);
+        tell_of_pauses(&round, text);
     } else if (round.phase != ETS_RUNNING) {
         tell_ending(script, &round, text);
     } else if (result->endless != ENDLESS_NO) {
         tell_endless(script, &round, result->endless, text);
     } else {
-        text_printf(text, "The round is still running at %s, with %s set to win.\n",
-                    format_time(round.ms).text, team_title(round.winner));
+        text_printf(text, "The round is %s at %s, with %s set to win.\n",
+                    round.pause == ETS_NOT_PAUSED ? "still running" : "paused",
+                    format_time(clock_of(&round)).text, team_title(round.winner));
+        tell_of_pauses(&round, text);
     }
 }

@@ -6,7 +6,7 @@
 
 typedef enum {
     MOVE_START,   /* the load, and the frames before anyone can play */
-    MOVE_PLAY,    /* argument: the damage or the goal */
+    MOVE_PLAY,    /* argument: the damage, the goal, or whether in disguise */
     MOVE_EVENT,   /* argument: the handler */
     MOVE_TIME,    /* passes */
     MOVE_TIME_UP, /* the clock runs out in the next frame */

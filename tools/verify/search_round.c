@@ -4,17 +4,20 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { SPREAD_OUTCOMES = 32768 };
+enum { MOST_TARGETS_OF_A_RELAY = 32 };
 
 static ets_play play_of(const move *step) {
-    bool secures = step->verb == ETS_SECURE;
-    return (ets_play){(ets_team)step->team, (ets_verb)step->verb, step->entity,
-                      secures ? 0 : step->argument, secures ? step->argument : ETS_NONE};
+    return (ets_play){(ets_team)step->team,
+                      (ets_verb)step->verb,
+                      step->entity,
+                      step->verb == ETS_DAMAGE ? step->argument : 0,
+                      step->verb == ETS_SECURE ? step->argument : ETS_NONE,
+                      step->verb == ETS_USE && step->argument};
 }
 
 /* Of a spread of time, only the shortest and the longest are tried. */
 static int32_t choose(search_round *self, const ets_draw *draw) {
-    bool is_spread = draw->statement == ETS_NONE && draw->outcomes == SPREAD_OUTCOMES;
+    bool is_spread = draw->statement == ETS_NONE && draw->outcomes > MOST_TARGETS_OF_A_RELAY;
     uint32_t outcomes =
         (is_spread || draw->only_zero_matters) && draw->outcomes > 1 ? 2 : draw->outcomes;
     uint32_t room = MAX_CHOICES / self->weight;
@@ -26,7 +29,7 @@ static int32_t choose(search_round *self, const ets_draw *draw) {
     uint32_t digit = self->choice / self->weight % outcomes;
     self->outcomes[self->draw_count++] = outcomes;
     self->weight *= outcomes;
-    return (int32_t)(is_spread ? digit * (SPREAD_OUTCOMES - 1) : digit);
+    return (int32_t)(is_spread ? digit * (draw->outcomes - 1) : digit);
 }
 
 static draw_choice on_draw(void *user, const ets_draw *draw, int32_t *value) {
@@ -73,12 +76,13 @@ static void list_plays_on(search_round *self, int entity, uint32_t verbs, move_l
     for (size_t i = count; i-- > 0;) {
         const ets_play *play = &self->plays.items[i];
         if (referee_allows(self->judge, play)) {
-            LIST_ADD(*moves,
-                     (move){.argument = play->verb == ETS_SECURE ? play->goal : play->amount,
-                            .entity = (uint16_t)entity,
-                            .kind = MOVE_PLAY,
-                            .team = (uint8_t)play->team,
-                            .verb = (uint8_t)play->verb});
+            LIST_ADD(*moves, (move){.argument = play->verb == ETS_SECURE ? play->goal
+                                                : play->verb == ETS_USE  ? play->disguised
+                                                                         : play->amount,
+                                    .entity = (uint16_t)entity,
+                                    .kind = MOVE_PLAY,
+                                    .team = (uint8_t)play->team,
+                                    .verb = (uint8_t)play->verb});
         }
     }
 }

@@ -25,6 +25,7 @@ typedef enum { ETS_OWN_ACCUM, ETS_GLOBAL_ACCUM, ETS_CVAR, ETS_SCOPE_COUNT } ets_
     CVAR(FPS, "sv_fps", "20")                                 \
     CVAR(MOVER_SCALE, "g_moverScale", "1")                    \
     CVAR(SUDDEN_DEATH, "g_suddenDeath", "0")                  \
+    CVAR(PAUSE_LENGTH, "match_timeoutlength", "180")          \
     CVAR(DEBUG_LEVEL, "g_scriptDebugLevel", "0")
 
 enum {
@@ -41,7 +42,7 @@ static inline int ets_respawn_cvar(int team) {
 /* Bits of ets_instruction.flags. */
 enum {
     ETS_MOVE_WAITS = 1 << 0,
-    ETS_MOVE_EASES = 1 << 1,          /* accel or deccel */
+    ETS_MOVE_EASES = 1 << 1,          /* accel or deccel, also in a turn */
     ETS_DIRECTION_IN_CELL = 1 << 2,   /* followspline accum N */
     ETS_TURN_LASTS_THE_MOVE = 1 << 3, /* faceangles ... gototime */
     ETS_TRAP_NEEDS_MANAGER = 1 << 4,  /* fatal only once there is a script_multiplayer */

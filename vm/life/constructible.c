@@ -3,6 +3,7 @@
 #include "vm/interpreter.h"
 #include "vm/life/damage.h"
 #include "vm/life/dynamite.h"
+#include "vm/life/icon.h"
 #include "vm/life/objective.h"
 #include "vm/notices.h"
 #include "vm/plays/plays.h"
@@ -27,7 +28,6 @@ static void set_up(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
         ets_reject(vm, "bad-map-entity", ETS_NO_LOAD, actor,
                    "needs spawnflag 4 or 8, to say who builds it");
     }
-    actor->health = ETS_USUAL_HEALTH;
     ets_read_strength(actor, keys);
     actor->stage_count = 1;
     ets_mark(actor, ETS_LINKED, false);
@@ -67,7 +67,8 @@ static void finish_set_up(ets_vm *vm, ets_actor *actor) {
     } else if (named > 0 && falling && count_stages(vm, actor, falling) != named) {
         ets_reject(vm, "bad-map-entity", ETS_STOPS, actor, "needs as many desstages as constages");
     } else if (kind == ETS_STARTS_BUILT && trigger) {
-        ets_add_icon(vm, trigger);
+        actor->trigger = trigger->slot;
+        ets_add_icon(vm, trigger, actor);
     } else if (kind == ETS_STARTS_BUILT) {
         ets_reject(vm, "bad-map-entity", ETS_STOPS, actor,
                    "starts built, but no trigger_objective_info targets it");
@@ -83,21 +84,35 @@ static void finish_set_up(ets_vm *vm, ets_actor *actor) {
     }
 }
 
+/* A finished construction that falls has its trigger bind again. */
+static void fall_to(ets_vm *vm, ets_actor *actor, int stage) {
+    bool rebinds = ets_is_finished(actor) && actor->trigger && !ets_has(actor, ETS_GUESSED);
+    ets_actor *trigger = ets_live_actor_at(vm, actor->trigger);
+    actor->stage = (uint8_t)stage;
+    if (rebinds && trigger && ets_role_of(trigger) == ETS_ROLE_OBJECTIVE) {
+        ets_bind_trigger(vm, trigger);
+    } else if (rebinds) {
+        ets_reject(
+            vm, "removed-too-soon", ETS_STOPS, actor,
+            "falls after its trigger_objective_info has been removed: hide that with setstate");
+    }
+}
+
 /* The game has one switch for showing it and for tearing it down. A script that throws that switch
  * when it is not built leaves it out of step. */
-static void toggle(ets_actor *actor) {
+static void toggle(ets_vm *vm, ets_actor *actor) {
     bool shows = !ets_has(actor, ETS_SHOWN);
     ets_mark(actor, ETS_SHOWN | ETS_LINKED, shows && ets_has(actor, ETS_LIVE));
     if (!shows) {
-        actor->stage = 0;
+        fall_to(vm, actor, 0);
         ets_mark(actor, ETS_BUILDING | ETS_DAMAGEABLE, false);
+        ets_review_icons(vm, actor);
     }
 }
 
 static void use(ets_vm *vm, ets_actor *actor, ets_use how) {
-    (void)vm;
     (void)how;
-    toggle(actor);
+    toggle(vm, actor);
 }
 
 static void send_for_stage(ets_vm *vm, ets_actor *actor, ets_event_id event) {
@@ -120,28 +135,50 @@ static void decay(ets_vm *vm, ets_actor *actor) {
     ets_send(vm, actor, ETS_EVENT_FAILED, ETS_NO_SYMBOL);
     ets_set_state(vm, actor, ETS_STATE_DEFAULT);
     if (actor->stage == 0) {
-        toggle(actor);
+        toggle(vm, actor);
     }
     actor->ready_at = ets_later(vm->state->now, PAUSE_MS);
     ets_clear_timer(vm, actor);
 }
 
 /* The game looks at unfinished work a tick after each look, so its looks drift with the frames. */
-static int32_t time_to_decay(const ets_vm *vm) {
-    int32_t now = vm->state->now;
-    int32_t first = ets_frame_at_or_after(vm, ets_later(now, ETS_TICK_MS));
-    int32_t step = (ETS_TICK_MS + vm->frame_ms - 1) / vm->frame_ms * vm->frame_ms;
-    int32_t left = first == ETS_NEVER ? 0 : DECAY_MS - (first - now);
-    return first - now + (left + step - 1) / step * step;
+static void time_decay(ets_vm *vm, ets_actor *actor, int32_t first_look, int32_t left_ms) {
+    ets_set_timer(vm, actor, ETS_JOB_THINK, ets_time_to_tick(vm, first_look, ETS_TICK_MS, left_ms));
 }
 
-static void complete(ets_vm *vm, ets_actor *actor) {
+/* A look that is due in the first paused frame still happens, and the later ones count from it. */
+void ets_pause_site(ets_vm *vm, ets_actor *actor) {
+    int32_t now = vm->state->now;
+    int32_t left_ms = actor->ready_at - PAUSE_MS - vm->state->pause.began + DECAY_MS;
+    if (actor->job == ETS_JOB_THINK && ets_has(actor, ETS_BUILDING) &&
+        (actor->timer_at - now) % ets_whole_frames(vm, ETS_TICK_MS) == 0) {
+        time_decay(vm, actor, ets_later(now, ets_whole_frames(vm, ETS_TICK_MS)), left_ms);
+        actor->timer_at -= now - vm->state->pause.began; /* this frame's hold is still to come */
+    }
+}
+
+void ets_unpause_site(ets_vm *vm, ets_actor *actor) {
+    int32_t began = vm->state->pause.began;
+    if (actor->ready_at > began || ets_has(actor, ETS_BUILDING)) {
+        actor->ready_at = ets_later(actor->ready_at, vm->state->now - began);
+    }
+}
+
+static void complete(ets_vm *vm, ets_actor *actor, int32_t health) {
+    bool can_fall = !(actor->spawnflags & ETS_IS_INDESTRUCTIBLE);
     ets_mark(actor, ETS_BUILDING, false);
     ets_set_state(vm, actor, ETS_STATE_DEFAULT);
-    ets_mark(actor, ETS_LINKED, true);
-    ets_mark(actor, ETS_DAMAGEABLE, !(actor->spawnflags & ETS_IS_INDESTRUCTIBLE));
+    ets_mark(actor, ETS_LINKED | (can_fall ? ETS_DAMAGEABLE : 0), true);
+    actor->health = can_fall ? health : actor->health;
     ets_clear_timer(vm, actor);
     send_for_stage(vm, actor, ETS_EVENT_BUILT);
+    ets_actor *trigger = ets_live_actor_at(vm, actor->trigger);
+    if (trigger) {
+        ets_review_icons(vm, trigger);
+    }
+    if (trigger && can_fall && actor->weapon_class > 0 && actor->stage == 1) {
+        ets_add_icon(vm, trigger, actor);
+    }
 }
 
 /* All of an engineer's strokes on a stage but the first. */
@@ -153,8 +190,7 @@ static void finish_stage(ets_vm *vm, ets_actor *actor) {
     if (!ets_has(actor, ETS_BUILDING)) {
         return;
     }
-    actor->health = ets_has(actor, ETS_DESTROYED) ? HEALTH_ONCE_DESTROYED : 0;
-    complete(vm, actor);
+    complete(vm, actor, ets_has(actor, ETS_DESTROYED) ? HEALTH_ONCE_DESTROYED : 0);
     /* Without a map the script's own `alertentity` cannot bring a repaired vehicle back. */
     ets_actor *vehicle = ets_has(actor, ETS_GUESSED) ? ets_live_actor_at(vm, actor->partner) : NULL;
     if (vehicle && ets_role_of(vehicle) == ETS_ROLE_MOVER) {
@@ -163,15 +199,20 @@ static void finish_stage(ets_vm *vm, ets_actor *actor) {
 }
 
 static void start_stage(ets_vm *vm, ets_actor *actor) {
-    bool is_first = actor->stage++ == 0;
-    if (is_first) {
-        toggle(actor);
-    }
-    actor->stage = actor->stage_count == 1 ? 1 : actor->stage;
+    actor->stage++;
     ets_mark(actor, ETS_BUILDING, true);
     ets_set_state(vm, actor, ETS_STATE_UNDER_CONSTRUCTION);
     send_for_stage(vm, actor, ETS_EVENT_BUILDSTART);
-    ets_set_timer(vm, actor, ETS_JOB_THINK, time_to_decay(vm));
+    /* The stroke goes on, whatever the handler did. */
+    bool is_staged = actor->stage_count > 1;
+    if (!is_staged || actor->stage == 1) {
+        ets_mark(actor, ETS_BUILDING, ets_has(actor, ETS_LIVE));
+        toggle(vm, actor);
+    }
+    actor->stage = is_staged ? actor->stage : actor->stage_count;
+    ets_mark(actor, ETS_BUILDING, ets_has(actor, ETS_LIVE));
+    time_decay(vm, actor, ets_frame_at_or_after(vm, ets_later(vm->state->now, ETS_TICK_MS)),
+               DECAY_MS);
     if (actor->work_ms <= STROKE_MS) {
         finish_stage(vm, actor);
     } else {
@@ -191,9 +232,9 @@ static void lose_a_step(ets_vm *vm, ets_actor *actor, bool earns_points) {
         ets_check_round(vm);
     }
     if (keeps_a_stage) {
-        actor->stage = (uint8_t)(actor->stage - (actor->stage > 0));
+        fall_to(vm, actor, actor->stage - (actor->stage > 0));
     } else {
-        toggle(actor);
+        toggle(vm, actor);
     }
 }
 
@@ -215,13 +256,14 @@ void ets_construct(ets_vm *vm, ets_actor *actor) {
     } else if (!ets_has(actor, ETS_READY)) {
         ets_reject(vm, "wrong-class", ETS_STOPS, actor,
                    "is not set up until 200 ms after the load");
-    } else if (!actor->trigger) {
-        ets_reject(
-            vm, "wrong-class", ETS_CRASHES, actor,
-            "has no trigger_objective_info, or not yet (they are joined 300 ms after the load)");
     } else {
         actor->stage = actor->stage_count == 1 ? 1 : actor->stage;
-        complete(vm, actor);
+        complete(vm, actor, actor->full_health);
+        if (!actor->trigger) {
+            ets_reject(vm, "wrong-class", ETS_CRASHES, actor,
+                       "has no trigger_objective_info, or not yet (they are joined 300 ms after "
+                       "the load)");
+        }
     }
 }
 
@@ -233,6 +275,10 @@ static ets_refusal unless_site_is_free(const ets_attempt *attempt) {
     const ets_actor *bound = ets_bound_to(vm, trigger);
     if (!bound || (bound->slot != actor->slot && bound != other)) {
         return ets_refuse(trigger, "belongs to another entity of the same name");
+    }
+    if (!ets_has(trigger, ETS_READY)) {
+        return ets_refuse(actor, "was hidden while the game joined it to its trigger, 300 ms after "
+                                 "the load, so nobody can ever build it");
     }
     return ets_unless(!other || ets_role_of(other) != ETS_ROLE_CONSTRUCTIBLE || other->stage == 0,
                       actor, "cannot be built while the other team has built its own there");
@@ -265,6 +311,11 @@ static ets_refusal to_build(const ets_attempt *attempt) {
 }
 
 static void build(ets_vm *vm, ets_actor *actor, const ets_play *play) {
+    if (ets_has(ets_trigger_for(vm, actor), ETS_HAD_PAIR) && !actor->partner) {
+        ets_reject(vm, "removed-too-soon", ETS_CRASHES, actor,
+                   "is built again after the other half of its command post has been removed");
+        return;
+    }
     if (!ets_has(actor, ETS_BUILDING)) {
         start_stage(vm, actor);
     }
@@ -279,7 +330,7 @@ static const ets_play_rule building = {ets_against_enemy, to_build, build};
 
 /* clang-format off */
 const ets_life_cycle ets_constructible_life = {
-    ETS_ROLE_CONSTRUCTIBLE, set_up, finish_set_up, decay, use,
+    ETS_ROLE_CONSTRUCTIBLE, set_up, finish_set_up, decay, use, .hide = ets_review_icons,
     .plays = {ETS_DEMOLITION_PLAYS, [ETS_START] = &building, [ETS_BUILD] = &building},
     .reactions = ETS_REACTIONS(
         {WORK, ETS_GETS(BUILDSTART)},

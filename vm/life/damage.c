@@ -40,7 +40,7 @@ static ets_weapon first_weapon_against(const ets_actor *actor, ets_team team) {
     return weapon;
 }
 
-static void send_pain(ets_vm *vm, ets_actor *actor, int32_t damage) {
+void ets_send_pain(ets_vm *vm, ets_actor *actor, int32_t damage) {
     int64_t before = (int64_t)actor->health + damage;
     ets_message message = {&ets_events[ETS_EVENT_PAIN], ETS_NO_SYMBOL, actor->health,
                            before < INT32_MAX ? (int32_t)before : INT32_MAX};
@@ -51,15 +51,21 @@ static void send_pain(ets_vm *vm, ets_actor *actor, int32_t damage) {
     ets_deliver(vm, actor, &message, text);
 }
 
-void ets_hit(ets_vm *vm, ets_actor *actor, ets_weapon weapon, ets_team team, int32_t damage) {
-    if (!ets_is_exposed(actor) || !weapon_hurts(actor, weapon, team)) {
-        return;
-    }
+bool ets_lose_health(ets_actor *actor, ets_weapon weapon, ets_team team, int32_t damage) {
     int64_t health = (int64_t)actor->health - damage;
     int32_t lowest = is_explosive(weapon) ? LOWEST_HEALTH_AFTER_BLAST : LOWEST_HEALTH;
     actor->health = health > lowest ? (int32_t)health : lowest;
     if (actor->health <= 0) {
         actor->destroyer = (int8_t)team;
+    }
+    return actor->health <= 0;
+}
+
+void ets_hit(ets_vm *vm, ets_actor *actor, ets_weapon weapon, ets_team team, int32_t damage) {
+    if (!ets_is_exposed(actor) || !weapon_hurts(actor, weapon, team)) {
+        return;
+    }
+    if (ets_lose_health(actor, weapon, team, damage)) {
         if (ets_role_of(actor) == ETS_ROLE_MOVER) {
             ets_destroy_mover(vm, actor);
             return;
@@ -70,7 +76,7 @@ void ets_hit(ets_vm *vm, ets_actor *actor, ets_weapon weapon, ets_team team, int
             ets_destroy_constructible(vm, actor);
         }
     }
-    send_pain(vm, actor, damage);
+    ets_send_pain(vm, actor, damage);
 }
 
 static void take_class(ets_actor *actor, int strength) {
@@ -79,22 +85,27 @@ static void take_class(ets_actor *actor, int strength) {
         float charge;
     } classes[] = {{350, 2500, 0.5F}, {100, 5000, 1}, {100, 7500, 1.5F}};
     actor->weapon_class = (uint8_t)strength;
-    actor->health = classes[strength - 1].health;
+    actor->health = actor->full_health = classes[strength - 1].health;
     actor->work_ms = classes[strength - 1].work_ms;
     actor->build_charge = classes[strength - 1].charge;
 }
 
 void ets_read_strength(ets_actor *actor, const ets_definition *keys) {
     int32_t strength = ets_class_integer(keys, "constructible_class", 0);
+    actor->weapon_class = 0;
+    actor->full_health = ETS_USUAL_HEALTH;
+    actor->work_ms = ETS_USUAL_WORK_MS;
+    actor->build_charge = 1;
     if (strength == 2 || strength == 3) { /* the game overlooks a class 1 that is given as a key */
         take_class(actor, strength);
-        return;
     }
-    int32_t weapon_class = ets_class_integer(keys, "constructible_weaponclass", 0);
+    int32_t weapon_class =
+        ets_class_integer(keys, "constructible_weaponclass", actor->weapon_class);
     actor->weapon_class = (uint8_t)(weapon_class < 0 ? 0 : weapon_class > 4 ? 4 : weapon_class);
-    actor->health = ets_class_integer(keys, "constructible_health", actor->health);
-    actor->work_ms = ets_class_integer(keys, "constructible_duration", ETS_USUAL_WORK_MS);
-    actor->build_charge = ets_class_real(keys, "constructible_chargebarreq", 1);
+    actor->health = actor->full_health =
+        ets_class_integer(keys, "constructible_health", actor->full_health);
+    actor->work_ms = ets_class_integer(keys, "constructible_duration", actor->work_ms);
+    actor->build_charge = ets_class_real(keys, "constructible_chargebarreq", actor->build_charge);
 }
 
 ets_outcome ets_do_set_class(const ets_act *act) {
@@ -108,7 +119,7 @@ ets_outcome ets_do_set_charge(const ets_act *act) {
 }
 
 ets_outcome ets_do_set_health(const ets_act *act) {
-    act->self->health = ets_integer_operand(act, 0);
+    act->self->health = act->self->full_health = ets_integer_operand(act, 0);
     return ETS_DONE;
 }
 
@@ -125,7 +136,7 @@ ets_outcome ets_do_set_duration(const ets_act *act) {
 static const char *against_damage(const ets_attempt *attempt) {
     const ets_actor *actor = attempt->actor;
     bool is_mover = ets_role_of(actor) == ETS_ROLE_MOVER;
-    if (is_mover ? actor->full_health == 0
+    if (is_mover ? ets_health_at_rebirth(actor) == 0
                  : ets_role_of(actor) == ETS_ROLE_CONSTRUCTIBLE &&
                        (actor->spawnflags & ETS_IS_INDESTRUCTIBLE)) {
         /* A script can still expose it, with setdamagable. */
@@ -146,10 +157,11 @@ static ets_refusal to_damage(const ets_attempt *attempt) {
                                : role == ETS_ROLE_EXPLOSIVE && ets_has(actor, ETS_DESTROYED)) {
         return ets_refuse(actor, "is destroyed already");
     }
-    if (ets_has(actor, ETS_BUILDING) && actor->state == ETS_STATE_UNDER_CONSTRUCTION) {
+    if (ets_has(actor, ETS_BUILDING)) {
         return ets_refuse(actor, "cannot be damaged while it is being built");
     }
-    ets_refusal refusal = ets_unless_standing(actor);
+    /* `construct` can expose a construction that has no stage. */
+    ets_refusal refusal = ets_is_exposed(actor) ? ETS_ALLOWED : ets_unless_standing(actor);
     refusal = refusal.reason ? refusal : ets_unless_open(actor);
     return refusal.reason
                ? refusal
@@ -157,8 +169,8 @@ static ets_refusal to_damage(const ets_attempt *attempt) {
 }
 
 static void damage(ets_vm *vm, ets_actor *actor, const ets_play *play) {
-    int32_t amount = play->verb == ETS_DAMAGE ? play->amount : ets_max(actor->health, 1);
-    ets_hit(vm, actor, first_weapon_against(actor, play->team), play->team, amount);
+    ets_hit(vm, actor, first_weapon_against(actor, play->team), play->team,
+            ets_damage_of(actor, play));
 }
 
 const ets_play_rule ets_hitting = {against_damage, to_damage, damage};

@@ -21,6 +21,15 @@ static inline bool ets_is_exposed(const ets_actor *actor) {
     return ets_has(actor, ETS_DAMAGEABLE) && actor->state == ETS_STATE_DEFAULT;
 }
 
+/* What one of those plays does. */
+static inline int32_t ets_damage_of(const ets_actor *actor, const ets_play *play) {
+    return play->verb == ETS_DAMAGE ? play->amount : ets_max(actor->health, 1);
+}
+
+/* The two halves of a hit. The first returns whether it has no health left. */
+bool ets_lose_health(ets_actor *actor, ets_weapon weapon, ets_team team, int32_t damage);
+void ets_send_pain(ets_vm *vm, ets_actor *actor, int32_t damage);
+
 /* Does nothing unless the entity is exposed and the weapon hurts it. `team` may be none. */
 void ets_hit(ets_vm *vm, ets_actor *actor, ets_weapon weapon, ets_team team, int32_t damage);
 

@@ -75,6 +75,15 @@ static bool takes_dynamite_from(const ets_actor *trigger, ets_team team) {
            (team == ETS_AXIS ? ETS_OBJECTIVE_OF_ALLIES : ETS_OBJECTIVE_OF_AXIS);
 }
 
+static ets_refusal unless_trigger_takes_it(const ets_attempt *attempt, const ets_actor *trigger) {
+    const ets_actor *bound = ets_bound_to(attempt->vm, trigger);
+    if (trigger->partner && (!bound || ets_role_of(bound) != ETS_ROLE_EXPLOSIVE)) {
+        return ets_refuse(trigger, "belongs to another entity of the same name");
+    }
+    return ets_unless(takes_dynamite_from(trigger, attempt->team), trigger,
+                      "does not allow dynamite from this team");
+}
+
 static ets_refusal to_plant(const ets_attempt *attempt) {
     const ets_actor *actor = attempt->actor;
     if (attempt->vm->state->sudden_death) {
@@ -89,8 +98,7 @@ static ets_refusal to_plant(const ets_attempt *attempt) {
         refusal = ets_unless(!ets_has(actor, ETS_DESTROYED), actor, "is destroyed already");
     } else {
         const ets_actor *trigger = ets_trigger_for(attempt->vm, actor);
-        refusal = trigger ? ets_unless(takes_dynamite_from(trigger, attempt->team), trigger,
-                                       "does not allow dynamite from this team")
+        refusal = trigger ? unless_trigger_takes_it(attempt, trigger)
                           : ets_unless_trigger_is_open(attempt);
     }
     return refusal.reason ? refusal : ets_unless_room_for_item(attempt);
@@ -110,8 +118,8 @@ static ets_refusal to_defuse(const ets_attempt *attempt) {
     if (!charge) {
         return ets_refuse(attempt->actor, "has no armed dynamite");
     }
-    return ets_unless(charge->due - attempt->vm->state->now <= ETS_FUSE_MS - ETS_ARMING_MS,
-                      attempt->actor, "has dynamite that cannot be defused in its first second");
+    return ets_unless(ets_defusable_from(charge) <= attempt->vm->state->now, attempt->actor,
+                      "has dynamite that cannot be defused in its first second");
 }
 
 const ets_play_rule ets_defusing = {against_defuse, to_defuse, ets_defuse};

@@ -27,26 +27,29 @@ void ets_plant(ets_vm *vm, ets_actor *objective, const ets_play *play) {
     ets_actor *announcer = charge->trigger ? ets_actor_at(vm, charge->trigger) : objective;
     ets_send(vm, announcer, ETS_EVENT_DYNAMITED, ets_team_word(vm, team));
     charge->counted = charge->trigger != 0; /* no handler can move an item */
+    if (charge->trigger && !ets_has(announcer, ETS_LIVE)) {
+        ets_reject(vm, "removed-too-soon", ETS_CRASHES, announcer,
+                   "is deleted by its own `dynamited` handler: use `remove` there");
+    }
 }
 
-static void linger(const ets_vm *vm, ets_item *charge, int32_t ms) {
-    charge->kind = ETS_LINGERING;
-    charge->due = ets_later(vm->state->now, ms);
+static void linger(const ets_vm *vm, ets_item *charge, ets_item_kind kind) {
+    charge->kind = (uint8_t)kind;
+    charge->due = ets_later(vm->state->now, kind == ETS_DEFUSED ? ETS_TICK_MS : SPENT_LINGERS_MS);
 }
 
 void ets_defuse(ets_vm *vm, ets_actor *objective, const ets_play *play) {
     ets_team team = play->team;
     ets_item *charge = ets_find_item(vm, objective, ETS_ARMED);
-    linger(vm, charge, ETS_TICK_MS);
+    linger(vm, charge, ETS_DEFUSED);
     ets_actor *told = NULL;
     if (charge->trigger) {
         const ets_actor *trigger = ets_live_actor_at(vm, charge->trigger);
-        bool is_heard = trigger && ets_is_open(trigger) && charge->team != team;
-        told = is_heard ? ets_bound_to(vm, trigger) : NULL;
+        told = trigger && ets_is_open(trigger) ? ets_bound_to(vm, trigger) : NULL;
     } else if (ets_is_present(objective) && objective->weapon_class >= ETS_SATCHEL) {
         told = objective;
     }
-    if (told) {
+    if (told && charge->team != team) {
         ets_check_round(vm);
         ets_send(vm, told, ETS_EVENT_DEFUSED, ets_team_word(vm, team));
     }
@@ -66,11 +69,18 @@ static void remove_other_charges(ets_vm *vm, ets_item spent) {
     }
 }
 
+static int32_t score_of(const ets_vm *vm, const ets_actor *trigger) {
+    int32_t score = ets_class_integer(ets_keys_of(vm, trigger), "score", 0);
+    return trigger->last_set && ets_is_legacy(vm)
+               ? ets_class_integer(ets_definition_at(vm, trigger->last_set), "score", score)
+               : score;
+}
+
 bool ets_blast_sets_off(const ets_vm *vm, const ets_actor *trigger) {
     const ets_actor *bound = ets_bound_to(vm, trigger);
     return bound && ets_is_present(trigger) && ets_role_of(bound) == ETS_ROLE_EXPLOSIVE &&
            (bound->weapon_class >= ETS_SATCHEL || ets_has(bound, ETS_GUESSED)) &&
-           ets_class_integer(ets_keys_of(vm, trigger), "score", 0) != SCORE_THAT_DISABLES;
+           score_of(vm, trigger) != SCORE_THAT_DISABLES;
 }
 
 static void set_off(ets_vm *vm, ets_actor *trigger) {
@@ -88,7 +98,7 @@ static void set_off(ets_vm *vm, ets_actor *trigger) {
 }
 
 static void blast(ets_vm *vm, ets_item *charge, int32_t damage) {
-    linger(vm, charge, SPENT_LINGERS_MS);
+    linger(vm, charge, ETS_EXPLODED);
     ets_item spent = *charge;
     remove_other_charges(vm, spent);
     ets_actor *objective = ets_live_actor_at(vm, spent.subject);

@@ -7,6 +7,11 @@
 
 enum { ETS_ARMING_MS = 1000 /* until it can be defused */ };
 
+/* The time from which a charge can be defused. It may be in the past. */
+static inline int32_t ets_defusable_from(const ets_item *charge) {
+    return charge->was_paused ? 0 : charge->due - ETS_FUSE_MS + ETS_ARMING_MS;
+}
+
 void ets_plant(ets_vm *vm, ets_actor *objective, const ets_play *play);
 void ets_defuse(ets_vm *vm, ets_actor *objective, const ets_play *play);
 void ets_detonate(ets_vm *vm, ets_item *charge);

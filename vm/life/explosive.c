@@ -3,16 +3,20 @@
 #include "vm/interpreter.h"
 #include "vm/life/damage.h"
 #include "vm/life/dynamite.h"
+#include "vm/plays/plays.h"
 #include "vm/round.h"
 
-enum { STARTS_HIDDEN = 1 };
+enum { STARTS_HIDDEN = 1, BREAKS_BY_TOUCH = 2, FAKE_BRUSH = 65536 /* of its eflags */ };
 
 static void set_up(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     (void)vm;
+    ets_read_strength(actor, keys);
     actor->health = ets_class_integer(keys, "health", ETS_USUAL_HEALTH);
     ets_mark(actor, ETS_DAMAGEABLE, actor->health != 0);
     ets_mark(actor, ETS_SHOWN | ETS_LINKED, !(actor->spawnflags & STARTS_HIDDEN));
-    ets_read_strength(actor, keys);
+    if (ets_value_of(keys, ETS_KEY_EFLAGS).integer & FAKE_BRUSH) {
+        ets_mark(actor, ETS_SHOWN, true);
+    }
 }
 
 static void explode(ets_vm *vm, ets_actor *actor, ets_user user, bool earns_points) {
@@ -45,21 +49,38 @@ static void use(ets_vm *vm, ets_actor *actor, ets_use how) {
     }
     ets_send(vm, actor, ETS_EVENT_DEATH, ETS_NO_SYMBOL);
     ets_actor *trigger = ets_live_actor_at(vm, actor->trigger);
-    if (trigger && trigger->scriptname != actor->scriptname && ets_is_legacy(vm)) {
+    if (trigger && ets_has(actor, ETS_LIVE) && trigger->scriptname != actor->scriptname &&
+        ets_is_legacy(vm)) {
         ets_send(vm, trigger, ETS_EVENT_DEATH, ETS_NO_SYMBOL);
     }
     explode(vm, actor, how.other, actor->weapon_class == 0);
 }
 
+static const char *against_touch(const ets_attempt *attempt) {
+    return attempt->actor->spawnflags & BREAKS_BY_TOUCH ? NULL : "does not break by touch";
+}
+
+static ets_refusal to_touch(const ets_attempt *attempt) {
+    return ets_is_open(attempt->actor) ? ETS_ALLOWED : ets_unless_open(attempt->actor);
+}
+
+static void touch(ets_vm *vm, ets_actor *actor, const ets_play *play) {
+    explode(vm, actor, ets_player_user(play->team), actor->weapon_class == 0);
+}
+
+static const ets_play_rule touching = {against_touch, to_touch, touch, true};
+
+#define BREAKING (ETS_ON(USE) | ETS_HITS | ETS_VERB(ENTER))
+
 /* clang-format off */
 const ets_life_cycle ets_explosive_life = {
     ETS_ROLE_EXPLOSIVE, set_up, .use = use,
-    .plays = {ETS_DEMOLITION_PLAYS},
+    .plays = {ETS_DEMOLITION_PLAYS, [ETS_ENTER] = &touching},
     .reactions = ETS_REACTIONS(
         {ETS_ON(USE), ETS_GETS(DEATH)},
         {ETS_ON(USE), ETS_PASSES(ITS_TRIGGERS, LOSS)},
-        {ETS_ON(USE) | ETS_HITS, ETS_USES_TARGETS},
-        {ETS_ON(USE) | ETS_HITS | ETS_VERB(DEFUSE), ETS_TESTS_CLOCK},
+        {BREAKING, ETS_USES_TARGETS},
+        {BREAKING | ETS_VERB(DEFUSE), ETS_TESTS_CLOCK},
         {ETS_HITS, ETS_GETS(PAIN)},
         {ETS_HITS, ETS_SENDS(ITSELF_IF_GUESSED, DEATH, ANY_WORD)},
         {ETS_VERB(PLANT), ETS_SETS(FUSE)},

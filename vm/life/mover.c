@@ -1,26 +1,29 @@
 #include "vm/life/mover.h"
 
+#include "vm/interpreter.h"
 #include "vm/life/constructible.h"
 #include "vm/life/damage.h"
 #include "vm/life/items.h"
-#include "vm/motion.h"
 #include "vm/plays/plays.h"
 #include "vm/schedule.h"
+#include "vm/travel.h"
 
 enum { OF_ALLIES = 32, OF_AXIS = 64, KILL_DAMAGE = 99999 };
 
 static void set_up(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
-    ets_mark(actor, ETS_LINKED, false);
+    (void)vm;
+    ets_lay_track(actor, (const float[]){0, 0, 0}, 0, 0, 0);
     if (actor->spawnflags & ETS_MOVER_STARTS_HIDDEN) {
+        ets_mark(actor, ETS_LINKED, false);
         ets_mark(actor, ETS_SPENT, true);
         return;
     }
     actor->team = (int8_t)(actor->spawnflags & OF_ALLIES
                                ? ETS_ALLIES
                                : ets_team_in_flags(actor->spawnflags, OF_AXIS, OF_ALLIES));
-    actor->health = actor->full_health = ets_class_integer(keys, "health", 0);
+    actor->health = ets_class_integer(keys, "health", 0);
+    actor->count = actor->health != 0 ? actor->health : actor->count;
     ets_mark(actor, ETS_DAMAGEABLE, actor->health != 0);
-    ets_set_timer(vm, actor, ETS_JOB_SET_UP, ETS_TICK_MS);
 }
 
 static void appear(ets_vm *vm, ets_actor *actor) {
@@ -29,7 +32,7 @@ static void appear(ets_vm *vm, ets_actor *actor) {
 }
 
 static void revive(ets_vm *vm, ets_actor *actor) {
-    actor->health = actor->full_health;
+    actor->health = ets_health_at_rebirth(actor);
     ets_mark(actor, ETS_DESTROYED, false);
     ets_send(vm, actor, ETS_EVENT_REBIRTH, ETS_NO_SYMBOL);
     ets_mark(actor, ETS_SPENT, false);
@@ -39,15 +42,14 @@ static void revive(ets_vm *vm, ets_actor *actor) {
 }
 
 static void use(ets_vm *vm, ets_actor *actor, ets_use how) {
-    (void)how;
     if (actor->spawnflags & ETS_MOVER_IS_REPAIRABLE) {
-        if (actor->full_health != 0) {
+        if (ets_health_at_rebirth(actor) != 0) {
             revive(vm, actor);
         }
-    } else if (actor->motion.last_leg_ms > 0) {
-        ets_slide_back(vm, actor);
-    } else if (actor->spawnflags & ETS_MOVER_STARTS_HIDDEN) {
+    } else if ((actor->spawnflags & ETS_MOVER_STARTS_HIDDEN) && !ets_is_on_its_way(actor)) {
         appear(vm, actor);
+    } else {
+        ets_push(vm, actor, how.activator);
     }
 }
 
@@ -133,6 +135,8 @@ const ets_life_cycle ets_mover_life = {
               [ETS_MOUNT] = &mounting, [ETS_UNMOUNT] = &unmounting},
     .reactions = ETS_REACTIONS(
         {ETS_ON(USE), ETS_GETS(REBIRTH)},
+        {ETS_ON(USE), ETS_PASSES(ITS_TEAMMATES, PUSH)},
+        {ETS_ON(TRY), ETS_USES_TARGETS},
         {HITS, ETS_GETS(DEATH)},
         {HITS, ETS_GETS(PAIN)},
         {HITS, ETS_PASSES(ITS_GUESSED_PARTNER, KILL)},

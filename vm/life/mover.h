@@ -13,6 +13,11 @@ enum {
     ETS_MOVER_ONLY_BURNS = 1024,
 };
 
+/* The game keeps it in `count`, which `set` can write. */
+static inline int32_t ets_health_at_rebirth(const ets_actor *actor) {
+    return actor->count;
+}
+
 static inline bool ets_mover_can_die(const ets_actor *actor) {
     return !ets_has(actor, ETS_SPENT);
 }

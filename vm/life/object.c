@@ -2,6 +2,7 @@
 
 #include "vm/interpreter.h"
 #include "vm/life/items.h"
+#include "vm/motion.h"
 #include "vm/notices.h"
 #include "vm/plays/plays.h"
 #include "vm/round.h"
@@ -28,6 +29,7 @@ static void appear(ets_vm *vm, ets_actor *actor) {
 }
 
 static void finish_set_up(ets_vm *vm, ets_actor *actor) {
+    ets_put_back_at_origin(vm, actor);
     ets_mark(actor, ETS_UNUSABLE, false);
     if (!actor->targetname) {
         appear(vm, actor);
@@ -100,8 +102,12 @@ static void bring_back(ets_vm *vm, ets_actor *object, const ets_play *play) {
 
 void ets_go_home(ets_vm *vm, ets_actor *object) {
     ets_notify_happening(vm, ETS_HAPPENING_GOES_HOME, object, object->team);
-    put_back(vm, object);
     ets_send(vm, object, ETS_EVENT_TRIGGER, ETS_WORD_RETURNED);
+    if (!ets_has(object, ETS_LIVE) && !ets_has(object, ETS_GUESSED)) {
+        ets_reject(vm, "removed-too-soon", ETS_CRASHES, object,
+                   "has been removed, and now its dropped copy returns to it");
+    }
+    put_back(vm, object);
     ets_tell_manager(vm, ets_by_team(object->team, ETS_WORD_AXIS_OBJECT_RETURNED,
                                      ETS_WORD_ALLIED_OBJECT_RETURNED));
 }

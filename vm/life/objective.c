@@ -1,5 +1,7 @@
 #include "vm/life/objective.h"
 
+#include "vm/life/constructible.h"
+#include "vm/life/icon.h"
 #include "vm/notices.h"
 #include "vm/plays/plays.h"
 #include "vm/schedule.h"
@@ -34,52 +36,52 @@ static void set_up(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     }
 }
 
-void ets_add_icon(ets_vm *vm, const ets_actor *trigger) {
-    if (vm->state->free_slots > 0) {
-        ets_actor *icon = ets_new_actor(vm, ets_blank_definition(vm), ETS_CLASS_INERT);
-        icon->parent = trigger->parent;
-        vm->order_is_stale = vm->order_is_stale || icon->parent;
-    }
-}
-
 /* A second construction of the same name is the other team's half of a command post. */
-static void bind_constructions(ets_vm *vm, const ets_actor *trigger, ets_actor *first) {
-    first->trigger = trigger->slot;
-    if (first->stage == 0) {
-        ets_add_icon(vm, trigger);
-    }
+static void bind_constructions(ets_vm *vm, ets_actor *trigger, ets_actor *first) {
     ets_actor *second = ets_next_targeted(vm, trigger->target, first);
-    if (!second || ets_role_of(second) != ETS_ROLE_CONSTRUCTIBLE) {
+    if (second && !ets_is_set_up_construction(second)) {
+        ets_reject(vm, "bad-map-entity", ETS_STOPS, second,
+                   ets_role_of(second) == ETS_ROLE_CONSTRUCTIBLE
+                       ? "is half of a command post, and is hidden before the game has set it up: "
+                         "wait 200 ms first"
+                       : "has the targetname of an earlier func_constructible: give it another");
         return;
     }
-    if (second->team == first->team) {
+    if (second && second->team == first->team) {
         ets_reject(vm, "bad-map-entity", ETS_STOPS, trigger,
                    "targets two constructions of the same team");
     }
-    second->trigger = trigger->slot;
-    second->partner = first->slot;
-    first->partner = second->slot;
+    first->trigger = trigger->slot;
+    first->partner = second ? second->slot : 0;
+    ets_mark(trigger, ETS_READY | (second ? ETS_HAD_PAIR : 0), true);
+    if (second) {
+        second->trigger = trigger->slot;
+        second->partner = first->slot;
+    }
+    if (!ets_is_finished(first)) {
+        ets_add_icon(vm, trigger, trigger);
+    }
 }
 
-static void bind(ets_vm *vm, ets_actor *trigger) {
+void ets_bind_trigger(ets_vm *vm, ets_actor *trigger) {
     ets_actor *target = ets_first_targeted(vm, trigger->target);
     if (!target) {
         ets_reject_target(vm, trigger);
         return;
     }
     trigger->partner = target->slot;
-    if (ets_role_of(target) == ETS_ROLE_CONSTRUCTIBLE) {
+    if (ets_is_set_up_construction(target)) {
         bind_constructions(vm, trigger, target);
     } else if (ets_role_of(target) == ETS_ROLE_EXPLOSIVE && trigger->team != ETS_NO_TEAM) {
         target->trigger = trigger->slot;
         target->team = trigger->team;
-        ets_add_icon(vm, trigger);
+        ets_add_icon(vm, trigger, trigger);
     }
 }
 
 /* clang-format off */
 const ets_life_cycle ets_objective_life = {
-    ETS_ROLE_OBJECTIVE, set_up, bind,
+    ETS_ROLE_OBJECTIVE, set_up, ets_bind_trigger, .hide = ets_review_icons,
     .reactions = ETS_REACTIONS(
         {ETS_ON(ARMING), ETS_GETS(DYNAMITED)},
         {ETS_ON(DISARMING), ETS_SENDS(ITS_TARGETS, DEFUSED, ANY_WORD)},

@@ -20,10 +20,9 @@ ets_actor *ets_next_trigger_for(const ets_vm *vm, const ets_actor *actor, const 
 /* The first of those that players can be in now, or NULL. Without a map, an entity is its own. */
 ets_actor *ets_trigger_for(const ets_vm *vm, const ets_actor *actor);
 
-/* Puts an objective's icon on the players' compass. It rides on whatever its trigger rides on, and
- * so from an early slot it brings a vehicle's turn forward. In a new slot it would change nothing.
+/* Binds it to the first entity of its `target`: at the start, and whenever its construction falls.
  */
-void ets_add_icon(ets_vm *vm, const ets_actor *trigger);
+void ets_bind_trigger(ets_vm *vm, ets_actor *trigger);
 
 /* The entity that a trigger is bound to, or NULL. */
 ets_actor *ets_bound_to(const ets_vm *vm, const ets_actor *trigger);

@@ -1,5 +1,6 @@
 /* The classes that do little or nothing that a script can see, beyond coming and going. */
 #include "vm/entities.h"
+#include "vm/motion.h"
 #include "vm/notices.h"
 #include "vm/schedule.h"
 
@@ -29,7 +30,9 @@ static void set_up_later(ets_vm *vm, ets_actor *actor, const ets_definition *key
 }
 
 static void become_usable(ets_vm *vm, ets_actor *actor) {
-    (void)vm;
+    if (ets_class_of(actor)->traits & ETS_IS_ITEM) {
+        ets_put_back_at_origin(vm, actor);
+    }
     ets_mark(actor, ETS_UNUSABLE, false);
 }
 
@@ -65,22 +68,6 @@ static void set_up_optional(ets_vm *vm, ets_actor *actor, const ets_definition *
 const ets_life_cycle ets_optional_life = {
     .set_up = set_up_optional, .use = ignore_use, .reactions = ETS_NO_REACTIONS};
 
-static void set_up_static(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
-    enum { STARTS_ABSENT = 1 };
-    (void)vm;
-    (void)keys;
-    ets_mark(actor, ETS_LINKED, !(actor->spawnflags & STARTS_ABSENT));
-}
-
-static void toggle_presence(ets_vm *vm, ets_actor *actor, ets_use use) {
-    (void)vm;
-    (void)use;
-    actor->bits ^= ETS_LINKED;
-}
-
-const ets_life_cycle ets_static_life = {
-    .set_up = set_up_static, .use = toggle_presence, .reactions = ETS_NO_REACTIONS};
-
 static void set_up_manager(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     if (vm->state->manager) {
         ets_stop(vm, "bad-map-entity", ETS_NO_LOAD, keys,
@@ -91,32 +78,3 @@ static void set_up_manager(ets_vm *vm, ets_actor *actor, const ets_definition *k
 }
 
 const ets_life_cycle ets_manager_life = {.set_up = set_up_manager, .reactions = ETS_NO_REACTIONS};
-
-static void set_up_mg42(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
-    (void)keys;
-    ets_set_timer(vm, actor, ETS_JOB_SET_UP, ETS_TICK_MS);
-}
-
-static void add_mg42_part(ets_vm *vm, const ets_actor *whole, int class_id) {
-    ets_actor *part = ets_new_actor(vm, whole->definition, class_id);
-    if (!part) {
-        ets_stop_without_slot(vm, ets_keys_of(vm, whole));
-        return;
-    }
-    part->classname = class_id == ETS_CLASS_MG42_GUN ? whole->classname : ETS_NO_SYMBOL;
-    part->target = whole->target;
-    ets_set_targetname(vm, part, whole->targetname, true);
-}
-
-/* The parts get the names, but not the script. */
-static void replace_by_parts(ets_vm *vm, ets_actor *actor) {
-    enum { NO_TRIPOD = 2 };
-    if (!(actor->spawnflags & NO_TRIPOD)) {
-        add_mg42_part(vm, actor, ETS_CLASS_MG42_TRIPOD);
-    }
-    add_mg42_part(vm, actor, ETS_CLASS_MG42_GUN);
-    ets_free_actor(vm, actor);
-}
-
-const ets_life_cycle ets_mg42_life = {
-    .set_up = set_up_mg42, .finish_set_up = replace_by_parts, .reactions = ETS_NO_REACTIONS};

@@ -12,6 +12,7 @@ enum {
     AREA_FOR_ALLIES = 2,
     AREA_HUMANS_AND_BOTS = 4 | 8,
     AREA_CLASSES = 16 | 32 | 64 | 128 | 256,
+    AREA_FOR_SPIES = 512,
 };
 
 /* `team` is that of the player behind it, or none. */
@@ -32,18 +33,11 @@ static void only_activate(ets_vm *vm, ets_actor *actor, const ets_play *play) {
     send_activate(vm, actor, play->team);
 }
 
-static const char *against_other_teams(const ets_attempt *attempt) {
-    return attempt->verb == ETS_ENTER || ets_allows_team(attempt->vm, attempt->actor, attempt->team)
-               ? NULL
-               : "is not for this team";
+static const char *against_guessed(const ets_attempt *attempt) {
+    return attempt->verb == ETS_ENTER ? NULL : ets_against_other_teams(attempt);
 }
 
-const ets_play_rule ets_guessed_activation = {against_other_teams, at_any_time, only_activate};
-
-static void use_as_player(ets_vm *vm, ets_actor *actor, const ets_play *play) {
-    ets_user player = ets_player_user(play->team);
-    ets_life_of(actor)->use(vm, actor, (ets_use){player, player});
-}
+const ets_play_rule ets_guessed_activation = {against_guessed, at_any_time, only_activate};
 
 #define ACTIVATION (ETS_VERB(ENTER) | ETS_VERB(USE) | ETS_ON(USE))
 
@@ -107,11 +101,16 @@ static ets_refusal to_enter(const ets_attempt *attempt) {
                       actor, "reacts only to a player who carries an object");
 }
 
+static void enter(ets_vm *vm, ets_actor *area, const ets_play *play) {
+    ets_user player = ets_player_in(play->team, area->spawnflags & AREA_FOR_SPIES);
+    use_area(vm, area, (ets_use){player, player});
+}
+
 const ets_life_cycle ets_area_life = {
     ETS_ROLE_AREA,
     set_up_area,
     .use = use_area,
-    .plays = {[ETS_ENTER] = &(const ets_play_rule){against_entering, to_enter, use_as_player}},
+    .plays = {[ETS_ENTER] = &(const ets_play_rule){against_entering, to_enter, enter}},
     .reactions = activation,
 };
 
@@ -150,6 +149,7 @@ static ets_refusal to_press(const ets_attempt *attempt) {
 const ets_life_cycle ets_switch_life = {
     ETS_ROLE_SWITCH,
     .use = use_switch,
-    .plays = {[ETS_USE] = &(const ets_play_rule){against_other_teams, to_press, use_as_player}},
+    .plays = {[ETS_USE] =
+                  &(const ets_play_rule){ets_against_other_teams, to_press, ets_use_as_player}},
     .reactions = activation,
 };

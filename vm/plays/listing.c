@@ -1,5 +1,6 @@
 /* The plays that are possible now. */
 #include "vm/guesses.h"
+#include "vm/life/brush_hits.h"
 #include "vm/life/dynamite.h"
 #include "vm/life/items.h"
 #include "vm/plays/plays.h"
@@ -19,13 +20,30 @@ static void offer(listing *list, ets_play play) {
 static void offer_hits(listing *list, const ets_actor *actor, ets_play play) {
     const ets_script *script = list->vm->script;
     const ets_block *block = actor->block == ETS_NONE ? NULL : &script->tree.blocks[actor->block];
+    bool has_lightest = ets_reports_hits(actor) && actor->target && actor->health > 1;
+    if (has_lightest) {
+        play.amount = 1;
+        offer(list, play);
+    }
     for (int i = 0; block && i < block->handler_count; i++) {
         const ets_entry_point *entry = &script->entry_points[block->first_handler + i];
         int64_t amount = entry->parameters ? (int64_t)actor->health - entry->threshold + 1 : 1;
-        if (entry->event == &ets_events[ETS_EVENT_PAIN] && amount > 0 && amount < actor->health) {
+        if (entry->event == &ets_events[ETS_EVENT_PAIN] && amount > has_lightest &&
+            amount < actor->health) {
             play.amount = (int32_t)amount;
             offer(list, play);
         }
+    }
+}
+
+/* A disguise counts at the entity itself, and at any door that the use is passed on to. */
+static void offer_uses(listing *list, const ets_actor *actor, ets_play play) {
+    const ets_vm *vm = list->vm;
+    offer(list, play);
+    play.disguised = true;
+    if (!ets_allows_user(vm, actor, ets_player_user(play.team)) ||
+        (vm->has_doors_for_spies && actor->target)) {
+        offer(list, play);
     }
 }
 
@@ -74,6 +92,8 @@ static void offer_all(listing *list, const ets_actor *actor, uint32_t verbs) {
                 offer_hits(list, actor, play);
             } else if (verb == ETS_SECURE) {
                 offer_goals(list, actor, play);
+            } else if (verb == ETS_USE) {
+                offer_uses(list, actor, play);
             } else {
                 offer(list, play);
             }

@@ -7,7 +7,9 @@ enum { AS_GOAL = ETS_VERB_COUNT };
 
 static ets_symbol name_of(const ets_vm *vm, const ets_actor *actor, int way) {
     if (way == BY_MODEL) {
-        return ets_value_of(ets_keys_of(vm, actor), ETS_KEY_MODEL).integer;
+        return ets_class_of(actor)->traits & ETS_IS_PART
+                   ? ETS_NO_SYMBOL
+                   : ets_symbol_of(ets_keys_of(vm, actor), ETS_KEY_MODEL);
     }
     return way == BY_SCRIPTNAME   ? actor->scriptname
            : way == BY_TARGETNAME ? actor->targetname
@@ -15,29 +17,38 @@ static ets_symbol name_of(const ets_vm *vm, const ets_actor *actor, int way) {
                                   : actor->classname;
 }
 
-static bool suits(const ets_actor *actor, int verb) {
-    return verb == AS_GOAL ? ets_role_of(actor) == ETS_ROLE_GOAL
-                           : ets_rule_for(actor, (ets_verb)verb) != NULL;
+static bool suits(const ets_actor *actor, int verb, bool is_last_search) {
+    if (verb == AS_GOAL) {
+        return ets_role_of(actor) == ETS_ROLE_GOAL;
+    }
+    const ets_play_rule *rule = ets_rule_for(actor, (ets_verb)verb);
+    return rule && rule->is_sought_last == is_last_search;
+}
+
+static int search(const ets_vm *vm, int verb, ets_symbol name, bool is_last) {
+    for (ets_ref slot = vm->names[name].first_scripted; slot;
+         slot = vm->actors[slot - 1].next_scripted) {
+        if (suits(&vm->actors[slot - 1], verb, is_last)) {
+            return slot - 1;
+        }
+    }
+    for (int way = BY_TARGETNAME; way < WAY_COUNT; way++) {
+        ETS_FOR_LIVE (actor, vm) {
+            if (ets_role_of(actor) && suits(actor, verb, is_last) &&
+                name_of(vm, actor, way) == name) {
+                return ets_number_of(actor);
+            }
+        }
+    }
+    return ETS_NONE;
 }
 
 static int find(const ets_vm *vm, int verb, ets_symbol name) {
     if (name <= ETS_NO_SYMBOL) {
         return ETS_NONE;
     }
-    for (ets_ref slot = vm->names[name].first_scripted; slot;
-         slot = vm->actors[slot - 1].next_scripted) {
-        if (suits(&vm->actors[slot - 1], verb)) {
-            return slot - 1;
-        }
-    }
-    for (int way = BY_TARGETNAME; way < WAY_COUNT; way++) {
-        ETS_FOR_LIVE (actor, vm) {
-            if (ets_role_of(actor) && suits(actor, verb) && name_of(vm, actor, way) == name) {
-                return ets_number_of(actor);
-            }
-        }
-    }
-    return ETS_NONE;
+    int found = search(vm, verb, name, false);
+    return found != ETS_NONE ? found : search(vm, verb, name, true);
 }
 
 int ets_vm_find_playable(const ets_vm *vm, ets_verb verb, const char *name) {

@@ -16,6 +16,7 @@ static const struct {
     [ETS_SECURE] = {"secure", ETS_BY_ENEMY},   [ETS_CAPTURE] = {"capture", ETS_BY_ANYONE},
     [ETS_ENTER] = {"enter", ETS_BY_ANYONE},    [ETS_USE] = {"use", ETS_BY_ANYONE},
     [ETS_MOUNT] = {"mount", ETS_BY_ANYONE},    [ETS_UNMOUNT] = {"unmount", ETS_BY_ANYONE},
+    [ETS_REPAIR] = {"repair", ETS_BY_ANYONE},
 };
 
 const char *ets_verb_name(ets_verb verb) {
@@ -24,6 +25,11 @@ const char *ets_verb_name(ets_verb verb) {
 
 ets_side ets_side_of(ets_verb verb) {
     return verbs[verb].side;
+}
+
+void ets_use_as_player(ets_vm *vm, ets_actor *actor, const ets_play *play) {
+    ets_user player = ets_player_in(play->team, play->disguised);
+    ets_life_of(actor)->use(vm, actor, (ets_use){player, player});
 }
 
 /* Without a map, the first play that only one side can make settles whose an entity is. Either
@@ -40,7 +46,7 @@ static void settle_side(ets_actor *actor, const ets_play *play) {
 static ets_refusal judge(const ets_vm *vm, const ets_play *play, bool for_now) {
     const ets_actor *actor = ets_live_actor(vm, play->entity);
     if ((play->team != ETS_AXIS && play->team != ETS_ALLIES) ||
-        (unsigned)play->verb >= ETS_VERB_COUNT) {
+        (unsigned)play->verb >= ETS_VERB_COUNT || (play->disguised && play->verb != ETS_USE)) {
         return ets_refuse(NULL, "there is no such play");
     }
     if (!actor) {
@@ -56,7 +62,7 @@ static ets_refusal judge(const ets_vm *vm, const ets_play *play, bool for_now) {
         settle_side(&settled, play);
         actor = &settled;
     }
-    ets_attempt attempt = {vm, actor, play->team, play->verb, play->goal};
+    ets_attempt attempt = {vm, actor, play->team, play->verb, play->goal, play->disguised};
     const char *why_never = rule->why_never ? rule->why_never(&attempt) : NULL;
     return why_never || !for_now ? ets_refuse(actor, why_never) : rule->why_not_now(&attempt);
 }
@@ -71,6 +77,8 @@ bool ets_vm_can_play(const ets_vm *vm, const ets_play *play, ets_refusal *refusa
         reason = "the round is over";
     } else if (vm->state->now < ETS_FIRST_PLAY_MS || vm->top != vm->frames) {
         reason = "nobody can play before the map has started, at 0:00.600";
+    } else if (ets_is_paused(vm)) {
+        reason = "nobody can play in a pause, which lasts until 10 seconds after `unpause`";
     } else if (play->verb == ETS_DAMAGE && (play->amount < 1 || play->amount > MAX_DAMAGE)) {
         reason = "damage must be from 1 to 1000000";
     }

@@ -29,9 +29,14 @@ static inline ets_refusal ets_unless(bool holds, const ets_actor *actor, const c
     return holds ? ETS_ALLOWED : ets_refuse(actor, reason);
 }
 
-/* refusals.c. The first two bar a play on the team's own entity, and on the enemy's. */
+/* A play that is a use by the player. */
+void ets_use_as_player(ets_vm *vm, ets_actor *actor, const ets_play *play);
+
+/* refusals.c. The first three bar a play on the team's own entity, on the enemy's, and by the key
+ * `allowteams`. */
 const char *ets_against_owner(const ets_attempt *attempt);
 const char *ets_against_enemy(const ets_attempt *attempt);
+const char *ets_against_other_teams(const ets_attempt *attempt);
 ets_refusal ets_unless_open(const ets_actor *actor);
 ets_refusal ets_unless_standing(const ets_actor *actor);
 ets_refusal ets_unless_room_for_item(const ets_attempt *attempt);

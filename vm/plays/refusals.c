@@ -13,6 +13,17 @@ const char *ets_against_enemy(const ets_attempt *attempt) {
                                                  : "belongs to the Axis";
 }
 
+const char *ets_against_other_teams(const ets_attempt *attempt) {
+    const ets_vm *vm = attempt->vm;
+    if (ets_allows_user(vm, attempt->actor, ets_player_in(attempt->team, attempt->disguised))) {
+        return NULL;
+    }
+    return attempt->verb == ETS_USE &&
+                   ets_allows_user(vm, attempt->actor, ets_player_in(attempt->team, true))
+               ? "is for this team only in disguise: add the word `disguised`"
+               : "is not for this team";
+}
+
 ets_refusal ets_unless_open(const ets_actor *actor) {
     if (ets_is_open(actor)) {
         return ETS_ALLOWED;

@@ -48,6 +48,8 @@ interface Round extends ViewBase {
     reason: "running" | "script" | "timelimit" | "wipeout" | "error";
     winner: Team;
     timelimit: number;
+    /** All times are the server's. In these spans the round's own clock stands still. */
+    pauses: { ms: number; end: number }[];
     result: string;
     fault: { message: string; line: number; mapLine: number; chain: number[] } | null;
     finding?: { text: string; events: string; ms: number };

@@ -3,7 +3,7 @@ import { button, html, paragraphs, prose, saveButton, section } from "./dom.js";
 import { repeatNote, timelineRows } from "./rows.js";
 import { Timeline } from "./timeline.js";
 import { failureCard, faultCard, lateWinnerCard, lostEndingCard } from "./trouble.js";
-import { NONE, clock, counted } from "./words.js";
+import { NONE, clock, counted, roundClock } from "./words.js";
 
 /** @import { SourcePanel } from "./source.js" */
 
@@ -24,6 +24,7 @@ function fatalDiscard(round) {
  * @param {Timeline} timeline
  */
 function storyTable(round, timeline) {
+    const hasTwoClocks = round.pauses.length > 0;
     const rows = round.story.map((entry) => {
         const show = () => {
             timeline.closeUp(entry.ms, entry);
@@ -33,9 +34,12 @@ function storyTable(round, timeline) {
         const isUsersText = entry.kind === "announce" || entry.kind === "play";
         return html("li", { class: `${entry.kind} ${entry.team ?? ""}` },
             button(clock(entry.ms), show, { class: "time", title: "Show it in the timeline" }),
+            hasTwoClocks && html("span", { class: "time round" }, roundClock(round, entry.ms)),
             html("span", {}, isUsersText ? text : prose(text)));
     });
     return [
+        hasTwoClocks && html("p", {}, "The first time is the server's. " +
+            "The second is the round's clock, which stands still in a pause."),
         html("ol", { class: "story" }, rows),
         round.leftOut > 0 && html("p", {}, `${counted(round.leftOut, "more line")} did not fit.`),
     ];

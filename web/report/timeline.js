@@ -1,7 +1,7 @@
 // The timeline: which rows and times are in sight, what is selected, and the mouse and the keys.
 import { button, checkbox, html, legend, prose, svg } from "./dom.js";
 import { AXIS_HEIGHT, ROW_HEIGHTS, drawAxis, drawRow, isInSight, ticksOf, xOf } from "./draw.js";
-import { NONE, clock } from "./words.js";
+import { NONE, clock, roundClock } from "./words.js";
 
 /** @import { Scale } from "./draw.js" */
 /** @import { Item, Row } from "./rows.js" */
@@ -65,7 +65,8 @@ export class Timeline {
                                 this.draw();
                             }),
                     legend([["start", "handler starts"], ["wait", "it waits"], ["loop", "a loop"],
-                        ["cut", "it is discarded"], ["line limit", "time limit"]])),
+                        ["cut", "it is discarded"], ["line limit", "time limit"]]),
+                    round.pauses.length > 0 && legend([["pause", "pause"]])),
                 this.detail, this.overview, this.axis),
             this.body);
         this.listen();
@@ -99,6 +100,7 @@ export class Timeline {
             ms >= scale.from && ms <= scale.to &&
             svg("line", { class: style, x1: xOf(scale, ms), x2: xOf(scale, ms), y2: "100%" });
         this.picture.replaceChildren(svg("g", {},
+            this.drawPauses(scale),
             ticksOf(scale).map((ms) => upright("rule", ms)),
             this.round.timelimit !== NONE && upright("limit", this.round.timelimit),
             this.selected && upright("cursor", this.selected.item.ms),
@@ -106,6 +108,14 @@ export class Timeline {
             this.drawSelection()));
         this.axis.replaceChildren(...drawAxis(scale));
         this.drawOverview();
+    }
+
+    /** @param {Scale} scale */
+    drawPauses(scale) {
+        return this.round.pauses.filter(({ ms, end }) => ms < scale.to && end > scale.from).map(({ ms, end }) => {
+            const x = xOf(scale, Math.max(ms, scale.from));
+            return svg("rect", { class: "pause", x, width: xOf(scale, Math.min(end, scale.to)) - x, height: "100%" });
+        });
     }
 
     get wholeScale() {
@@ -121,6 +131,7 @@ export class Timeline {
         this.overview.replaceChildren(
             svg("text", { class: "note", x: 8, y: 12 }, `The whole round, 0:00 to ${clock(this.round.ms)}`),
             svg("rect", { class: "band", x: whole.left, width: whole.right - whole.left, height }),
+            ...this.drawPauses(whole),
             svg("path", { class: "notch", d: notches((entry) => entry.kind === "play") }),
             svg("path", { class: "notch grave", d: notches((entry) => (entry.discard?.lostEnding ?? NONE) !== NONE) }),
             svg("rect", {
@@ -187,7 +198,9 @@ export class Timeline {
      */
     select(row, item) {
         this.selected = { row, item };
-        this.detail.replaceChildren(html("span", {}, html("b", {}, clock(item.ms)), " ", prose(item.text)));
+        const shown = roundClock(this.round, item.ms);
+        const otherClock = shown === clock(item.ms) ? " " : ` (${shown} by the round's clock) `;
+        this.detail.replaceChildren(html("span", {}, html("b", {}, clock(item.ms)), otherClock, prose(item.text)));
         this.source.reveal(item.line);
         this.look(isInSight(item, this.scale) ? this.scale.from : item.ms - this.span / 2, this.span);
     }

@@ -9,6 +9,15 @@ export function clock(ms) {
     return `${Math.floor(ms / 60000)}:${seconds}${fraction}`;
 }
 
+/**
+ * What the round's clock shows at a time of the server's.
+ * @param {Round} round
+ * @param {number} ms
+ */
+export function roundClock({ pauses }, ms) {
+    return clock(pauses.reduce((left, pause) => left - Math.max(Math.min(pause.end, ms) - pause.ms, 0), ms));
+}
+
 /** @param {number} ms */
 export function duration(ms) {
     return ms < 60000 ? `${ms / 1000} s` : clock(ms);

@@ -119,6 +119,11 @@ static void tell_of_gaps(import_job *job, const loaded_map *loaded) {
             job, ETS_WARNING, "log-incomplete", summary->first_line,
             "the start of the round is not in the log; times count from a second before this line");
     }
+    if (round->has_rough_pauses) {
+        tell(job, ETS_WARNING, "log-incomplete", round->pauses.items[0].line,
+             "the round has a pause, but its lines have no times, so its length is a guess; "
+             "correct the times of `pause` and `unpause`");
+    }
     if (round->cut_at_line) {
         tell(job, ETS_WARNING, "log-incomplete", round->cut_at_line,
              "the round has more than %d hours or %d events; the rest is not imported",
@@ -134,7 +139,7 @@ static void add_assumptions(import_job *job, const imported_round *imported) {
     if (same_name(assumed->limit_cvar, "g_nextTimeLimit")) {
         tell(job, ETS_NOTE, "log-time-limit", job->log.chosen.summary.first_line,
              "this seems to be the second round of stopwatch, with %s as the time to beat",
-             format_time(job->log.chosen.summary.length_ms).text);
+             format_time(played_ms(&job->log.chosen)).text);
     } else if (assumed->limit_cvar) {
         tell(job, ETS_WARNING, "log-time-limit", job->log.chosen.summary.last_line,
              "the round's length does not fit the script's time limit, so %s %g is assumed; give "
@@ -183,7 +188,11 @@ static void add_outcome(text_buffer *out, const imported_round *imported) {
         text_printf(out, "In the replay the server stops at %s.", format_time(round.ms).text);
     } else {
         text_printf(out, "In the replay %s win%s at %s.", team_title(round.winner),
-                    round.winner == ETS_NO_TEAM ? "s" : "", format_time(round.ms).text);
+                    round.winner == ETS_NO_TEAM ? "s" : "", format_time(clock_of(&round)).text);
+        if (round.paused_ms > 0) {
+            text_printf(out, " That is by the round's clock, which stood still for %s.",
+                        format_time(round.paused_ms).text);
+        }
     }
 }
 

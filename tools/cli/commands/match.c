@@ -77,7 +77,7 @@ static void print_story(const match_job *job, const replay_result *result) {
         say("Attacking as %s: %s", team_title(ets_enemy_of(round.defender)),
             job->names[match_attacker(&job->score)]);
         if (round.timelimit_ms != ETS_NEVER) {
-            say(", with %s on the clock", format_time(round.timelimit_ms).text);
+            say(", with %s on the clock", format_time(round.timelimit_ms - round.paused_ms).text);
         }
         say(".\n");
     }
@@ -94,7 +94,7 @@ static void print_stopwatch_standing(const match_job *job, const ets_round *roun
             job->names[1 - attacker]);
     } else if (scorer == MATCH_OPEN) {
         say("The time to beat is %s, set by %s. The teams change sides.\n",
-            format_time(round->ms).text, attackers);
+            format_time(clock_of(round)).text, attackers);
     } else if (scorer == MATCH_TIED) {
         say("Both teams defended until the end: a tie on this map.\n");
     } else if (scorer == attacker) {

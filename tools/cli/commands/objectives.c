@@ -5,22 +5,33 @@
 
 enum { EXAMPLE_DAMAGE = 100, EXAMPLE_ESCORT_MS = 60000, NOTE_COLUMN = 52 };
 
-/* The verbs that move a round on get a line each; the rest are only named. */
-static const uint32_t main_verbs = ETS_VERB(DESTROY) | ETS_VERB(BUILD) | ETS_VERB(STEAL) |
-                                   ETS_VERB(SECURE) | ETS_VERB(CAPTURE) | ETS_VERB(ENTER) |
-                                   ETS_VERB(USE);
-
 static const struct {
     ets_role role;
     const char *heading;
 } sections[] = {
-    {ETS_ROLE_EXPLOSIVE, "To destroy"}, {ETS_ROLE_CONSTRUCTIBLE, "To build"},
-    {ETS_ROLE_OBJECT, "To steal"},      {ETS_ROLE_CHECKPOINT, "To capture"},
-    {ETS_ROLE_MOVER, "Vehicles"},       {ETS_ROLE_AREA, "To stand in"},
+    {ETS_ROLE_EXPLOSIVE, "To destroy"},
+    {ETS_ROLE_CONSTRUCTIBLE, "To build"},
+    {ETS_ROLE_OBJECT, "To steal"},
+    {ETS_ROLE_CHECKPOINT, "To capture"},
+    {ETS_ROLE_MOVER, "Vehicles"},
+    {ETS_ROLE_AREA, "To stand in"},
     {ETS_ROLE_SWITCH, "To press"},
+    {ETS_ROLE_BUTTON, "Buttons"},
+    {ETS_ROLE_DOOR, "Doors"},
+    {ETS_ROLE_STATIC, "To shoot at"},
+    {ETS_ROLE_GUN, "Guns"},
 };
 
 typedef LIST(ets_play) play_list;
+
+/* The verbs that move a round on get a line each; the rest are only named. */
+static uint32_t main_verbs_of(ets_role role) {
+    if (role == ETS_ROLE_GUN || role == ETS_ROLE_STATIC) {
+        return role == ETS_ROLE_GUN ? ETS_VERB(MOUNT) : ETS_VERB(DAMAGE);
+    }
+    return ETS_VERB(DESTROY) | ETS_VERB(BUILD) | ETS_VERB(STEAL) | ETS_VERB(SECURE) |
+           ETS_VERB(CAPTURE) | ETS_VERB(ENTER) | ETS_VERB(USE);
+}
 
 /* Each part is added to the log, and sent as a record. */
 typedef struct {
@@ -29,12 +40,13 @@ typedef struct {
     text_buffer log;
 } listing;
 
-static play_list plays_for(const playable *target) {
+static play_list plays_for(const ets_vm *vm, const playable *target) {
     play_list plays = {0};
     for (ets_verb verb = 0; verb < ETS_VERB_COUNT; verb++) {
         for (ets_team team = ETS_ALLIES; team >= ETS_AXIS; team--) {
             if (target->verbs[team] & ETS_VERB_BIT(verb)) {
-                LIST_ADD(plays, (ets_play){team, verb, target->number, EXAMPLE_DAMAGE, ETS_NONE});
+                LIST_ADD(plays, plainest_play(vm, team, verb, target->number));
+                plays.items[plays.count - 1].amount = EXAMPLE_DAMAGE;
             }
         }
     }
@@ -60,7 +72,8 @@ static void add_play(listing *self, const playable *target, const ets_play *play
         log_add_play(&line, vm, play);
     }
     ets_refusal refusal;
-    if (!ets_vm_can_play(vm, play, &refusal) && refusal.hidden) {
+    if (!ets_vm_can_play(vm, play, &refusal) &&
+        (refusal.hidden || target->entity.role == ETS_ROLE_DOOR)) {
         int gap = line.length < NOTE_COLUMN ? NOTE_COLUMN - (int)line.length : 1;
         text_printf(&line, "%*s# ", gap, "");
         explain_refusal(self->loaded->script, vm, play, &refusal, &line);
@@ -76,15 +89,17 @@ static void add_title(listing *self, const playable *target, const play_list *pl
     add_without_colours(&line, entity->display_name
                                    ? entity->display_name
                                    : ets_vm_play_name(vm, plays->items[0].verb, target->number));
-    if ((entity->role == ETS_ROLE_AREA || entity->role == ETS_ROLE_SWITCH) &&
-        target->started != ETS_NONE) {
+    bool only_passes_on = entity->role == ETS_ROLE_AREA || entity->role == ETS_ROLE_SWITCH ||
+                          !may_be_guessed(entity->role);
+    if (only_passes_on && target->started != ETS_NONE) {
         SCOPED char *name = handler_name(self->loaded->script, target->started);
         text_printf(&line, ": starts `%s`", name);
     }
     if (entity->stage_count > 1) {
         text_printf(&line, ": %d stages, a `build` for each", entity->stage_count);
     }
-    uint32_t others = (target->verbs[ETS_AXIS] | target->verbs[ETS_ALLIES]) & ~main_verbs;
+    uint32_t others =
+        (target->verbs[ETS_AXIS] | target->verbs[ETS_ALLIES]) & ~main_verbs_of(entity->role);
     for (ets_verb verb = 0; verb < ETS_VERB_COUNT; verb++) {
         if (others & ETS_VERB_BIT(verb)) {
             text_printf(&line, "%s%s", others & (ETS_VERB_BIT(verb) - 1) ? ", " : " (also ",
@@ -136,14 +151,14 @@ static void add_preamble(listing *self) {
 }
 
 static void list_playable(listing *self, const playable *target) {
-    SCOPED play_list plays = plays_for(target);
+    SCOPED play_list plays = plays_for(self->vm, target);
     send_playable(self->vm, target, &plays);
     if (plays.count > 0) {
         text_add(&self->log, "\n");
         add_title(self, target, &plays);
     }
     FOR_EACH (each, plays) {
-        if (main_verbs & ETS_VERB_BIT(each->verb)) {
+        if (main_verbs_of(target->entity.role) & ETS_VERB_BIT(each->verb)) {
             add_play(self, target, each);
         }
     }

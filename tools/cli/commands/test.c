@@ -40,7 +40,7 @@ static void on_problem(void *user, const ets_vm *vm, const replay_problem *probl
     if (problem->kind == PROBLEM_REFUSED && problem->step->expects_refusal) {
         return;
     }
-    bool fails = problem->kind != PROBLEM_TOO_LATE;
+    bool fails = problem->kind != PROBLEM_TOO_LATE && problem->kind != PROBLEM_WAIT_AHEAD;
     if (fails) {
         note_failure(self, problem->said.place, problem->said.message);
     }
