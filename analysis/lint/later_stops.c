@@ -189,6 +189,7 @@ static void check_removal(survey *self, const danger *risk, ets_walk *harmless) 
                 "this removes the %s '%.60s', which the game still needs: hide it with setstate",
                 ets_class_of(risk->victim)->name, label_of(self, risk->victim));
             draft->failure = risk->failure;
+            draft->is_at_line = false;
             ets_demote(checker, draft, risk->condition);
             ets_add_note(draft, ets_header_of(&checker->tree->handlers[i]),
                          "it can run after this event");
