@@ -59,7 +59,32 @@ static inline ets_team ets_enemy_of(int team) {
     return team == ETS_AXIS ? ETS_ALLIES : team == ETS_ALLIES ? ETS_AXIS : ETS_NO_TEAM;
 }
 
-typedef enum { ETS_LEGACY, ETS_ET260 } ets_dialect;
+/* The two games, and the mods. Each mod is ET 2.60 with changes. */
+typedef enum {
+    ETS_LEGACY,
+    ETS_ET260,
+    ETS_ETPRO,
+    ETS_NOQUARTER,
+    ETS_JAYMOD,
+    ETS_ETPUB,
+    ETS_ETRUN,
+    ETS_ETJUMP,
+    ETS_NITMOD,
+    ETS_DIALECT_COUNT,
+} ets_dialect;
+
+/* What a server of a dialect is like. A text is NULL where there is no such thing. */
+typedef struct {
+    const char *word, *title;
+    const char *folders;         /* the names that its folder may have, separated by spaces */
+    const char *override_cvar;   /* it names a folder of scripts that is tried before maps/ */
+    const char *override_folder; /* by default */
+    const char *script_suffix;   /* like _lms, for a game type of its own */
+    const char *sudden_death_cvar;
+    uint32_t sudden_death_bits; /* one of these turns it on */
+} ets_dialect_facts;
+
+const ets_dialect_facts *ets_facts_of(ets_dialect dialect);
 
 /* The values of g_gametype. */
 enum {
@@ -116,7 +141,22 @@ typedef struct {
 } ets_parameter;
 
 /* Bits for the dialects that have an action or event. */
-enum { ETS_IN_LEGACY = 1 << ETS_LEGACY, ETS_IN_ET260 = 1 << ETS_ET260, ETS_IN_BOTH = 3 };
+enum {
+    ETS_IN_LEGACY = 1 << ETS_LEGACY,
+    ETS_IN_ET260 = 1 << ETS_ET260,
+    ETS_IN_BOTH = ETS_IN_LEGACY | ETS_IN_ET260,
+    ETS_IN_ALL = (1 << ETS_DIALECT_COUNT) - 1,
+};
+
+/* Bits of ets_action.traits. An action with one of the MAY bits never reaches `on_action`: the VM
+ * asks `on_draw` what it does each time, and without an answer it only uses its entity. */
+enum {
+    ETS_TAKES_BODY = 1 << 0, /* braces, which may nest, in place of arguments */
+    ETS_MAY_ABORT = 1 << 1, /* if it has keywords that begin with "abort", only with one of those */
+    ETS_MAY_USE = 1 << 2,   /* the entities of its first targetname, as a player would */
+    ETS_MAY_DELAY = 1 << 3, /* its handler, by a frame */
+    ETS_IS_UNKNOWN = 1 << 4, /* it passes for an effect, but might do anything */
+};
 
 typedef enum { ETS_NEVER_BLOCKS, ETS_MAY_BLOCK, ETS_ALWAYS_BLOCKS } ets_blocking;
 
@@ -128,6 +168,7 @@ typedef struct {
     ets_blocking blocking;
     unsigned dialects;             /* a host's own action is in all */
     const char *example, *remarks; /* for help; either may be NULL */
+    unsigned traits;               /* of a host's or a mod's own action */
 } ets_action;
 
 /* How a handler's parameters select among the events of its name. */
@@ -146,6 +187,17 @@ typedef struct {
     const char *example, *remarks;
     bool is_never_sent; /* by a multiplayer server */
 } ets_event;
+
+/* A class of entity that a mod adds. Letter case does not matter in its name. */
+typedef struct {
+    const char *name;
+    const char *like; /* a class of the game that it works as, or NULL for one that does nothing */
+    bool may_use;     /* without `like`: when it is used, it may use its targets */
+    bool is_touched;  /* players set it off as well, and it then gets `activate` */
+} ets_mod_class;
+
+/* Whether the game itself has a class of this name. */
+bool ets_is_class(const char *name);
 
 /* The game's actions and events, of every dialect. NULL past the last. */
 const ets_action *ets_action_at(size_t index);
@@ -176,6 +228,8 @@ typedef struct {
     size_t action_count;
     const ets_event *events; /* the host's own, which it sends with ets_vm_send */
     size_t event_count;
+    const ets_mod_class *classes;
+    size_t class_count;
 } ets_compile_options;
 
 /* Compiles a copy of `text`. Faults in the text do not fail the call: they become diagnostics, and
@@ -422,6 +476,7 @@ typedef struct {
      * is for a spread of time, from the shortest to the longest. */
     uint32_t outcomes;
     bool only_zero_matters; /* a try of `wait random`: 0 ends the wait, and the rest are alike */
+    bool is_choice; /* it is not luck, but stands for what a mod may do. Unanswered, it is 0 */
 } ets_draw;
 
 /* One try of a host's action. */

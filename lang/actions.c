@@ -16,12 +16,15 @@
 #define NONE                     {NULL}
 
 /* The form: the options, whether the action blocks, and the dialects that have it. */
-#define PLAIN                    NULL, ETS_NEVER_BLOCKS, ETS_IN_BOTH
-#define OPTIONS(text)            text, ETS_NEVER_BLOCKS, ETS_IN_BOTH
-#define MAY_BLOCK(text)          text, ETS_MAY_BLOCK, ETS_IN_BOTH
-#define BLOCKS(text)             text, ETS_ALWAYS_BLOCKS, ETS_IN_BOTH
-#define ONLY(dialect, text)      text, ETS_NEVER_BLOCKS, ETS_IN_##dialect
-#define CAMERA                   NULL, ETS_ALWAYS_BLOCKS, ETS_IN_ET260
+#define PLAIN                    NULL, ETS_NEVER_BLOCKS, ETS_IN_ALL
+#define OPTIONS(text)            text, ETS_NEVER_BLOCKS, ETS_IN_ALL
+#define MAY_BLOCK(text)          text, ETS_MAY_BLOCK, ETS_IN_ALL
+#define BLOCKS(text)             text, ETS_ALWAYS_BLOCKS, ETS_IN_ALL
+#define ONLY(dialects, text)     text, ETS_NEVER_BLOCKS, dialects
+#define NOT_IN(dialects, text)   text, ETS_NEVER_BLOCKS, ETS_IN_ALL_BUT(dialects)
+#define CAMERA                   NULL, ETS_ALWAYS_BLOCKS, ETS_IN_ALL_BUT(ETS_IN(LEGACY) | ETS_IN(NOQUARTER) | ETS_IN(NITMOD))
+#define WITH_BOTS                (ETS_IN(ET260) | ETS_IN(ETPRO))
+#define WITH_BOT_GOALS           (WITH_BOTS | ETS_IN(JAYMOD))
 
 const ets_action_row ets_action_rows[] = {
 #define UNPACK(...) __VA_ARGS__

@@ -36,6 +36,10 @@ void ets_lower_statement(ets_compiler *compiler, int index, ets_instruction *ins
 ets_operand ets_take(ets_line *line, const ets_parameter *parameter);
 
 /* The next argument's text without reading it, or "". */
+static inline const ets_dialect_row *ets_rules_of(const ets_line *line) {
+    return &ets_dialects[line->compiler->dialect];
+}
+
 const char *ets_peek(const ets_line *line);
 
 /* Reads the next argument if it is this keyword. */

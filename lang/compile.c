@@ -113,6 +113,9 @@ ets_status ets_compile(const char *text, size_t length, const ets_compile_option
         return ETS_TOO_LARGE;
     }
     ets_compile_options chosen = options ? *options : (ets_compile_options){0};
+    if ((unsigned)chosen.dialect >= ETS_DIALECT_COUNT) {
+        return ETS_INVALID;
+    }
     ets_script *script = ets_arena_owner(chosen.allocator, sizeof *script);
     if (!script) {
         return ETS_NO_MEMORY;

@@ -8,8 +8,11 @@ static void lay_out_code(ets_compiler *compiler, ets_instruction *code, ets_entr
         const ets_handler *handler = &compiler->handlers.items[index];
         bool selective = handler->event && handler->event->match != ETS_MATCH_ANY;
         int address = handler->first_statement + index;
+        bool is_deaf = ets_dialect_has(compiler->dialect, ETS_COMPARES_ALL_PARAMETERS) &&
+                       handler->event && handler->event->match != ETS_MATCH_TEXT &&
+                       *handler->parameters;
         entries[index] = (ets_entry_point){
-            .event = handler->event,
+            .event = is_deaf ? NULL : handler->event,
             .parameters = selective ? ets_intern(compiler, handler->parameters) : ETS_NO_SYMBOL,
             .threshold = ets_integer_in(compiler->dialect, handler->parameters),
             .address = address,

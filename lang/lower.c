@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+static bool is_listed(const char *names, const ets_action *action) {
+    return names && ets_word_index(names, action->name) != ETS_NONE;
+}
+
 void ets_fail(ets_line *line, ets_code code, int argument, const char *what, ...) {
     if (line->fault != ETS_NONE) {
         return;
@@ -17,7 +21,12 @@ void ets_fail(ets_line *line, ets_code code, int argument, const char *what, ...
         ets_is_flooded(compiler) ? "" : ets_arena_vformat(&compiler->scratch, what, arguments);
     va_end(arguments);
     ets_span span = argument == ETS_NONE ? line->statement->span : line->arguments[argument].span;
-    line->fault = ets_report(compiler, code, ETS_WHEN_RUN, line->block, span, "%s", text);
+    bool is_at_load = is_listed(ets_rules_of(line)->checked_at_load, line->statement->action);
+    line->fault = ets_report(compiler, code, is_at_load ? ETS_WHEN_READ : ETS_WHEN_RUN, line->block,
+                             span, "%s", text);
+    if (is_at_load && compiler->block_faults.items[line->block] == ETS_NONE) {
+        compiler->block_faults.items[line->block] = line->fault;
+    }
 }
 
 const char *ets_peek(const ets_line *line) {
@@ -126,12 +135,42 @@ static bool is_left_out(const ets_line *line, const ets_parameter *parameters, i
     return line->count - line->taken <= required;
 }
 
+static bool has_word_to_abort(const ets_parameter *parameter) {
+    return parameter->words &&
+           (ets_name_begins(parameter->words, "abort") || strstr(parameter->words, " abort"));
+}
+
+/* Leaves it to draws whether a declared action does what it may do. */
+static void refine_declared(ets_line *line) {
+    const ets_action *action = line->statement->action;
+    unsigned may = action->traits & (ETS_MAY_ABORT | ETS_MAY_DELAY);
+    bool needs_word = false;
+    bool has_word = false;
+    ets_symbol used = ETS_NO_SYMBOL;
+    for (int i = 0; i < ETS_MAX_PARAMETERS; i++) {
+        needs_word |= has_word_to_abort(&action->parameters[i]);
+    }
+    for (const ets_argument *at = line->arguments; at < line->arguments + line->count; at++) {
+        has_word |= at->kind == ETS_ARG_KEYWORD && ets_name_begins(at->text, "abort");
+        if (at->kind == ETS_ARG_TARGET_NAME && (action->traits & ETS_MAY_USE) && !used) {
+            used = ets_intern(line->compiler, at->text);
+        }
+    }
+    may &= needs_word && !has_word ? ~(unsigned)ETS_MAY_ABORT : ~0U;
+    if (may || used) {
+        line->instruction->op = used ? ETS_OP_UNSURE_USE : ETS_OP_UNSURE;
+        line->instruction->operands[0].integer = used;
+        line->instruction->operands[1].integer = (int32_t)may;
+    }
+}
+
 void ets_lower_statement(ets_compiler *compiler, int index, ets_instruction *instruction) {
     const ets_statement *statement = &compiler->statements.items[index];
     *instruction = (ets_instruction){
         .op = ETS_OP_NOTHING, .link = ETS_NONE, .statement = index, .handler = statement->handler};
-    if (!statement->action) {
-        return; /* its block does not load */
+    if (!statement->action /* its block does not load */ ||
+        is_listed(ets_dialects[compiler->dialect].idle_actions, statement->action)) {
+        return;
     }
     ets_line line = {
         .compiler = compiler,
@@ -160,6 +199,8 @@ void ets_lower_statement(ets_compiler *compiler, int index, ets_instruction *ins
     }
     if (row && row->refine && line.fault == ETS_NONE) {
         row->refine(&line);
+    } else if (!row && line.fault == ETS_NONE) {
+        refine_declared(&line);
     }
     if (line.fault != ETS_NONE) {
         instruction->flags |= is_move ? ETS_TRAP_IS_MOVE : 0;

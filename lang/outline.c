@@ -31,7 +31,7 @@ static int never_again(const outline *o) {
 }
 
 static skip count_braces(const outline *o, int name, int limit) {
-    bool opened = o->compiler->dialect == ETS_ET260;
+    bool opened = o->compiler->dialect != ETS_LEGACY;
     bool in_handler = false;
     int depth = 0;
     for (int i = name + 1; i < limit; i++) {
@@ -289,7 +289,8 @@ static void read_between_blocks(outline *o) {
         ets_reported(compiler, diagnostic)->fix_span = token->span;
         stop_search(o, diagnostic);
         o->at = closes ? o->at + 1 : next_block_from(o, o->at);
-    } else if (compiler->dialect == ETS_ET260 && ets_same_name(o->tokens[o->at].text, "bot")) {
+    } else if (ets_dialect_has(compiler->dialect, ETS_SKIPS_BOT_SECTIONS) &&
+               ets_same_name(o->tokens[o->at].text, "bot")) {
         skip_bot_section(o);
     } else if (!read_lost_handler(o) && !read_stray_words(o)) {
         read_block(o);

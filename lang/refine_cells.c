@@ -1,6 +1,8 @@
 /* accum, globalaccum and cvar: one set of commands on three kinds of cell. */
 #include "lang/actions.h"
 
+#include <string.h>
+
 typedef struct {
     const char *name;
     ets_opcode op;
@@ -24,6 +26,29 @@ static const command commands[] = {
     {"random", ETS_OP_RANDOM, ETS_OP_NOTHING},
     {"set_to_dynamitecount", ETS_OP_COUNT_DYNAMITE, ETS_OP_TRAP},
 };
+
+/* With ETS_HAS_ARITHMETIC. Each may end in _accum or _globalaccum, and then takes an index. */
+typedef struct {
+    const char *name;
+    ets_operation operation;
+    bool is_new; /* even without such an ending */
+} calculation;
+
+static const calculation calculations[] = {
+    {"set", ETS_ASSIGN},
+    {"inc", ETS_PLUS},
+    {"dec", ETS_MINUS, true},
+    {"mul", ETS_TIMES, true},
+    {"div", ETS_DIVIDED_BY, true},
+    {"random", ETS_DRAW_BELOW},
+    {"abort_if_equal", ETS_IS_EQUAL},
+    {"abort_if_not_equal", ETS_IS_UNEQUAL},
+    {"abort_if_not_equals", ETS_IS_UNEQUAL},
+    {"abort_if_less_than", ETS_IS_LESS},
+    {"abort_if_greater_than", ETS_IS_GREATER},
+};
+
+static const ets_parameter number = {"NUMBER", ETS_ARG_INTEGER};
 
 const char *ets_accum_command_at(size_t index) {
     return index < ETS_COUNT_OF(commands) ? commands[index].name : NULL;
@@ -69,16 +94,60 @@ static void read_trigger(ets_line *line) {
     line->instruction->operands[ETS_TRIGGER_OPERAND].integer = ets_short_name(line, 4);
 }
 
-static void read_command(ets_line *line, ets_scope scope) {
-    static const ets_parameter number = {"NUMBER", ETS_ARG_INTEGER};
-    static const ets_parameter objective = {"TARGETNAME", ETS_ARG_TARGET_NAME};
-    const command *found = find_command(line, scope);
-    if (!found) {
-        return;
+static void calculate(ets_instruction *instruction, ets_operation operation) {
+    instruction->op = operation >= ETS_IS_EQUAL ? ETS_OP_COMPARE : ETS_OP_COMPUTE;
+    instruction->operands[2].integer = (int32_t)operation;
+}
+
+/* False if the command is not one of these. */
+static bool read_calculation(ets_line *line) {
+    static const ets_parameter indexes[] = {
+        [ETS_OWN_ACCUM] = {"INDEX", ETS_ARG_ACCUM, false, 0, ETS_ACCUM_COUNT - 1},
+        [ETS_GLOBAL_ACCUM] = {"INDEX", ETS_ARG_GLOBAL_ACCUM, false, 0, ETS_ACCUM_COUNT - 1},
+    };
+    ets_instruction *instruction = line->instruction;
+    const char *word = line->arguments[1].text;
+    if (ets_same_name(word, "set_to_playingclients")) {
+        calculate(instruction, ETS_COUNT_PLAYERS);
+        return true;
     }
+    for (size_t i = 0; i < ETS_COUNT_OF(calculations); i++) {
+        const calculation *each = &calculations[i];
+        const char *ending = ets_name_begins(word, each->name) ? word + strlen(each->name) : NULL;
+        int scope = ending && *ending ? ets_word_index("_accum _globalaccum", ending) : ETS_NONE;
+        if (scope != ETS_NONE || (ending && !*ending && each->is_new)) {
+            calculate(instruction, each->operation);
+            instruction->operands[1] =
+                ets_take(line, scope == ETS_NONE ? &number : &indexes[scope]);
+            instruction->operands[3].integer = scope;
+            instruction->flags |= scope == ETS_NONE ? 0 : ETS_OPERAND_IS_CELL;
+            return true;
+        }
+    }
+    return false;
+}
+
+static ets_opcode cvar_op_of(const ets_line *line, const command *found) {
+    unsigned traits = ets_rules_of(line)->traits;
+    return traits & ETS_STORES_CVARS                                  ? found->op
+           : (traits & ETS_PROTECTS_CVARS) && found->op == ETS_OP_ADD ? ETS_OP_NOTHING
+                                                                      : found->cvar_op;
+}
+
+static void read_command(ets_line *line, ets_scope scope) {
+    static const ets_parameter objective = {"TARGETNAME", ETS_ARG_TARGET_NAME};
     ets_instruction *instruction = line->instruction;
     instruction->scope = scope & 3;
-    instruction->op = (uint8_t)(scope == ETS_CVAR ? found->cvar_op : found->op);
+    if (scope != ETS_CVAR && (ets_rules_of(line)->traits & ETS_HAS_ARITHMETIC) &&
+        read_calculation(line)) {
+        return;
+    }
+    const command *found = find_command(line, scope);
+    if (!found) {
+        instruction->scope = ETS_OWN_ACCUM; /* a trap has no cvar to number */
+        return;
+    }
+    instruction->op = (uint8_t)(scope == ETS_CVAR ? cvar_op_of(line, found) : found->op);
     int32_t *value = &instruction->operands[1].integer;
     *value = ets_take(line, found->op == ETS_OP_COUNT_DYNAMITE ? &objective : &number).integer;
     if (line->fault != ETS_NONE) {
@@ -97,7 +166,18 @@ void ets_refine_accum(ets_line *line) {
     read_command(line, ETS_OWN_ACCUM);
 }
 
+static void check_index(ets_line *line) {
+    const ets_dialect_row *rules = ets_rules_of(line);
+    if (line->instruction->operands[0].integer >= rules->global_accums) {
+        ets_fail(line, ETS_CODE_BAD_ACCUM_INDEX, 0, "%s can use only the accums 0 to %d here",
+                 rules->facts.title, rules->global_accums - 1);
+    }
+}
+
 void ets_refine_globalaccum(ets_line *line) {
+    if (!(ets_rules_of(line)->traits & ETS_OVERLAYS_GLOBAL_ACCUMS)) {
+        check_index(line);
+    }
     read_command(line, ETS_GLOBAL_ACCUM);
 }
 
@@ -106,8 +186,12 @@ void ets_refine_cvar(ets_line *line) {
     line->instruction->operands[0].integer = ets_short_name(line, 0);
     read_command(line, ETS_CVAR);
     const char *name = line->arguments[0].text;
-    if (line->instruction->op == ETS_OP_BUMP_CVAR &&
-        ets_word_index("fs_basepath fs_homepath", name) != ETS_NONE) {
+    ets_opcode op = line->instruction->op;
+    if (ets_same_name(name, "timelimit") && (op == ETS_OP_SET || op == ETS_OP_ADD)) {
+        calculate(line->instruction,
+                  op == ETS_OP_SET ? ETS_ASSIGN : ETS_PLUS); /* it moves the clock */
+    }
+    if (op == ETS_OP_BUMP_CVAR && ets_word_index("fs_basepath fs_homepath", name) != ETS_NONE) {
         ets_fail(line, ETS_CODE_BAD_ARGUMENT, 0, "a script may not change '%s'", name);
     }
 }
@@ -115,9 +199,7 @@ void ets_refine_cvar(ets_line *line) {
 void ets_refine_print_cell(ets_line *line) {
     bool global = line->arguments[0].kind == ETS_ARG_GLOBAL_ACCUM;
     line->instruction->scope = global ? ETS_GLOBAL_ACCUM : ETS_OWN_ACCUM;
-    if (line->compiler->dialect == ETS_ET260 && line->instruction->operands[0].integer > 7) {
-        ets_fail(line, ETS_CODE_BAD_ACCUM_INDEX, 0, "ET 2.60 prints only accums 0 to 7");
-    }
+    check_index(line);
 }
 
 void ets_refine_debug_level(ets_line *line) {

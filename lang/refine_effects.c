@@ -77,12 +77,23 @@ static void load_at_start(ets_line *line, unsigned flag, int count) {
 void ets_refine_playsound(ets_line *line) {
     static const ets_parameter volume = {"VOLUME", ETS_ARG_INTEGER, true};
     load_at_start(line, ETS_LOADS_SOUND, 1);
+    bool loops = false;
+    int private_at = ETS_NONE;
     while (line->taken < line->count) {
         if (ets_take_keyword(line, "volume")) {
             ets_take(line, &volume);
-        } else if (!ets_take_keyword(line, "looping")) {
+        } else if (ets_take_keyword(line, "looping")) {
+            loops = true;
+        } else if ((ets_rules_of(line)->traits & ETS_HAS_PRIVATE_SOUNDS) &&
+                   ets_take_keyword(line, "private")) {
+            private_at = line->taken - 1;
+        } else {
             line->taken++;
         }
+    }
+    if (loops && private_at != ETS_NONE) {
+        ets_fail(line, ETS_CODE_BAD_ARGUMENT, private_at,
+                 "a sound cannot be both private and looping");
     }
 }
 

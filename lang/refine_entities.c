@@ -38,17 +38,26 @@ void ets_refine_pairs(ets_line *line) {
 }
 
 void ets_refine_delete(ets_line *line) {
+    const ets_dialect_row *rules = ets_rules_of(line);
+    ets_dialect dialect = line->compiler->dialect;
     ets_refine_pairs(line);
+    if (rules->traits & ETS_DELETE_WAITS) {
+        line->instruction->op = ETS_OP_DELETE_OR_WAIT;
+    }
     for (int i = 0; i < line->count && line->fault == ETS_NONE; i += 2) {
         const char *key = line->arguments[i].text;
-        if (!ets_find_key(line->compiler->dialect, key)) {
-            ets_fail(line, ETS_CODE_BAD_ARGUMENT, i, "delete cannot compare the key '%.40s'", key);
-            ets_nearest nearest = {.word = key};
-            for (size_t k = 0; ets_key_at(k) && !ets_is_flooded(line->compiler); k++) {
-                ets_nearest_offer(&nearest, ets_key_at(k)->name);
-            }
-            ets_suggest(line->compiler, line->fault, line->arguments[i].span, nearest.best);
+        if (ets_delete_compares(dialect, key) || (rules->traits & ETS_DELETE_IGNORES_OTHER_KEYS)) {
+            continue;
         }
+        ets_fail(line, ETS_CODE_BAD_ARGUMENT, i, "delete cannot compare the key '%.40s'%s%s", key,
+                 rules->delete_keys ? "; use one of: " : "",
+                 rules->delete_keys ? rules->delete_keys : "");
+        ets_nearest nearest = {.word = key};
+        for (size_t k = 0; ets_key_at(k) && !ets_is_flooded(line->compiler); k++) {
+            const char *name = ets_key_at(k)->name;
+            ets_nearest_offer(&nearest, ets_delete_compares(dialect, name) ? name : NULL);
+        }
+        ets_suggest(line->compiler, line->fault, line->arguments[i].span, nearest.best);
     }
 }
 
@@ -126,9 +135,10 @@ void ets_refine_faceangles(ets_line *line) {
     }
 }
 
-/* ET: Legacy also takes a brush model's number, which only the compiled map could refute. */
+/* Some dialects also take a brush model's number, which only the compiled map could refute. */
 void ets_refine_brush_model(ets_line *line) {
-    if (line->compiler->dialect == ETS_LEGACY && *line->arguments[0].text == '*') {
+    if ((ets_rules_of(line)->traits & ETS_NUMBERS_BRUSH_MODELS) &&
+        *line->arguments[0].text == '*') {
         line->arguments[0].kind = ETS_ARG_MODEL;
         line->instruction->op = ETS_OP_EFFECT;
     }
@@ -136,7 +146,7 @@ void ets_refine_brush_model(ets_line *line) {
 }
 
 void ets_refine_disablemessage(ets_line *line) {
-    if (line->compiler->dialect == ETS_ET260 && line->count == 0) {
+    if (line->compiler->dialect != ETS_LEGACY && line->count == 0) {
         ets_fail(line, ETS_CODE_MISSING_ARGUMENT, ETS_NONE,
                  "disablemessage is missing its argument NAME");
     }

@@ -76,7 +76,7 @@ void ets_refine_allied_respawn(ets_line *line) {
 
 /* It matters to players only, unless the team is missing: that is fatal if the name is found. */
 void ets_refine_main_objective(ets_line *line) {
-    if (line->compiler->dialect == ETS_ET260) {
+    if (line->compiler->dialect != ETS_LEGACY) {
         return;
     }
     if (line->count == 0) {
@@ -99,8 +99,19 @@ void ets_refine_hq_status(ets_line *line) {
 }
 
 void ets_refine_icon(ets_line *line) {
-    if (line->compiler->dialect == ETS_ET260 && line->instruction->operands[0].integer > 7) {
-        ets_fail(line, ETS_CODE_BAD_ARGUMENT, 0, "ET 2.60 has only the icons 0 to 7");
+    if (line->compiler->dialect != ETS_LEGACY && line->instruction->operands[0].integer > 7) {
+        ets_fail(line, ETS_CODE_BAD_ARGUMENT, 0, "%s has only the icons 0 to 7",
+                 ets_rules_of(line)->facts.title);
+    }
+}
+
+void ets_refine_team_voice(ets_line *line) {
+    int32_t team = line->instruction->operands[0].integer;
+    if ((ets_rules_of(line)->traits & ETS_CHECKS_VOICE_TEAM) && team != ETS_AXIS &&
+        team != ETS_ALLIES) {
+        ets_fail(line, ETS_CODE_BAD_ARGUMENT, 0,
+                 "wm_teamvoiceannounce needs TEAM to be 0 or 1, not '%.40s'",
+                 line->arguments[0].text);
     }
 }
 

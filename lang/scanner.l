@@ -61,7 +61,7 @@ static ets_token_kind kind_of(scan *s, const char *text, size_t length) {
 }
 
 static ets_status add_word(scan *s, const char *text, size_t length) {
-    size_t kept = length > ETS_MAX_TOKEN_BYTES && s->dialect == ETS_ET260 ? 0 : length;
+    size_t kept = length > ETS_MAX_TOKEN_BYTES && s->dialect != ETS_LEGACY ? 0 : length;
     return add(s, kind_of(s, text, kept), text, text + length, text, kept);
 }
 

@@ -4,11 +4,43 @@
  * or as both action and event (a block's name). So they never change how a good script is read. */
 #include "lang/vocabulary.h"
 
+#include <string.h>
+
 static bool takes_pairs(const char *word) {
     char initial = ets_lower(*word);
     return (initial == 's' && ets_same_name(word, "set")) ||
            (initial == 'c' && ets_same_name(word, "create")) ||
            (initial == 'd' && ets_same_name(word, "delete"));
+}
+
+static bool takes_body(const ets_compiler *compiler, const char *word) {
+    const ets_compile_options *options = &compiler->script->options;
+    for (size_t i = 0; i < options->action_count; i++) {
+        if ((options->actions[i].traits & ETS_TAKES_BODY) &&
+            strcmp(options->actions[i].name, word) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Makes plain words of the braces inside the body that follows `word`. False if it never ends. */
+static bool flatten_body(ets_tokens *all, int word) {
+    ets_token *tokens = all->tokens;
+    int open = ets_skip_newline(tokens, word + 1);
+    int close = open;
+    for (int depth = tokens[open].kind == ETS_TOKEN_OPEN; depth > 0;) {
+        if (++close == all->count) {
+            return false;
+        }
+        depth += (tokens[close].kind == ETS_TOKEN_OPEN) - (tokens[close].kind == ETS_TOKEN_CLOSE);
+    }
+    for (int i = open + 1; i < close; i++) {
+        if (tokens[i].kind == ETS_TOKEN_OPEN || tokens[i].kind == ETS_TOKEN_CLOSE) {
+            tokens[i].kind = ETS_TOKEN_WORD;
+        }
+    }
+    return true;
 }
 
 /* `word` leads a run of plain words that ends in the opening `brace`, on its line or the next. */
@@ -40,7 +72,8 @@ static void mark_block_before(ets_compiler *compiler, int header) {
 
 void ets_mark_shapes(ets_compiler *compiler) {
     ets_token *tokens = compiler->tokens.tokens;
-    int run = ETS_NONE; /* the first of the latest words that stand together on a line */
+    int run = ETS_NONE;     /* the first of the latest words that stand together on a line */
+    bool bodies_end = true; /* seeking the end again and again would take too long */
     for (int i = 0; i < compiler->tokens.count; i++) {
         if (tokens[i].kind == ETS_TOKEN_WORD) {
             if (i > 0 && tokens[i - 1].kind == ETS_TOKEN_WORD) {
@@ -49,6 +82,9 @@ void ets_mark_shapes(ets_compiler *compiler) {
             run = i;
             if (takes_pairs(tokens[i].text)) {
                 tokens[i].shape = ETS_SHAPE_PAIRS;
+            } else if (takes_body(compiler, tokens[i].text)) {
+                tokens[i].shape = ETS_SHAPE_PAIRS;
+                bodies_end = bodies_end && flatten_body(&compiler->tokens, i);
             }
         } else if (tokens[i].kind != ETS_TOKEN_NEWLINE) {
             if (tokens[i].kind == ETS_TOKEN_OPEN && run != ETS_NONE) {

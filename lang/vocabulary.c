@@ -17,8 +17,6 @@ static const struct {
     {"Eastern Front", "wm_camo wm_camo_allies wm_camo_axis"},
 };
 
-static const char *const dialect_names[] = {[ETS_LEGACY] = "ET: Legacy", [ETS_ET260] = "ET 2.60"};
-
 static uint32_t checksum_of(const char *name, bool lowered) {
     uint32_t sum = 0;
     for (uint32_t weight = 119; *name; name++, weight++) {
@@ -27,14 +25,10 @@ static uint32_t checksum_of(const char *name, bool lowered) {
     return sum;
 }
 
-static bool in_dialect(unsigned dialects, ets_dialect dialect) {
-    return dialects == 0 || (dialects >> dialect & 1U);
-}
-
 void ets_index_actions(ets_compiler *compiler) {
     for (size_t row = 0; row < ets_action_row_count; row++) {
         const ets_action *action = &ets_action_rows[row].action;
-        if (in_dialect(action->dialects, compiler->dialect)) {
+        if (ets_is_in_dialect(action->dialects, compiler->dialect)) {
             uint32_t checksum = checksum_of(action->name, false);
             uint32_t at = checksum % ETS_ACTION_BUCKETS;
             while (compiler->action_buckets[at]) {
@@ -58,7 +52,8 @@ const ets_action *ets_look_up_action(const ets_compiler *compiler, const char *n
          at = (at + 1) % ETS_ACTION_BUCKETS) {
         const ets_action *action = &ets_action_rows[compiler->action_buckets[at] - 1].action;
         if (compiler->action_checksums[at] == checksum &&
-            (compiler->dialect == ETS_LEGACY || strcmp(action->name, name) == 0)) {
+            (ets_dialect_has(compiler->dialect, ETS_NAMES_BY_CHECKSUM) ||
+             strcmp(action->name, name) == 0)) {
             return action;
         }
     }
@@ -77,7 +72,7 @@ const ets_action_row *ets_row_of(const ets_script *script, const ets_action *act
 const ets_event *ets_script_find_event(const ets_script *script, const char *name) {
     for (const ets_event *event = ets_events; event < ets_events + ETS_EVENT_COUNT; event++) {
         if (*event->name == ets_lower(*name) && ets_same_name(event->name, name) &&
-            in_dialect(event->dialects, script->tree.dialect)) {
+            ets_is_in_dialect(event->dialects, script->tree.dialect)) {
             return event;
         }
     }
@@ -91,7 +86,7 @@ const ets_event *ets_script_find_event(const ets_script *script, const char *nam
 
 const ets_event *ets_look_up_event(const ets_compiler *compiler, const char *name) {
     const ets_event *event = ets_script_find_event(compiler->script, name);
-    if (event || compiler->dialect != ETS_LEGACY) {
+    if (event || !ets_dialect_has(compiler->dialect, ETS_NAMES_BY_CHECKSUM)) {
         return event;
     }
     uint32_t checksum = checksum_of(name, true);
@@ -103,12 +98,16 @@ const ets_event *ets_look_up_event(const ets_compiler *compiler, const char *nam
     return NULL;
 }
 
+static const char *first_title(unsigned dialects) {
+    return ets_facts_of((ets_dialect)__builtin_ctz(dialects))->title;
+}
+
 /* The game or mod that has an action which this dialect lacks, or NULL. */
 static const char *source_of(ets_compiler *compiler, const char *name) {
     const char *version = NULL;
     for (size_t row = 0; row < ets_action_row_count; row++) {
         if (strcmp(ets_action_rows[row].action.name, name) == 0) {
-            version = dialect_names[compiler->dialect == ETS_LEGACY ? ETS_ET260 : ETS_LEGACY];
+            version = first_title(ets_action_rows[row].action.dialects);
         }
     }
     for (size_t i = 0; i < ETS_COUNT_OF(foreign_actions); i++) {
@@ -143,11 +142,11 @@ int ets_report_unknown_action(ets_compiler *compiler, const ets_statement *state
     if (source) {
         return ets_report(compiler, ETS_CODE_FOREIGN_ACTION, ETS_WHEN_READ, block, span,
                           "'%s' is an action of %s, and %s does not have it", name, source,
-                          dialect_names[compiler->dialect]);
+                          ets_facts_of(compiler->dialect)->title);
     }
     ets_nearest nearest = {.word = name};
     for (size_t row = 0; row < ets_action_row_count && !ets_is_flooded(compiler); row++) {
-        if (in_dialect(ets_action_rows[row].action.dialects, compiler->dialect)) {
+        if (ets_is_in_dialect(ets_action_rows[row].action.dialects, compiler->dialect)) {
             ets_nearest_offer(&nearest, ets_action_rows[row].action.name);
         }
     }
@@ -171,10 +170,12 @@ int ets_report_unknown_event(ets_compiler *compiler, const ets_handler *handler)
                              ? ": it is an action, but it is not inside a handler"
                              : "";
     for (const ets_event *event = ets_events; event < ets_events + ETS_EVENT_COUNT; event++) {
-        if (in_dialect(event->dialects, compiler->dialect)) {
+        if (ets_is_in_dialect(event->dialects, compiler->dialect)) {
             ets_nearest_offer(&nearest, event->name);
         } else if (ets_same_name(event->name, name)) {
-            detail = ": only ET: Legacy has it";
+            detail = ets_arena_format(&compiler->scratch, ": %s has it, but %s does not",
+                                      first_title(event->dialects),
+                                      ets_facts_of(compiler->dialect)->title);
         }
     }
     for (size_t i = 0; i < compiler->script->options.event_count; i++) {

@@ -60,7 +60,7 @@ enum {
     ETS_NEEDS_ACTIVATOR = 1 << 11,    /* crashes the server if used by nobody */
     ETS_IS_PREFIX = 1 << 12,          /* the row stands for every name that begins so */
     ETS_NEEDS_USER = 1 << 13,         /* crashes the server if alertentity uses it directly */
-    ETS_IS_PART = 1 << 14,            /* another entity turns into it, and a map cannot name it */
+    ETS_IS_PART = 1 << 14,            /* a map cannot name it: another class turns into it */
 };
 
 typedef struct {
@@ -86,8 +86,8 @@ extern const ets_class ets_classes[ETS_CLASS_COUNT];
 /* Spawnflags that matter outside their class's own file. */
 enum { ETS_AREA_FOR_CARRIERS = 1024, ETS_SWITCH_IS_OFF = 1, ETS_PAD_IS_ACTIVE = 2 };
 
-/* `name` may be NULL. */
-int ets_class_named(const char *name);
+/* Among the script's own classes, and then the game's. `name` may be NULL. */
+int ets_class_named(const ets_script *script, const char *name);
 
 /* The most slots that an entity of the class can come to fill. */
 int ets_slots_for(int class_id);

@@ -85,8 +85,14 @@ void ets_read_cvars(ets_vm *vm) {
     vm->initial_cvars = values;
     vm->initial_timelimit = ets_real_of(value_of(script, settings, ETS_CVAR_TIMELIMIT));
     vm->next_timelimit = ets_real_of(value_of(script, settings, ETS_CVAR_NEXT_TIMELIMIT));
-    vm->mover_scale =
-        ets_is_legacy(vm) ? ets_real_of(value_of(script, settings, ETS_CVAR_MOVER_SCALE)) : 1;
+    vm->mover_scale = ets_plays_by(vm, ETS_SCALES_MOVERS)
+                          ? ets_real_of(value_of(script, settings, ETS_CVAR_MOVER_SCALE))
+                          : 1;
+    const char *sudden_death = ets_dialect_of(vm)->facts.sudden_death_cvar;
+    for (int i = 0; sudden_death && i < ETS_KNOWN_CVAR_COUNT; i++) {
+        vm->sudden_death_cvar =
+            ets_same_name(defaults[i].key, sudden_death) ? i : vm->sudden_death_cvar;
+    }
     vm->gametype = values[ETS_CVAR_GAMETYPE];
     int32_t fps = values[ETS_CVAR_FPS];
     vm->frame_ms = vm->config.frame_ms ? vm->config.frame_ms : fps > 0 ? 1000 / fps : 0;

@@ -51,8 +51,9 @@ static unsigned read_allowed_teams(const char *text) {
            (ets_name_contains(text, "cvops") ? ETS_ALLOWS_DISGUISED : 0U);
 }
 
-void ets_read_definition(ets_definition *definition, ets_dialect dialect, ets_symbols *symbols,
+void ets_read_definition(ets_definition *definition, const ets_script *script, ets_symbols *symbols,
                          ets_arena *arena) {
+    ets_dialect dialect = script->tree.dialect;
     ets_field *fields = ets_arena_take(arena, definition->pair_count, sizeof *fields);
     if (!fields) {
         return;
@@ -68,7 +69,7 @@ void ets_read_definition(ets_definition *definition, ets_dialect dialect, ets_sy
             ets_symbols_add(symbols, pair->value, arena);
         }
     }
-    definition->class_id = ets_class_named(ets_text_of(definition, ETS_KEY_CLASSNAME));
+    definition->class_id = ets_class_named(script, ets_text_of(definition, ETS_KEY_CLASSNAME));
     const char *description = ets_class_key(definition, "description");
     if (description) {
         definition->description = ets_symbols_add(symbols, unescape(description, arena), arena);

@@ -34,7 +34,7 @@ typedef struct {
 } ets_definition;
 
 /* Fills in the rest from `pairs` and `pair_count`. */
-void ets_read_definition(ets_definition *definition, ets_dialect dialect, ets_symbols *symbols,
+void ets_read_definition(ets_definition *definition, const ets_script *script, ets_symbols *symbols,
                          ets_arena *arena);
 
 /* A common key, of which the last counts; or NULL. */

@@ -230,7 +230,11 @@ void ets_stop_without_slot(ets_vm *vm, const ets_definition *keys) {
 }
 
 bool ets_allows_user(const ets_vm *vm, const ets_actor *actor, ets_user user) {
-    unsigned allowed = ets_keys_of(vm, actor)->allowed_teams;
+    const ets_field *written =
+        actor->last_set ? ets_field_of(ets_definition_at(vm, actor->last_set), ETS_KEY_ALLOWTEAMS)
+                        : NULL;
+    unsigned allowed =
+        written ? (unsigned)written->value.integer : ets_keys_of(vm, actor)->allowed_teams;
     ets_team team = ets_team_of_user(user);
     if (team == ETS_NO_TEAM || !allowed || (allowed & (unsigned)ETS_ALLOWS_AXIS << team)) {
         return true;

@@ -114,7 +114,7 @@ static void block_at(ets_vm *vm, ets_actor *self, const ets_instruction *at, int
     ets_reschedule(vm, self);
 }
 
-typedef enum { GO_ON, BLOCKED, STOPPED } progress;
+typedef enum { GO_ON, BLOCKED, ABORTED, STOPPED } progress;
 
 /* Tries an action that has a function. It gets a frame, since it may start handlers. */
 static progress perform(ets_vm *vm, ets_actor *self, const ets_instruction *at, int32_t started) {
@@ -127,7 +127,9 @@ static progress perform(ets_vm *vm, ets_actor *self, const ets_instruction *at, 
     if (ets_has_faulted(vm)) {
         return ets_recover(vm) && !(frame->standing & ETS_DEAD) ? GO_ON : STOPPED;
     }
-    return frame->standing & ETS_DEAD ? STOPPED : outcome == ETS_DONE ? GO_ON : BLOCKED;
+    static const progress after[] = {
+        [ETS_DONE] = GO_ON, [ETS_BLOCKS] = BLOCKED, [ETS_ENDS_HANDLER] = ABORTED};
+    return frame->standing & ETS_DEAD ? STOPPED : after[outcome];
 }
 
 void ets_perform(ets_vm *vm, ets_actor *self, const ets_instruction *at) {
@@ -247,6 +249,14 @@ bool ets_run_from(ets_vm *vm, ets_actor *actor, const ets_instruction *at) {
     for (bool goes_on = true; goes_on;) {
         ets_halt reason = ets_dispatch(vm, &cursor);
         const ets_actor *visited = cursor.self;
+        if (reason != ETS_TRIGGERS && reason != ETS_FINISHES) {
+            progress result = begin_action(vm, cursor);
+            if (result == GO_ON) {
+                cursor.at++;
+                continue;
+            }
+            reason = result == ABORTED ? ETS_FINISHES : reason;
+        }
         if (reason == ETS_TRIGGERS) {
             *vm->top++ = (ets_frame){.at = cursor.at, .self = cursor.self};
             visited = NULL;
@@ -256,9 +266,6 @@ bool ets_run_from(ets_vm *vm, ets_actor *actor, const ets_instruction *at) {
                 return true;
             }
             restore_mark(vm, cursor.self, vm->top[-1].standing & ETS_CALLEE_WAS_MOVING);
-        } else if (begin_action(vm, cursor) == GO_ON) {
-            cursor.at++;
-            continue;
         }
         goes_on = vm->top > base && !ets_has_faulted(vm) &&
                   go_on_from_trigger(vm, &cursor, base, visited);

@@ -4,7 +4,7 @@
 
 #include "vm/machine.h"
 
-typedef enum { ETS_DONE, ETS_BLOCKS } ets_outcome;
+typedef enum { ETS_DONE, ETS_BLOCKS, ETS_ENDS_HANDLER } ets_outcome;
 
 /* One try of an action. */
 typedef struct {

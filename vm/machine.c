@@ -39,7 +39,7 @@ static bool define_bodies(ets_vm *vm) {
         }
         ets_definition *definition = &vm->definitions[instruction->operands[0].integer];
         *definition = (ets_definition){pairs, count, .statement = instruction->statement};
-        ets_read_definition(definition, script->tree.dialect, &vm->symbols, &vm->arena);
+        ets_read_definition(definition, script, &vm->symbols, &vm->arena);
         creates = creates || instruction->op == ETS_OP_CREATE;
     }
     return creates;
@@ -51,9 +51,43 @@ static void define_map(ets_vm *vm, const ets_map *map) {
         ets_definition *definition = &vm->definitions[vm->definition_count++];
         *definition = (ets_definition){entity->pairs, (int)entity->pair_count, .line = entity->line,
                                        .statement = ETS_NONE};
-        ets_read_definition(definition, vm->script->tree.dialect, &vm->symbols, &vm->arena);
+        ets_read_definition(definition, vm->script, &vm->symbols, &vm->arena);
         vm->capacity += ets_slots_for(definition->class_id);
     }
+}
+
+static void define_bare_entity(ets_vm *vm, ets_symbol scriptname, ets_field *field) {
+    *field = (ets_field){ets_find_key(ETS_LEGACY, "scriptname"),
+                         ets_spelling(vm, scriptname),
+                         {.integer = scriptname}};
+    vm->definitions[vm->definition_count++] = (ets_definition){
+        .fields = field,
+        .field_count = 1,
+        .class_id = scriptname == ETS_WORD_GAME_MANAGER ? ETS_CLASS_MANAGER : ETS_CLASS_INERT,
+        .statement = ETS_NONE,
+    };
+    vm->capacity++;
+}
+
+/* Without a map, a script that has a block for the mod's stand-in is taken to get one. */
+static void define_stand_in(ets_vm *vm) {
+    ets_symbol name = ets_symbols_find(&vm->symbols, ets_dialect_of(vm)->stand_in);
+    if (!ets_dialect_of(vm)->stand_in || ets_block_named(vm->script, name) == ETS_NONE) {
+        return;
+    }
+    for (int i = vm->script->body_count; vm->config.map && i < vm->definition_count; i++) {
+        const ets_definition *keys = &vm->definitions[i];
+        if (keys->class_id == ETS_CLASS_MANAGER ||
+            (ets_symbol_of(keys, ETS_KEY_SCRIPTNAME) &&
+             !ets_plays_by(vm, ETS_STAND_IN_REPLACES_MANAGER))) {
+            return;
+        }
+    }
+    ets_field *field = vm->config.map ? ets_arena_take(&vm->arena, 1, sizeof *field) : NULL;
+    if (field) {
+        define_bare_entity(vm, name, field);
+    }
+    vm->stand_in_manager = ets_plays_by(vm, ETS_STAND_IN_REPLACES_MANAGER) ? name : ETS_NO_SYMBOL;
 }
 
 /* Without a map there is an entity for each block, unless the script creates that one itself. */
@@ -70,18 +104,9 @@ static void define_blocks(ets_vm *vm) {
             created[ets_value_of(body, ETS_KEY_SCRIPTNAME).integer] = true;
         }
     }
-    const ets_key *key = ets_find_key(ETS_LEGACY, "scriptname");
     for (int i = 0; i < script->outer_name_count; i++) {
-        ets_symbol name = script->outer_names[i];
-        if (!created[name]) {
-            fields[i] = (ets_field){key, ets_spelling(vm, name), {.integer = name}};
-            vm->definitions[vm->definition_count++] = (ets_definition){
-                .fields = &fields[i],
-                .field_count = 1,
-                .class_id = name == ETS_WORD_GAME_MANAGER ? ETS_CLASS_MANAGER : ETS_CLASS_INERT,
-                .statement = ETS_NONE,
-            };
-            vm->capacity++;
+        if (!created[script->outer_names[i]]) {
+            define_bare_entity(vm, script->outer_names[i], &fields[i]);
         }
     }
 }
@@ -89,7 +114,8 @@ static void define_blocks(ets_vm *vm) {
 static ets_status define_entities(ets_vm *vm) {
     const ets_script *script = vm->script;
     const ets_map *map = vm->config.map;
-    size_t most = (size_t)script->body_count + 1 +
+    size_t most = (size_t)script->body_count + 2 + /* a stand-in, and a blank one */
+
                   (map ? map->entity_count : (size_t)script->outer_name_count);
     if (most > ETS_MAX_ENTITIES || vm->config.spare_entities > ETS_MAX_ENTITIES) {
         return ETS_TOO_LARGE;
@@ -102,9 +128,11 @@ static ets_status define_entities(ets_vm *vm) {
     vm->capacity = define_bodies(vm) ? ETS_GAME_SLOTS : 0;
     if (map) {
         define_map(vm, map);
+        define_stand_in(vm);
         vm->capacity = vm->capacity < ETS_GAME_SLOTS ? vm->capacity : ETS_GAME_SLOTS;
     } else if (vm->config.spawn_blocks) {
         define_blocks(vm);
+        define_stand_in(vm);
         vm->guesses = vm->config.guesses;
     }
     for (const ets_definition *keys = vm->definitions;

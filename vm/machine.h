@@ -51,6 +51,8 @@ struct ets_vm {
     int definition_count;
     int32_t *initial_cvars;
     float initial_timelimit, next_timelimit, mover_scale;
+    int sudden_death_cvar;
+    ets_symbol stand_in_manager; /* see ETS_STAND_IN_REPLACES_MANAGER */
     int32_t frame_ms;
     int gametype;
     bool adjusts_waits;
@@ -146,6 +148,14 @@ static inline bool ets_is_paused(const ets_vm *vm) {
     return vm->state->pause.phase != ETS_NOT_PAUSED;
 }
 
+static inline const ets_dialect_row *ets_dialect_of(const ets_vm *vm) {
+    return &ets_dialects[vm->script->tree.dialect];
+}
+
+static inline bool ets_plays_by(const ets_vm *vm, unsigned traits) {
+    return ets_dialect_has(vm->script->tree.dialect, traits);
+}
+
 static inline bool ets_is_legacy(const ets_vm *vm) {
     return vm->script->tree.dialect == ETS_LEGACY;
 }
@@ -171,6 +181,10 @@ const char *ets_known_cvar_name(int cvar);
 /* random.c: a number from 0 up, for an action or, without `at`, for a map entity. */
 int32_t ets_draw_number(ets_vm *vm, const ets_actor *actor, const ets_instruction *at,
                         uint32_t outcomes);
+/* One of the things that a mod may do. It is 0 unless the host chooses, and leaves the seed alone.
+ */
+int32_t ets_draw_choice(ets_vm *vm, const ets_actor *actor, const ets_instruction *at,
+                        int32_t outcomes);
 /* `seconds`, give or take up to `spread`, in ms. */
 int32_t ets_draw_delay(ets_vm *vm, const ets_actor *actor, float seconds, float spread);
 

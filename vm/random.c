@@ -9,20 +9,34 @@ void ets_vm_reseed(ets_vm *vm, uint64_t seed) {
     vm->state->random = seed;
 }
 
+/* The host's number, or ETS_NONE. */
+static int32_t ask_host(ets_vm *vm, const ets_actor *actor, const ets_instruction *at,
+                        uint32_t outcomes, bool is_choice) {
+    ets_draw draw = {
+        .ms = vm->state->now,
+        .entity = ets_number_of(actor),
+        .statement = at ? at->statement : ETS_NONE,
+        .outcomes = outcomes,
+        .only_zero_matters = at && at->op == ETS_OP_WAIT_RANDOM,
+        .is_choice = is_choice,
+    };
+    int32_t value = 0;
+    return vm->config.on_draw && vm->config.on_draw(vm->config.user, &draw, &value)
+               ? value & INT32_MAX
+               : ETS_NONE;
+}
+
+int32_t ets_draw_choice(ets_vm *vm, const ets_actor *actor, const ets_instruction *at,
+                        int32_t outcomes) {
+    int32_t answer = ask_host(vm, actor, at, (uint32_t)outcomes, true);
+    return answer == ETS_NONE ? 0 : answer % outcomes;
+}
+
 int32_t ets_draw_number(ets_vm *vm, const ets_actor *actor, const ets_instruction *at,
                         uint32_t outcomes) {
-    if (vm->config.on_draw) {
-        ets_draw draw = {
-            .ms = vm->state->now,
-            .entity = ets_number_of(actor),
-            .statement = at ? at->statement : ETS_NONE,
-            .outcomes = outcomes,
-            .only_zero_matters = at && at->op == ETS_OP_WAIT_RANDOM,
-        };
-        int32_t value = 0;
-        if (vm->config.on_draw(vm->config.user, &draw, &value)) {
-            return value & INT32_MAX;
-        }
+    int32_t answer = ask_host(vm, actor, at, outcomes, false);
+    if (answer != ETS_NONE) {
+        return answer;
     }
     if (vm->config.zero_draws) {
         return 0;

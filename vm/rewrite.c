@@ -53,7 +53,8 @@ static ets_ref body_of(const ets_act *act) {
 static void change_class(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     if (!ets_is_legacy(vm) && vm->state->spawning_over) {
         ets_stop(vm, "spawning-is-over", ETS_STOPS, NULL,
-                 "ET 2.60 lets 'set' change a classname only while the map loads");
+                 "%s lets 'set' change a classname only while the map loads",
+                 ets_dialect_of(vm)->facts.title);
         return;
     }
     vm->state->spawning_over = vm->state->spawning_over || ets_is_legacy(vm);
@@ -70,8 +71,9 @@ ets_outcome ets_do_set_keys(const ets_act *act) {
     ets_vm *vm = act->vm;
     ets_actor *self = act->self;
     const ets_definition *keys = ets_definition_at(vm, body_of(act));
-    if (ets_is_legacy(vm) && ets_has_map(vm) && ets_role_of(self) == ETS_ROLE_OBJECTIVE &&
-        vm->state->spawning_over && keys->pair_count > 0) {
+    if (ets_plays_by(vm, ETS_SETS_OBJECTIVES_UP_AGAIN) && ets_has_map(vm) &&
+        ets_role_of(self) == ETS_ROLE_OBJECTIVE && vm->state->spawning_over &&
+        keys->pair_count > 0) {
         ets_reject(vm, "spawning-is-over", ETS_STOPS, self,
                    "allows 'set' only while the map loads");
         return ETS_DONE;
@@ -83,7 +85,9 @@ ets_outcome ets_do_set_keys(const ets_act *act) {
         ets_read_objective_owner(self);
     }
     ets_put_back_at_origin(vm, self);
-    const char *quiet_name = ets_is_legacy(vm) ? ets_class_key(keys, "classname_nospawn") : NULL;
+    const char *quiet_name = ets_plays_by(vm, ETS_HAS_CLASSNAME_NOSPAWN)
+                                 ? ets_class_key(keys, "classname_nospawn")
+                                 : NULL;
     if (quiet_name) {
         self->classname = ets_symbols_find(&vm->symbols, quiet_name);
     } else if (self->classname != classname && (classname || self->class_id != keys->class_id)) {
@@ -134,22 +138,67 @@ static bool matches(const ets_vm *vm, ets_actor *actor, const ets_field *wanted)
            value.vector[2] == vector[2];
 }
 
-bool ets_has_all_keys(const ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
-    int matched = 0;
-    while (matched < keys->field_count && matches(vm, actor, &keys->fields[matched])) {
-        matched++;
+bool ets_is_sought_by(const ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
+    const ets_dialect_row *rules = ets_dialect_of(vm);
+    bool needs_all = rules->deletion == ETS_DELETES_ALL_THAT_MATCH ||
+                     rules->deletion == ETS_DELETES_THE_ONLY_MATCH;
+    bool has_one = false;
+    for (const ets_field *field = keys->fields; field < keys->fields + keys->field_count; field++) {
+        if (rules->delete_keys &&
+            ets_word_index(rules->delete_keys, field->key->name) == ETS_NONE) {
+            continue;
+        }
+        bool has_it = matches(vm, actor, field);
+        if (needs_all && !has_it) {
+            return false;
+        }
+        has_one |= has_it;
     }
-    return matched > 0 && matched == keys->field_count;
+    return has_one;
+}
+
+int ets_count_sought(const ets_vm *vm, const ets_definition *keys) {
+    int count = 0;
+    ETS_FOR_LIVE (actor, vm) {
+        count += ets_is_sought_by(vm, actor, keys);
+    }
+    return count;
+}
+
+bool ets_can_delete(const ets_vm *vm, const ets_instruction *at) {
+    int count = ets_count_sought(vm, &vm->definitions[at->operands[0].integer]);
+    return ets_dialect_of(vm)->deletion == ETS_DELETES_THE_ONLY_MATCH ? count == 1 : count > 0;
+}
+
+static void delete_first_with(ets_vm *vm, const ets_field *field) {
+    ETS_FOR_LIVE (actor, vm) {
+        if (matches(vm, actor, field)) {
+            ets_free_soon(vm, actor);
+            return;
+        }
+    }
 }
 
 ets_outcome ets_do_delete(const ets_act *act) {
     ets_vm *vm = act->vm;
     const ets_definition *keys = ets_definition_at(vm, body_of(act));
     ets_spend(vm, vm->state->actor_count / 4);
+    if (ets_dialect_of(vm)->deletion == ETS_DELETES_FIRST_OF_EACH_KEY) {
+        for (int i = 0; i < keys->field_count; i++) {
+            delete_first_with(vm, &keys->fields[i]);
+        }
+        return ETS_DONE;
+    }
     ETS_FOR_LIVE (actor, vm) {
-        if (ets_has_all_keys(vm, actor, keys)) {
+        if (ets_is_sought_by(vm, actor, keys)) {
             ets_free_actor(vm, actor);
         }
     }
     return ETS_DONE;
+}
+
+/* Without a map, what it seeks is taken to be there. */
+ets_outcome ets_do_delete_or_wait(const ets_act *act) {
+    return !ets_has_map(act->vm) || ets_can_delete(act->vm, act->at) ? ets_do_delete(act)
+                                                                     : ETS_BLOCKS;
 }

@@ -93,7 +93,8 @@ static bool is_tied(const ets_vm *vm) {
 }
 
 static bool dynamite_keeps_it_going(const ets_vm *vm) {
-    return vm->cvars[ETS_CVAR_SUDDEN_DEATH] && ets_is_legacy(vm) &&
+    return ((uint32_t)vm->cvars[vm->sudden_death_cvar] &
+            ets_dialect_of(vm)->facts.sudden_death_bits) &&
            vm->gametype != ETS_GAMETYPE_STOPWATCH &&
            vm->gametype != ETS_GAMETYPE_LAST_MAN_STANDING &&
            ets_team_has_dynamite(vm, ets_enemy_of(vm->state->winner));

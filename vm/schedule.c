@@ -76,7 +76,8 @@ static int32_t due_time(const ets_vm *vm, const ets_actor *actor) {
 
 static bool is_watching(const ets_vm *vm, const ets_actor *actor) {
     ets_opcode op = actor->address == ETS_NONE ? ETS_OP_END : vm->code[actor->address].op;
-    return op == ETS_OP_WAIT_WHILE_EQUAL || op == ETS_OP_SET_AUTOSPAWN;
+    return op == ETS_OP_WAIT_WHILE_EQUAL || op == ETS_OP_SET_AUTOSPAWN ||
+           op == ETS_OP_DELETE_OR_WAIT;
 }
 
 void ets_reschedule(ets_vm *vm, const ets_actor *actor) {

@@ -139,6 +139,21 @@ static void fill_tables(ets_vm *vm, const ets_block *block) {
     }
 }
 
+/* Each entity keeps a copy of its block, with room for the longest handler in every handler. */
+static void take_memory(ets_vm *vm, const ets_actor *actor, const ets_block *block) {
+    int most = ets_most_handlers(vm->script->tree.dialect);
+    bool had_room = vm->state->handlers_read <= most;
+    bool is_another_game = vm->config.frame_ms > 0;
+    vm->state->handlers_read += had_room && !is_another_game ? block->handler_count : 0;
+    if (had_room && vm->state->handlers_read > most) {
+        ets_stop(vm, "out-of-memory", ETS_NO_LOAD, ets_keys_of(vm, actor),
+                 "%s has memory for about %d handlers, counted once for each entity that has them, "
+                 "and those of '%.60s' are too many",
+                 ets_dialect_of(vm)->facts.title, most / 100 * 100, block->name);
+        vm->fault.entity = ets_number_of(actor);
+    }
+}
+
 void ets_begin_script(ets_vm *vm, ets_actor *actor) {
     const ets_script *script = vm->script;
     if (!actor->scriptname || !ets_has(actor, ETS_LIVE) || ets_has_faulted(vm)) {
@@ -156,8 +171,12 @@ void ets_begin_script(ets_vm *vm, ets_actor *actor) {
     if (actor->block != ETS_NONE && vm->state->loading) {
         fill_tables(vm, &script->tree.blocks[actor->block]);
         ets_recover(vm);
+        take_memory(vm, actor, &script->tree.blocks[actor->block]);
+        ets_recover(vm);
     }
-    ets_send(vm, actor, ETS_EVENT_SPAWN, ETS_NO_SYMBOL);
+    ets_send(vm, actor,
+             actor->scriptname == vm->stand_in_manager ? ETS_EVENT_TRIGGER : ETS_EVENT_SPAWN,
+             ETS_NO_SYMBOL);
 }
 
 void ets_take_class(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
@@ -257,7 +276,7 @@ void ets_load_map(ets_vm *vm) {
         ets_recover(vm);
     }
     state->loading = false;
-    state->spawning_over = true;
+    state->spawning_over = !vm->stand_in_manager;
     if (ets_has_map(vm)) {
         form_teams(vm);
         for (int index = first; index < end; index++) {

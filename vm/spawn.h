@@ -21,7 +21,11 @@ void ets_write_keys(ets_vm *vm, ets_actor *actor, const ets_definition *keys, bo
 /* Whether its `notteam` key keeps an entity from spawning at all. */
 bool ets_is_left_out(const ets_definition *keys);
 
-/* Whether a `delete` with these keys would free the entity. */
-bool ets_has_all_keys(const ets_vm *vm, ets_actor *actor, const ets_definition *keys);
+/* Whether a `delete` with these keys looks for such an entity, and how many there are. */
+bool ets_is_sought_by(const ets_vm *vm, ets_actor *actor, const ets_definition *keys);
+int ets_count_sought(const ets_vm *vm, const ets_definition *keys);
+
+/* Whether this `delete` would free anything now. */
+bool ets_can_delete(const ets_vm *vm, const ets_instruction *at);
 
 #endif

@@ -181,6 +181,7 @@ typedef struct {
     int32_t item_count, holder_count;
     ets_ref manager;
     uint16_t table_sizes[3]; /* sounds, models, shaders */
+    int32_t handlers_read;   /* by all entities together */
     uint16_t marker_count, spawn_points, trigger_count;
     ets_ref triggers[ETS_MAX_TRIGGERS]; /* each trigger_objective_info, in slot order */
 

@@ -3,6 +3,7 @@
 #include "vm/entities.h"
 #include "vm/motion.h"
 #include "vm/notices.h"
+#include "vm/spawn.h"
 
 static ets_outcome until(const ets_act *act, int32_t time) {
     return act->vm->state->now >= time ? ETS_DONE : ETS_BLOCKS;
@@ -61,6 +62,8 @@ int32_t ets_ready_time_of_action(const ets_vm *vm, const ets_actor *actor) {
         const ets_actor *point = ets_with_message(vm, at->operands[0].integer);
         return point && point->count == 0 ? ETS_NEVER : 0;
     }
+    case ETS_OP_DELETE_OR_WAIT:
+        return ets_can_delete(vm, at) ? 0 : ETS_NEVER;
     case ETS_OP_HOST:
         return actor->retry_at;
     case ETS_OP_CREATE:

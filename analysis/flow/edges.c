@@ -294,6 +294,10 @@ static void add_load(builder *self) {
     for (int block = 0; block < self->script->tree.block_count; block++) {
         send_to_block(self, block, ETS_EVENT_SPAWN, ETS_ANY_WORD);
     }
+    if (flow->vm->stand_in_manager) {
+        send_to_block(self, ets_block_named(self->script, flow->vm->stand_in_manager),
+                      ETS_EVENT_TRIGGER, ETS_NO_SYMBOL);
+    }
     for (int entity = 0; entity < flow->entity_count; entity++) {
         uint32_t causes = react_to(self, entity, 0) & ((UINT32_C(1) << ETS_CAUSE_COUNT) - 1);
         add_edge(self, causes & ETS_ON(SPAWN) ? node_for(flow, entity, ETS_CAUSE_SPAWN) : ETS_NONE);

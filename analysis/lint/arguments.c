@@ -224,7 +224,7 @@ static void check_surplus(ets_checker *checker, int statement, int index) {
 void ets_lint_arguments(ets_checker *checker, int statement) {
     const ets_statement *line = &checker->tree->statements[statement];
     const ets_instruction *instruction = ets_code_of(checker, statement);
-    bool reads_own_options = instruction->op == ETS_OP_HOST && line->action->options;
+    bool reads_own_options = ets_has_trait(instruction, ETS_IS_DECLARED) && line->action->options;
     for (int i = 0; i < line->argument_count; i++) {
         const ets_argument *argument = &line->arguments[i];
         if (argument->kind == ETS_ARG_SURPLUS) {
@@ -240,7 +240,7 @@ void ets_lint_arguments(ets_checker *checker, int statement) {
         } else if (ets_is_among(argument->kind, ETS_NUMBERS)) {
             check_number(checker, statement, i);
         }
-        if (argument->kind == ETS_ARG_TEAM && instruction->op != ETS_OP_HOST) {
+        if (argument->kind == ETS_ARG_TEAM && !ets_has_trait(instruction, ETS_IS_DECLARED)) {
             check_team(checker, statement, i);
         }
     }

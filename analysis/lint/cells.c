@@ -1,8 +1,6 @@
 /* Accums and cvars. */
 #include "analysis/lint/lint.h"
 
-enum { GLOBAL_ACCUMS_IN_ET260 = 8 };
-
 /* All bits for an instruction that does not say which cell. */
 static uint64_t bit_of_cell(const ets_instruction *instruction) {
     int index = instruction->scope == ETS_CVAR ? 0 : (int)instruction->operands[0].integer;
@@ -17,6 +15,9 @@ bool ets_tests_stay_the_same(const ets_checker *checker, int first, int last) {
         const ets_instruction *instruction = ets_code_of(checker, at);
         written |= ets_writes(instruction, ETS_CELL) ? bit_of_cell(instruction) : 0;
         tested |= ets_has_trait(instruction, ETS_TESTS) ? bit_of_cell(instruction) : 0;
+        if (!ets_is_inline(instruction) && ets_may_abort(instruction)) {
+            return false; /* it goes by more than its cell */
+        }
     }
     return (written & tested) == 0;
 }
@@ -48,7 +49,7 @@ static unsigned written_by(const ets_checker *checker, int first, int end, ets_s
         const ets_instruction *instruction = ets_code_of(checker, i);
         uint32_t index = (uint32_t)instruction->operands[0].integer;
         bool writes = ets_writes(instruction, ETS_CELL);
-        if (instruction->op == ETS_OP_HOST || !checker->tree->statements[i].action ||
+        if (ets_has_trait(instruction, ETS_IS_DECLARED) || !checker->tree->statements[i].action ||
             (writes && !ets_has_cell(instruction))) {
             return ~0U;
         }
@@ -102,14 +103,20 @@ static void check_cvar(ets_checker *checker, int statement) {
             "'cvar ... %s' does nothing: the game never stores the new value; use a globalaccum",
             arguments[1].text)
             ->cause = "";
-    } else if (instruction->op == ETS_OP_BUMP_CVAR && is_server_cvar(arguments[0].text)) {
+    } else if (instruction->op != ETS_OP_BUMP_CVAR) {
+        if (ets_writes(instruction, ETS_CELL) && arguments->kind == ETS_ARG_CVAR &&
+            is_server_cvar(arguments[0].text)) {
+            ets_flag_line(checker, ETS_CODE_WRITES_SERVER_CVAR, statement, ETS_NONE,
+                          "this changes the server's own setting '%.60s'", arguments[0].text);
+        }
+    } else if (is_server_cvar(arguments[0].text)) {
         const char *by = ets_arena_format(&checker->scratch, ", and by 1, not %d", (int)amount);
         ets_draft *draft = ets_flag_line(checker, ETS_CODE_WRITES_SERVER_CVAR, statement, ETS_NONE,
                                          "this changes the server's own setting '%.60s'%s",
                                          arguments[0].text, amount == 1 ? "" : by);
         bool is_time_bonus = amount == 1 && instruction->operands[0].integer == ETS_CVAR_TIMELIMIT;
         ets_set_severity(draft, is_time_bonus ? ETS_NOTE : ETS_WARNING);
-    } else if (instruction->op == ETS_OP_BUMP_CVAR && amount != 1) {
+    } else if (amount != 1) {
         ets_flag_line(checker, ETS_CODE_CVAR_NO_EFFECT, statement, 2,
                       "'cvar ... inc' always adds 1, not %d", (int)amount);
     }
@@ -126,12 +133,13 @@ static void check_bounds(ets_checker *checker, int statement) {
                           line->arguments[2].text, (int)(bit % 32));
         }
     }
-    if (checker->tree->dialect == ETS_ET260 && instruction->scope == ETS_GLOBAL_ACCUM &&
-        instruction->operands[0].integer >= GLOBAL_ACCUMS_IN_ET260) {
+    const ets_dialect_row *rules = &ets_dialects[checker->tree->dialect];
+    if (instruction->scope == ETS_GLOBAL_ACCUM &&
+        instruction->operands[0].integer >= rules->global_accums) {
         ets_flag_line(
             checker, ETS_CODE_STRAY_WRITE, statement, ETS_NONE,
-            "ET 2.60 has only the global accums 0 to 7; number %d uses the memory of other data",
-            (int)instruction->operands[0].integer);
+            "%s has only the global accums 0 to %d; number %d uses the memory of other data",
+            rules->facts.title, rules->global_accums - 1, (int)instruction->operands[0].integer);
     }
 }
 

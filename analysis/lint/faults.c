@@ -54,7 +54,7 @@ static void take_line_fault(ets_checker *checker, const ets_fault *fault, ets_co
     unsigned known = name == ETS_NONE ? 0 : startup->symbols[name];
     bool is_trial = startup->stage == ETS_TRYING_LINES;
     bool could_be_given =
-        checker->tree->dialect == ETS_ET260 ||
+        checker->tree->dialect != ETS_LEGACY ||
         (argument != ETS_NONE &&
          ets_is_among(line->arguments[argument].kind, ETS_KIND(SPAWN_POINT) | ETS_KIND(PARENT)));
     if (missing && ((known & ETS_MAY_BE_CREATED) || (could_be_given && (known & ETS_IS_NEW_NAME)) ||
@@ -164,6 +164,9 @@ void ets_take_fault(void *user, const ets_fault *fault) {
     } else if (code == ETS_CODE_SPAWNING_IS_OVER && startup->stage == ETS_LOADING &&
                startup->class_changer != ETS_NONE) {
         take_class_change(checker);
+    } else if (code == ETS_CODE_OUT_OF_MEMORY) {
+        int block = ets_vm_entity(startup->vm, fault->entity).block;
+        flag_fault(checker, code, ETS_NONE, checker->tree->blocks[block].name_span, "");
     } else if (fault->statement == ETS_NONE) {
         take_map_fault(checker, fault, code);
     } else if (!(startup->lines[fault->statement] & ETS_LINE_FAULTED)) {

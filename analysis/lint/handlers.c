@@ -91,11 +91,12 @@ static void flag_shadowed(ets_checker *checker, const ets_handler *handler,
 static void check_parameter(ets_checker *checker, const ets_handler *handler) {
     const ets_event *event = handler->event;
     const ets_block_use *use = &checker->startup->blocks[handler->block];
-    if (checker->tree->dialect == ETS_ET260 && event == &ets_events[ETS_EVENT_ACTIVATE] &&
+    if (checker->tree->dialect != ETS_LEGACY && event == &ets_events[ETS_EVENT_ACTIVATE] &&
         use->has_area && !use->has_switch) {
         ets_flag(checker, ETS_CODE_EVENT_NEVER_SENT, handler->block, handler->parameter_span,
-                 "this handler never runs: in ET 2.60 a trigger_multiple or trigger_once sends "
-                 "activate without a team");
+                 "this handler never runs: in %s a trigger_multiple or trigger_once sends "
+                 "activate without a team",
+                 ets_title_of(checker));
         return;
     }
     if (event->match == ETS_MATCH_THRESHOLD && ets_integer_of(handler->parameters) == 0 &&
@@ -146,8 +147,13 @@ static void check_uncalled(ets_checker *checker, int index) {
 static void check_handlers(ets_checker *checker, const ets_block *block) {
     for (int i = block->first_handler; i < block->first_handler + block->handler_count; i++) {
         const ets_handler *handler = &checker->tree->handlers[i];
-        int shadow = shadow_of(checker, block, i);
-        if (shadow != ETS_NONE) {
+        bool is_deaf = !checker->script->entry_points[i].event;
+        int shadow = is_deaf ? ETS_NONE : shadow_of(checker, block, i);
+        if (is_deaf && handler->statement_count > 0) {
+            ets_flag(checker, ETS_CODE_EVENT_NEVER_SENT, handler->block, handler->parameter_span,
+                     "this handler never runs: %s starts %s only if nothing follows its name",
+                     ets_title_of(checker), handler->event->name);
+        } else if (shadow != ETS_NONE) {
             flag_shadowed(checker, handler, &checker->tree->handlers[shadow]);
         } else if (handler->statement_count == 0) {
             continue;
@@ -185,8 +191,25 @@ static void flag_without_entity(ets_checker *checker, const ets_block *block) {
     draft->cause = decides || nearest.best ? NULL : "";
 }
 
+/* Past the limit the VM has said so. */
+static void check_memory(ets_checker *checker) {
+    enum { SAFE_PERCENT = 95 };
+    int most = ets_most_handlers(checker->tree->dialect);
+    int count = checker->startup->vm->state->handlers_read;
+    if (count <= most && count * 100 > most * SAFE_PERCENT) {
+        ets_draft *draft =
+            ets_flag(checker, ETS_CODE_OUT_OF_MEMORY, ETS_NONE,
+                     checker->tree->blocks[checker->tree->block_count - 1].name_span,
+                     "the entities have %d handlers in all, and %s has memory for about %d", count,
+                     ets_title_of(checker), most / 100 * 100);
+        draft->failure = ETS_NO_LOAD;
+        ets_demote(checker, draft, "if their texts fill the rest");
+    }
+}
+
 void ets_lint_blocks(ets_checker *checker) {
     const ets_tree *tree = checker->tree;
+    check_memory(checker);
     if (tree->block_count == 0 && checker->drafts.count == 0) {
         ets_flag(checker, ETS_CODE_NO_BLOCKS, ETS_NONE, (ets_span){0, 0},
                  "this script has no block, so it does nothing");

@@ -118,8 +118,8 @@ static bool names(const ets_instruction *at, const ets_actor *actor) {
 }
 
 static bool removes(const survey *self, const ets_instruction *at, ets_actor *actor) {
-    if (at->op == ETS_OP_DELETE) {
-        return ets_has_all_keys(self->vm, actor, &self->vm->definitions[at->operands[0].integer]);
+    if (ets_has_trait(at, ETS_DELETES)) {
+        return ets_is_sought_by(self->vm, actor, &self->vm->definitions[at->operands[0].integer]);
     }
     return at->op == ETS_OP_REMOVE
                ? self->checker->tree->handlers[at->handler].block == actor->block
@@ -259,7 +259,7 @@ static void check_deletion(survey *self, ets_actor *trigger) {
                                              : NULL;
              at && at->op != ETS_OP_END && (checker->flow->lines[at->statement].when & ETS_AT_ONCE);
              at++) {
-            if (at->op != ETS_OP_DELETE || !removes(self, at, trigger)) {
+            if (!ets_has_trait(at, ETS_DELETES) || !removes(self, at, trigger)) {
                 continue;
             }
             ets_draft *draft = ets_flag(

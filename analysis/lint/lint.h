@@ -163,6 +163,10 @@ bool ets_decides_round(const ets_checker *checker, const ets_handler *handler);
 /* Whether the statements from `first` to `last` write no accum or cvar that they test. */
 bool ets_tests_stay_the_same(const ets_checker *checker, int first, int last);
 
+static inline const char *ets_title_of(const ets_checker *checker) {
+    return ets_facts_of(checker->tree->dialect)->title;
+}
+
 /* Whether a word is the name of an action, in any dialect. */
 bool ets_names_an_action(const char *word);
 

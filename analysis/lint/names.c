@@ -1,5 +1,6 @@
 /* Names that the map lacks. Where that is fatal, the VM says so when it tries the line. */
 #include "analysis/lint/startup.h"
+#include "vm/spawn.h"
 
 const char *ets_map_value(const ets_map_entity *entity, const char *key) {
     for (size_t i = entity->pair_count; i-- > 0;) {
@@ -96,14 +97,27 @@ static void check_match(ets_checker *checker, int statement) {
     }
 }
 
+static void flag_stuck_delete(ets_checker *checker, int statement, int matches) {
+    ets_flag(checker, ETS_CODE_NO_MATCH, ets_block_of(checker, statement),
+             checker->tree->statements[statement].name_span,
+             "%s, so in %s this delete waits for ever, and no line after it runs",
+             matches ? "more than one entity has these keys and values"
+                     : "no entity has these keys and values",
+             ets_title_of(checker));
+}
+
 static void check_delete(ets_checker *checker, int statement) {
     const ets_statement *line = &checker->tree->statements[statement];
+    const ets_instruction *at = ets_code_of(checker, statement);
+    const ets_vm *vm = checker->startup->vm;
     uint8_t *fate = &checker->startup->lines[statement];
     if (*fate & ETS_LINE_DELETED) {
         return;
     }
-    ets_try_line(checker, statement);
-    if (!(*fate & ETS_LINE_DELETED)) {
+    if (!ets_can_delete(vm, at) && at->op == ETS_OP_DELETE_OR_WAIT) {
+        flag_stuck_delete(checker, statement,
+                          ets_count_sought(vm, &vm->definitions[at->operands[0].integer]));
+    } else if (!ets_can_delete(vm, at)) {
         ets_flag(checker, ETS_CODE_NO_MATCH, ets_block_of(checker, statement), line->name_span,
                  "no entity has all of these keys and values, so this delete does nothing")
             ->cause = "delete";
@@ -169,7 +183,7 @@ static void check_hosts_names(ets_checker *checker, int statement) {
 void ets_lint_names(ets_checker *checker) {
     const ets_startup *startup = checker->startup;
     for (int i = 0; i < checker->tree->statement_count; i++) {
-        if (ets_code_of(checker, i)->op == ETS_OP_HOST &&
+        if (ets_has_trait(ets_code_of(checker, i), ETS_IS_DECLARED) &&
             startup->blocks[ets_block_of(checker, i)].has_entity) {
             check_hosts_names(checker, i);
         }
@@ -183,11 +197,12 @@ void ets_lint_names(ets_checker *checker) {
             if (at->op == ETS_OP_SET_AUTOSPAWN) {
                 check_spawn_point(checker, i);
             }
-        } else if (!startup->blocks[ets_block_of(checker, i)].has_entity) {
+        } else if (!startup->blocks[ets_block_of(checker, i)].has_entity ||
+                   ets_has_trait(at, ETS_IS_DECLARED)) {
             continue;
         } else if (ets_may_match_nothing(at)) {
             check_match(checker, i);
-        } else if (at->op == ETS_OP_DELETE) {
+        } else if (ets_has_trait(at, ETS_DELETES)) {
             check_delete(checker, i);
         } else if (at->op == ETS_OP_TRIGGER && (startup->lines[i] & ETS_LINE_MISSED) &&
                    checker->callees[i] != ETS_NONE &&

@@ -61,14 +61,15 @@ static bool is_read_by_objective(const ets_checker *checker, int statement, cons
 
 static void check_set_key(ets_checker *checker, int statement, int index) {
     const char *name = checker->tree->statements[statement].arguments[index].text;
-    bool legacy = checker->tree->dialect == ETS_LEGACY;
-    const ets_key *key = ets_find_key(checker->tree->dialect, name);
-    if (key && key->field == ETS_KEY_TARGETNAME && legacy) {
+    ets_dialect dialect = checker->tree->dialect;
+    const ets_key *key = ets_find_key(dialect, name);
+    if (key && key->field == ETS_KEY_TARGETNAME && dialect == ETS_LEGACY) {
         ets_flag_line(checker, ETS_CODE_SET_TARGETNAME, statement, index,
                       "after this, ET: Legacy cannot find the entity by its old targetname or by "
                       "its new one");
     }
-    if (key || (legacy && ets_same_name(name, "classname_nospawn"))) {
+    if (key || (ets_dialect_has(dialect, ETS_HAS_CLASSNAME_NOSPAWN) &&
+                ets_same_name(name, "classname_nospawn"))) {
         return;
     }
     /* A new class reads its own keys from this body. */
@@ -79,7 +80,8 @@ static void check_set_key(ets_checker *checker, int statement, int index) {
     ets_nearest nearest = {.word = name};
     for (size_t i = 0; ets_key_at(i); i++) {
         ets_compare(checker, &nearest,
-                    legacy || !ets_key_at(i)->legacy_only ? ets_key_at(i)->name : NULL);
+                    ets_is_in_dialect(ets_key_at(i)->dialects, dialect) ? ets_key_at(i)->name
+                                                                        : NULL);
     }
     ets_draft *draft = ets_flag_line(checker, ETS_CODE_IGNORED_KEY, statement, index,
                                      "set cannot write the key '%.40s'", name);
@@ -103,11 +105,14 @@ static void check_class(ets_checker *checker, int statement) {
         return;
     }
     ets_nearest nearest = {.word = line->arguments[value].text};
-    if (ets_class_named(nearest.word) != ETS_CLASS_UNKNOWN) {
+    if (ets_class_named(checker->script, nearest.word) != ETS_CLASS_UNKNOWN) {
         return;
     }
     for (int id = 0; id < ETS_CLASS_COUNT; id++) {
         ets_compare(checker, &nearest, ets_classes[id].name);
+    }
+    for (size_t i = 0; i < checker->script->options.class_count; i++) {
+        ets_compare(checker, &nearest, checker->script->options.classes[i].name);
     }
     ets_draft *draft = ets_flag_line(checker, ETS_CODE_CREATES_NOTHING, statement, value,
                                      "the game has no class '%.60s'", nearest.word);
@@ -118,21 +123,28 @@ static void check_class(ets_checker *checker, int statement) {
 void ets_lint_pairs(ets_checker *checker, int statement) {
     const ets_statement *line = &checker->tree->statements[statement];
     ets_opcode op = ets_code_of(checker, statement)->op;
+    bool deletes = ets_has_trait(ets_code_of(checker, statement), ETS_DELETES);
     for (int i = 0; i < line->argument_count; i += 2) {
         if (op == ETS_OP_SET_KEYS) {
             check_set_key(checker, statement, i);
         } else if (op == ETS_OP_CREATE && ets_same_name(line->arguments[i].text, "allowteams")) {
             check_allowteams(checker, statement, i + 1);
+        } else if (deletes &&
+                   !ets_delete_compares(checker->tree->dialect, line->arguments[i].text)) {
+            ets_flag_line(checker, ETS_CODE_IGNORED_KEY, statement, i,
+                          "in %s, delete cannot compare the key '%.40s'", ets_title_of(checker),
+                          line->arguments[i].text)
+                ->effect = "it ignores it";
         }
     }
     if (op == ETS_OP_CREATE) {
         check_class(checker, statement);
     }
     unsigned fate = checker->startup->lines[statement];
-    if (op == ETS_OP_DELETE || (fate & ETS_LINE_FAULTED)) {
+    if (deletes || (fate & ETS_LINE_FAULTED)) {
         return;
     }
-    bool late = is_late(checker, statement);
+    bool late = !checker->startup->vm->stand_in_manager && is_late(checker, statement);
     if (op == ETS_OP_CREATE && late) {
         flag_late_create(checker, statement);
     } else if (op == ETS_OP_CREATE ? !(fate & ETS_LINE_RAN) : late && checker->config->map) {

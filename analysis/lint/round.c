@@ -39,11 +39,12 @@ static void check_timelimit_handler(ets_checker *checker, int index) {
     int wait = checker->facts[index].first_wait;
     int end = next_of(checker, handler, handler->first_statement, ETS_ENDING);
     if (end != ETS_NONE) {
-        bool twice = checker->tree->dialect == ETS_ET260 && end < wait;
+        bool twice = checker->tree->dialect != ETS_LEGACY && end < wait;
         ets_draft *draft =
             ets_flag_line(checker, ETS_CODE_ENDROUND_AT_TIMELIMIT, end, ETS_NONE,
-                          "the game ends the round itself after timelimit_hit; %s",
-                          twice ? "ET 2.60 ends and scores it twice, so remove this line"
+                          "the game ends the round itself after timelimit_hit; %s%s",
+                          twice ? ets_title_of(checker) : "",
+                          twice ? " ends and scores it twice, so remove this line"
                                 : "this ends it a second time, which ET: Legacy ignores");
         ets_set_severity(draft, twice ? ETS_WARNING : ETS_NOTE);
         ets_add_fix(draft, draft->finding.diagnostic.span, "");
@@ -128,6 +129,9 @@ static void check_defender(ets_checker *checker, const ets_round *round) {
 }
 
 void ets_lint_round(ets_checker *checker) {
+    if (ets_dialect_has(checker->tree->dialect, ETS_HAS_NO_WINNER)) {
+        return;
+    }
     for (int i = 0; i < checker->tree->handler_count; i++) {
         check_order(checker, &checker->tree->handlers[i]);
     }

@@ -1,5 +1,6 @@
 #include "analysis/lint/startup.h"
 
+#include "vm/spawn.h"
 /* Long enough for the waits with which scripts put off their set-up. */
 enum { SETTLED_MS = 6000 };
 
@@ -67,7 +68,7 @@ static void note_loading_action(ets_checker *checker, int statement) {
                ets_value_argument(&checker->tree->statements[statement], "classname") != ETS_NONE) {
         startup->class_changer = statement;
     }
-    if ((missed || at->op == ETS_OP_DELETE) && !startup->load_is_unsure) {
+    if ((missed || ets_has_trait(at, ETS_DELETES)) && !startup->load_is_unsure) {
         startup->lines[statement] |= ETS_LINE_MISSED;
     }
     startup->uses_at_load =
@@ -78,16 +79,21 @@ static void listen(void *user, const ets_notice *notice) {
     ets_checker *checker = user;
     ets_startup *startup = checker->startup;
     if (notice->kind == ETS_NOTICE_REMOVED) {
-        if (startup->statement != ETS_NONE && notice->depth > 0 &&
-            ets_code_of(checker, startup->statement)->op == ETS_OP_DELETE) {
-            startup->lines[startup->statement] |= ETS_LINE_DELETED;
-        }
         if (startup->stage != ETS_TRYING_LINES) {
             note_entity(checker, notice->entity, true);
         }
+    } else if (notice->kind ==
+               ETS_NOTICE_RESUMED) { /* a delete that has waited has found something */
+        startup->lines[notice->statement] |=
+            ets_has_trait(ets_code_of(checker, notice->statement), ETS_DELETES) ? ETS_LINE_DELETED
+                                                                                : 0;
     } else if (startup->stage == ETS_LOADING || startup->stage == ETS_SETTLING) {
         startup->statement = notice->statement;
         startup->lines[notice->statement] |= ETS_LINE_RAN;
+        const ets_instruction *at = ets_code_of(checker, notice->statement);
+        if (ets_has_trait(at, ETS_DELETES) && ets_can_delete(startup->vm, at)) {
+            startup->lines[notice->statement] |= ETS_LINE_DELETED;
+        }
         if (startup->stage == ETS_LOADING) {
             note_loading_action(checker, notice->statement);
         }
@@ -174,7 +180,8 @@ static ets_status make_room(ets_checker *checker) {
     startup->statement = startup->class_changer = ETS_NONE;
     ets_vm_config config = *checker->config;
     config.user = checker;
-    config.notices = ETS_NOTICE_BIT(ETS_NOTICE_ACTION) | ETS_NOTICE_BIT(ETS_NOTICE_REMOVED);
+    config.notices = ETS_NOTICE_BIT(ETS_NOTICE_ACTION) | ETS_NOTICE_BIT(ETS_NOTICE_REMOVED) |
+                     ETS_NOTICE_BIT(ETS_NOTICE_RESUMED);
     config.on_notice = listen;
     config.on_draw = NULL;
     config.on_action = NULL;

@@ -130,7 +130,7 @@ static bool is_self_contained(const ets_checker *checker, int statement) {
                       ? edges.at < edges.end
                       : ets_effects_of(at)->starts != ETS_STARTS_NOTHING;
     return !starts && ets_waiting_of(checker, statement) == ETS_NEVER_BLOCKS && !ets_has_body(at) &&
-           at->op != ETS_OP_HOST && at->op != ETS_OP_ABORT;
+           !ets_has_trait(at, ETS_IS_DECLARED) && at->op != ETS_OP_ABORT;
 }
 
 /* Two cases of one switch: trigger_if_equal on one cell, with different numbers. */

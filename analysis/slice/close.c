@@ -28,6 +28,10 @@ static void keep_what_it_reads(ets_slice *slice, const ets_instruction *at) {
     } else if ((reads & ETS_CELL) && !ets_has_trait(at, ETS_ADDS) && !ets_writes(at, ETS_WORDS)) {
         ets_use_of_cell(slice, at)->tested_bits |= ets_bits_of(at);
     }
+    if (reads & ETS_OTHER_CELL) {
+        ets_instruction other = ets_with_other_cell(at);
+        ets_use_of_cell(slice, &other)->tested_bits = UINT32_MAX;
+    }
     if (reads & ETS_DYNAMITE_COUNT) {
         slice->counts_dynamite = true;
         ets_slice_keep_entity(slice, ets_number_of(ets_first_targeted(slice->vm, operand)), 0);

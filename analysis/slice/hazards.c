@@ -179,13 +179,14 @@ static bool may_fail(ets_slice *slice, const ets_instruction *at) {
 
 /* The slice goes by the names that entities have now, so it is void if play can change those. */
 static bool may_rewire(const ets_slice *slice, const ets_instruction *at) {
-    if (at->op != ETS_OP_SET_KEYS && at->op != ETS_OP_DELETE) {
+    if (at->op != ETS_OP_SET_KEYS && !ets_has_trait(at, ETS_DELETES)) {
         return false;
     }
     const ets_definition *keys = &slice->vm->definitions[at->operands[0].integer];
-    return (at->op == ETS_OP_DELETE && ets_has_map(slice->vm)) ||
+    return (ets_has_trait(at, ETS_DELETES) && ets_has_map(slice->vm)) ||
            ets_field_of(keys, ETS_KEY_SCRIPTNAME) || ets_field_of(keys, ETS_KEY_TARGETNAME) ||
-           ets_field_of(keys, ETS_KEY_TARGET) || ets_field_of(keys, ETS_KEY_CLASSNAME);
+           ets_field_of(keys, ETS_KEY_TARGET) || ets_field_of(keys, ETS_KEY_CLASSNAME) ||
+           ets_field_of(keys, ETS_KEY_ALLOWTEAMS);
 }
 
 /* `spawn` has had its turn, unless it is still waiting somewhere before the line. */

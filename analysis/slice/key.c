@@ -7,7 +7,7 @@
 #include "vm/travel.h"
 #include "vm/waits.h"
 
-enum { WORDS_FOR_THE_ROUND = 32, WORDS_FOR_AN_ENTITY = 48, FAR = ETS_FAR_MS + 1 };
+enum { WORDS_FOR_THE_ROUND = 32, WORDS_FOR_AN_ENTITY = 49, FAR = ETS_FAR_MS + 1 };
 
 typedef struct {
     const ets_slice *slice;
@@ -173,6 +173,7 @@ static void put_entity(writer *self, int entity) {
         put(self, actor->scriptname);
         put(self, actor->targetname);
         put(self, actor->target);
+        put(self, actor->last_set);
     }
 }
 

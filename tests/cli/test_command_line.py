@@ -52,7 +52,7 @@ class CommandLine(CliTest):
             ("run town.script --set sv_fps", "--set", "CVAR=VALUE"),
             ("run town.script --set sv_fps=0", "sv_fps", 1, 1000),
             ("run town.script --random -1", "--random", "SEED|min"),
-            ("run town.script --dialect etpro", "--dialect", "legacy|et260"),
+            ("run town.script --dialect quake", "--dialect", "legacy|et260"),
             ("run town.script --map town.ent --no-map", "--map", "--no-map"),
             ("run town.script --junit x", "run", "--junit"),
             ("run", "SCRIPT [EVENTS]"),

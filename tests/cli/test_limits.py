@@ -220,7 +220,7 @@ class Searches(LimitTest):
         self.stops(command, switches(700, 200), "50 MB", "--max-memory")
 
     def test_time_that_runs_out_in_one_step(self):
-        self.stops("verify --max-seconds 1 a.script", switches(20_000), "1 s", "--max-seconds")
+        self.stops("verify --max-seconds 1 a.script", switches(5000), "1 s", "--max-seconds")
 
     def test_more_threads_than_there_is_room_for(self):
         result = self.attempt("simulate town.script --rounds 50 --threads 256 --json", None, 0)

@@ -88,10 +88,6 @@ bool verb_fits(const ets_vm *vm, ets_verb verb, int entity) {
            ets_vm_play_fits(vm, &(ets_play){ETS_ALLIES, verb, entity, 1, ETS_NONE});
 }
 
-const char *dialect_word(ets_dialect dialect) {
-    return dialect == ETS_ET260 ? "et260" : "legacy";
-}
-
 const char *entity_label(const ets_vm *vm, int entity) {
     ets_entity found = ets_vm_entity(vm, entity);
     const char *names[] = {found.scriptname, found.targetname, found.classname};

@@ -151,8 +151,8 @@ void check_config(checker *output, const char *path, bool may_be_other) {
     char *name = (char *)path;
     SCOPED_BY(game_server_close) game_server server = {0};
     SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
-    if (game_server_open(&server, folder, &(string_list){&name, 1}, output->options->dialect,
-                         &errors)) {
+    if (game_server_open(&server, folder, &(string_list){&name, 1},
+                         setup_dialect_at(output->options, path), &errors)) {
         SCOPED_BY(audit_free) audit self = {output, &server};
         audit_config(&self, &server.config.sources.items[0]);
     } else if (!may_be_other || server.config.sources.count != 1 ||

@@ -19,8 +19,8 @@ static void resolve(server_audit *self, const char *map, cvar_history *cvars,
                     diagnostic_list *problems) {
     server_config_resolve(&self->server.config, map, self->options->cvars.items,
                           self->options->cvars.count, cvars, problems);
-    if (*overrides_in(self->options->dialect, cvars)) {
-        pool_add(&self->folders, override_folder(cvars));
+    if (*overrides_in(self->server.config.dialect, cvars)) {
+        pool_add(&self->folders, overrides_in(self->server.config.dialect, cvars));
     }
 }
 
@@ -73,8 +73,9 @@ static void check_scripts_of(server_audit *self, const char *map, bool is_at_sta
     for (int lms = 0; lms < 2; lms++) {
         bool is_played = lms == plays_lms;
         found_file script;
-        bool has_script = find_script(
-            self->server.files, overrides_in(self->options->dialect, &cvars), map, lms, &script);
+        bool has_script =
+            find_script(self->server.files, overrides_in(self->server.config.dialect, &cvars), map,
+                        lms, &script);
         if (has_script && pool_add_new(&self->seen, script.label)) {
             check_map(self, map, is_played ? NULL : lms ? "5" : "2", true);
             note_rival_package(self, map, &script);
@@ -147,10 +148,13 @@ static void explain_unloaded(const server_audit *self, const char *folder, const
     const char *map = game_server_map(server, name);
     const char *ending = has_suffix(file->name, "_lms.script") ? "_lms.script" : ".script";
     found_file winner;
-    if (server->config.dialect != ETS_LEGACY) {
-        text_add(why, "ET 2.60 has no override scripts");
+    const ets_dialect_facts *game = ets_facts_of(server->config.dialect);
+    if (!game->override_cvar) {
+        text_printf(why, "%s has no override scripts", game->title);
     } else if (pool_find(&self->folders, folder) < 0) {
-        text_printf(why, "g_mapScriptDirectory does not name `%s`", folder);
+        text_printf(why, "%s does not name `%s`", game->override_cvar, folder);
+    } else if (game->script_suffix && has_suffix(name, game->script_suffix)) {
+        return; /* it is for a game type of the mod's own */
     } else if (!has_suffix(file->name, ".script")) {
         text_add(why, "its name must end in .script");
     } else if (is_empty_file(file)) {
@@ -270,8 +274,11 @@ void check_server(checker *output, const char *path) {
     server_audit self = {.base = {output, &self.server}, .output = output, .options = options};
     setup_override(&self.loose_options, options);
     string_list_free(&self.loose_options.configs);
+    self.loose_options.dialect = setup_dialect_at(options, path);
+    self.loose_options.has_dialect = true;
 
-    if (game_server_open(&self.server, path, &options->configs, options->dialect, &output->found)) {
+    if (game_server_open(&self.server, path, &options->configs, self.loose_options.dialect,
+                         &output->found)) {
         check_packages(&self);
         FOR_EACH (each, self.server.config.sources) {
             audit_config(&self.base, each);

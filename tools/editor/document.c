@@ -1,10 +1,18 @@
 #include "tools/editor/document.h"
 
+void editor_options_free(editor_options *options) {
+    for (size_t i = 0; i < COUNT_OF(options->mods); i++) {
+        mod_file_free(&options->mods[i]);
+    }
+}
+
 document *document_new(const char *uri, const editor_options *options) {
     document *file = allocate(1, sizeof *file);
     file->options = options;
     file->uri = copy_text(uri);
     file->path = path_of_uri(uri);
+    file->language =
+        mod_compile_options(&options->mods[setup_dialect_at(&options->setup, file->path)]);
     file->may_have_other_map = true;
     return file;
 }
@@ -49,6 +57,7 @@ static bool may_need_other_map(const document *file) {
 static void read_map(document *file, nearby_maps *workspace) {
     round_setup setup = file->options->setup;
     setup.script = file->path;
+    setup.dialect = file->language.dialect;
     bool is_in_workspace = workspace->folder && has_prefix(file->path, workspace->folder);
     SCOPED char *name = file->path ? map_name_of_script(file->path) : NULL;
     SCOPED_BY(found_map_free) found_map found = {0};
@@ -88,8 +97,8 @@ void document_check(document *file, nearby_maps *workspace) {
         read_map(file, workspace);
     }
 
-    file->status = ets_compile(file->source.text.bytes, file->source.text.length,
-                               &file->options->language, &file->script);
+    file->status = ets_compile(file->source.text.bytes, file->source.text.length, &file->language,
+                               &file->script);
     if (file->status == ETS_OK) {
         file->status = check_script(file, options);
     }

@@ -3,18 +3,22 @@
 #define TOOLS_EDITOR_DOCUMENT_H
 
 #include "tools/editor/source.h"
+#include "tools/formats/mod_file.h"
 #include "tools/load/find_map.h"
 
 /* What the command line states, for every document. */
 typedef struct {
-    round_setup setup; /* the map and the cvars */
-    ets_compile_options language;
+    round_setup setup;                /* the map and the cvars */
+    mod_file mods[ETS_DIALECT_COUNT]; /* a document's folder may choose any */
 } editor_options;
+
+void editor_options_free(editor_options *options);
 
 typedef struct {
     const editor_options *options;
     char *uri;
     char *path; /* NULL if it is no file */
+    ets_compile_options language;
     json_int_t version;
     source source;
     bool stale; /* the text or the map may have changed since the last document_check */

@@ -316,7 +316,7 @@ offer_list offers_at(const probe *found, const document *file) {
     } else if (place->kind == AT_EVENT_PARAMETER) {
         offer_event_parameters(&self);
     } else if (place->kind == AT_ACTION) {
-        offer_actions(&self, &file->options->language);
+        offer_actions(&self, &file->language);
     } else if (place->statement->action) {
         offer_arguments(&self);
     }

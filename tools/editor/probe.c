@@ -50,10 +50,9 @@ static void try_stand_in(probe *found, const document *file, const char *stand_i
     text_add(&copy, stand_in);
     text_add_bytes(&copy, text->bytes + found->typed.end, text->length - found->typed.end);
     ets_script_free(found->script);
-    found->place =
-        ets_compile(copy.bytes, copy.length, &file->options->language, &found->script) == ETS_OK
-            ? place_at(ets_script_tree(found->script), found->typed.start + 1)
-            : (tree_place){AT_NOTHING};
+    found->place = ets_compile(copy.bytes, copy.length, &file->language, &found->script) == ETS_OK
+                       ? place_at(ets_script_tree(found->script), found->typed.start + 1)
+                       : (tree_place){AT_NOTHING};
 }
 
 bool probe_at(probe *found, document *file, size_t cursor) {

@@ -3,7 +3,7 @@
 #include "tools/base/utf8.h"
 #include "tools/base/words.h"
 #include "tools/events/log_parser.h"
-#include "tools/formats/mod_actions.h"
+#include "tools/formats/mod_file.h"
 
 enum { NO_BREAK_SPACE = 0xA0 };
 
@@ -113,7 +113,8 @@ static bool read_random(log_parser *parser, round_setup *setup) {
 }
 
 static bool read_dialect(log_parser *parser, round_setup *setup) {
-    return read_choice(parser, setup, "`legacy` or `et260`", setup_read_dialect);
+    return read_choice(parser, setup, "a game or mod, such as `legacy`, `et260` or `etpro`",
+                       setup_read_dialect);
 }
 
 bool read_deliveries(const char *word, int *deliveries) {

@@ -2,7 +2,7 @@
 #include "tools/base/times.h"
 #include "tools/base/words.h"
 #include "tools/events/event_log.h"
-#include "tools/formats/mod_actions.h"
+#include "tools/formats/mod_file.h"
 
 #include <inttypes.h>
 
@@ -170,7 +170,7 @@ void log_write_header(text_buffer *log, const round_setup *setup, const char *lo
     bool shipped = setup->actions && is_shipped_mod(setup->actions);
     write_path(log, "actions", setup->actions, shipped ? NULL : log_path);
     if (setup->has_dialect) {
-        write_line(log, "dialect", dialect_word(setup->dialect));
+        write_line(log, "dialect", ets_facts_of(setup->dialect)->word);
     }
     if (setup->has_random && setup->zero_draws) {
         write_line(log, "random", "min");

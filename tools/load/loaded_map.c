@@ -3,7 +3,7 @@
 #include "tools/load/loaded_map.h"
 
 #include "tools/base/words.h"
-#include "tools/formats/mod_actions.h"
+#include "tools/formats/mod_file.h"
 #include "tools/server/overrides.h"
 
 struct loaded_files {
@@ -11,7 +11,7 @@ struct loaded_files {
     file_source *source; /* of the script while it is loaded: a server's, a package's, or NULL */
     map_file map;
     objective_texts texts;
-    mod_actions mod;
+    mod_file mod;
     ets_guess *guesses;
     ets_flow *flow;
     bool has_tried_flow;
@@ -75,6 +75,10 @@ static bool find_name(loaded_map *self, diagnostic_list *errors) {
                        other_kind_of(path));
     }
     self->name = self->setup.map_name ? copy_text(self->setup.map_name) : map_name_of_script(path);
+    const char *suffix = ets_facts_of(self->setup.dialect)->script_suffix;
+    if (suffix && !self->setup.map_name && has_suffix(self->name, suffix)) {
+        self->name[strlen(self->name) - strlen(suffix)] = '\0';
+    }
     return true;
 }
 
@@ -172,13 +176,13 @@ static bool read_loose_script(loaded_map *self, text_buffer *text, diagnostic_li
 }
 
 static bool compile_script(loaded_map *self, diagnostic_list *errors) {
-    if (!mod_actions_read(self->setup.actions, &self->files->mod, errors)) {
+    if (!mod_file_read(self->setup.actions, self->setup.dialect, &self->files->mod, errors)) {
         return false;
     }
     SCOPED text_buffer text = {0};
     bool read =
         (self->files->source ? read_script_from_source : read_loose_script)(self, &text, errors);
-    ets_compile_options options = mod_compile_options(&self->files->mod, self->setup.dialect);
+    ets_compile_options options = mod_compile_options(&self->files->mod);
     ets_status status =
         read ? ets_compile(text.bytes, text.length, &options, &self->script) : ETS_OK;
     if (status == ETS_TOO_LARGE) {
@@ -313,15 +317,20 @@ bool load_map(loaded_map *loaded, const round_setup *setup, surroundings around,
               diagnostic_list *errors) {
     SCOPED_BY(game_server_close) game_server server = {0};
     *loaded = (loaded_map){0};
+    ets_dialect dialect =
+        around.server ? around.server->config.dialect : setup_dialect_at(setup, setup->script);
     if (!around.server && names_server(setup->script)) {
         around.server = &server;
-        if (!game_server_open(&server, setup->script, &setup->configs, setup->dialect, errors)) {
+        if (!game_server_open(&server, setup->script, &setup->configs, dialect, errors)) {
             return false;
         }
     }
     loaded->files = allocate(1, sizeof *loaded->files);
     *loaded->files = (struct loaded_files){around, around.server ? around.server->files : NULL};
     setup_override(&loaded->setup, setup);
+    loaded->dialect_is_implied = !setup->has_dialect && dialect != ETS_LEGACY;
+    loaded->setup.has_dialect |= loaded->dialect_is_implied;
+    loaded->setup.dialect = dialect;
     bool usable = find_name(loaded, errors) && gather_cvars(loaded, errors) &&
                   compile_script(loaded, errors) && read_map(loaded, errors) &&
                   check_hints(loaded, errors) && guess_classes(loaded, errors);
@@ -334,7 +343,7 @@ void loaded_map_free(loaded_map *loaded) {
     if (loaded->files) {
         map_file_free(&loaded->files->map);
         objective_texts_free(&loaded->files->texts);
-        mod_actions_free(&loaded->files->mod);
+        mod_file_free(&loaded->files->mod);
         ets_guesses_free(loaded->files->guesses);
         ets_flow_free(loaded->files->flow);
     }

@@ -1,6 +1,8 @@
 /* Gathers and merges what a round is played with. */
 #include "tools/load/setup.h"
 
+#include "tools/server/search_path.h"
+
 #include "tools/base/words.h"
 
 #include <errno.h>
@@ -51,9 +53,23 @@ bool setup_read_random(round_setup *setup, const char *word) {
 }
 
 bool setup_read_dialect(round_setup *setup, const char *word) {
-    setup->has_dialect = true;
-    setup->dialect = same_name(word, dialect_word(ETS_ET260)) ? ETS_ET260 : ETS_LEGACY;
-    return same_name(word, dialect_word(setup->dialect));
+    for (ets_dialect dialect = 0; dialect < ETS_DIALECT_COUNT; dialect++) {
+        if (same_name(word, ets_facts_of(dialect)->word)) {
+            setup->has_dialect = true;
+            setup->dialect = dialect;
+            return true;
+        }
+    }
+    return false;
+}
+
+ets_dialect setup_dialect_at(const round_setup *setup, const char *path) {
+    ets_dialect dialect = setup->has_dialect ? setup->dialect : dialect_at(path);
+    for (size_t i = 0; !setup->has_dialect && dialect == ETS_LEGACY && i < setup->configs.count;
+         i++) {
+        dialect = dialect_at(setup->configs.items[i]);
+    }
+    return dialect;
 }
 
 static void override_text(char **field, const char *stronger) {

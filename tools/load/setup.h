@@ -31,6 +31,10 @@ void setup_add_hint(round_setup *setup, ets_class_hint hint);
 bool setup_read_random(round_setup *setup, const char *word);
 bool setup_read_dialect(round_setup *setup, const char *word);
 
+/* The dialect that is stated, or else that of the mod in whose folder `path` or a config lies.
+ * `path` may be NULL. */
+ets_dialect setup_dialect_at(const round_setup *setup, const char *path);
+
 /* Copies what `stronger` states over `setup`. */
 void setup_override(round_setup *setup, const round_setup *stronger);
 

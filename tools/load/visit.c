@@ -30,7 +30,7 @@ int visit_scripts(const char *path, const round_setup *options, script_visitor *
     if (package) {
         pk3_list_maps(package, &names);
     }
-    const char *overrides = overrides_in(options->dialect, &(cvar_history){0});
+    const char *overrides = overrides_in(setup_dialect_at(options, path), &(cvar_history){0});
     int scripts = package ? 0 : ETS_NONE;
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];

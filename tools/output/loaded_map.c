@@ -14,8 +14,13 @@ void send_loaded_map(const loaded_map *loaded) {
             "Put the .bsp beside the map, or add `_mins` and `_maxs`.\n",
             loaded->sizeless_line);
     }
+    if (loaded->dialect_is_implied) {
+        say("The folder is %s's, so its rules apply. --dialect chooses others.\n",
+            ets_facts_of(loaded->setup.dialect)->title);
+    }
     if (loaded->setup.actions) {
-        say("The actions of %s are checked, but do nothing here.\n", loaded->setup.actions);
+        say("The actions of %s are checked, but do no more here than it declares.\n",
+            loaded->setup.actions);
     }
 }
 

@@ -108,10 +108,23 @@ static void add_demands(page *out, const ets_action *action) {
     add_paragraph(out, text.bytes);
 }
 
+/* Names the shorter list: those that have it, or those that do not. */
 static void add_dialects(page *out, unsigned dialects) {
-    add_paragraph(out, dialects == ETS_IN_LEGACY  ? "ET 2.60 refuses a map that uses it."
-                       : dialects == ETS_IN_ET260 ? "ET: Legacy refuses a map that uses it."
-                                                  : NULL);
+    bool is_rare = __builtin_popcount(dialects) * 2 < ETS_DIALECT_COUNT;
+    unsigned named = is_rare ? dialects : ETS_IN_ALL & ~dialects;
+    SCOPED text_buffer text = {0};
+    for (unsigned left = named; left; left &= left - 1) {
+        text_printf(&text, "%s%s",
+                    left == named       ? (is_rare ? "Only in " : "Not in ")
+                    : left & (left - 1) ? ", "
+                    : is_rare           ? " and "
+                                        : " or ",
+                    ets_facts_of((ets_dialect)__builtin_ctz(left))->title);
+    }
+    text_add(&text, !named    ? ""
+                    : is_rare ? ". The others refuse a map that uses it."
+                              : ". A map that uses it does not load there.");
+    add_paragraph(out, named ? text.bytes : NULL);
 }
 
 void describe_action(page *out, const ets_action *action) {

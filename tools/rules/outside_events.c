@@ -54,12 +54,32 @@ static void add_triggers_behind(referee_input *self, const char *target) {
     }
 }
 
+static bool is_event_of_the_game(const ets_event *event) {
+    size_t index = 0;
+    while (ets_event_at(index) && ets_event_at(index) != event) {
+        index++;
+    }
+    return ets_event_at(index) != NULL;
+}
+
+/* A mod's file does not say when its events come. */
+static void add_declared_events(referee_input *self) {
+    const ets_tree *tree = self->loaded->tree;
+    for (int i = 0; i < tree->handler_count; i++) {
+        const ets_handler *handler = &tree->handlers[i];
+        if (handler->event && !is_event_of_the_game(handler->event)) {
+            add_event(self, ets_vm_find(self->ready, tree->blocks[handler->block].name), i);
+        }
+    }
+}
+
 void find_outside_events(referee_input *self) {
     FOR_EACH (item, self->book->rules) {
         if (item->kind == ASSUME_EVENT) {
             add_event(self, item->play.entity, item->handler);
         }
     }
+    add_declared_events(self);
     for (int entity = 0; entity < ets_vm_entity_count(self->ready); entity++) {
         ets_entity facts = ets_vm_entity(self->ready, entity);
         if (facts.live && !self->loaded->config.map) {

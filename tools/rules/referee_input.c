@@ -29,11 +29,23 @@ static void find_deciders(referee_input *self) {
 }
 
 static void study_the_clock(referee_input *self) {
-    self->sudden_death =
-        ets_integer_of(cvar_value(&self->loaded->history, "g_suddenDeath", "0")) != 0;
+    const ets_dialect_facts *game = ets_facts_of(self->loaded->setup.dialect);
+    self->sudden_death = game->sudden_death_cvar &&
+                         ((uint32_t)ets_integer_of(
+                              cvar_value(&self->loaded->history, game->sudden_death_cvar, "0")) &
+                          game->sudden_death_bits);
     int handler = find_handler(self->loaded->script, "game_manager", "trigger", "timelimit_hit");
     self->time_up_runs_lines =
         self->sudden_death || (handler != ETS_NONE && ets_slice_has_handler(self->slice, handler));
+}
+
+static draw_choice note_choice(void *user, const ets_draw *draw, int32_t *value) {
+    referee_input *self = user;
+    if (draw->is_choice) {
+        LIST_ADD(self->first_choices, *draw);
+    }
+    *value = 0;
+    return DRAW_BY_SEED;
 }
 
 bool referee_input_open(referee_input *self, const loaded_map *loaded, rulebook *book,
@@ -43,6 +55,7 @@ bool referee_input_open(referee_input *self, const loaded_map *loaded, rulebook 
         return false;
     }
     const ets_vm *vm = self->ready = self->idle.vm;
+    driver_watch(&self->idle, (round_observer){self, .on_draw = note_choice});
     driver_start(&self->idle);
     if (!rules_resolve(book, loaded, vm, errors)) {
         return false;
@@ -68,6 +81,7 @@ void referee_input_close(referee_input *self) {
     ets_slice_free(self->slice);
     driver_close(&self->idle);
     free(self->deciders.items);
+    free(self->first_choices.items);
     free(self->events.items);
     free(self->unplayed.items);
 }

@@ -19,8 +19,9 @@ typedef struct {
     const ets_vm *ready;   /* its VM: the map has started, and nobody has played */
     int32_t first_play_ms; /* its clock, on the grid of regular frames */
     bool sudden_death;
-    bool time_up_runs_lines; /* through timelimit_hit or sudden death */
-    LIST(int) deciders;      /* the entities that may wait on their way to a wm_setwinner */
+    bool time_up_runs_lines;      /* through timelimit_hit or sudden death */
+    LIST(int) deciders;           /* the entities that may wait on their way to a wm_setwinner */
+    LIST(ets_draw) first_choices; /* a mod's, while the map started */
     LIST(outside_event) events;
     LIST(int)
     unplayed; /* entities that matter and that players work in ways that no play stands for */

@@ -73,7 +73,8 @@ static void spell_maps(game_server *server) {
     for (size_t i = 0; i < server->maps.count; i++) {
         SCOPED char *name = copy_text(server->maps.items[i]);
         found_file file;
-        if (!files_find(server->files, &file, "%s/%s.script", override_folder(&cvars), name) ||
+        if (!files_find(server->files, &file, "%s/%s.script",
+                        overrides_in(server->config.dialect, &cvars), name) ||
             file.pk3) {
             for (char *letter = name; *letter; letter++) {
                 *letter = (char)tolower((unsigned char)*letter);

@@ -9,7 +9,8 @@ const char *override_folder(const cvar_history *cvars) {
 }
 
 const char *overrides_in(ets_dialect dialect, const cvar_history *cvars) {
-    return dialect == ETS_LEGACY ? override_folder(cvars) : "";
+    const ets_dialect_facts *game = ets_facts_of(dialect);
+    return game->override_cvar ? cvar_value(cvars, game->override_cvar, game->override_folder) : "";
 }
 
 typedef struct {

@@ -105,9 +105,11 @@ void note_idle_settings(const cvar_history *cvars, ets_dialect dialect, diagnost
     if (to_beat && gametype != ETS_GAMETYPE_STOPWATCH) {
         note(problems, to_beat, "has no effect outside stopwatch (g_gametype 3)");
     }
-    if (sudden_death && (gametype == ETS_GAMETYPE_STOPWATCH || dialect == ETS_ET260)) {
-        note(problems, sudden_death,
-             dialect == ETS_ET260 ? "has no effect in ET 2.60" : "has no effect in stopwatch");
+    if (sudden_death && !same_name(ets_facts_of(dialect)->sudden_death_cvar, "g_suddenDeath")) {
+        SCOPED char *why = format_text("has no effect in %s", ets_facts_of(dialect)->title);
+        note(problems, sudden_death, why);
+    } else if (sudden_death && gametype == ETS_GAMETYPE_STOPWATCH) {
+        note(problems, sudden_death, "has no effect in stopwatch");
     }
     int32_t minutes = limit ? ets_integer_of(limit->value) : 0;
     if (gametype == ETS_GAMETYPE_LAST_MAN_STANDING && (minutes == 1 || minutes == 2)) {

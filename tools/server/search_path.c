@@ -2,9 +2,6 @@
 
 #include <ctype.h>
 
-/* The mods whose folder is taken to lie over etmain; the first that is there counts. */
-static const char *const MODS[] = {"legacy", "etpro", "silent", "nitmod", "nq", "jaymod", "etpub"};
-
 static char *find_subfolder(const char *path, const char *name) {
     SCOPED char *found = folder_find(path, name);
     return found && is_folder(found) ? copy_text(found) : NULL;
@@ -60,11 +57,44 @@ static bool has_server_files(const char *path) {
            ((holds(path, ".pk3") || holds(path, ".pk3dir")) && !holds(path, ".script"));
 }
 
-static void find_roots(const char *path, string_list *roots) {
-    char *mod = NULL;
-    for (size_t i = 0; !mod && i < COUNT_OF(MODS); i++) {
-        mod = find_subfolder(path, MODS[i]);
+/* A folder's own name, even if its path is "." or ends in a slash. */
+static char *name_of_folder(const char *path) {
+    SCOPED char *full = path_made_absolute(strcmp(path, ".") == 0 ? "" : path);
+    SCOPED char *ended = path_join(full, "x");
+    SCOPED char *bare = path_dirname(ended);
+    return copy_text(path_basename(bare));
+}
+
+/* The dialect whose folder has this name, or ETS_NONE. */
+static int dialect_named(const char *name) {
+    for (ets_dialect dialect = 0; dialect < ETS_DIALECT_COUNT; dialect++) {
+        if (ets_facts_of(dialect)->folders && is_one_of(name, ets_facts_of(dialect)->folders)) {
+            return (int)dialect;
+        }
     }
+    return ETS_NONE;
+}
+
+/* The folder that is taken to lie over etmain: that of `wanted`, or else of the first dialect that
+ * has one here. Or NULL. */
+static char *find_mod_folder(const char *path, ets_dialect wanted) {
+    SCOPED_BY(string_list_free) string_list paths = {0};
+    folder_list(path, &paths, NULL);
+    const char *best = NULL;
+    int best_rank = ETS_DIALECT_COUNT;
+    FOR_EACH (each, paths) {
+        int dialect = dialect_named(path_basename(*each));
+        int rank = dialect == (int)wanted ? -1 : dialect;
+        if (dialect != ETS_NONE && rank < best_rank && is_folder(*each)) {
+            best = *each;
+            best_rank = rank;
+        }
+    }
+    return best ? copy_text(best) : NULL;
+}
+
+static void find_roots(const char *path, ets_dialect dialect, string_list *roots) {
+    char *mod = find_mod_folder(path, dialect);
     char *base = find_subfolder(path, "etmain");
     if (mod) {
         LIST_ADD(*roots, mod);
@@ -75,8 +105,8 @@ static void find_roots(const char *path, string_list *roots) {
     }
     LIST_ADD(*roots, copy_text(path));
     SCOPED char *above = folder_above(path);
-    bool is_mod = has_server_files(path) || holds(path, ".cfg") ||
-                  FIND_ROW(name, MODS, is_called(path, above, *name));
+    SCOPED char *name = name_of_folder(path);
+    bool is_mod = has_server_files(path) || holds(path, ".cfg") || dialect_named(name) != ETS_NONE;
     base = is_mod && !is_called(path, above, "etmain") ? find_subfolder(above, "etmain") : NULL;
     if (base) {
         LIST_ADD(*roots, base);
@@ -86,10 +116,10 @@ static void find_roots(const char *path, string_list *roots) {
 file_source *server_open(const char *path, ets_dialect dialect) {
     file_source *server = files_new();
     SCOPED_BY(string_list_free) string_list roots = {0};
-    find_roots(path, &roots);
+    find_roots(path, dialect, &roots);
     /* ET: Legacy looks at every loose file first; 2.60 at a folder's packages, then its files. */
     for (size_t i = 0; i < roots.count; i++) {
-        if (dialect == ETS_ET260) {
+        if (dialect != ETS_LEGACY) {
             add_packages(server, roots.items[i]);
         }
         files_add_folder(server, roots.items[i]);
@@ -102,10 +132,7 @@ file_source *server_open(const char *path, ets_dialect dialect) {
 
 bool is_in_script_folder(const char *file) {
     SCOPED char *folder = path_dirname(file);
-    SCOPED char *full = path_made_absolute(strcmp(folder, ".") == 0 ? "" : folder);
-    SCOPED char *ended = path_join(full, "x");
-    SCOPED char *bare = path_dirname(ended);
-    const char *name = path_basename(bare);
+    SCOPED char *name = name_of_folder(folder);
     return is_one_of(name, "maps mapscripts") || strstr(name, "mapscripts");
 }
 
@@ -119,8 +146,25 @@ char *server_path_around(const char *file) {
     return copy_text(is_called(root, install, "etmain") ? install : root);
 }
 
+ets_dialect dialect_at(const char *path) {
+    if (!path || strcmp(path, "-") == 0) {
+        return ETS_LEGACY;
+    }
+    bool is_server = is_folder(path) && !is_pk3_path(path);
+    SCOPED char *mod = is_server ? find_mod_folder(path, ETS_LEGACY) : NULL;
+    SCOPED char *folder = mod ? copy_text(mod) : is_server ? copy_text(path) : path_dirname(path);
+    SCOPED char *name = name_of_folder(folder);
+    int dialect = dialect_named(name);
+    if (dialect == ETS_NONE) { /* a mod keeps its scripts and configs one folder further down */
+        SCOPED char *full = path_made_absolute(strcmp(folder, ".") == 0 ? "" : folder);
+        SCOPED char *above = path_dirname(full);
+        dialect = dialect_named(path_basename(above));
+    }
+    return dialect == ETS_NONE ? ETS_LEGACY : (ets_dialect)dialect;
+}
+
 bool is_server_folder(const char *path) {
     SCOPED_BY(string_list_free) string_list roots = {0};
-    find_roots(path, &roots);
+    find_roots(path, ETS_LEGACY, &roots);
     return FIND(root, roots, has_server_files(*root));
 }

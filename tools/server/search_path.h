@@ -6,6 +6,10 @@
 
 /* `path` holds etmain and a mod's folder, or is itself such a folder. */
 file_source *server_open(const char *path, ets_dialect dialect);
+
+/* That of the mod whose folder this is, holds, or lies in; otherwise ET: Legacy. `path` may be
+ * NULL. */
+ets_dialect dialect_at(const char *path);
 /* The path, to be freed, of the server that a file belongs to: its folder, or the one above
  * configs/, scripts/, maps/ or a folder of overrides. */
 char *server_path_around(const char *file);

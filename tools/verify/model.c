@@ -10,11 +10,40 @@ static bool takes_plays(const ets_vm *vm, int entity) {
     return verb < ETS_VERB_COUNT;
 }
 
+/* Why a search cannot try all that a mod may do, to be freed; or NULL. */
+static char *find_gap(const referee_input *shared) {
+    const ets_script *script = shared->loaded->script;
+    const ets_tree *tree = shared->loaded->tree;
+    for (int i = 0; i < tree->statement_count; i++) {
+        const ets_statement *line = &tree->statements[i];
+        unsigned traits = line->action ? line->action->traits : 0;
+        if ((traits & ETS_IS_UNKNOWN) ||
+            ((traits & ETS_MAY_DELAY) && ets_slice_has_handler(shared->slice, line->handler))) {
+            return format_text("`%s` at line %d may %s", line->name, statement_line(script, i),
+                               traits & ETS_IS_UNKNOWN ? "do anything"
+                                                       : "wait for any length of time");
+        }
+    }
+    const ets_draw *first =
+        FIND(each, shared->first_choices, ets_slice_has_draw(shared->slice, each));
+    if (!first) {
+        return NULL;
+    }
+    SCOPED char *what =
+        first->statement == ETS_NONE
+            ? format_text("`%s`", entity_label(shared->ready, first->entity))
+            : format_text("`%s` at line %d", tree->statements[first->statement].name,
+                          statement_line(script, first->statement));
+    return format_text("%s may go more than one way while the map starts, and only one was tried",
+                       what);
+}
+
 void model_open(model *self, const referee_input *shared) {
     const ets_vm *vm = shared->ready;
     *self = (model){.shared = shared, .frame_ms = ets_vm_round(vm).frame_ms};
     self->base = allocate(ets_vm_snapshot_size(vm), 1);
     ets_vm_save(vm, self->base);
+    self->gap = find_gap(shared);
 
     for (int entity = 0; entity < ets_vm_entity_count(vm); entity++) {
         ets_entity facts = ets_vm_entity(vm, entity);
@@ -32,6 +61,7 @@ void model_open(model *self, const referee_input *shared) {
 
 void model_close(model *self) {
     free(self->base);
+    free(self->gap);
     free(self->playable.items);
     free(self->ignored.items);
 }

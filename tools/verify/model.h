@@ -30,6 +30,7 @@ typedef struct {
     LIST(int) playable; /* the entities on which some play matters */
     LIST(int) ignored;  /* those that take plays, none of which matter */
 
+    char *gap; /* what a mod may do that no search tries, or NULL */
 } model;
 
 void model_open(model *self, const referee_input *shared);

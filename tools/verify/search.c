@@ -151,6 +151,10 @@ static void run_passes(search_pass *self) {
         result->is_complete = false;
         result->stop = SEARCH_LEFT_DRAWS_OUT;
     }
+    if (result->is_complete && self->rules->gap) {
+        result->is_complete = false;
+        result->stop = SEARCH_HAS_A_GAP;
+    }
     if (result->is_complete) {
         report_impossibilities(self, &ends);
     }
@@ -165,7 +169,8 @@ void search_run(const model *rules, const search_limits *limits, search_result *
     *result = (search_result){
         .reached = allocate(handlers + 1, sizeof(bool)),
         .covered.bound = -1,
-        .sought_dead_ends = shared->loaded->config.map && rules->shared->unplayed.count == 0,
+        .sought_dead_ends =
+            shared->loaded->config.map && shared->unplayed.count == 0 && !rules->gap,
     };
     search_pass pass = {
         .rules = rules,

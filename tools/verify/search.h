@@ -23,6 +23,7 @@ typedef enum {
     SEARCH_OUT_OF_MEMORY,
     SEARCH_INTERRUPTED,
     SEARCH_LEFT_DRAWS_OUT,
+    SEARCH_HAS_A_GAP,
 } search_stop;
 
 typedef struct {

@@ -34,6 +34,9 @@ static int32_t choose(search_round *self, const ets_draw *draw) {
 
 static draw_choice on_draw(void *user, const ets_draw *draw, int32_t *value) {
     search_round *self = user;
+    if (self->rules->shared->loaded->config.zero_draws && !draw->is_choice) {
+        return DRAW_BY_SEED;
+    }
     bool matters = ets_slice_has_draw(self->rules->shared->slice, draw);
     *value = matters && self->chooses ? choose(self, draw) : 0;
     return matters ? DRAW_CHOSEN : DRAW_NO_MATTER;
@@ -52,9 +55,7 @@ void search_round_open(search_round *self, const model *rules, bool keeps_record
     self->round = referee_driver(self->judge);
     self->round->keeps_log = keeps_record;
     self->vm = self->round->vm;
-    driver_watch(
-        self->round,
-        (round_observer){self, .on_draw = shared->loaded->config.zero_draws ? NULL : on_draw});
+    driver_watch(self->round, (round_observer){self, .on_draw = on_draw});
 }
 
 void search_round_close(search_round *self) {

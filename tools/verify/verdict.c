@@ -45,7 +45,9 @@ char *verdict_headline(const verdict *self) {
     }
     text_printf(&text, " in %llu situation%s.", (unsigned long long)result->states,
                 result->states == 1 ? "" : "s");
-    if (!result->is_complete) {
+    if (result->stop == SEARCH_HAS_A_GAP) {
+        text_printf(&text, " But the mod's %s.", self->rules->gap);
+    } else if (!result->is_complete) {
         text_add(&text, " The search stopped when ");
         add_reason_to_stop(&text, self);
         text_add(&text, count > 0 ? ", so there may be more."

@@ -39,6 +39,7 @@ typedef enum {
     ETS_KEY_SPEED,
     ETS_KEY_CLOSESPEED,
     ETS_KEY_EFLAGS,
+    ETS_KEY_ALLOWTEAMS,
     ETS_KEY_ORIGIN,
     ETS_KEY_ANGLES,
     ETS_KEY_MINS,
@@ -53,12 +54,14 @@ typedef struct {
     const char *name;
     ets_key_type type;
     ets_key_field field; /* keys that share one are spellings of each other */
-    bool legacy_only;
+    unsigned dialects;   /* 0 for all */
 } ets_key;
 
 /* NULL past the last. */
 const ets_key *ets_key_at(size_t index);
 const ets_key *ets_find_key(ets_dialect dialect, const char *name);
+
+bool ets_delete_compares(ets_dialect dialect, const char *name);
 
 static inline bool ets_same_field(const ets_key *a, const ets_key *b) {
     return a->field == ETS_KEY_OTHER ? a == b : a->field == b->field;

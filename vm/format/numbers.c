@@ -14,7 +14,7 @@ int32_t ets_integer_in(ets_dialect dialect, const char *text) {
     text = skip_blanks(text);
     bool negative = *text == '-';
     text += negative || *text == '+';
-    uint64_t limit = (dialect == ETS_ET260 ? (uint64_t)INT32_MAX : (uint64_t)INT64_MAX) + negative;
+    uint64_t limit = (dialect == ETS_LEGACY ? (uint64_t)INT64_MAX : (uint64_t)INT32_MAX) + negative;
     uint64_t size = 0;
     for (; *text >= '0' && *text <= '9'; text++) {
         size = size > INT64_MAX / 10 ? limit : size * 10 + (uint64_t)(*text - '0');

@@ -21,6 +21,7 @@ uint32_t ets_reads(const ets_instruction *at) {
                           : ets_starts_move(at) && (at->flags & ETS_DIRECTION_IN_CELL);
     bool lasts_the_move = at->op == ETS_OP_TURN && (at->flags & ETS_TURN_LASTS_THE_MOVE);
     return ets_effects_of(at)->reads | (reads_cell ? ETS_CELL : 0) |
+           (at->flags & ETS_OPERAND_IS_CELL ? ETS_OTHER_CELL : 0) |
            (lasts_the_move || ets_awaits_move(at) ? ETS_OWN_MOVE : 0);
 }
 

@@ -26,7 +26,8 @@ enum {
     ETS_LOOKS = 1 << 15,   /* sights and sounds */
     ETS_WORDS = 1 << 16,   /* messages, voice lines and the console */
     ETS_OUTSIDE = 1 << 17, /* what bears on play but is not in the VM, such as charge times */
-    ETS_EVERY_PART = (1 << 18) - 1,
+    ETS_OTHER_CELL = 1 << 18, /* the accum of its second operand */
+    ETS_EVERY_PART = (1 << 19) - 1,
 };
 
 /* How an instruction may start handlers. */
@@ -65,6 +66,8 @@ enum {
     ETS_NEEDS_NAMED = 1 << 6, /* the server stops if the map lacks what it names */
     ETS_MAY_STOP = 1 << 7,    /* the server, for some other reason */
     ETS_IS_WAIT = 1 << 8,     /* the action `wait`, which sudden death skips */
+    ETS_DELETES = 1 << 9,
+    ETS_IS_DECLARED = 1 << 10, /* by a host or a mod's file, so its row is a guess */
 };
 
 typedef struct {

@@ -5,7 +5,7 @@
 
 const ets_event ets_events[ETS_EVENT_COUNT] = {
 #define EVENT(id, name, match, sent_with, dialects, help, ...) \
-    {name, ETS_MATCH_##match, sent_with, help, ETS_IN_##dialects, __VA_ARGS__},
+    {name, ETS_MATCH_##match, sent_with, help, dialects, __VA_ARGS__},
 #include "vm/format/events.def"
 };
 

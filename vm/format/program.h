@@ -5,6 +5,7 @@
 #ifndef VM_FORMAT_PROGRAM_H
 #define VM_FORMAT_PROGRAM_H
 
+#include "vm/format/dialects.h"
 #include "vm/format/events.h"
 #include "vm/format/opcodes.h"
 #include "vm/format/symbols.h"
@@ -25,6 +26,7 @@ typedef enum { ETS_OWN_ACCUM, ETS_GLOBAL_ACCUM, ETS_CVAR, ETS_SCOPE_COUNT } ets_
     CVAR(FPS, "sv_fps", "20")                                 \
     CVAR(MOVER_SCALE, "g_moverScale", "1")                    \
     CVAR(SUDDEN_DEATH, "g_suddenDeath", "0")                  \
+    CVAR(DYNAMITE_RULES, "g_dyno", "0")                       \
     CVAR(PAUSE_LENGTH, "match_timeoutlength", "180")          \
     CVAR(DEBUG_LEVEL, "g_scriptDebugLevel", "0")
 
@@ -52,8 +54,24 @@ enum {
     ETS_LOADS_SOUND = 1 << 8,         /* its first operands fill one of the game's tables at load */
     ETS_LOADS_MODEL = 1 << 9,
     ETS_LOADS_SHADERS = 1 << 10,
-    ETS_ALL_FLAGS = (1 << 11) - 1,
+    ETS_OPERAND_IS_CELL = 1 << 11, /* the second, whose scope is the fourth */
+    ETS_ALL_FLAGS = (1 << 12) - 1,
 };
+
+/* The third operand of `compute` and `compare`, which only mods need. */
+typedef enum {
+    ETS_ASSIGN,
+    ETS_PLUS,
+    ETS_MINUS,
+    ETS_TIMES,
+    ETS_DIVIDED_BY,
+    ETS_DRAW_BELOW,
+    ETS_COUNT_PLAYERS,
+    ETS_IS_EQUAL,
+    ETS_IS_UNEQUAL,
+    ETS_IS_LESS,
+    ETS_IS_GREATER,
+} ets_operation;
 
 /* The interpreter's way to an instruction. One that it runs itself has a route for each scope.
  *
@@ -114,6 +132,14 @@ static inline bool ets_is_inline(const ets_instruction *at) {
 
 static inline bool ets_has_cell(const ets_instruction *at) {
     return *ets_opcodes[at->op].operands == 'c';
+}
+
+/* An instruction whose cell is the one that `at` has as its second operand. */
+static inline ets_instruction ets_with_other_cell(const ets_instruction *at) {
+    ets_instruction other = *at;
+    other.operands[0] = at->operands[1];
+    other.scope = (unsigned)at->operands[3].integer & 3;
+    return other;
 }
 
 /* The bits of its cell that it works on. */

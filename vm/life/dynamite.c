@@ -71,7 +71,7 @@ static void remove_other_charges(ets_vm *vm, ets_item spent) {
 
 static int32_t score_of(const ets_vm *vm, const ets_actor *trigger) {
     int32_t score = ets_class_integer(ets_keys_of(vm, trigger), "score", 0);
-    return trigger->last_set && ets_is_legacy(vm)
+    return trigger->last_set && ets_plays_by(vm, ETS_SETS_OBJECTIVES_UP_AGAIN)
                ? ets_class_integer(ets_definition_at(vm, trigger->last_set), "score", score)
                : score;
 }

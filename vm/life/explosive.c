@@ -9,12 +9,12 @@
 enum { STARTS_HIDDEN = 1, BREAKS_BY_TOUCH = 2, FAKE_BRUSH = 65536 /* of its eflags */ };
 
 static void set_up(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
-    (void)vm;
     ets_read_strength(actor, keys);
     actor->health = ets_class_integer(keys, "health", ETS_USUAL_HEALTH);
     ets_mark(actor, ETS_DAMAGEABLE, actor->health != 0);
     ets_mark(actor, ETS_SHOWN | ETS_LINKED, !(actor->spawnflags & STARTS_HIDDEN));
-    if (ets_value_of(keys, ETS_KEY_EFLAGS).integer & FAKE_BRUSH) {
+    if ((ets_value_of(keys, ETS_KEY_EFLAGS).integer & FAKE_BRUSH) &&
+        ets_plays_by(vm, ETS_FAKE_BRUSHES_START_SHOWN)) {
         ets_mark(actor, ETS_SHOWN, true);
     }
 }

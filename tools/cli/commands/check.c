@@ -16,9 +16,11 @@ static void on_file(void *user, const loaded_map *script) {
     if (script && wants_records()) {
         send_loaded_map(script);
     } else if (script) {
-        *heading = script->map_file
-                       ? format_text("%s, with the map %s", script->script_file, script->map_file)
-                       : format_text("%s, without a map", script->script_file);
+        bool is_implied = script->dialect_is_implied;
+        *heading = format_text("%s, %s%s%s%s", script->script_file,
+                               script->map_file ? "with the map " : "without a map",
+                               script->map_file ? script->map_file : "", is_implied ? ", for " : "",
+                               is_implied ? ets_facts_of(script->setup.dialect)->title : "");
     }
 }
 

@@ -1,7 +1,7 @@
 /* `etscript explain`: the long form of a code, an action or an event. */
 #include "tools/base/words.h"
 #include "tools/cli/cli.h"
-#include "tools/formats/mod_actions.h"
+#include "tools/formats/mod_file.h"
 #include "tools/output/reference.h"
 
 static bool is_asked(ets_nearest *asked, const char *name) {
@@ -10,7 +10,7 @@ static bool is_asked(ets_nearest *asked, const char *name) {
 }
 
 /* A word may be several things: `trigger` is an action and an event. */
-static void describe_word(page *out, const mod_actions *mod, ets_nearest *asked) {
+static void describe_word(page *out, const mod_file *mod, ets_nearest *asked) {
     bool is_command = false;
     for (size_t i = 0; ets_accum_command_at(i); i++) {
         is_command = is_asked(asked, ets_accum_command_at(i)) || is_command;
@@ -36,6 +36,11 @@ static void describe_word(page *out, const mod_actions *mod, ets_nearest *asked)
             describe_event(out, ets_event_at(i));
         }
     }
+    FOR_EACH (each, mod->events) {
+        if (is_asked(asked, each->name)) {
+            describe_event(out, each);
+        }
+    }
 }
 
 static void add_word(text_buffer *text, const char *word) {
@@ -43,7 +48,7 @@ static void add_word(text_buffer *text, const char *word) {
     text_printf(text, "%s %s", column + strlen(word) >= 80 ? "\n " : "", word);
 }
 
-static void list_words(text_buffer *text, const mod_actions *mod) {
+static void list_words(text_buffer *text, const mod_file *mod) {
     text_add(text, "`etscript explain WORD` knows these words.\n\nCodes:\n ");
     for (size_t i = 0; code_at(i); i++) {
         add_word(text, code_at(i)->name);
@@ -59,11 +64,14 @@ static void list_words(text_buffer *text, const mod_actions *mod) {
     for (size_t i = 0; ets_event_at(i); i++) {
         add_word(text, ets_event_at(i)->name);
     }
+    FOR_EACH (each, mod->events) {
+        add_word(text, each->name);
+    }
     text_add(text, "\n\n");
 }
 
 /* A code may be pasted with its brackets. */
-static exit_status explain_word(page *out, const mod_actions *mod, const char *typed) {
+static exit_status explain_word(page *out, const mod_file *mod, const char *typed) {
     typed += *typed == '[';
     SCOPED char *word = copy_bytes(typed, strcspn(typed, "]"));
     ets_nearest asked = {.word = word};
@@ -81,9 +89,9 @@ exit_status command_explain(const invocation *call) {
     const char *name = option_text(call, OPTION_PAGE);
     page out = {0};
     exit_status status = STATUS_OK;
-    SCOPED_BY(mod_actions_free) mod_actions mod = {0};
+    SCOPED_BY(mod_file_free) mod_file mod = {0};
 
-    if (!mod_actions_read(option_text(call, OPTION_ACTIONS), &mod, sink_errors())) {
+    if (!mod_file_read(call->setup.actions, call->setup.dialect, &mod, sink_errors())) {
         status = STATUS_UNUSABLE;
     } else if (name && call->operand_count > 0) {
         status = complain("--page writes a whole page, and takes no word");

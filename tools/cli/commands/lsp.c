@@ -1,7 +1,7 @@
 /* etscript lsp: the language server, on standard input and output. */
 #include "tools/cli/cli.h"
 #include "tools/editor/server.h"
-#include "tools/formats/mod_actions.h"
+#include "tools/formats/mod_file.h"
 
 #include <unistd.h>
 
@@ -23,11 +23,12 @@ exit_status command_lsp(const invocation *call) {
     if (is_terminal(stdin)) {
         return complain("`lsp` is for an editor to start; editors.md in the manual says how");
     }
-    SCOPED_BY(mod_actions_free) mod_actions mod = {0};
-    if (!mod_actions_read(call->setup.actions, &mod, sink_errors())) {
-        return STATUS_UNUSABLE;
+    SCOPED_BY(editor_options_free) editor_options options = {call->setup};
+    for (ets_dialect dialect = 0; dialect < ETS_DIALECT_COUNT; dialect++) {
+        if (!mod_file_read(call->setup.actions, dialect, &options.mods[dialect], sink_errors())) {
+            return STATUS_UNUSABLE;
+        }
     }
-    editor_options options = {call->setup, mod_compile_options(&mod, call->setup.dialect)};
     SCOPED_BY(server_free) language_server server = {&options};
     converse(&server);
     diagnostics_add_all(sink_errors(), &server.errors);

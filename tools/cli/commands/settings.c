@@ -226,7 +226,8 @@ static void add_file_rows(settings_job *job, const char *folder, diagnostic_list
 
 static void add_rows(settings_job *job, const char *folder, diagnostic_list *errors) {
     SCOPED_BY(game_server_close) game_server server = {0};
-    if (!game_server_open(&server, folder, &job->options->configs, job->options->dialect, errors)) {
+    if (!game_server_open(&server, folder, &job->options->configs,
+                          setup_dialect_at(job->options, folder), errors)) {
         return;
     }
     if (server.maps.count == 0 || !is_server_folder(folder)) {
