@@ -72,7 +72,8 @@ static void mark_block_before(ets_compiler *compiler, int header) {
 
 void ets_mark_shapes(ets_compiler *compiler) {
     ets_token *tokens = compiler->tokens.tokens;
-    int run = ETS_NONE;     /* the first of the latest words that stand together on a line */
+    int run = ETS_NONE; /* the first of the latest words that stand together on a line */
+    bool has_own_actions = compiler->script->options.action_count > 0;
     bool bodies_end = true; /* seeking the end again and again would take too long */
     for (int i = 0; i < compiler->tokens.count; i++) {
         if (tokens[i].kind == ETS_TOKEN_WORD) {
@@ -82,7 +83,7 @@ void ets_mark_shapes(ets_compiler *compiler) {
             run = i;
             if (takes_pairs(tokens[i].text)) {
                 tokens[i].shape = ETS_SHAPE_PAIRS;
-            } else if (takes_body(compiler, tokens[i].text)) {
+            } else if (has_own_actions && takes_body(compiler, tokens[i].text)) {
                 tokens[i].shape = ETS_SHAPE_PAIRS;
                 bodies_end = bodies_end && flatten_body(&compiler->tokens, i);
             }

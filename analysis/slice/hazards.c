@@ -1,6 +1,7 @@
 /* Keeps each line that may stop the server, with whatever decides whether it does. */
 #include "analysis/slice/slice.h"
 #include "vm/life/mover.h"
+#include "vm/life/objective.h"
 
 static void mark_killed(ets_slice *slice, const ets_actor *first) {
     bool is_new = first && !slice->entities[ets_number_of(first)].may_be_killed;
@@ -36,6 +37,11 @@ bool ets_vanishes_in_play(const ets_actor *actor) {
     }
 }
 
+static bool may_be_removed(const ets_slice *slice, const ets_actor *actor) {
+    return slice->entities[ets_number_of(actor)].may_be_killed || actor->job == ETS_JOB_FREE ||
+           (actor->block != ETS_NONE && slice->blocks[actor->block].removes_itself);
+}
+
 static void find_what_may_vanish(ets_slice *slice) {
     const ets_script *script = slice->script;
     const ets_flow *flow = slice->flow;
@@ -54,8 +60,7 @@ static void find_what_may_vanish(ets_slice *slice) {
     }
     ETS_FOR_LIVE (actor, slice->vm) {
         slice->entities[ets_number_of(actor)].may_vanish |=
-            ets_vanishes_in_play(actor) || actor->job == ETS_JOB_FREE ||
-            (actor->block != ETS_NONE && slice->blocks[actor->block].removes_itself);
+            ets_vanishes_in_play(actor) || may_be_removed(slice, actor);
     }
 }
 
@@ -227,6 +232,16 @@ static bool may_vanish(const ets_slice *slice, ets_ref slot) {
     return slot && (slice->entities[slot - 1].may_vanish || !ets_live_actor_at(slice->vm, slot));
 }
 
+/* Play removes the trigger of an explosive, but only a script removes that of a construction. */
+static bool may_lose_trigger(const ets_slice *slice, const ets_actor *site) {
+    const ets_actor *trigger = ets_live_actor_at(slice->vm, site->trigger);
+    const ets_actor *bound = trigger && ets_role_of(trigger) == ETS_ROLE_OBJECTIVE
+                                 ? ets_bound_to(slice->vm, trigger)
+                                 : NULL;
+    return bound && ets_role_of(bound) == ETS_ROLE_CONSTRUCTIBLE ? may_be_removed(slice, trigger)
+                                                                 : may_vanish(slice, site->trigger);
+}
+
 /* Where it is a play that stops the server, after the script has prepared the way. */
 static void keep_fatal_plays(ets_slice *slice, const ets_actor *actor) {
     int entity = ets_number_of(actor);
@@ -236,7 +251,7 @@ static void keep_fatal_plays(ets_slice *slice, const ets_actor *actor) {
     } else if (role == ETS_ROLE_OBJECT && may_vanish(slice, actor->slot)) {
         ets_slice_keep_entity(slice, entity, ETS_VERB(DROP));
     } else if (role == ETS_ROLE_CONSTRUCTIBLE &&
-               (may_vanish(slice, actor->trigger) || may_vanish(slice, actor->partner))) {
+               (may_lose_trigger(slice, actor) || may_vanish(slice, actor->partner))) {
         ets_keep_life(slice, actor);
         ets_slice_keep_entity(slice, actor->trigger - 1, 0);
     }

@@ -27,16 +27,19 @@ def large_script(times: int) -> str:
             "spawn": ["wait 200", "trigger self step0"],
             "trigger notice": ["accum 1 inc 1"],
         }
-        for step in range(16):
-            handlers[f"trigger step{step}"] = [
+        # Few and long handlers, since the game has no room for ten times as many short ones.
+        for step in range(18):
+            stage = step // 6
+            handlers.setdefault(f"trigger step{stage}", []).extend([
                 "accum 1 abort_if_greater_than 40",
                 f"playsound sound/machines/step{step}.wav",
                 f"setstate machine{number}_part{step} invisible",
                 f'wm_announce "Machine {number} takes step {step}."',
                 f"trigger machine{(number + 1) % count} notice",
                 "wait 5000",
-                f"trigger self step{(step + 1) % 16}",
-            ]
+            ])
+        for stage in range(3):
+            handlers[f"trigger step{stage}"].append(f"trigger self step{(stage + 1) % 3}")
     return text_of(script)
 
 

@@ -143,16 +143,22 @@ class LaterStops(VerifyTest):
         entities = entity("trigger_multiple", scriptname="zone") + entity("misc_mg42", targetname="gun", spawnflags=2)
         self.assert_found("gun-in-use", script, entities)
 
+    NEST = brush(
+        "func_constructible", scriptname="nest", targetname="nest", track="nest", spawnflags=8
+    ) + entity("trigger_objective_info", scriptname="site", target="nest", track="nest", spawnflags=2)
+    SITE = block("site", handler("trigger go", "remove"))
+    BUILT = block("nest", handler("built final", "trigger site go"))
+
     def test_the_trigger_of_a_standing_construction_is_removed(self):
-        entities = brush(
-            "func_constructible", scriptname="nest", targetname="nest", track="nest", spawnflags=8
-        ) + entity(
-            "trigger_objective_info", scriptname="site", target="nest", track="nest", spawnflags=2
-        )
-        site = block("site", handler("trigger go", "remove"))
-        built = block("nest", handler("built final", "trigger site go"))
-        self.assert_found("removed-too-soon", built + site, entities)
-        self.assertEqual(self.found(built.replace("built final", "death") + site, entities), [])
+        self.assert_found("removed-too-soon", self.BUILT + self.SITE, self.NEST)
+        safe = self.BUILT.replace("built final", "death") + self.SITE
+        self.assertEqual(self.found(safe, self.NEST), [])
+
+    def test_verify_tries_a_construction_only_if_its_trigger_can_go(self):
+        manager = block("game_manager", SPAWN)
+        self.finding(manager + self.BUILT + self.SITE, "removed-too-soon", entities=self.NEST)
+        model = self.verified(manager, entities=self.NEST).record("summary")["model"]
+        self.assertRegex(str(model), "not tried: `nest`")
 
     def test_set_on_an_objective_reads_its_images(self):
         entities = brush("func_explosive", targetname="wall") + entity(
