@@ -36,7 +36,12 @@ static void put_cell(writer *out, const ets_script *script, const ets_instructio
 static void put_operand(writer *out, const ets_script *script, char letter, ets_operand operand) {
     if (letter == 'n' && operand.integer != ETS_NO_SYMBOL) {
         put(out, " %s", script->symbols.entries[operand.integer].text);
-    } else if (letter == 'i') {
+    } else if (letter == 'o') {
+        static const char *const operations[] = {"set",     "inc",    "dec",     "mul",
+                                                 "div",     "random", "players", "equal",
+                                                 "unequal", "less",   "greater"};
+        put(out, " %s", operations[operand.integer]);
+    } else if (letter == 'i' || letter == 'x') {
         put(out, " %d", (int)operand.integer);
     } else if (letter == 'm') {
         put(out, " 0x%x", (unsigned)operand.integer);
@@ -56,6 +61,9 @@ int ets_script_disassemble(const ets_script *script, int statement, char *buffer
     for (int i = 0; letters[i]; i++) {
         if (letters[i] == 'c' || (i == 0 && (instruction->flags & ETS_DIRECTION_IN_CELL))) {
             put_cell(&out, script, instruction);
+        } else if (letters[i] == 'x' && (instruction->flags & ETS_OPERAND_IS_CELL)) {
+            ets_instruction other = ets_with_other_cell(instruction);
+            put_cell(&out, script, &other);
         } else {
             put_operand(&out, script, letters[i], instruction->operands[i]);
         }

@@ -81,7 +81,9 @@ typedef struct {
     const char *override_folder; /* by default */
     const char *script_suffix;   /* like _lms, for a game type of its own */
     const char *sudden_death_cvar;
-    uint32_t sudden_death_bits; /* one of these turns it on */
+    uint32_t sudden_death_bits;   /* one of these turns it on */
+    bool has_no_winner;           /* its rounds are not meant to end */
+    const char *no_override_cvar; /* while it is set, no override is read */
 } ets_dialect_facts;
 
 const ets_dialect_facts *ets_facts_of(ets_dialect dialect);
@@ -659,6 +661,7 @@ typedef struct {
     /* When its first charge goes off, and when a move that a pause would hold ends; or ETS_NEVER.
      */
     int32_t blast_ms, arrival_ms;
+    bool has_no_play; /* players can break or use it, but no play stands for that */
 } ets_entity;
 
 /* Entities are numbered in slot order, below this count. */

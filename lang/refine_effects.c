@@ -94,6 +94,11 @@ void ets_refine_playsound(ets_line *line) {
     if (loops && private_at != ETS_NONE) {
         ets_fail(line, ETS_CODE_BAD_ARGUMENT, private_at,
                  "a sound cannot be both private and looping");
+    } else if (private_at != ETS_NONE &&
+               line->compiler->handlers.items[line->statement->handler].event ==
+                   &ets_events[ETS_EVENT_SPAWN]) {
+        ets_fail(line, ETS_CODE_BAD_ARGUMENT, private_at,
+                 "a private sound needs a player, and none sets off spawn");
     }
 }
 

@@ -61,6 +61,7 @@ enum {
     ETS_IS_PREFIX = 1 << 12,          /* the row stands for every name that begins so */
     ETS_NEEDS_USER = 1 << 13,         /* crashes the server if alertentity uses it directly */
     ETS_IS_PART = 1 << 14,            /* a map cannot name it: another class turns into it */
+    ETS_HAS_NO_PLAY = 1 << 15,        /* players can break or use it, but no play stands for that */
 };
 
 typedef struct {

@@ -101,6 +101,7 @@ ets_entity ets_vm_entity(const ets_vm *vm, int entity) {
             actor->address == ETS_NONE ? ETS_NONE : vm->script->code[actor->address].statement,
         .blast_ms = ETS_NEVER,
         .arrival_ms = end_of_held_move(actor),
+        .has_no_play = ets_class_of(actor)->traits & ETS_HAS_NO_PLAY,
     };
     count_loose_things(vm, actor, &facts);
     return facts;

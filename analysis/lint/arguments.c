@@ -38,7 +38,8 @@ static void check_number(ets_checker *checker, int statement, int index) {
     const char *fraction = digits + whole + (digits[whole] == '.');
     size_t places = strspn(fraction, DIGITS);
     bool is_real = argument->kind == ETS_ARG_REAL;
-    bool fits = is_real || whole < 10 || llabs(strtoll(text, NULL, 10) / 2) <= INT32_MAX / 2;
+    long long number = whole < 10 ? 0 : strtoll(text, NULL, 10);
+    bool fits = is_real || (number >= INT32_MIN && number <= INT32_MAX);
     bool loses_fraction = !is_real && strspn(fraction, "0") < places;
     bool well_formed = whole + places > 0 && is_idle_tail(fraction + places) && fits;
     if ((well_formed && !loses_fraction) ||

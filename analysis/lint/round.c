@@ -129,7 +129,7 @@ static void check_defender(ets_checker *checker, const ets_round *round) {
 }
 
 void ets_lint_round(ets_checker *checker) {
-    if (ets_dialect_has(checker->tree->dialect, ETS_HAS_NO_WINNER)) {
+    if (ets_facts_of(checker->tree->dialect)->has_no_winner) {
         return;
     }
     for (int i = 0; i < checker->tree->handler_count; i++) {

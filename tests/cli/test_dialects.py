@@ -1,8 +1,9 @@
 """The mods: what each does with a script, how a folder implies one, and what `verify` makes of the
 things that a mod's file only says may happen."""
 
-from harness import main
-from verifying import SPAWN, WIN, VerifyTest, block, entity, handler
+from harness import main, run
+from servers import sha1
+from verifying import SPAWN, WIN, VerifyTest, block, entity, handler, target
 
 MODS = ("etpro", "noquarter", "jaymod", "etpub", "etrun", "etjump", "nitmod")
 WORLD = entity("worldspawn") + entity("script_multiplayer")
@@ -54,7 +55,8 @@ class Vocabulary(DialectTest):
             (manager("globalaccum 9 set 1"), "noquarter jaymod etpub"),
             (manager("accum 1 mul 2"), "noquarter"),
             (manager("set { allowteams 1 }"), "jaymod etpub"),
-            (manager("playsound x.wav private"), "etjump"),
+            (block("pad", handler("activate", "playsound x.wav private")), "etjump"),
+            (manager("playsound x.wav private"), ""),
             (manager("create { classname target_stopTimer }"), "etrun etjump"),
             (manager("create { classname team_CTF_greenspawn }"), "nitmod"),
             (block("wall", handler("exploded", "wait 50")), "noquarter jaymod etpub"),
@@ -69,7 +71,7 @@ class Vocabulary(DialectTest):
 
     def test_explain_says_who_has_a_word(self):
         self.assert_pinned(self.etscript("explain", "printaccum").out, "ETrun")
-        self.assert_pinned(self.etscript("explain", "enabled", "--dialect", "etjump").out)
+        self.assert_pinned(self.etscript("explain", "enabled").out, "ETJump")
 
 
 class NoQuarter(DialectTest):
@@ -86,6 +88,10 @@ class NoQuarter(DialectTest):
             "+0 expect accum game_manager 2 == 12\n"
         )
         self.passes("noquarter", manager(*lines), log)
+
+    def test_disasm_names_the_calculation(self):
+        self.save(manager("accum 1 dec 2", "accum 1 mul_globalaccum 9"), None)
+        self.assert_pinned(self.etscript("disasm", "a.script", "--dialect", "noquarter").out)
 
     def test_a_comparison_ends_only_its_own_handler(self):
         script = block(
@@ -119,7 +125,7 @@ class NoQuarter(DialectTest):
     def test_a_handler_with_a_number_never_starts(self):
         script = block("tank", handler("pain 50", "globalaccum 1 set 1"))
         self.assert_pinned(self.problems("noquarter", script)[0]["message"], "NoQuarter", "pain")
-        tank = WORLD + entity("script_mover", scriptname="tank", model="*1", health=99, spawnflags=2)
+        tank = WORLD + entity("script_mover", scriptname="tank", model="*1", health=99)
         for dialect, value in (("noquarter", 0), ("jaymod", 1)):
             log = f"1s allies damage tank 60\n2s expect globalaccum 1 == {value}\n"
             self.passes(dialect, script, log, tank)
@@ -165,7 +171,8 @@ class Delete(DialectTest):
     def test_one_that_waits_for_a_later_entity_is_fine(self):
         script = manager("delete { targetname two }")
         self.assertEqual(self.codes("noquarter", script, self.MAP), [])
-        self.assertEqual(self.codes("etrun", manager("wait 50", "delete { targetname two }"), self.MAP), [])
+        script = manager("wait 50", "delete { targetname two }")
+        self.assertEqual(self.codes("etrun", script, self.MAP), [])
 
     def test_keys_that_it_cannot_compare(self):
         script = manager("delete { targetname x health 1 }")
@@ -186,6 +193,14 @@ class Others(DialectTest):
         script = manager("wm_setwinner 7", "wait 100", "wm_endround")
         self.assertEqual(self.codes("etrun", script), [])
         self.passes("etrun", script, "5s expect running\n")
+        self.verified(script, "--dialect", "etrun", entities="")
+        self.etscript("simulate", "a.script", "--dialect", "etrun", "--rounds", "2")
+
+    def test_etpub_has_its_own_switch_for_sudden_death(self):
+        script = manager("wm_set_round_timelimit 1", "wm_setwinner 0")
+        for setting, state in (("g_dyno 1", "running"), ("g_dyno 2", "ended")):
+            log = f"set {setting}\n50s allies plant gate\n65s expect {state}\n"
+            self.passes("etpub", script, log, WORLD + target("gate"))
 
     def test_a_bare_map_gets_a_manager(self):
         bare = entity("worldspawn") + entity("info_notnull")
@@ -202,7 +217,8 @@ class Others(DialectTest):
     def test_a_hidden_fake_wall_only_appears_in_jaymod(self):
         script = manager(
             "create { classname func_explosive scriptname wall targetname wall spawnflags 1",
-            'eflags 65536 origin "0 0 0" mins "0 0 0" maxs "9 9 9" }', "wait 200", "alertentity wall",
+            'eflags 65536 origin "0 0 0" mins "0 0 0" maxs "9 9 9" }',
+            "wait 200", "alertentity wall",
         ) + block("wall", handler("death", "globalaccum 1 set 1"))  # fmt: skip
         for dialect, dies in (("jaymod", 0), ("noquarter", 1), ("etpub", 1)):
             self.passes(dialect, script, f"1s expect globalaccum 1 == {dies}\n", WORLD)
@@ -220,7 +236,9 @@ class Folders(DialectTest):
     def test_a_script_or_server_in_a_mod_s_folder_is_the_mod_s(self):
         self.write("et/NQ/maps/a.script", self.SCRIPT)
         self.write("plain/maps/a.script", self.SCRIPT)
-        self.assert_pinned(self.etscript("check", "et/NQ/maps/a.script", "--no-map").out, "NoQuarter")
+        self.assert_pinned(self.etscript("check", "et/NQ/maps/a.script").out, "NoQuarter")
+        for path in ("a.script", "./a.script", "../maps/a.script", "."):
+            self.assertEqual(run("check", path, cwd=self.folder / "et/NQ/maps").status, 0, path)
         self.etscript("check", "et/NQ/maps/a.script", "--no-map", "--dialect", "legacy", status=1)
         self.etscript("check", "plain/maps/a.script", status=1)
 
@@ -229,9 +247,39 @@ class Folders(DialectTest):
         for mod, cvar in (("etpro", "b_mapscriptdirectory"), ("etjump", "g_mapScriptDir")):
             self.write(f"et/{mod}/own/a.script", manager("wm_set_round_timelimit 20"))
             self.write(f"et/{mod}/server.cfg", f"set {cvar} own\n")
-        for place, options in (("et", []), ("et/etjump", []), ("et", ["--dialect", "etjump"])):
-            result = self.etscript("settings", place, "--map-name", "a", *options)
-            self.assertIn(("etjump" if "etjump" in [place[3:], *options] else "etpro") + "/own/a.script", result.out.replace("\\", "/"))
+        for arguments, mod in (
+            ("et", "etpro"),
+            ("et/etjump", "etjump"),
+            ("et --dialect etjump", "etjump"),
+        ):
+            result = self.etscript("settings", "--map-name", "a", *arguments.split())
+            self.assertIn(f"{mod}/own/a.script", result.out.replace("\\", "/"))
+
+    def test_etrun_reads_no_override_with_its_api(self):
+        self.write("et/etmain/maps/a.script", manager())
+        self.write("et/etmain/maps/a.ent", WORLD)
+        self.write("et/etrun/custommapscripts/a.script", manager())
+        for api, is_read in (("0", True), ("1", False)):
+            result = self.etscript("settings", "et", "--set", f"g_useAPI={api}")
+            self.assertEqual("custommapscripts" in result.out, is_read)
+
+    def test_a_server_with_two_mods_has_two_dialects(self):
+        self.write("et/legacy/mapscripts/a.script", manager("wait 50"))
+        self.write("et/nq/mapscripts/a.script", self.SCRIPT)
+        self.assertNotIn("bad-argument", self.etscript("check", "et", status=None).codes())
+
+    def test_entity_text_stands_in_for_a_mod_s_map(self):
+        self.write("et/nq/server.cfg", "map a\n")
+        self.write("et/etmain/maps/a.script", manager("alertentity nothing"))
+        self.write("et/etmain/maps/a.ent", WORLD)
+        self.assertIn("missing-entity", self.etscript("check", "et", status=1).codes())
+
+    def test_etpro_s_hash_is_of_the_script_in_its_own_folder(self):
+        self.write("et/etmain/maps/a.script", manager())
+        self.write("et/etpro/own/a.script", manager("wait 50").encode())
+        hashed = f'map a {{ mapscripthash "{sha1(manager("wait 50"))}" }}'
+        self.write("et/etpro/configs/c.config", "init { setl b_mapscriptdirectory own }\n" + hashed)
+        self.assertNotIn("script-hash", self.etscript("check", "et", status=None).codes())
 
 
 class WhatAModMayDo(DialectTest):
@@ -244,6 +292,8 @@ class WhatAModMayDo(DialectTest):
         class: pad +touch
         class: gate +use
         class: big_zone like trigger_multiple
+        class: loot like team_CTF_redflag
+        class: siren like alarm_box
     """
     BOMB = entity("target_script_trigger", targetname="bomb", scriptname="bomb", target="go")
     FATAL = "alertentity nothing"
@@ -275,10 +325,16 @@ class WhatAModMayDo(DialectTest):
             (["poke bomb"], ""),
             (["alertentity gate"], entity("gate", targetname="gate", target="bomb")),
             ([win], entity("pad", target="bomb", model="*1")),
+            ([win], entity("siren", target="bomb", model="*1")),
             ([win], entity("BIG_ZONE", target="bomb", model="*1")),
         ):
             with self.subTest(f"{lines} {entities}"):
                 self.found(self.script(*lines, more=bomb), ZONE + self.BOMB + entities)
+
+    def test_a_class_like_a_flag_can_be_stolen(self):
+        more = block("gold", handler("trigger stolen", self.FATAL))
+        script = self.script("trigger game_manager win", more=more)
+        self.found(script, ZONE + entity("loot", scriptname="gold"))
 
     def test_an_event_may_come_at_any_time(self):
         more = block("bell", handler("buzz", self.FATAL))
@@ -288,22 +344,25 @@ class WhatAModMayDo(DialectTest):
     def test_what_cannot_be_tried_is_incomplete(self):
         win = "trigger game_manager win"
         early = block("bell", handler("spawn", "ask abort_if_set", "wm_setwinner 0"))
-        bell = entity("info_notnull", scriptname="bell")
+        rung = block("bell", handler("buzz", "wm_setwinner 0"))
+        entities = ZONE + entity("info_notnull", scriptname="bell") * 2
         for name, script in (
+            ("buzz", self.script(win, more=rung)),
             ("linger", self.script("linger", win)),
             ("magic", self.script("magic", win)),
             ("ask", self.script(win, more=early)),
         ):
             with self.subTest(name):
-                result = self.verify(script, "--actions", "m.actions", entities=ZONE + bell, status=3)
-                self.assertEqual(result.records()[-1]["verdict"], "incomplete")
-                said = self.etscript("verify", "a.script", "--actions", "m.actions", status=3).out
-                self.assert_pinned(said[said.index("But") :].splitlines()[0], name)
+                result = self.verify(script, "--actions", "m.actions", entities=entities, status=3)
+                verdict = result.records()[-1]
+                self.assertEqual(verdict["verdict"], "incomplete")
+                self.assert_pinned(verdict["message"].partition(". ")[2], name)
 
     def test_a_bad_declaration_gets_its_line_and_cause(self):
         for line in (
             "a +jump", "a +use", "a N {...}", "event: spawn", "event: a b", "event:",
             "class: a like nothing", "class: a +use +touch", "class: a\nclass: A",
+            "a A:targetname B:targetname +use",
         ):  # fmt: skip
             with self.subTest(line):
                 self.write("m.actions", line + "\n")

@@ -23,11 +23,12 @@ class Plays(VerifyTest):
         self.write("a.ent", WORLD + entities)
 
     def test_objectives_lists_them(self):
+        door = {"scriptname": "door", "target": "lever", "allowteams": "axis,cvops"}
         self.save(
             PULL_WINS,
             LEVER
             + brush("func_button", scriptname="button", target="lever")
-            + brush("func_door_rotating", scriptname="door", target="lever", allowteams="axis,cvops")
+            + brush("func_door_rotating", **door)
             + brush("func_static", scriptname="pane", target="lever", spawnflags=2)
             + entity("misc_mg42", targetname="gun", target="lever"),
         )
@@ -65,6 +66,20 @@ class Plays(VerifyTest):
         self.write("a.log", "".join(f"{ms:8} {text}\n" for ms, text in lines))
         self.assert_pinned(self.etscript("import", "a.log", "--script", "a.script").out, "button")
 
+    def test_conditions_and_rules_can_name_a_gun(self):
+        gun = entity("misc_mg42", targetname="gun", target="lever")
+        self.save(PULL_WINS, LEVER + gun)
+        self.write("a.events", """
+            script a.script
+            5s axis destroy gun
+            +0 expect gun is destroyed and gun is visible
+            6s axis repair gun
+            +0 expect health gun == 350 and played axis repair gun
+        """)
+        self.etscript("test", "a.events")
+        rules = "assume never axis mount gun\nassume never allies mount gun\n"
+        self.finding(PULL_WINS, "no-ending", entities=LEVER + gun, rules=rules)
+
     def test_a_refusal_names_the_door(self):
         self.save(PULL_WINS, LEVER + brush("func_door_rotating", allowteams="axis,cvops"))
         log = b"5s allies use *1\n6s allies use *1 disguised\n"
@@ -85,7 +100,7 @@ class Sizes(VerifyTest):
 
     def compiled(self):
         text = self.text.encode() + b"\0"
-        models = struct.pack("<6f4i", *[0] * 10) + struct.pack("<6f4i", 0, 0, 0, 198, 8, 8, *[0] * 4)
+        models = bytes(40) + struct.pack("<6f4i", 0, 0, 0, 198, 8, 8, *[0] * 4)
         lumps = [(0, 0)] * 17
         lumps[0], lumps[7] = (144, len(text)), (144 + len(text), len(models))
         return b"IBSP" + struct.pack("<35i", 47, *sum(lumps, ())) + text + models
@@ -140,12 +155,13 @@ class LaterStops(VerifyTest):
 
     def test_a_gun_that_may_be_manned_is_used(self):
         script = block("zone", handler("activate", "alertentity gun"))
-        entities = entity("trigger_multiple", scriptname="zone") + entity("misc_mg42", targetname="gun", spawnflags=2)
+        entities = entity("trigger_multiple", scriptname="zone")
+        entities += entity("misc_mg42", targetname="gun", spawnflags=2)
         self.assert_found("gun-in-use", script, entities)
 
     NEST = brush(
-        "func_constructible", scriptname="nest", targetname="nest", track="nest", spawnflags=8
-    ) + entity("trigger_objective_info", scriptname="site", target="nest", track="nest", spawnflags=2)
+        "func_constructible", scriptname="nest", targetname="nest", track="n", spawnflags=8
+    ) + entity("trigger_objective_info", scriptname="site", target="nest", track="n", spawnflags=2)
     SITE = block("site", handler("trigger go", "remove"))
     BUILT = block("nest", handler("built final", "trigger site go"))
 

@@ -47,6 +47,13 @@ class Story(PauseTest):
         (pause,) = data_of(self.folder / "r.html")["views"][0]["pauses"]
         self.assertEqual(pause, {"ms": 60000, "end": 180050})
 
+    def test_a_refusal_can_be_expected(self):
+        self.save(*WIN)
+        self.write("a.events", "script m.script\n5s expect refused unpause\n")
+        self.etscript("test", "a.events")
+        self.write("a.events", "script m.script\n5s expect refused pause\n")
+        self.etscript("test", "a.events", status=1)
+
     def test_slips_are_explained(self):
         self.save(*WIN)
         for log, status in (
@@ -79,6 +86,13 @@ class WaitAhead(PauseTest):
         (message,) = self.warnings("1:00 allies plant gate\n1:05 pause\n2:00 unpause\n")
         self.assert_pinned(message, "dynamite", "gate")
 
+    def test_a_wait_that_opens_the_way_to_a_win(self):
+        lines = ("wait 90000", "globalaccum 1 set 1")
+        guard = "globalaccum 1 abort_if_equal 0"
+        for then, count in ((WIN, 1), (["playsound bell"], 0)):
+            self.save(*lines, more=block("site", handler("dynamited", guard, *then)))
+            self.assertEqual(len(self.warnings(self.PAUSED)), count)
+
     def test_none_if_the_pause_spans_no_wait_or_only_words_follow(self):
         for lines in (("wait 1000", *WIN), ("wait 90000", 'wm_announce "Still here"')):
             self.save(*lines)
@@ -87,7 +101,8 @@ class WaitAhead(PauseTest):
 
 class Stopwatch(PauseTest):
     def half(self, lines, start):
-        opening = [(0, "------- Game Initialization -------"), (0, "map: m"), (0, "gametype: Stopwatch")]
+        opening = [(0, "------- Game Initialization -------"), (0, "map: m")]
+        opening += [(0, "gametype: Stopwatch")]
         warm_up = [*opening, (5000, "ShutdownGame:")]
         played = [(5000 + ms, text) for ms, text in opening + lines]
         return "".join(f"{start + ms:8} {text}\n" for ms, text in warm_up + played)
@@ -108,6 +123,20 @@ class Stopwatch(PauseTest):
         self.assert_pinned((self.folder / "2.events").read_text(), "pause", "unpause")
         result = self.etscript("match", "1.events", "2.events", "--teams", "Red,Blue")
         self.assert_pinned(result.out, "goes to Blue")
+
+    def test_the_end_of_a_pause_is_enough(self):
+        self.save('wm_announce "Taken"', *WIN)
+        for words in ("\\n^3Match is ^5UNPAUSED^3 ... resuming in 10 seconds!", "Get ready"):
+            lines = [
+                (60000, 'broadcast: print "^3Referee ^1PAUSED^3 the match^3!\\n"'),
+                (170000, f'broadcast: print "{words}\\n"'),
+                (180050, 'broadcast: print "^1FIGHT!\\n"'),
+                (360000, TAKEN),
+                (360050, "Exit: Wolf EndRound."),
+            ]
+            self.write("console.log", self.half(lines, 0))
+            events = self.etscript("import", "console.log", "--script", "m.script").out
+            self.assertRegex(events, r"2:50 +unpause")
 
 
 if __name__ == "__main__":

@@ -131,7 +131,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     SCOPED_BY(event_log_free) event_log log = {0};
     SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     if (event_log_parse(&log, "input", rest.bytes, rest.length, NULL) && log.cases.count > 0) {
-        log.setup.dialect = size % 4 == 0 ? ETS_ET260 : ETS_LEGACY;
+        log.setup.dialect =
+            size % 2 == 0 ? (ets_dialect)(size / 4 % ETS_DIALECT_COUNT) : ETS_LEGACY;
         sink_open((sink_options){size % 3 == 1 ? FORM_JSON : FORM_TEXT});
         if (load_texts(&loaded, script, map, log.setup) ||
             load_texts(&loaded, script, NULL, log.setup)) {

@@ -66,7 +66,8 @@ static void check_and_play(const ets_vm_config *config) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const ets_map map = {entities, COUNT_OF(entities)};
-    ets_compile_options options = {.dialect = size % 4 == 0 ? ETS_ET260 : ETS_LEGACY};
+    ets_compile_options options = {
+        .dialect = size % 2 == 0 ? (ets_dialect)(size / 4 % ETS_DIALECT_COUNT) : ETS_LEGACY};
     ets_script *script = NULL;
     if (ets_compile((const char *)data, size, &options, &script) != ETS_OK) {
         return 0;

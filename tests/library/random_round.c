@@ -223,10 +223,9 @@ static void make_script(random_round *round) {
         add_line(round, "{");
         /* The last two blocks are the ones that get created, and would do so without end. */
         if (block < COUNT_OF(blocks) - 2 && roll(&round->luck, 12) == 0) {
-            add_line(
-                round,
-                loading_lines[roll(&round->luck,
-                                   round->dialect == ETS_LEGACY ? COUNT_OF(loading_lines) : 1)]);
+            add_line(round,
+                     loading_lines[roll(
+                         &round->luck, round->dialect != ETS_ET260 ? COUNT_OF(loading_lines) : 1)]);
         }
         add_line(round, "wait <400|400|900>");
         add_body(round, 0);
@@ -279,7 +278,7 @@ random_round *round_new(uint64_t seed) {
         abort();
     }
     round->luck.state = seed;
-    round->dialect = seed % 7 == 0 ? ETS_ET260 : ETS_LEGACY;
+    round->dialect = seed % 4 == 0 ? (ets_dialect)(seed / 4 % ETS_DIALECT_COUNT) : ETS_LEGACY;
     make_script(round);
     make_map(round);
     round->cvars[0] = (ets_pair){"sv_fps", rates[roll(&round->luck, COUNT_OF(rates))]};

@@ -108,7 +108,9 @@ static void audit_console(audit *self, const config_source *source, cvar_history
 static void audit_league_on(audit *self, const league_config *league, const char *map,
                             const char *folder) {
     SCOPED_BY(cvars_free) cvar_history cvars = {0};
-    cvar_record(&cvars, "g_mapScriptDirectory", folder, (source_place){0}, CVAR_SET);
+    const char *name = ets_facts_of(self->server->config.dialect)->override_cvar;
+    cvar_record(&cvars, same_name(name, "b_mapscriptdirectory") ? name : "g_mapScriptDirectory",
+                folder, (source_place){0}, CVAR_SET);
     league_config_apply(league, map, self->server->files, &cvars, &self->output->found);
     note_miswritten_settings(&cvars, &self->output->found);
 }

@@ -188,13 +188,20 @@ static bool was_seen(const server_audit *self, const char *path) {
     return false;
 }
 
+/* A script in another mod's folder is that mod's. */
+static void check_loose_file(server_audit *self, const char *path) {
+    ets_dialect own = self->options->has_dialect ? ETS_LEGACY : dialect_at(path);
+    self->loose_options.has_dialect = own == ETS_LEGACY;
+    check_file(self->output, &self->loose_options, path, NULL);
+}
+
 /* A mod's own package has overrides for many maps that a server need not have. */
 static void check_unloaded(server_audit *self, const char *folder, const found_file *file) {
     SCOPED char *name = map_name_of_script(file->name);
     SCOPED text_buffer why = {0};
     explain_unloaded(self, folder, file, name, &why);
     if (!file->pk3 && has_suffix(file->name, ".script") && !is_empty_file(file)) {
-        check_file(self->output, &self->loose_options, file->label, NULL);
+        check_loose_file(self, file->label);
     } else if (why.length > 0) {
         begin_file(self->output, file->label, NULL);
     }
@@ -227,8 +234,7 @@ static void check_scripts_without_maps(server_audit *self) {
         if (!game_server_map(&self->server, name) &&
             !(file->pk3 && has_suffix(file->name, "_lms.script"))) {
             setup_replace(&self->loose_options.map_name, file->pk3 ? name : NULL);
-            check_file(self->output, &self->loose_options,
-                       file->pk3 ? file->pk3->path : file->label, NULL);
+            check_loose_file(self, file->pk3 ? file->pk3->path : file->label);
         }
         pool_add(&self->seen, file->label);
     }
@@ -242,7 +248,7 @@ static void check_scripts_elsewhere(server_audit *self) {
     for (size_t i = 0; i < files.count; i++) {
         const char *path = files.items[i];
         if (is_map_script(path) && !strstr(path, ".pk3dir") && !was_seen(self, path)) {
-            check_file(self->output, &self->loose_options, path, NULL);
+            check_loose_file(self, path);
         }
     }
 }
@@ -275,7 +281,6 @@ void check_server(checker *output, const char *path) {
     setup_override(&self.loose_options, options);
     string_list_free(&self.loose_options.configs);
     self.loose_options.dialect = setup_dialect_at(options, path);
-    self.loose_options.has_dialect = true;
 
     if (game_server_open(&self.server, path, &options->configs, self.loose_options.dialect,
                          &output->found)) {

@@ -180,9 +180,13 @@ void deliver_pause(replayer *self, const log_step *step) {
         [ETS_COUNTING_DOWN] = "the countdown to the end of the pause has begun",
     };
     ets_pause_phase phase = ets_vm_round(self->vm).pause;
+    self->result.expectations += step->expects_refusal;
     if (phase != (step->kind == STEP_PAUSE ? ETS_NOT_PAUSED : ETS_PAUSED)) {
         report_problem(self, PROBLEM_REFUSED, step, "%s", reasons[phase]);
         return;
+    }
+    if (step->expects_refusal) {
+        report_problem(self, PROBLEM_EXPECTATION, step, "expected a refusal, but it is possible");
     }
     self->last_pause = step->kind == STEP_PAUSE ? step : self->last_pause;
     report_step(self, step, ETS_NONE);

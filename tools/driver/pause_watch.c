@@ -22,8 +22,8 @@ typedef struct {
 
 struct pause_watch {
     replayer *replay;
-    LIST(waiting) waits; /* by entity */
-    bool *told;          /* by statement */
+    LIST(waiting) waits;      /* by entity */
+    bool *told, *is_harmless; /* by statement */
     chain running;
     bool has_tested, has_counted; /* in the running chain, since its last wait */
     int planted_at;
@@ -86,11 +86,35 @@ static char *overtaken(const pause_watch *self, const ets_vm *vm, int32_t ms, bo
                                                                 : NULL;
 }
 
+/* Whether a line writes an accum that another handler tests on its way to an ending. */
+static bool opens_an_ending(pause_watch *self, const ets_vm *vm, int statement,
+                            const ets_line_effects *line) {
+    const loaded_map *loaded = self->replay->loaded;
+    const ets_tree *tree = loaded->tree;
+    const ets_flow *flow =
+        line->accum == ETS_NONE || self->is_harmless[statement] ? NULL : flow_of(loaded, vm);
+    int handler = tree->statements[statement].handler;
+    for (int i = 0; flow && i < tree->statement_count; i++) {
+        int other = tree->statements[i].handler;
+        ets_line_effects test = ets_effects_of_line(loaded->script, i);
+        if (test.tests && other != handler && test.accum == line->accum &&
+            test.is_global == line->is_global && (test.bits & line->bits) &&
+            (line->is_global || tree->handlers[other].block == tree->handlers[handler].block) &&
+            (ets_flow_leads(flow, test.is_trigger ? i - 1 : i) & ETS_LEADS_NEARBY)) {
+            return true;
+        }
+    }
+    self->is_harmless[statement] = true;
+    return false;
+}
+
 static void judge_action(pause_watch *self, const ets_vm *vm, const ets_notice *notice,
                          const ets_line_effects *line) {
     const ets_script *script = self->replay->loaded->script;
     int wait = self->running.first_wait;
-    SCOPED char *what = overtaken(self, vm, notice->ms, !line->only_speaks && !line->writes);
+    bool changes_round =
+        line->writes ? opens_an_ending(self, vm, notice->statement, line) : !line->only_speaks;
+    SCOPED char *what = overtaken(self, vm, notice->ms, changes_round);
     if (!what) {
         return;
     }
@@ -145,6 +169,7 @@ pause_watch *pause_watch_begin(replayer *replay) {
     pause_watch *self = allocate(1, sizeof *self);
     self->replay = replay;
     self->told = allocate((size_t)replay->loaded->tree->statement_count + 1, sizeof(bool));
+    self->is_harmless = allocate((size_t)replay->loaded->tree->statement_count + 1, sizeof(bool));
     self->planted_at = ETS_NONE;
     uint32_t notices = ETS_NOTICE_BIT(ETS_NOTICE_ACTION) | ETS_NOTICE_BIT(ETS_NOTICE_BLOCKED) |
                        ETS_NOTICE_BIT(ETS_NOTICE_RESUMED) | ETS_NOTICE_BIT(ETS_NOTICE_HANDLER);
@@ -156,5 +181,6 @@ void pause_watch_end(pause_watch *self) {
     driver_drop_last_observer(self->replay->round);
     free(self->waits.items);
     free(self->told);
+    free(self->is_harmless);
     free(self);
 }

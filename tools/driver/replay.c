@@ -75,13 +75,25 @@ static void resolve_conditions(replayer *self) {
     log_case *round = self->events;
     driver_listen_alone(self->round, &(round_observer){0});
     driver_start(self->round);
+    bool loads = ets_vm_phase(self->vm) != ETS_FAULTED;
+    SCOPED LIST(const log_step *) left = {0};
     FOR_EACH (step, round->steps) {
         SCOPED text_buffer error = {0};
         if (step->condition != ETS_NONE &&
             !condition_resolve(&round->conditions, step->condition, self->loaded, self->vm,
                                &error) &&
-            ets_vm_phase(self->vm) != ETS_FAULTED) {
-            report_problem(self, PROBLEM_UNKNOWN_NAME, step, "%s", error.bytes);
+            loads) {
+            LIST_ADD(left, step);
+        }
+    }
+    if (left.count > 0) {
+        driver_advance(self->round, ETS_FIRST_PLAY_MS); /* a gun appears only as the map starts */
+    }
+    FOR_EACH (step, left) {
+        SCOPED text_buffer error = {0};
+        if (!condition_resolve(&round->conditions, (*step)->condition, self->loaded, self->vm,
+                               &error)) {
+            report_problem(self, PROBLEM_UNKNOWN_NAME, *step, "%s", error.bytes);
         }
     }
     driver_listen_alone(self->round, NULL);

@@ -76,6 +76,9 @@ static bool has_property(const ets_entity *entity, entity_property property) {
 /* A script name outranks a targetname, that a display name, and a live entity a removed one. */
 static int rank_as(const ets_entity *entity, const char *name) {
     const char *names[] = {entity->display_name, entity->targetname, entity->scriptname};
+    if (entity->role == ETS_ROLE_NONE && same_name(entity->classname, "misc_mg42")) {
+        names[1] = NULL; /* it is about to hand its targetname to its gun */
+    }
     for (int i = COUNT_OF(names); i > 0; i--) {
         if (same_name(names[i - 1], name)) {
             return 2 * i + entity->live;

@@ -196,6 +196,11 @@ static bool read_survivors(log_parser *parser, log_step *step) {
 static bool read_refusal(log_parser *parser, log_step *step) {
     const char *start = parser->at;
     step->expects_refusal = true;
+    bool pauses = log_accept(parser, "pause");
+    if (pauses || log_accept(parser, "unpause")) {
+        step->kind = pauses ? STEP_PAUSE : STEP_UNPAUSE;
+        return log_need_end(parser);
+    }
     if (!accept_team(parser, &step->team) || !accept_verb(parser, step)) {
         return log_fail(parser, start, "name the play, as in `expect refused allies steal gold`");
     }

@@ -58,6 +58,14 @@ char *path_made_absolute(const char *path) {
     return path_join(here ? here : "", path);
 }
 
+char *name_of_folder(const char *path) {
+    SCOPED char *ended = path_join(path, "x");
+    SCOPED char *bare = path_dirname(ended);
+    bool is_plain = *path_basename(bare) && !is_one_of(path_basename(bare), ". ..");
+    SCOPED char *full = is_plain ? NULL : system_resolve(bare);
+    return copy_text(path_basename(full ? full : bare));
+}
+
 char *path_seen_from(const char *file, const char *path) {
     SCOPED char *from = resolve_folder_of(file);
     SCOPED char *to = resolve_folder_of(path);

@@ -25,6 +25,9 @@ file_stamp stamp_of(const char *path);
 /* The path from the root, to be freed. */
 char *path_made_absolute(const char *path);
 
+/* The name of a folder, even if its path ends in a slash, `.` or `..`. */
+char *name_of_folder(const char *path);
+
 /* Whether two paths lead to one existing file or folder. */
 bool same_file(const char *a, const char *b);
 

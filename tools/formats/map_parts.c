@@ -15,8 +15,9 @@ bool find_script(file_source *files, const char *overrides, const char *map, boo
 }
 
 bool find_entities(file_source *files, const char *map, ets_dialect dialect, found_file *found) {
-    return (dialect == ETS_LEGACY && files_find(files, found, "maps/%s.ent", map) &&
-            !is_empty_file(found)) ||
+    /* Only ET: Legacy reads a .ent. For the others it stands in for a .bsp that is not at hand. */
+    return (dialect != ETS_LEGACY && files_find(files, found, "maps/%s.bsp", map)) ||
+           (files_find(files, found, "maps/%s.ent", map) && !is_empty_file(found)) ||
            files_find(files, found, "maps/%s.bsp", map);
 }
 

@@ -202,7 +202,7 @@ static bool read_trait(ets_action *action, const char *word, diagnostic_list *ca
 
 static bool read_form(declaration *self, ets_action *action) {
     int count = 0;
-    bool names_entity = false;
+    int names = 0;
     for (char *word = NULL; (word = take_word(&self->rest));) {
         if (*word == '+' || *word == '{') {
             if (!read_trait(action, word, self->cause)) {
@@ -214,7 +214,7 @@ static bool read_form(declaration *self, ets_action *action) {
                         "put them in quotes",
                         ETS_MAX_PARAMETERS);
         } else if (read_parameter(&action->parameters[count], word, self->cause)) {
-            names_entity |= action->parameters[count++].kind == ETS_ARG_TARGET_NAME;
+            names += action->parameters[count++].kind == ETS_ARG_TARGET_NAME;
         } else {
             return false;
         }
@@ -224,9 +224,9 @@ static bool read_form(declaration *self, ets_action *action) {
     if (action->options && count > 0) {
         return fail(self->cause, "an action with a body has no parameters");
     }
-    return names_entity || !(action->traits & ETS_MAY_USE) ||
-           fail(self->cause,
-                "+use needs a parameter such as NAME:targetname, for the entity that is used");
+    return names == 1 || !(action->traits & ETS_MAY_USE) ||
+           fail(self->cause, "+use needs just one parameter such as NAME:targetname, for the "
+                             "entity that is used");
 }
 
 static bool read_action(declaration *self) {

@@ -197,6 +197,9 @@ static line_kind read_broadcast(char *text) {
         {"Match resuming in 10 seconds", LINE_COUNTDOWN},
         {"FIGHT", LINE_FIGHT},
     };
+    while (has_prefix(text, "\\n")) {
+        text += 2;
+    }
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         char *rest = after(text, forms[i].words);
         char *after_dots = after(rest, " ... resuming in 10 seconds");

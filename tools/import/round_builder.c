@@ -235,8 +235,11 @@ static void note_pause(round_builder *builder, const log_line *line, int number)
         LIST_ADD(round->pauses, (logged_pause){ms, ETS_NONE, ETS_NONE, number});
     } else if (line->kind == LINE_COUNTDOWN && last && last->countdown == ETS_NONE) {
         last->countdown = ms;
-    } else if (line->kind == LINE_FIGHT && last && last->countdown != ETS_NONE &&
-               last->ended == ETS_NONE) {
+    } else if (line->kind == LINE_FIGHT && last && last->ended == ETS_NONE) {
+        /* A mod may have other words for the countdown. */
+        int32_t inferred =
+            ms - ETS_COUNTDOWN_MS > last->began ? ms - ETS_COUNTDOWN_MS : last->began;
+        last->countdown = last->countdown == ETS_NONE ? inferred : last->countdown;
         last->ended = ms;
     }
 }

@@ -148,7 +148,8 @@ static void record_endless_round(referee *self) {
     violation fault = violation_of(FAULT_ENDLESS_ROUND, round.ms);
     fault.statement = round.timelimit_ms == ETS_NEVER ? ETS_NONE : round.winner_statement;
     /* In Last Man Standing it is the players who break a tie. */
-    if (round.phase == ETS_RUNNING && round.gametype != ETS_GAMETYPE_LAST_MAN_STANDING) {
+    if (round.phase == ETS_RUNNING && round.gametype != ETS_GAMETYPE_LAST_MAN_STANDING &&
+        !ets_facts_of(self->shared->loaded->setup.dialect)->has_no_winner) {
         referee_record(self, &fault);
     }
 }

@@ -26,12 +26,6 @@ static void add_unsent_triggers(referee_input *self, int entity, const ets_entit
     }
 }
 
-/* The classes that players can break or use, but that no play is for. */
-static bool is_worked_by_hand(const ets_entity *facts) {
-    return facts->classname && (has_prefix(facts->classname, "props_") ||
-                                is_one_of(facts->classname, "alarm_box func_secret"));
-}
-
 static void add_triggers_of_use(referee_input *self, int used) {
     const ets_tree *tree = self->loaded->tree;
     ets_handlers started = ets_flow_from_use(flow_of(self->loaded, self->ready), self->ready, used,
@@ -54,12 +48,12 @@ static void add_triggers_behind(referee_input *self, const char *target) {
     }
 }
 
-static bool is_event_of_the_game(const ets_event *event) {
+bool is_declared_event(const ets_event *event) {
     size_t index = 0;
     while (ets_event_at(index) && ets_event_at(index) != event) {
         index++;
     }
-    return ets_event_at(index) != NULL;
+    return event && !ets_event_at(index);
 }
 
 /* A mod's file does not say when its events come. */
@@ -67,7 +61,7 @@ static void add_declared_events(referee_input *self) {
     const ets_tree *tree = self->loaded->tree;
     for (int i = 0; i < tree->handler_count; i++) {
         const ets_handler *handler = &tree->handlers[i];
-        if (handler->event && !is_event_of_the_game(handler->event)) {
+        if (is_declared_event(handler->event)) {
             add_event(self, ets_vm_find(self->ready, tree->blocks[handler->block].name), i);
         }
     }
@@ -84,7 +78,7 @@ void find_outside_events(referee_input *self) {
         ets_entity facts = ets_vm_entity(self->ready, entity);
         if (facts.live && !self->loaded->config.map) {
             add_unsent_triggers(self, entity, &facts);
-        } else if (facts.live && facts.target && is_worked_by_hand(&facts)) {
+        } else if (facts.live && facts.target && facts.has_no_play) {
             size_t known = self->events.count;
             add_triggers_behind(self, facts.target);
             if (self->events.count > known || ets_slice_verbs(self->slice, entity) != 0) {

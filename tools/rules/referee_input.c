@@ -57,10 +57,13 @@ bool referee_input_open(referee_input *self, const loaded_map *loaded, rulebook 
     const ets_vm *vm = self->ready = self->idle.vm;
     driver_watch(&self->idle, (round_observer){self, .on_draw = note_choice});
     driver_start(&self->idle);
-    if (!rules_resolve(book, loaded, vm, errors)) {
+    SCOPED_BY(diagnostics_free) diagnostic_list too_early = {0};
+    bool is_resolved = rules_resolve(book, loaded, vm, &too_early);
+    driver_advance(&self->idle, PLAYERS_ARRIVE_MS - 1 + ets_vm_round(vm).frame_ms);
+    /* A gun appears only as the map starts. */
+    if (!is_resolved && !rules_resolve(book, loaded, vm, errors)) {
         return false;
     }
-    driver_advance(&self->idle, PLAYERS_ARRIVE_MS - 1 + ets_vm_round(vm).frame_ms);
     self->first_play_ms = is_running(&self->idle) ? ets_vm_clock(vm) : PLAYERS_ARRIVE_MS;
     self->flow = flow_of(loaded, vm);
     if (!is_ok(self->flow ? ets_slice_new(vm, &self->slice) : ETS_TOO_LARGE, loaded, errors)) {

@@ -39,5 +39,7 @@ bool is_deciding_line(const referee_input *self, int statement);
 
 /* outside_events.c: fills in `events` and `unplayed`. */
 void find_outside_events(referee_input *self);
+/* Whether it is one of a mod's file, and not the game's. `event` may be NULL. */
+bool is_declared_event(const ets_event *event);
 
 #endif

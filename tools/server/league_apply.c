@@ -10,7 +10,10 @@ const char *override_folder(const cvar_history *cvars) {
 
 const char *overrides_in(ets_dialect dialect, const cvar_history *cvars) {
     const ets_dialect_facts *game = ets_facts_of(dialect);
-    return game->override_cvar ? cvar_value(cvars, game->override_cvar, game->override_folder) : "";
+    bool is_off =
+        !game->override_cvar ||
+        (game->no_override_cvar && ets_integer_of(cvar_value(cvars, game->no_override_cvar, "0")));
+    return is_off ? "" : cvar_value(cvars, game->override_cvar, game->override_folder);
 }
 
 typedef struct {

@@ -57,14 +57,6 @@ static bool has_server_files(const char *path) {
            ((holds(path, ".pk3") || holds(path, ".pk3dir")) && !holds(path, ".script"));
 }
 
-/* A folder's own name, even if its path is "." or ends in a slash. */
-static char *name_of_folder(const char *path) {
-    SCOPED char *full = path_made_absolute(strcmp(path, ".") == 0 ? "" : path);
-    SCOPED char *ended = path_join(full, "x");
-    SCOPED char *bare = path_dirname(ended);
-    return copy_text(path_basename(bare));
-}
-
 /* The dialect whose folder has this name, or ETS_NONE. */
 static int dialect_named(const char *name) {
     for (ets_dialect dialect = 0; dialect < ETS_DIALECT_COUNT; dialect++) {
@@ -156,9 +148,9 @@ ets_dialect dialect_at(const char *path) {
     SCOPED char *name = name_of_folder(folder);
     int dialect = dialect_named(name);
     if (dialect == ETS_NONE) { /* a mod keeps its scripts and configs one folder further down */
-        SCOPED char *full = path_made_absolute(strcmp(folder, ".") == 0 ? "" : folder);
-        SCOPED char *above = path_dirname(full);
-        dialect = dialect_named(path_basename(above));
+        SCOPED char *above = folder_above(folder);
+        SCOPED char *above_name = name_of_folder(above);
+        dialect = dialect_named(above_name);
     }
     return dialect == ETS_NONE ? ETS_LEGACY : (ets_dialect)dialect;
 }
@@ -166,5 +158,6 @@ ets_dialect dialect_at(const char *path) {
 bool is_server_folder(const char *path) {
     SCOPED_BY(string_list_free) string_list roots = {0};
     find_roots(path, ETS_LEGACY, &roots);
-    return FIND(root, roots, has_server_files(*root));
+    SCOPED char *base = find_subfolder(path, "etmain");
+    return (base && roots.count > 1) || FIND(root, roots, has_server_files(*root));
 }

@@ -113,6 +113,7 @@ static void list_sources(const observer *self, int setting) {
     const ets_tree *tree = ets_script_tree(self->script);
     for (int i = 0; setting != SETTING_WINNER && i < tree->statement_count; i++) {
         if (statement_is(&tree->statements[i], action_for(setting)) &&
+            !ets_effects_of_line(self->script, i).is_cosmetic &&
             !FIND(ran, self->statements[setting], *ran == i)) {
             add_line(&result->later, self, i, true);
         }

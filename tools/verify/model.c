@@ -10,6 +10,23 @@ static bool takes_plays(const ets_vm *vm, int entity) {
     return verb < ETS_VERB_COUNT;
 }
 
+/* An event log can address only the first entity of a name. */
+static char *find_unreachable_namesake(const referee_input *shared) {
+    FOR_EACH (each, shared->events) {
+        const ets_handler *handler = &shared->loaded->tree->handlers[each->handler];
+        bool counts = is_declared_event(handler->event) &&
+                      ets_slice_has_handler(shared->slice, each->handler);
+        for (int other = 0; counts && other < ets_vm_entity_count(shared->ready); other++) {
+            ets_entity facts = ets_vm_entity(shared->ready, other);
+            if (other != each->entity && facts.live && facts.block == handler->block) {
+                return format_text("`%s` was tried only on the first entity called `%s`",
+                                   handler->name, facts.scriptname);
+            }
+        }
+    }
+    return NULL;
+}
+
 /* Why a search cannot try all that a mod may do, to be freed; or NULL. */
 static char *find_gap(const referee_input *shared) {
     const ets_script *script = shared->loaded->script;
@@ -27,7 +44,7 @@ static char *find_gap(const referee_input *shared) {
     const ets_draw *first =
         FIND(each, shared->first_choices, ets_slice_has_draw(shared->slice, each));
     if (!first) {
-        return NULL;
+        return find_unreachable_namesake(shared);
     }
     SCOPED char *what =
         first->statement == ETS_NONE

@@ -73,7 +73,9 @@ static void seek_dead_ends(const search_pass *self, dead_ends *found) {
 }
 
 static bool has_unreached_ending(const search_pass *self) {
-    return find_action(self->rules->shared->loaded->script, "wm_endround") != ETS_NONE &&
+    const ets_script *script = self->rules->shared->loaded->script;
+    int ending = find_action(script, "wm_endround");
+    return ending != ETS_NONE && ets_effects_of_line(script, ending).ends_round &&
            !FIND(each, self->result->ways, each->ending.statement != ETS_NONE);
 }
 

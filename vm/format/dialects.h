@@ -24,13 +24,12 @@ enum {
     ETS_HAS_ARITHMETIC = 1 << 10, /* more commands for accums */
     ETS_STORES_CVARS = 1 << 11,
     ETS_PROTECTS_CVARS = 1 << 12,
-    ETS_HAS_NO_WINNER = 1 << 13,          /* its rounds are not meant to end */
-    ETS_OVERLAYS_GLOBAL_ACCUMS = 1 << 14, /* past its last, where others stop the server */
-    ETS_DELETE_WAITS = 1 << 15,           /* until it has something to delete */
-    ETS_DELETE_IGNORES_OTHER_KEYS = 1 << 16,
+    ETS_OVERLAYS_GLOBAL_ACCUMS = 1 << 13, /* past its last, where others stop the server */
+    ETS_DELETE_WAITS = 1 << 14,           /* until it has something to delete */
+    ETS_DELETE_IGNORES_OTHER_KEYS = 1 << 15,
     /* The stand-in comes whenever there is no script_multiplayer, gets a bare `trigger` in place of
      * `spawn`, and lets `create` work for good. Otherwise it comes if nothing has a script name. */
-    ETS_STAND_IN_REPLACES_MANAGER = 1 << 17,
+    ETS_STAND_IN_REPLACES_MANAGER = 1 << 16,
 };
 
 typedef enum {

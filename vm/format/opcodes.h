@@ -73,7 +73,7 @@ enum {
 typedef struct {
     const char *name;
     /* A letter for each: c a cell, m a bit as a mask, n a name, i an integer, r a real, t a team,
-     * - unused. */
+     * o an ets_operation, x an integer or a cell, - unused. */
     const char *operands;
     uint32_t reads, writes;
     ets_starting starts;

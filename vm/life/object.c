@@ -16,8 +16,9 @@ static void set_up(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     actor->team = (int8_t)(actor->class_id == ETS_CLASS_RED_FLAG ? ETS_AXIS : ETS_ALLIES);
     actor->count = ets_class_integer(keys, "count", 1);
     actor->count = actor->count != 0 ? actor->count : 1;
-    ets_mark(actor, ETS_SPENT,
-             strcmp(ets_text_of(keys, ETS_KEY_CLASSNAME), ets_class_of(actor)->name) != 0);
+    const char *written = ets_text_of(keys, ETS_KEY_CLASSNAME);
+    const char *proper = ets_class_of(actor)->name;
+    ets_mark(actor, ETS_SPENT, ets_same_name(written, proper) && strcmp(written, proper) != 0);
     ets_mark(actor, ETS_LINKED, false);
     ets_mark(actor, ETS_UNUSABLE, true);
     ets_set_timer(vm, actor, ETS_JOB_SET_UP, 2 * ETS_TICK_MS);

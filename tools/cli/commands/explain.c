@@ -76,6 +76,17 @@ static exit_status explain_word(page *out, const mod_file *mod, const char *type
     SCOPED char *word = copy_bytes(typed, strcspn(typed, "]"));
     ets_nearest asked = {.word = word};
     describe_word(out, mod, &asked);
+    for (ets_dialect dialect = 0; out->text.length == 0 && dialect < ETS_DIALECT_COUNT; dialect++) {
+        SCOPED_BY(mod_file_free) mod_file other = {0};
+        mod_file_read(NULL, dialect, &other, sink_errors());
+        FOR_EACH (each, other.actions) {
+            each->dialects = 1U << dialect;
+        }
+        FOR_EACH (each, other.events) {
+            each->dialects = 1U << dialect;
+        }
+        describe_word(out, &other, &(ets_nearest){.word = word});
+    }
     if (out->text.length > 0) {
         return STATUS_OK;
     }
