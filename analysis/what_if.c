@@ -16,8 +16,11 @@ void ets_vm_go_on_alone(ets_vm *vm, int entity, int statement) {
     ets_state *state = vm->state;
     for (ets_actor *actor = vm->actors; actor < vm->actors + state->actor_count; actor++) {
         actor->address = ETS_NONE;
-        actor->started = actor->timer_at = 0;
-        actor->job = ETS_JOB_NONE;
+        actor->started = 0;
+        if (statement != ETS_NONE || ets_number_of(actor) != entity) {
+            actor->timer_at = 0;
+            actor->job = ETS_JOB_NONE;
+        }
     }
     memset(state->items, 0, sizeof state->items);
     state->item_count = 0;

@@ -661,6 +661,8 @@ typedef struct {
     /* When its first charge goes off, and when a move that a pause would hold ends; or ETS_NEVER.
      */
     int32_t blast_ms, arrival_ms;
+    /* How long, in all, the move or the target_delay lasts that is under way; or 0. */
+    int32_t move_ms, delay_ms;
     bool has_no_play; /* players can break or use it, but no play stands for that */
 } ets_entity;
 

@@ -129,7 +129,8 @@ const void *ets_vm_state(const ets_vm *vm, size_t *size);
 void ets_vm_set_time_up(ets_vm *vm, int32_t ms);
 
 /* Shows what a handler is on its way to: stops the clock and every handler, timer and fuse, and has
- * `entity` go on from the line after `statement`, which must be of its block. */
+ * `entity` go on from the line after `statement`, which must be of its block. With ETS_NONE for
+ * that, its own timer runs on instead. */
 void ets_vm_go_on_alone(ets_vm *vm, int entity, int statement);
 
 /* The part of a round that can bear on how it ends, on a fatal error, or on whatever else is kept

@@ -1,7 +1,9 @@
 /* An entity as a host sees it. */
 #include "vm/entities.h"
+#include "vm/format/numbers.h"
 #include "vm/motion.h"
 #include "vm/pause.h"
+#include "vm/schedule.h"
 #include "vm/travel.h"
 
 static const char *text_or_null(const ets_vm *vm, ets_symbol symbol) {
@@ -101,6 +103,11 @@ ets_entity ets_vm_entity(const ets_vm *vm, int entity) {
             actor->address == ETS_NONE ? ETS_NONE : vm->script->code[actor->address].statement,
         .blast_ms = ETS_NEVER,
         .arrival_ms = end_of_held_move(actor),
+        .move_ms = ets_is_in_motion(actor) ? actor->motion.ms : 0,
+        .delay_ms = actor->class_id == ETS_CLASS_TARGET_DELAY && actor->job == ETS_JOB_THINK &&
+                            ets_timer_runs(actor)
+                        ? ets_max(ets_truncate(actor->wait * 1000), 1)
+                        : 0,
         .has_no_play = ets_class_of(actor)->traits & ETS_HAS_NO_PLAY,
     };
     count_loose_things(vm, actor, &facts);

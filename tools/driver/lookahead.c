@@ -114,7 +114,7 @@ static void play_out(lookahead *self, int entity, int statement, int32_t horizon
 
 future look_ahead_from(lookahead *self, const ets_vm *vm, int entity, int statement,
                        int32_t horizon) {
-    if (has_nothing_left(self->tree, vm, entity, statement)) {
+    if (statement != ETS_NONE && has_nothing_left(self->tree, vm, entity, statement)) {
         return nothing_ahead;
     }
     self->most_outcomes = 0;

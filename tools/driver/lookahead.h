@@ -28,8 +28,9 @@ void lookahead_free(lookahead *self);
  * every other draw is 0. */
 ets_vm *lookahead_copy(lookahead *self, const ets_vm *vm, int32_t draw);
 
-/* Lets `entity` go on alone from the line after `statement`, for `horizon` ms at most. If that
- * comes to no ending but draws numbers, it is tried again with higher ones. */
+/* Lets `entity` go on alone from the line after `statement`, or with ETS_NONE from its timer, for
+ * `horizon` ms at most. If that comes to no ending but draws numbers, it is tried again with higher
+ * ones. */
 future look_ahead_from(lookahead *self, const ets_vm *vm, int entity, int statement,
                        int32_t horizon);
 

@@ -76,35 +76,58 @@ static bool awaits_a_change(const referee *self, int entity, int statement) {
            ets_vm_accum(self->vm, owner, words[0].integer) == words[2].integer;
 }
 
-/* A wait longer than a fuse is a countdown, which players know that they must see out. */
+/* A wait or a move that is longer than a fuse is a countdown, which players know that they must see
+ * out. */
 static bool is_deciding(const referee *self, int entity, int line) {
-    return line != ETS_NONE && is_deciding_line(self->shared, line) &&
-           length_of_wait(self->shared->loaded->script, line) <= ETS_FAR_MS &&
-           !awaits_a_change(self, entity, line);
+    if (line == ETS_NONE || !is_deciding_line(self->shared, line)) {
+        return false;
+    }
+    const ets_script *script = self->shared->loaded->script;
+    int32_t ms = ets_effects_of_line(script, line).starts_move
+                     ? ets_vm_entity(self->vm, entity).move_ms
+                     : length_of_wait(script, line);
+    return ms <= ETS_FAR_MS && !awaits_a_change(self, entity, line);
+}
+
+static bool is_short_delay(const ets_entity *facts) {
+    return facts->delay_ms > 0 && facts->delay_ms <= ETS_FAR_MS;
 }
 
 bool has_deciding_handler(const referee *self) {
-    return FIND(entity, self->shared->deciders,
-                is_deciding(self, *entity, ets_vm_entity(self->vm, *entity).waiting_at));
+    FOR_EACH (entity, self->shared->deciders) {
+        ets_entity facts = ets_vm_entity(self->vm, *entity);
+        if (is_deciding(self, *entity, facts.waiting_at) || is_short_delay(&facts)) {
+            return true;
+        }
+    }
+    return false;
 }
 
-static void watch_late_wait(referee *self, int entity, int statement, int32_t ms) {
-    if (ets_vm_phase(self->vm) != ETS_RUNNING || !is_deciding(self, entity, statement)) {
-        return;
-    }
+/* `statement` is the wait, or ETS_NONE if the entity is a target_delay. */
+static void suspect_late_winner(referee *self, int entity, int statement, int32_t ms) {
     future late = look_ahead_from(self->ahead, self->vm, entity, statement, ETS_FAR_MS);
     if (late.winner_statement != ETS_NONE && late.winner != ETS_NO_TEAM) {
         violation fault = violation_of(FAULT_WRONG_WINNER, ms);
         fault.entity = entity;
-        fault.statement = statement;
+        fault.statement = statement == ETS_NONE ? late.winner_statement : statement;
         suspect(self, fault, late);
+    }
+}
+
+static void watch_late_wait(referee *self, int entity, int statement, int32_t ms) {
+    if (ets_vm_phase(self->vm) == ETS_RUNNING && is_deciding(self, entity, statement)) {
+        suspect_late_winner(self, entity, statement, ms);
     }
 }
 
 static void watch_time_up(referee *self, const ets_notice *notice) {
     for (size_t i = 0; i < self->shared->deciders.count; i++) {
         int entity = self->shared->deciders.items[i];
-        watch_late_wait(self, entity, ets_vm_entity(self->vm, entity).waiting_at, notice->ms);
+        ets_entity facts = ets_vm_entity(self->vm, entity);
+        watch_late_wait(self, entity, facts.waiting_at, notice->ms);
+        if (ets_vm_phase(self->vm) == ETS_RUNNING && is_short_delay(&facts)) {
+            suspect_late_winner(self, entity, ETS_NONE, notice->ms);
+        }
     }
     self->time_is_up = true; /* next comes `timelimit_hit`, in which any wait is too long */
 }
@@ -154,8 +177,10 @@ static void record_endless_round(referee *self) {
     }
 }
 
+/* A map with neither a limit nor an ending is for practice. */
 void referee_give_up(referee *self) {
-    if (ets_vm_round(self->vm).timelimit_ms == ETS_NEVER) {
+    if (ets_vm_round(self->vm).timelimit_ms == ETS_NEVER &&
+        find_action(self->shared->loaded->script, "wm_endround") != ETS_NONE) {
         record_endless_round(self);
     }
 }

@@ -84,7 +84,7 @@ static int statement_of(const referee *self, const ets_notice *notice) {
 }
 
 static void oblige(referee *self, size_t index, int statement) {
-    if (!memory_of(self, index)->due) {
+    if (!memory_of(self, index)->due && !self->answered[index]) {
         memory_of(self, index)->due =
             frames_from(self, ets_vm_clock(self->vm), &book_of(self)->rules.items[index]);
         self->blames[index].statement = statement;
@@ -109,6 +109,7 @@ void watch_rules(referee *self, const ets_notice *notice, const ets_play *play) 
         } else if (item->kind == RULE_WHENEVER &&
                    condition_matches(node_of(self, item->second), notice, play)) {
             memory_of(self, i)->due = 0;
+            self->answered[i] = true;
         } else if (item->kind == RULE_WHENEVER &&
                    condition_matches(node_of(self, item->condition), notice, play)) {
             oblige(self, i, statement_of(self, notice));

@@ -61,6 +61,7 @@ static void on_settled(void *user, int32_t ms, bool is_alarm) {
     if (self->shared->book->rules.count > 0 && ets_vm_phase(self->vm) != ETS_FAULTED) {
         judge_rules(self, ms);
     }
+    memset(self->answered, 0, self->shared->book->rules.count * sizeof *self->answered);
     for (const ets_play *play = NULL; is_alarm && (play = take_assumed_play(self, ms));) {
         driver_apply(&self->round, &(round_step){STEP_PLAY, *play, .is_assumed = true});
     }
@@ -80,6 +81,7 @@ referee *referee_new(const referee_input *shared, bool *started, bool blames_lin
         .rule_notices = conditions_notices(conditions_of_rules(shared->book)) |
                         (blames_lines ? ETS_NOTICE_BIT(ETS_NOTICE_ACTION) : 0),
         .seen = allocate(rule_count + 1, sizeof *self->seen),
+        .answered = allocate(rule_count + 1, sizeof *self->answered),
         .blames = allocate(rule_count + 1, sizeof *self->blames),
     };
     driver_open(&self->round, shared->loaded, started, NULL);
@@ -101,6 +103,7 @@ void referee_free(referee *self) {
         free(self->suspicions.items);
         free(self->memory);
         free(self->seen);
+        free(self->answered);
         free(self->blames);
         free(self);
     }

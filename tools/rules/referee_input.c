@@ -13,6 +13,17 @@ bool is_deciding_line(const referee_input *self, int statement) {
            !same_name(tree->handlers[line->handler].name, "spawn");
 }
 
+/* Whether it is a target_delay that starts a handler which can bear on the ending. */
+static bool is_deciding_delay(const referee_input *self, int entity) {
+    if (!same_name(ets_vm_entity(self->ready, entity).classname, "target_delay")) {
+        return false;
+    }
+    ets_handlers started = ets_flow_from_use(flow_of(self->loaded, self->ready), self->ready,
+                                             entity, ETS_SOONER_OR_LATER);
+    return FIND_AMONG(each, started.items, started.count,
+                      ets_slice_has_handler(self->slice, *each));
+}
+
 static void find_deciders(referee_input *self) {
     const ets_tree *tree = self->loaded->tree;
     SCOPED bool *decides = allocate((size_t)tree->block_count + 1, sizeof *decides);
@@ -22,7 +33,7 @@ static void find_deciders(referee_input *self) {
     }
     for (int entity = 0; entity < ets_vm_entity_count(self->ready); entity++) {
         int block = ets_vm_entity(self->ready, entity).block;
-        if (block != ETS_NONE && decides[block]) {
+        if ((block != ETS_NONE && decides[block]) || is_deciding_delay(self, entity)) {
             LIST_ADD(self->deciders, entity);
         }
     }

@@ -38,6 +38,7 @@ struct referee {
     int32_t *memory; /* a rule_memory for each rule, then the conditions' bits */
     uint32_t rule_notices;
     bool *seen;
+    bool *answered; /* by rule: the B of a `whenever` has come in the step that is under way */
     rule_blame *blames;
     int last_statement;
 };

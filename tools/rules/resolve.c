@@ -23,6 +23,23 @@ static bool resolve_event(rule *item, const loaded_map *loaded, const ets_vm *vm
     return item->handler != ETS_NONE;
 }
 
+/* Those that have the name in the same way as the play's entity has it. */
+static void find_namesakes(rule *item, const ets_vm *vm) {
+    ets_entity first = ets_vm_entity(vm, item->play.entity);
+    item->namesakes.count = 0;
+    for (int entity = 0; entity < ets_vm_entity_count(vm); entity++) {
+        ets_entity other = ets_vm_entity(vm, entity);
+        const char *name = same_name(first.scriptname, item->name)   ? other.scriptname
+                           : same_name(first.targetname, item->name) ? other.targetname
+                           : same_name(first.target, item->name)     ? other.target
+                                                                     : other.classname;
+        if (entity != item->play.entity && other.role == first.role &&
+            same_name(name, item->name)) {
+            LIST_ADD(item->namesakes, entity);
+        }
+    }
+}
+
 static bool resolve_play(rule *item, const loaded_map *loaded, const ets_vm *vm,
                          text_buffer *error) {
     if (item->kind == ASSUME_EVENT) {
@@ -39,6 +56,8 @@ static bool resolve_play(rule *item, const loaded_map *loaded, const ets_vm *vm,
         item->play.entity = ets_vm_find_playable(vm, item->play.verb, item->name);
         if (item->play.entity == ETS_NONE) {
             explain_unplayable(loaded, vm, item->play.verb, item->name, error);
+        } else {
+            find_namesakes(item, vm);
         }
     }
     return item->play.entity != ETS_NONE;
@@ -160,6 +179,7 @@ bool assumption_covers(const rule *assumption, const ets_play *play) {
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         covered |= covered & families[i] ? families[i] : 0;
     }
-    return play->entity == assumption->play.entity && play->team == assumption->play.team &&
-           (covered >> play->verb & 1);
+    return play->team == assumption->play.team && (covered >> play->verb & 1) &&
+           (play->entity == assumption->play.entity ||
+            FIND(each, assumption->namesakes, *each == play->entity));
 }

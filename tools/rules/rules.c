@@ -223,6 +223,7 @@ void rules_free(rulebook *book) {
         free(each->text);
         free(each->condition_text);
         free(each->second_text);
+        free(each->namesakes.items);
     }
     free(book->rules.items);
     event_log_free(&book->file);

@@ -33,6 +33,7 @@ typedef struct {
     const char *name;              /* of the play's entity, as written */
     const char *event, *parameter; /* as written, or NULL */
     ets_play play;
+    LIST(int) namesakes; /* the other entities that the name stands for */
     int handler;
 } rule;
 

@@ -74,14 +74,22 @@ static void word_lost_ending(draft *self) {
 
 static void word_wrong_winner(draft *self) {
     const violation *fault = self->fault;
-    add_handler_at(self, self->tree->statements[fault->statement].handler);
+    bool is_delay = fault->statement == fault->ending;
+    if (is_delay) {
+        text_printf(&self->message, "The target_delay `%s`",
+                    entity_label(self->judge->vm, fault->entity));
+    } else {
+        add_handler_at(self, self->tree->statements[fault->statement].handler);
+    }
     text_add(&self->message, " starts in time, but waits, and has not reached ");
     add_line(self, fault->ending);
     text_printf(&self->message, " when time runs out. The round goes to %s%s, and not to the %s.",
                 self->round.winner == ETS_NO_TEAM ? "" : "the ", team_title(self->round.winner),
                 team_title(fault->team));
-    self->words.said.note = "this comes too late";
-    self->words.said.note_place = place_at(self, self->tree->statements[fault->ending].span);
+    if (!is_delay) {
+        self->words.said.note = "this comes too late";
+        self->words.said.note_place = place_at(self, self->tree->statements[fault->ending].span);
+    }
     self->words.cure =
         copy_text("Set the winner at once, before any wait. Only wm_endround needs to wait.");
     self->words.expectation = format_text("end expect winner %s", team_word(fault->team));

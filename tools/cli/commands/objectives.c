@@ -184,12 +184,24 @@ static void list_outside_triggers(listing *self) {
     }
 }
 
+/* One thing may be made of several brushes, each an entity with the same names. */
+static bool is_same_thing(const playable *first, const playable *later) {
+    uint32_t new_verbs = (later->verbs[ETS_AXIS] & ~first->verbs[ETS_AXIS]) |
+                         (later->verbs[ETS_ALLIES] & ~first->verbs[ETS_ALLIES]);
+    return first->entity.role == later->entity.role &&
+           same_name(first->entity.scriptname, later->entity.scriptname) &&
+           first->started == later->started && !(new_verbs & main_verbs_of(later->entity.role)) &&
+           (!later->entity.display_name ||
+            same_name(first->entity.display_name, later->entity.display_name));
+}
+
 static void list_objectives(listing *self) {
     SCOPED playable_list found = find_playables(self->loaded, self->vm);
     size_t before = self->log.length;
     for (size_t section = 0; section < COUNT_OF(sections); section++) {
         for (size_t i = 0, listed = 0; i < found.count; i++) {
-            if (found.items[i].entity.role != sections[section].role) {
+            if (found.items[i].entity.role != sections[section].role ||
+                FIND_AMONG(earlier, found.items, i, is_same_thing(earlier, &found.items[i]))) {
                 continue;
             }
             if (listed++ == 0) {
