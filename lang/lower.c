@@ -150,7 +150,8 @@ static void refine_declared(ets_line *line) {
     for (int i = 0; i < ETS_MAX_PARAMETERS; i++) {
         needs_word |= has_word_to_abort(&action->parameters[i]);
     }
-    for (const ets_argument *at = line->arguments; at < line->arguments + line->count; at++) {
+    for (int i = 0; i < line->count; i++) {
+        const ets_argument *at = &line->arguments[i];
         has_word |= at->kind == ETS_ARG_KEYWORD && ets_name_begins(at->text, "abort");
         if (at->kind == ETS_ARG_TARGET_NAME && (action->traits & ETS_MAY_USE) && !used) {
             used = ets_intern(line->compiler, at->text);

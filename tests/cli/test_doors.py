@@ -41,7 +41,8 @@ class Plays(VerifyTest):
             + entity("target_relay", targetname="relay", target="delay")
             + entity("target_delay", targetname="delay", target="lever", wait=2)
         )
-        self.verified(PULL_WINS, entities=entities)
+        found = self.finding(PULL_WINS, "wrong-winner", entities=entities)
+        self.assertIn("allies use relay", found["events"])
         rounds = self.etscript("simulate", "a.script", "--rounds", "5").out
         self.assertRegex(rounds, r"Allies[^\n]* 100")
 

@@ -16,6 +16,13 @@ class Threads(CliTest):
         script = ROOT / "maps" / "escort.script"
         self.assert_same_on_any_number("verify", script, "a.rules", status=1)
 
+    def test_verify_a_folder(self):
+        for name in ("attack_defend", "capture_the_flag", "escort"):
+            for ending in ("script", "ent", "rules"):
+                file = f"{name}.{ending}"
+                self.write(f"all/{file}", (ROOT / "maps" / file).read_bytes())
+        self.assert_same_on_any_number("verify", "all", status=0)
+
     def test_simulate(self):
         script = ROOT / "maps" / "attack_defend.script"
         self.assert_same_on_any_number("simulate", script, "--rounds", 200, status=0)

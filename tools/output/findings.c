@@ -145,12 +145,9 @@ static json_t *ending_record(const ets_script *script, const round_ending *endin
 }
 
 void send_verdict(const verdict *self, bool in_full) {
-    static const struct {
-        const char *word;
-        text_style style;
-    } kinds[] = {[VERDICT_VERIFIED] = {"verified", STYLE_GREEN},
-                 [VERDICT_VIOLATED] = {"violated", STYLE_RED},
-                 [VERDICT_INCOMPLETE] = {"incomplete", STYLE_YELLOW}};
+    static const text_style styles[] = {[VERDICT_VERIFIED] = STYLE_GREEN,
+                                        [VERDICT_VIOLATED] = STYLE_RED,
+                                        [VERDICT_INCOMPLETE] = STYLE_YELLOW};
     const search_result *result = self->result;
     SCOPED char *headline = verdict_headline(self);
     SCOPED char *winners = verdict_winners(self);
@@ -169,8 +166,8 @@ void send_verdict(const verdict *self, bool in_full) {
     send_as("summary", "{so sO sO}", "endings",
             JSON_EACH(way, result->ways, ending_record(self->loaded->script, &way->ending)),
             "unreached", unreached, "model", lines);
-    say_styled(kinds[kind_of_verdict(self)].style, "\n%s\n", headline);
-    send_as("verdict", "{ss sI sI sb si sI so}", "verdict", kinds[kind_of_verdict(self)].word,
+    say_styled(styles[kind_of_verdict(self)], "\n%s\n", headline);
+    send_as("verdict", "{ss sI sI sb si sI so}", "verdict", verdict_word(kind_of_verdict(self)),
             "states", (json_int_t)result->states, "moves", (json_int_t)result->moves, "complete",
             result->is_complete, "bound", result->covered.bound, "bytes", (json_int_t)result->bytes,
             "message", json_text(headline));

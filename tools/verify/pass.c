@@ -193,10 +193,12 @@ static search_stop reason_to_stop(search_pass *self, const batch *jobs) {
     if (bytes > result->bytes) {
         result->bytes = bytes;
     }
-    report_progress("searching at bound %d: %llu situations, %llu waiting, %d found",
-                    self->explorers->depth.bound, (unsigned long long)self->graph.state_count,
-                    (unsigned long long)(self->queue.count - self->queue_start),
-                    (int)result->findings.count);
+    if (!self->limits->is_one_of_many) {
+        report_progress("searching at bound %d: %llu situations, %llu waiting, %d found",
+                        self->explorers->depth.bound, (unsigned long long)self->graph.state_count,
+                        (unsigned long long)(self->queue.count - self->queue_start),
+                        (int)result->findings.count);
+    }
     if (jobs->allowed.is_spent) {
         return interrupted()                  ? SEARCH_INTERRUPTED
                : jobs->allowed.bytes_left < 0 ? SEARCH_OUT_OF_MEMORY

@@ -14,6 +14,7 @@ typedef struct {
     int bound;        /* that must be searched in full; 0 raises it for as long as that is quick */
     bool every_frame; /* with a `bound` */
     double spent;     /* of the seconds, in getting ready */
+    bool is_one_of_many; /* so it leaves reports of progress to its caller */
 } search_limits;
 
 typedef enum {

@@ -11,6 +11,12 @@ verdict_kind kind_of_verdict(const verdict *self) {
                                                           : VERDICT_INCOMPLETE;
 }
 
+const char *verdict_word(verdict_kind kind) {
+    return kind == VERDICT_VERIFIED   ? "verified"
+           : kind == VERDICT_VIOLATED ? "violated"
+                                      : "incomplete";
+}
+
 static void add_reason_to_stop(text_buffer *text, const verdict *self) {
     switch (self->result->stop) {
     case SEARCH_OUT_OF_TIME:

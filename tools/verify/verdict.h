@@ -14,6 +14,7 @@ typedef struct {
 typedef enum { VERDICT_VERIFIED, VERDICT_VIOLATED, VERDICT_INCOMPLETE } verdict_kind;
 
 verdict_kind kind_of_verdict(const verdict *self);
+const char *verdict_word(verdict_kind kind);
 
 /* Each is new text, with a paragraph on each line. */
 char *verdict_headline(const verdict *self);

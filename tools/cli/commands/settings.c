@@ -5,6 +5,8 @@
 #include "tools/base/times.h"
 #include "tools/base/words.h"
 #include "tools/cli/cli.h"
+#include "tools/load/folder_maps.h"
+#include "tools/output/table.h"
 #include "tools/settings/round_settings.h"
 
 static const struct {
@@ -22,7 +24,6 @@ enum { MAP_COLUMN = 0, FIRST_SETTING_COLUMN, SCRIPT_COLUMN = SETTING_COUNT + 1, 
 
 typedef struct {
     const round_setup *options;
-    surroundings around;
     string_list cells; /* of the table, row after row */
     diagnostic_list problems;
     string_pool config_files;
@@ -180,15 +181,11 @@ static void add_cells(settings_job *job, const loaded_map *loaded, const round_s
     LIST_ADD(job->cells, copy_text(loaded->script_file));
 }
 
-static void add_row(void *user, round_setup *setup, bool last_man_standing) {
-    settings_job *job = user;
+static void add_row(settings_job *job, const round_setup *setup, surroundings around) {
     SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     SCOPED_BY(round_settings_free) round_settings found = {0};
     report_progress("%s", setup->map_name ? setup->map_name : setup->script);
-    if (last_man_standing) {
-        return;
-    }
-    if (!load_map(&loaded, setup, job->around, sink_errors()) ||
+    if (!load_map(&loaded, setup, around, sink_errors()) ||
         !round_settings_find(&found, &loaded, sink_errors())) {
         job->status = STATUS_UNUSABLE;
         return;
@@ -210,70 +207,13 @@ static void add_row(void *user, round_setup *setup, bool last_man_standing) {
     diagnostics_add_all(&job->problems, &loaded.problems);
 }
 
-/* For a folder that is no server's, or that has scripts without their maps. */
-static void add_file_rows(settings_job *job, const char *folder, diagnostic_list *errors) {
-    SCOPED_BY(nearby_maps_free) nearby_maps nearby = {folder, SIZE_MAX};
-    SCOPED_BY(string_list_free) string_list files = {0};
-    job->around.nearby = &nearby;
-    folder_walk(folder, &files, errors);
-    for (size_t i = 0; i < files.count; i++) {
-        if (is_map_script(files.items[i]) || has_suffix(files.items[i], ".pk3")) {
-            visit_scripts(files.items[i], job->options, add_row, job, errors);
-        }
-    }
-    job->around.nearby = NULL;
-}
-
-static void add_rows(settings_job *job, const char *folder, diagnostic_list *errors) {
-    SCOPED_BY(game_server_close) game_server server = {0};
-    if (!game_server_open(&server, folder, &job->options->configs,
-                          setup_dialect_at(job->options, folder), errors)) {
-        return;
-    }
-    if (server.maps.count == 0 || !is_server_folder(folder)) {
-        add_file_rows(job, folder, errors);
-        return;
-    }
-    round_setup setup = *job->options;
-    setup.script = server.path;
-    job->around.server = &server;
-    for (size_t i = 0; i < server.maps.count; i++) {
-        setup.map_name = server.maps.items[i];
-        add_row(job, &setup, false);
-    }
-    job->around.server = NULL;
-    files_open_all(server.files, errors);
-}
-
-static size_t width_of(const char *cell) {
-    return printable_width(cell, strlen(cell));
-}
-
-static void print_row(const char *const *cells, const size_t *widths, text_style style) {
-    for (int i = 0; i < SCRIPT_COLUMN; i++) {
-        say_styled(style, "%s%*s", cells[i], (int)(widths[i] - width_of(cells[i])) + 2, "");
-    }
-    say_styled(style, "%s\n", cells[SCRIPT_COLUMN]);
-}
-
 static void print_table(const settings_job *job) {
     const char *headings[COLUMN_COUNT] = {[MAP_COLUMN] = "Map", [SCRIPT_COLUMN] = "Script"};
     for (int i = 0; i < SETTING_COUNT; i++) {
         headings[FIRST_SETTING_COLUMN + i] = NAMES[i].heading;
     }
-    size_t widths[COLUMN_COUNT];
-    for (int i = 0; i < COLUMN_COUNT; i++) {
-        widths[i] = width_of(headings[i]);
-        for (size_t cell = (size_t)i; cell < job->cells.count; cell += COLUMN_COUNT) {
-            size_t width = width_of(job->cells.items[cell]);
-            widths[i] = width > widths[i] ? width : widths[i];
-        }
-    }
     print_config_files(job);
-    print_row(headings, widths, STYLE_BOLD);
-    for (size_t cell = 0; cell < job->cells.count; cell += COLUMN_COUNT) {
-        print_row((const char *const *)&job->cells.items[cell], widths, STYLE_PLAIN);
-    }
+    say_table(headings, COLUMN_COUNT, &job->cells);
     say("\nAxis and Allies are respawn times; Winner is who wins if nobody plays.\n"
         "%s%s",
         job->has_marks ? "* is set by the admin, not by the script.\n" : "",
@@ -281,15 +221,18 @@ static void print_table(const settings_job *job) {
 }
 
 static exit_status show_folder(settings_job *job, const char *folder) {
-    if (job->options->map) {
-        return complain("--map is for one script; the maps of a folder are found by their names");
-    }
     SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
-    add_rows(job, folder, &errors);
+    SCOPED_BY(folder_maps_close) folder_maps all = {0};
+    folder_maps_open(&all, folder, job->options, &errors);
+    FOR_EACH (each, all.maps) {
+        if (!each->is_last_man_standing) {
+            add_row(job, &each->setup, all.around);
+        }
+    }
     diagnostics_add_all(sink_errors(), &errors);
     job->status = errors.count > 0 ? STATUS_UNUSABLE : job->status;
     if (job->cells.count == 0 && job->status == STATUS_OK) {
-        return complain("%s: there is no map or script in this folder", folder);
+        return complain("%s: this folder has only scripts for Last Man Standing; name one", folder);
     }
     if (job->cells.count > 0) {
         print_table(job);

@@ -1,6 +1,7 @@
 /* `etscript verify`: searches the orders in which players can act for one that breaks the round. */
 #include "tools/base/threads.h"
 #include "tools/cli/cli.h"
+#include "tools/output/survey_table.h"
 
 #include <math.h>
 
@@ -51,7 +52,40 @@ static exit_status search_and_tell(const invocation *call, const referee_input *
                : STATUS_UNUSABLE;
 }
 
+static exit_status verify_folder(const invocation *call) {
+    static const option_id for_one_map[] = {OPTION_SAVE, OPTION_REPORT, OPTION_COVERAGE,
+                                            OPTION_UNSLICED};
+    const option_id *misplaced = FIND_ROW(each, for_one_map, option_given(call, *each));
+    if (misplaced || call->operand_count > 1) {
+        return complain("%s%s is for one map; name its script, or add --map-name",
+                        misplaced ? "--" : "",
+                        misplaced ? option_at(*misplaced)->name : "a rules file");
+    }
+    search_limits limits;
+    if (!read_limits(call, &limits)) {
+        return STATUS_UNUSABLE;
+    }
+    SCOPED_BY(folder_maps_close) folder_maps all = {0};
+    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
+    folder_maps_open(&all, call->operands[0], &call->setup, &errors);
+    diagnostics_add_all(sink_errors(), &errors);
+    catch_interrupt();
+    SCOPED_BY(survey_free) survey done = survey_maps(&all, &limits);
+    send_survey(&done, all.maps.count);
+    if (errors.count > 0 || FIND(each, done, !each->headline)) {
+        return STATUS_UNUSABLE;
+    }
+    bool is_open =
+        done.count < all.maps.count || FIND(each, done, each->kind == VERDICT_INCOMPLETE);
+    return FIND(each, done, each->kind == VERDICT_VIOLATED) ? STATUS_FAULT
+           : is_open                                        ? STATUS_INCOMPLETE
+                                                            : STATUS_OK;
+}
+
 exit_status command_verify(const invocation *call) {
+    if (names_server(call->operands[0]) && !call->setup.map_name) {
+        return verify_folder(call);
+    }
     const char *script = NULL;
     const char *rules = NULL;
     search_limits limits;

@@ -1,0 +1,147 @@
+#include "tools/verify/survey.h"
+
+#include "tools/base/threads.h"
+
+#include <pthread.h>
+
+typedef struct {
+    const folder_maps *all;
+    search_limits limits; /* for one map */
+    survey done;
+    pthread_mutex_t lock; /* over the rest, and over the folder's files */
+    size_t started, finished;
+} survey_job;
+
+static bool load_with_rules(const folder_maps *all, const round_setup *stated, surveyed_map *result,
+                            rulebook *book, loaded_map *loaded) {
+    result->rules_file = all->around.server ? NULL : file_beside(stated->script, ".rules");
+    if (result->rules_file && !rules_load(book, result->rules_file, &result->errors)) {
+        return false;
+    }
+    SCOPED_BY(setup_free) round_setup setup = {0};
+    setup_override(&setup, &book->file.setup);
+    setup_override(&setup, stated);
+    if (!load_map(loaded, &setup, all->around, &result->errors)) {
+        return false;
+    }
+    diagnostics_add_all(&result->warnings, &loaded->problems);
+    result->name = copy_text(loaded->name);
+    result->script_file = copy_text(loaded->script_file);
+    result->map_file = loaded->map_file ? copy_text(loaded->map_file) : NULL;
+    return true;
+}
+
+static bool starts(const loaded_map *loaded, surveyed_map *result) {
+    SCOPED_BY(driver_close) driver round = {0};
+    if (!driver_open(&round, loaded, NULL, &result->errors)) {
+        return false;
+    }
+    driver_start(&round);
+    const ets_fault *fault = ets_vm_fault(round.vm);
+    if (fault) {
+        diagnostic cause = locate_fault(loaded, fault);
+        diagnostics_add(&result->findings, &cause);
+        result->kind = VERDICT_VIOLATED;
+        result->headline = copy_text("Violated: the map does not load.");
+    }
+    return !fault;
+}
+
+static void search(const loaded_map *loaded, rulebook *book, const search_limits *limits,
+                   surveyed_map *result) {
+    SCOPED_BY(referee_input_close) referee_input shared = {0};
+    if (!starts(loaded, result) ||
+        !referee_input_open(&shared, loaded, book, false, &result->errors)) {
+        return;
+    }
+    SCOPED_BY(model_close) model rules = {0};
+    SCOPED_BY(search_result_free) search_result found = {0};
+    model_open(&rules, &shared);
+    search_run(&rules, limits, &found);
+    verdict outcome = {loaded, &rules, limits, &found};
+    result->kind = kind_of_verdict(&outcome);
+    result->headline = verdict_headline(&outcome);
+    result->ran_out_of_memory = found.stop == SEARCH_OUT_OF_MEMORY;
+    FOR_EACH (each, found.findings) {
+        diagnostics_add(&result->findings, &each->said);
+    }
+}
+
+/* Takes the next map, if there is one. */
+static bool survey_one(survey_job *job) {
+    SCOPED_BY(rules_free) rulebook book = {0};
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
+    pthread_mutex_lock(&job->lock);
+    size_t index = job->started;
+    bool has_one = index < job->done.count && !interrupted();
+    job->started += has_one;
+    bool is_loaded = has_one && load_with_rules(job->all, &job->all->maps.items[index].setup,
+                                                &job->done.items[index], &book, &loaded);
+    pthread_mutex_unlock(&job->lock);
+    if (is_loaded) {
+        search(&loaded, &book, &job->limits, &job->done.items[index]);
+    }
+    pthread_mutex_lock(&job->lock);
+    job->finished += has_one;
+    report_progress("%d of %d maps are done", (int)job->finished, (int)job->done.count);
+    pthread_mutex_unlock(&job->lock);
+    return has_one;
+}
+
+static void work(void *shared, int worker) {
+    (void)worker;
+    while (survey_one(shared)) {
+    }
+}
+
+static void forget(surveyed_map *map) {
+    free(map->name);
+    free(map->script_file);
+    free(map->map_file);
+    free(map->rules_file);
+    free(map->headline);
+    diagnostics_free(&map->findings);
+    diagnostics_free(&map->errors);
+    diagnostics_free(&map->warnings);
+    *map = (surveyed_map){0};
+}
+
+static void survey_alone(const folder_maps *all, size_t index, const search_limits *limits,
+                         surveyed_map *result) {
+    SCOPED_BY(rules_free) rulebook book = {0};
+    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
+    forget(result);
+    if (load_with_rules(all, &all->maps.items[index].setup, result, &book, &loaded)) {
+        search(&loaded, &book, limits, result);
+    }
+}
+
+survey survey_maps(const folder_maps *all, const search_limits *limits) {
+    size_t count = all->maps.count;
+    int threads = count < (size_t)limits->threads ? (int)count : limits->threads;
+    if (threads == 0) {
+        return (survey){0};
+    }
+    survey_job job = {all,
+                      *limits,
+                      {allocate(count, sizeof(surveyed_map)), count, count},
+                      PTHREAD_MUTEX_INITIALIZER};
+    job.limits.threads = 1;
+    job.limits.bytes /= (size_t)threads;
+    job.limits.is_one_of_many = true;
+    run_workers(threads, work, &job);
+    job.done.count = job.started;
+    for (size_t i = 0; threads > 1 && i < job.done.count && !interrupted(); i++) {
+        if (job.done.items[i].ran_out_of_memory) {
+            survey_alone(all, i, limits, &job.done.items[i]);
+        }
+    }
+    return job.done;
+}
+
+void survey_free(survey *done) {
+    FOR_EACH (each, *done) {
+        forget(each);
+    }
+    free(done->items);
+}
