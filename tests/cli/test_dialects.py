@@ -241,6 +241,8 @@ class Folders(DialectTest):
             self.assertEqual(run("check", path, cwd=self.folder / "et/NQ/maps").status, 0, path)
         self.etscript("check", "et/NQ/maps/a.script", "--no-map", "--dialect", "legacy", status=1)
         self.etscript("check", "plain/maps/a.script", status=1)
+        self.write("pile/noquarter/a.script", self.SCRIPT)
+        self.etscript("check", "pile/noquarter/a.script", status=1)
 
     def test_each_mod_has_its_own_variable_for_overrides(self):
         self.write("et/etmain/maps/a.script", manager("wm_set_round_timelimit 10"))

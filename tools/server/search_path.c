@@ -138,6 +138,21 @@ char *server_path_around(const char *file) {
     return copy_text(is_called(root, install, "etmain") ? install : root);
 }
 
+/* A mere pile of scripts may be named after a mod too, so the name alone is not enough. */
+static int dialect_of_folder(const char *folder) {
+    SCOPED char *name = name_of_folder(folder);
+    int dialect = dialect_named(name);
+    if (dialect == ETS_NONE) {
+        return ETS_NONE;
+    }
+    SCOPED char *above = folder_above(folder);
+    SCOPED char *base = find_subfolder(above, "etmain");
+    return base || subfolder_holds(folder, "maps", "") || has_server_files(folder) ||
+                   holds(folder, ".cfg")
+               ? dialect
+               : ETS_NONE;
+}
+
 ets_dialect dialect_at(const char *path) {
     if (!path || strcmp(path, "-") == 0) {
         return ETS_LEGACY;
@@ -145,13 +160,9 @@ ets_dialect dialect_at(const char *path) {
     bool is_server = is_folder(path) && !is_pk3_path(path);
     SCOPED char *mod = is_server ? find_mod_folder(path, ETS_LEGACY) : NULL;
     SCOPED char *folder = mod ? copy_text(mod) : is_server ? copy_text(path) : path_dirname(path);
-    SCOPED char *name = name_of_folder(folder);
-    int dialect = dialect_named(name);
-    if (dialect == ETS_NONE) { /* a mod keeps its scripts and configs one folder further down */
-        SCOPED char *above = folder_above(folder);
-        SCOPED char *above_name = name_of_folder(above);
-        dialect = dialect_named(above_name);
-    }
+    SCOPED char *above = folder_above(folder); /* a mod keeps its scripts and configs in folders */
+    int dialect = dialect_of_folder(folder);
+    dialect = dialect == ETS_NONE ? dialect_of_folder(above) : dialect;
     return dialect == ETS_NONE ? ETS_LEGACY : (ets_dialect)dialect;
 }
 

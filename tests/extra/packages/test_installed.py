@@ -85,7 +85,7 @@ class Installed(CliTest):
             self.assertEqual(offers("veri"), ["verify"])
             self.assertEqual(offers("run", "--unt"), ["--until"])
             self.assertEqual(offers("disasm", "--unt"), [])
-            self.assertEqual(offers("run", "a.script", "--dialect", "e"), ["et260"])
+            self.assertEqual(offers("run", "a.script", "--dialect", "etp"), ["etpro", "etpub"])
         self.call("zsh", "-n", self.only("share/zsh/*/_etscript"))
 
 
