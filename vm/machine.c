@@ -56,10 +56,9 @@ static void define_map(ets_vm *vm, const ets_map *map) {
     }
 }
 
-static void define_bare_entity(ets_vm *vm, ets_symbol scriptname, ets_field *field) {
-    *field = (ets_field){ets_find_key(ETS_LEGACY, "scriptname"),
-                         ets_spelling(vm, scriptname),
-                         {.integer = scriptname}};
+static void define_bare_entity(ets_vm *vm, const ets_key *key, ets_symbol scriptname,
+                               ets_field *field) {
+    *field = (ets_field){key, ets_spelling(vm, scriptname), {.integer = scriptname}};
     vm->definitions[vm->definition_count++] = (ets_definition){
         .fields = field,
         .field_count = 1,
@@ -85,7 +84,7 @@ static void define_stand_in(ets_vm *vm) {
     }
     ets_field *field = vm->config.map ? ets_arena_take(&vm->arena, 1, sizeof *field) : NULL;
     if (field) {
-        define_bare_entity(vm, name, field);
+        define_bare_entity(vm, ets_find_key(ETS_LEGACY, "scriptname"), name, field);
     }
     vm->stand_in_manager = ets_plays_by(vm, ETS_STAND_IN_REPLACES_MANAGER) ? name : ETS_NO_SYMBOL;
 }
@@ -104,9 +103,10 @@ static void define_blocks(ets_vm *vm) {
             created[ets_value_of(body, ETS_KEY_SCRIPTNAME).integer] = true;
         }
     }
+    const ets_key *key = ets_find_key(ETS_LEGACY, "scriptname");
     for (int i = 0; i < script->outer_name_count; i++) {
         if (!created[script->outer_names[i]]) {
-            define_bare_entity(vm, script->outer_names[i], &fields[i]);
+            define_bare_entity(vm, key, script->outer_names[i], &fields[i]);
         }
     }
 }

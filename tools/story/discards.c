@@ -9,9 +9,11 @@ unsigned leads_of(const loaded_map *loaded, const ets_vm *vm, int statement) {
 }
 
 /* A caller that is cut off in a ladder of `trigger_if_equal` has made its choice. */
-static bool is_other_branch(const ets_script *script, const ets_notice *notice, int statement) {
-    ets_line_effects line = ets_effects_of_line(script, statement);
-    return !notice->was_waiting && line.is_trigger && line.tests;
+static bool is_other_branch(const ets_tree *tree, const ets_notice *notice, int statement) {
+    enum { TRIGGER_ARGUMENT = 4 }; /* accum INDEX trigger_if_equal NUMBER NAME TRIGGER */
+    const ets_statement *line = &tree->statements[statement];
+    return !notice->was_waiting && line->argument_count > TRIGGER_ARGUMENT &&
+           line->arguments[TRIGGER_ARGUMENT].kind == ETS_ARG_TRIGGER_NAME;
 }
 
 discard_weight weigh_discard(const loaded_map *loaded, const ets_vm *vm, const ets_notice *notice) {
@@ -19,7 +21,7 @@ discard_weight weigh_discard(const loaded_map *loaded, const ets_vm *vm, const e
     int handler = tree->statements[notice->statement].handler;
     int end = tree->handlers[handler].first_statement + tree->handlers[handler].statement_count;
     int first = notice->statement + 1;
-    while (first < end && is_other_branch(loaded->script, notice, first)) {
+    while (first < end && is_other_branch(tree, notice, first)) {
         first++;
     }
     if (first == end) {
@@ -32,10 +34,10 @@ discard_weight weigh_discard(const loaded_map *loaded, const ets_vm *vm, const e
     }
     bool loops = notice->cause == handler;
     for (int i = first; i < end; i++) {
-        ets_line_effects lost = ets_effects_of_line(loaded->script, i);
-        if (is_other_branch(loaded->script, notice, i)) {
+        if (is_other_branch(tree, notice, i)) {
             continue;
         }
+        ets_line_effects lost = ets_effects_of_line(loaded->script, i);
         /* This is how every vehicle stops: a handler in its loop calls one that waits. */
         if (tree->statements[i].callee == handler ||
             (!notice->was_waiting && (leads_of(loaded, vm, i) & ETS_CLOSES_LOOP))) {
