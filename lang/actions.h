@@ -35,11 +35,14 @@ void ets_lower_statement(ets_compiler *compiler, int index, ets_instruction *ins
 /* Reads the next argument as a parameter. It is 0 if it is absent or fatal. */
 ets_operand ets_take(ets_line *line, const ets_parameter *parameter);
 
-/* The next argument's text without reading it, or "". */
+/* The INDEX of an accum, by its scope. */
+extern const ets_parameter ets_accum_indexes[];
+
 static inline const ets_dialect_row *ets_rules_of(const ets_line *line) {
     return &ets_dialects[line->compiler->dialect];
 }
 
+/* The next argument's text without reading it, or "". */
 const char *ets_peek(const ets_line *line);
 
 /* Reads the next argument if it is this keyword. */

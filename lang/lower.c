@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-static bool is_listed(const char *names, const ets_action *action) {
-    return names && ets_word_index(names, action->name) != ETS_NONE;
-}
-
 void ets_fail(ets_line *line, ets_code code, int argument, const char *what, ...) {
     if (line->fault != ETS_NONE) {
         return;
@@ -21,7 +17,7 @@ void ets_fail(ets_line *line, ets_code code, int argument, const char *what, ...
         ets_is_flooded(compiler) ? "" : ets_arena_vformat(&compiler->scratch, what, arguments);
     va_end(arguments);
     ets_span span = argument == ETS_NONE ? line->statement->span : line->arguments[argument].span;
-    bool is_at_load = is_listed(ets_rules_of(line)->checked_at_load, line->statement->action);
+    bool is_at_load = ets_is_listed(ets_rules_of(line)->checked_at_load, line->statement->action);
     line->fault = ets_report(compiler, code, is_at_load ? ETS_WHEN_READ : ETS_WHEN_RUN, line->block,
                              span, "%s", text);
     if (is_at_load && compiler->block_faults.items[line->block] == ETS_NONE) {
@@ -170,7 +166,7 @@ void ets_lower_statement(ets_compiler *compiler, int index, ets_instruction *ins
     *instruction = (ets_instruction){
         .op = ETS_OP_NOTHING, .link = ETS_NONE, .statement = index, .handler = statement->handler};
     if (!statement->action /* its block does not load */ ||
-        is_listed(ets_dialects[compiler->dialect].idle_actions, statement->action)) {
+        ets_is_listed(ets_dialects[compiler->dialect].idle_actions, statement->action)) {
         return;
     }
     ets_line line = {

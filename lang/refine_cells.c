@@ -50,6 +50,11 @@ static const calculation calculations[] = {
 
 static const ets_parameter number = {"NUMBER", ETS_ARG_INTEGER};
 
+const ets_parameter ets_accum_indexes[] = {
+    [ETS_OWN_ACCUM] = {"INDEX", ETS_ARG_ACCUM, false, 0, ETS_ACCUM_COUNT - 1},
+    [ETS_GLOBAL_ACCUM] = {"INDEX", ETS_ARG_GLOBAL_ACCUM, false, 0, ETS_ACCUM_COUNT - 1},
+};
+
 const char *ets_accum_command_at(size_t index) {
     return index < ETS_COUNT_OF(commands) ? commands[index].name : NULL;
 }
@@ -101,10 +106,6 @@ static void calculate(ets_instruction *instruction, ets_operation operation) {
 
 /* False if the command is not one of these. */
 static bool read_calculation(ets_line *line) {
-    static const ets_parameter indexes[] = {
-        [ETS_OWN_ACCUM] = {"INDEX", ETS_ARG_ACCUM, false, 0, ETS_ACCUM_COUNT - 1},
-        [ETS_GLOBAL_ACCUM] = {"INDEX", ETS_ARG_GLOBAL_ACCUM, false, 0, ETS_ACCUM_COUNT - 1},
-    };
     ets_instruction *instruction = line->instruction;
     const char *word = line->arguments[1].text;
     if (ets_same_name(word, "set_to_playingclients")) {
@@ -118,7 +119,7 @@ static bool read_calculation(ets_line *line) {
         if (scope != ETS_NONE || (ending && !*ending && each->is_new)) {
             calculate(instruction, each->operation);
             instruction->operands[1] =
-                ets_take(line, scope == ETS_NONE ? &number : &indexes[scope]);
+                ets_take(line, scope == ETS_NONE ? &number : &ets_accum_indexes[scope]);
             instruction->operands[3].integer = scope;
             instruction->flags |= scope == ETS_NONE ? 0 : ETS_OPERAND_IS_CELL;
             return true;
@@ -137,16 +138,16 @@ static ets_opcode cvar_op_of(const ets_line *line, const command *found) {
 static void read_command(ets_line *line, ets_scope scope) {
     static const ets_parameter objective = {"TARGETNAME", ETS_ARG_TARGET_NAME};
     ets_instruction *instruction = line->instruction;
-    instruction->scope = scope & 3;
     if (scope != ETS_CVAR && (ets_rules_of(line)->traits & ETS_HAS_ARITHMETIC) &&
         read_calculation(line)) {
+        instruction->scope = scope & 3;
         return;
     }
     const command *found = find_command(line, scope);
     if (!found) {
-        instruction->scope = ETS_OWN_ACCUM; /* a trap has no cvar to number */
         return;
     }
+    instruction->scope = scope & 3;
     instruction->op = (uint8_t)(scope == ETS_CVAR ? cvar_op_of(line, found) : found->op);
     int32_t *value = &instruction->operands[1].integer;
     *value = ets_take(line, found->op == ETS_OP_COUNT_DYNAMITE ? &objective : &number).integer;

@@ -85,18 +85,15 @@ void ets_refine_gotomarker(ets_line *line) {
 /* The row has no parameters of its own, since the direction may be one word or two. */
 void ets_refine_followspline(ets_line *line) {
     static const ets_parameter direction = {"DIRECTION", ETS_ARG_INTEGER};
-    static const ets_parameter own = {"INDEX", ETS_ARG_ACCUM, false, 0, ETS_ACCUM_COUNT - 1};
-    static const ets_parameter global = {"INDEX", ETS_ARG_GLOBAL_ACCUM, false, 0,
-                                         ETS_ACCUM_COUNT - 1};
     static const ets_parameter spline = {"SPLINE", ETS_ARG_SPLINE};
     static const ets_parameter speed = {"SPEED", ETS_ARG_REAL};
     static const ets_parameter angle = {"FROM or TO, after 'roll'", ETS_ARG_INTEGER};
     ets_instruction *instruction = line->instruction;
     const ets_parameter *first = &direction;
     if (take_option(line, "accum", ETS_DIRECTION_IN_CELL)) {
-        first = &own;
+        first = &ets_accum_indexes[ETS_OWN_ACCUM];
     } else if (take_option(line, "globalaccum", ETS_DIRECTION_IN_CELL)) {
-        first = &global;
+        first = &ets_accum_indexes[ETS_GLOBAL_ACCUM];
         instruction->scope = ETS_GLOBAL_ACCUM;
     }
     instruction->operands[0] = ets_take(line, first);

@@ -89,12 +89,20 @@ void ets_refine_main_objective(ets_line *line) {
     }
 }
 
-void ets_refine_hq_status(ets_line *line) {
+/* False if the first argument is at fault. */
+static bool require_team(ets_line *line) {
     int32_t team = line->instruction->operands[0].integer;
-    if (team != ETS_AXIS && team != ETS_ALLIES) {
+    bool is_team = team == ETS_AXIS || team == ETS_ALLIES;
+    if (!is_team) {
+        ets_fail(line, ETS_CODE_BAD_ARGUMENT, 0, "%s needs TEAM to be 0 or 1, not '%.40s'",
+                 line->statement->action->name, line->arguments[0].text);
+    }
+    return is_team;
+}
+
+void ets_refine_hq_status(ets_line *line) {
+    if (!require_team(line)) {
         line->instruction->flags |= ETS_TRAP_NEEDS_MANAGER;
-        ets_fail(line, ETS_CODE_BAD_ARGUMENT, 0, "sethqstatus needs TEAM to be 0 or 1, not '%.40s'",
-                 line->arguments[0].text);
     }
 }
 
@@ -106,12 +114,8 @@ void ets_refine_icon(ets_line *line) {
 }
 
 void ets_refine_team_voice(ets_line *line) {
-    int32_t team = line->instruction->operands[0].integer;
-    if ((ets_rules_of(line)->traits & ETS_CHECKS_VOICE_TEAM) && team != ETS_AXIS &&
-        team != ETS_ALLIES) {
-        ets_fail(line, ETS_CODE_BAD_ARGUMENT, 0,
-                 "wm_teamvoiceannounce needs TEAM to be 0 or 1, not '%.40s'",
-                 line->arguments[0].text);
+    if (ets_rules_of(line)->traits & ETS_CHECKS_VOICE_TEAM) {
+        require_team(line);
     }
 }
 

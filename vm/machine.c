@@ -114,9 +114,8 @@ static void define_blocks(ets_vm *vm) {
 static ets_status define_entities(ets_vm *vm) {
     const ets_script *script = vm->script;
     const ets_map *map = vm->config.map;
-    size_t most = (size_t)script->body_count + 2 + /* a stand-in, and a blank one */
-
-                  (map ? map->entity_count : (size_t)script->outer_name_count);
+    size_t outside = map ? map->entity_count : (size_t)script->outer_name_count;
+    size_t most = outside + (size_t)script->body_count + 2; /* a stand-in, and a blank one */
     if (most > ETS_MAX_ENTITIES || vm->config.spare_entities > ETS_MAX_ENTITIES) {
         return ETS_TOO_LARGE;
     }

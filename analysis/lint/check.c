@@ -49,19 +49,14 @@ static void take_compiler_diagnostics(ets_checker *checker) {
     }
 }
 
-static bool is_idle(const ets_checker *checker, int statement) {
-    const char *idle = ets_dialects[checker->tree->dialect].idle_actions;
-    return idle &&
-           ets_word_index(idle, checker->tree->statements[statement].action->name) != ETS_NONE;
-}
-
 static void lint_lines(ets_checker *checker) {
+    const char *idle = ets_dialects[checker->tree->dialect].idle_actions;
     for (int i = 0; i < checker->tree->statement_count; i++) {
         const ets_instruction *at = ets_code_of(checker, i);
+        const ets_action *action = checker->tree->statements[i].action;
         if (ets_has_body(at)) {
             ets_lint_pairs(checker, i);
-        } else if (at->op != ETS_OP_TRAP && checker->tree->statements[i].action &&
-                   !is_idle(checker, i)) {
+        } else if (at->op != ETS_OP_TRAP && action && !ets_is_listed(idle, action)) {
             ets_lint_arguments(checker, i);
         }
     }

@@ -50,7 +50,6 @@ static void check_turns(const survey *self, const ets_actor *actor) {
                               "the %s '%.60s' cannot turn with faceangles: make it a script_mover",
                               ets_class_of(actor)->name, label_of(self, actor));
             draft->failure = ETS_STOPS;
-            draft->is_at_line = true;
             if (may_go_to_marker(checker, block)) {
                 ets_demote(checker, draft, "if this line runs before its first gotomarker");
             }
@@ -268,7 +267,6 @@ static void check_deletion(survey *self, ets_actor *trigger) {
                 "this deletes '%.60s' in the middle of its own dynamited event: use remove",
                 label_of(self, trigger));
             draft->failure = ETS_CRASHES;
-            draft->is_at_line = true;
         }
     }
 }

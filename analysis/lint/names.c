@@ -114,15 +114,17 @@ static void check_delete(ets_checker *checker, int statement) {
     if (*fate & ETS_LINE_DELETED) {
         return;
     }
-    if (!ets_can_delete(vm, at) && at->op == ETS_OP_DELETE_OR_WAIT) {
+    if (ets_can_delete(vm, at)) {
+        if (*fate & ETS_LINE_MISSED) {
+            flag_too_early(checker, statement, line->name_span);
+        }
+    } else if (at->op == ETS_OP_DELETE_OR_WAIT) {
         flag_stuck_delete(checker, statement,
                           ets_count_sought(vm, &vm->definitions[at->operands[0].integer]));
-    } else if (!ets_can_delete(vm, at)) {
+    } else {
         ets_flag(checker, ETS_CODE_NO_MATCH, ets_block_of(checker, statement), line->name_span,
                  "no entity has all of these keys and values, so this delete does nothing")
             ->cause = "delete";
-    } else if (*fate & ETS_LINE_MISSED) {
-        flag_too_early(checker, statement, line->name_span);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/lint/startup.h"
 
 #include "vm/spawn.h"
+
 /* Long enough for the waits with which scripts put off their set-up. */
 enum { SETTLED_MS = 6000 };
 
@@ -82,11 +83,11 @@ static void listen(void *user, const ets_notice *notice) {
         if (startup->stage != ETS_TRYING_LINES) {
             note_entity(checker, notice->entity, true);
         }
-    } else if (notice->kind ==
-               ETS_NOTICE_RESUMED) { /* a delete that has waited has found something */
-        startup->lines[notice->statement] |=
-            ets_has_trait(ets_code_of(checker, notice->statement), ETS_DELETES) ? ETS_LINE_DELETED
-                                                                                : 0;
+    } else if (notice->kind == ETS_NOTICE_RESUMED) {
+        /* A delete that has waited has found something. */
+        if (ets_has_trait(ets_code_of(checker, notice->statement), ETS_DELETES)) {
+            startup->lines[notice->statement] |= ETS_LINE_DELETED;
+        }
     } else if (startup->stage == ETS_LOADING || startup->stage == ETS_SETTLING) {
         startup->statement = notice->statement;
         startup->lines[notice->statement] |= ETS_LINE_RAN;

@@ -29,7 +29,6 @@ bool is_for_players(ets_role role);
 bool may_be_guessed(ets_role role);
 /* Whether either team could ever make this play on an entity. */
 bool verb_fits(const ets_vm *vm, ets_verb verb, int entity);
-/* "legacy" or "et260". */
 
 /* The round's clock, which leaves out pauses. */
 static inline int32_t clock_of(const ets_round *round) {

@@ -15,13 +15,16 @@ typedef struct {
     string_pool folders;       /* of overrides, that some config names */
 } server_audit;
 
-static void resolve(server_audit *self, const char *map, cvar_history *cvars,
-                    diagnostic_list *problems) {
+/* Returns the folder of overrides, which lives as long as `cvars`. */
+static const char *resolve(server_audit *self, const char *map, cvar_history *cvars,
+                           diagnostic_list *problems) {
     server_config_resolve(&self->server.config, map, self->options->cvars.items,
                           self->options->cvars.count, cvars, problems);
-    if (*overrides_in(self->server.config.dialect, cvars)) {
-        pool_add(&self->folders, overrides_in(self->server.config.dialect, cvars));
+    const char *overrides = overrides_in(self->server.config.dialect, cvars);
+    if (*overrides) {
+        pool_add(&self->folders, overrides);
     }
+    return overrides;
 }
 
 /* ---- The scripts that maps load ------------------------------------------------------------- */
@@ -68,14 +71,12 @@ static void note_rival_package(server_audit *self, const char *map, const found_
 static void check_scripts_of(server_audit *self, const char *map, bool is_at_start) {
     SCOPED_BY(cvars_free) cvar_history cvars = {0};
 
-    resolve(self, map, &cvars, NULL);
+    const char *overrides = resolve(self, map, &cvars, NULL);
     bool plays_lms = cvars_gametype(&cvars) == ETS_GAMETYPE_LAST_MAN_STANDING;
     for (int lms = 0; lms < 2; lms++) {
         bool is_played = lms == plays_lms;
         found_file script;
-        bool has_script =
-            find_script(self->server.files, overrides_in(self->server.config.dialect, &cvars), map,
-                        lms, &script);
+        bool has_script = find_script(self->server.files, overrides, map, lms, &script);
         if (has_script && pool_add_new(&self->seen, script.label)) {
             check_map(self, map, is_played ? NULL : lms ? "5" : "2", true);
             note_rival_package(self, map, &script);

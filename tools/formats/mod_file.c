@@ -330,26 +330,42 @@ bool is_shipped_mod(const char *source) {
     return find_shipped_mod(source) != NULL;
 }
 
-static bool add_file(const char *source, mod_file *mod, diagnostic_list *errors) {
-    const shipped_file *shipped = find_shipped_mod(source);
-    if (shipped) {
-        return mod_file_parse(shipped->path, shipped->bytes, shipped->length, mod, errors);
-    }
-    if (!is_file(source) && is_name(source)) {
+static bool add_shipped(const shipped_file *file, mod_file *mod, diagnostic_list *errors) {
+    return !file || mod_file_parse(file->path, file->bytes, file->length, mod, errors);
+}
+
+/* Each of `mods` is empty but for its dialect. */
+static bool read_into(const char *source, mod_file *mods, size_t count, diagnostic_list *errors) {
+    const shipped_file *shipped = source ? find_shipped_mod(source) : NULL;
+    bool is_path = source && !shipped;
+    if (is_path && !is_file(source) && is_name(source)) {
         return fail_at(errors, source, 0,
                        "there is no such file, and no built-in mod of that name");
     }
     SCOPED text_buffer text = {0};
-    return file_read(source, MAX_MOD_FILE_BYTES, &text, errors) &&
-           mod_file_parse(file_display_name(source), text.bytes, text.length, mod, errors);
+    bool usable = !is_path || file_read(source, MAX_MOD_FILE_BYTES, &text, errors);
+    for (mod_file *mod = mods; usable && mod < mods + count; mod++) {
+        usable = is_path ? mod_file_parse(file_display_name(source), text.bytes, text.length, mod,
+                                          errors)
+                         : add_shipped(shipped, mod, errors);
+        usable =
+            usable && add_shipped(find_shipped_mod(ets_facts_of(mod->dialect)->word), mod, errors);
+    }
+    return usable;
 }
 
 bool mod_file_read(const char *source, ets_dialect dialect, mod_file *mod,
                    diagnostic_list *errors) {
-    const char *own = ets_facts_of(dialect)->word;
     *mod = (mod_file){dialect};
-    return (!source || add_file(source, mod, errors)) &&
-           (!is_shipped_mod(own) || add_file(own, mod, errors));
+    return read_into(source, mod, 1, errors);
+}
+
+bool mod_file_read_for_all(const char *source, mod_file mods[ETS_DIALECT_COUNT],
+                           diagnostic_list *errors) {
+    for (ets_dialect dialect = 0; dialect < ETS_DIALECT_COUNT; dialect++) {
+        mods[dialect] = (mod_file){dialect};
+    }
+    return read_into(source, mods, ETS_DIALECT_COUNT, errors);
 }
 
 ets_compile_options mod_compile_options(const mod_file *mod) {

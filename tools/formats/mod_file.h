@@ -23,6 +23,9 @@ bool is_shipped_mod(const char *source);
 /* Reads a shipped mod's file, or else the file at that path; and then the dialect's own, if it has
  * one. `source` may be NULL. */
 bool mod_file_read(const char *source, ets_dialect dialect, mod_file *mod, diagnostic_list *errors);
+/* The same for each dialect. The file is opened once. */
+bool mod_file_read_for_all(const char *source, mod_file mods[ETS_DIALECT_COUNT],
+                           diagnostic_list *errors);
 
 /* Adds to `mod`, in which what is declared already stays. `name` is for messages. */
 bool mod_file_parse(const char *name, const char *bytes, size_t length, mod_file *mod,

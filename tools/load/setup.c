@@ -1,9 +1,8 @@
 /* Gathers and merges what a round is played with. */
 #include "tools/load/setup.h"
 
-#include "tools/server/search_path.h"
-
 #include "tools/base/words.h"
+#include "tools/server/search_path.h"
 
 #include <errno.h>
 

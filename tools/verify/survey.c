@@ -42,7 +42,7 @@ static bool starts(const loaded_map *loaded, surveyed_map *result) {
         diagnostic cause = locate_fault(loaded, fault);
         diagnostics_add(&result->findings, &cause);
         result->kind = VERDICT_VIOLATED;
-        result->headline = copy_text("Violated: the map does not load.");
+        result->headline = copy_text(HEADLINE_OF_NO_LOAD);
     }
     return !fault;
 }

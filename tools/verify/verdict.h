@@ -13,6 +13,8 @@ typedef struct {
 
 typedef enum { VERDICT_VERIFIED, VERDICT_VIOLATED, VERDICT_INCOMPLETE } verdict_kind;
 
+#define HEADLINE_OF_NO_LOAD "Violated: the map does not load."
+
 verdict_kind kind_of_verdict(const verdict *self);
 const char *verdict_word(verdict_kind kind);
 

@@ -4,7 +4,7 @@
 #ifndef VM_FORMAT_DIALECTS_H
 #define VM_FORMAT_DIALECTS_H
 
-#include "etscript.h"
+#include "vm/format/symbols.h"
 
 #define ETS_IN(dialect) (1U << ETS_##dialect)
 #define ETS_IN_ALL_BUT(dialects) (ETS_IN_ALL & ~(unsigned)(dialects))
@@ -56,6 +56,10 @@ extern const ets_dialect_row ets_dialects[ETS_DIALECT_COUNT];
 
 static inline bool ets_dialect_has(ets_dialect dialect, unsigned traits) {
     return (ets_dialects[dialect].traits & traits) != 0;
+}
+
+static inline bool ets_is_listed(const char *names, const ets_action *action) {
+    return names && ets_word_index(names, action->name) != ETS_NONE;
 }
 
 /* How many handlers fill the game's memory, if nothing else takes any. */

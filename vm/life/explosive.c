@@ -60,15 +60,11 @@ static const char *against_touch(const ets_attempt *attempt) {
     return attempt->actor->spawnflags & BREAKS_BY_TOUCH ? NULL : "does not break by touch";
 }
 
-static ets_refusal to_touch(const ets_attempt *attempt) {
-    return ets_is_open(attempt->actor) ? ETS_ALLOWED : ets_unless_open(attempt->actor);
-}
-
 static void touch(ets_vm *vm, ets_actor *actor, const ets_play *play) {
     explode(vm, actor, ets_player_user(play->team), actor->weapon_class == 0);
 }
 
-static const ets_play_rule touching = {against_touch, to_touch, touch, true};
+static const ets_play_rule touching = {against_touch, ets_unless_touchable, touch, true};
 
 #define BREAKING (ETS_ON(USE) | ETS_HITS | ETS_VERB(ENTER))
 

@@ -13,10 +13,6 @@ static void maybe_pass_on(ets_vm *vm, ets_actor *actor, ets_use use) {
 const ets_life_cycle ets_mod_relay_life = {
     .use = maybe_pass_on, .reactions = ETS_REACTIONS({ETS_ON(USE), ETS_USES_TARGETS})};
 
-static ets_refusal to_touch(const ets_attempt *attempt) {
-    return ets_is_open(attempt->actor) ? ETS_ALLOWED : ets_unless_open(attempt->actor);
-}
-
 static void touch(ets_vm *vm, ets_actor *actor, const ets_play *play) {
     ets_user player = ets_player_user(play->team);
     ets_send(vm, actor, ETS_EVENT_ACTIVATE, ets_team_word(vm, play->team));
@@ -26,7 +22,7 @@ static void touch(ets_vm *vm, ets_actor *actor, const ets_play *play) {
 const ets_life_cycle ets_mod_area_life = {
     ETS_ROLE_AREA,
     .use = maybe_pass_on,
-    .plays = {[ETS_ENTER] = &(const ets_play_rule){NULL, to_touch, touch}},
+    .plays = {[ETS_ENTER] = &(const ets_play_rule){NULL, ets_unless_touchable, touch}},
     .reactions = ETS_REACTIONS({ETS_VERB(ENTER), ETS_GETS(ACTIVATE)},
                                {ETS_VERB(ENTER) | ETS_ON(USE), ETS_USES_TARGETS}),
 };

@@ -42,6 +42,10 @@ ets_refusal ets_unless_standing(const ets_actor *actor) {
     return ets_is_present(actor) ? ETS_ALLOWED : ets_unless_open(actor);
 }
 
+ets_refusal ets_unless_touchable(const ets_attempt *attempt) {
+    return ets_unless_open(attempt->actor);
+}
+
 ets_refusal ets_unless_room_for_item(const ets_attempt *attempt) {
     return ets_unless(attempt->vm->state->item_count < ETS_MAX_ITEMS, NULL,
                       "there are too many dynamite charges and dropped objects on the map");

@@ -24,10 +24,8 @@ exit_status command_lsp(const invocation *call) {
         return complain("`lsp` is for an editor to start; editors.md in the manual says how");
     }
     SCOPED_BY(editor_options_free) editor_options options = {call->setup};
-    for (ets_dialect dialect = 0; dialect < ETS_DIALECT_COUNT; dialect++) {
-        if (!mod_file_read(call->setup.actions, dialect, &options.mods[dialect], sink_errors())) {
-            return STATUS_UNUSABLE;
-        }
+    if (!mod_file_read_for_all(call->setup.actions, options.mods, sink_errors())) {
+        return STATUS_UNUSABLE;
     }
     SCOPED_BY(server_free) language_server server = {&options};
     converse(&server);

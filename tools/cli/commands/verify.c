@@ -103,7 +103,7 @@ exit_status command_verify(const invocation *call) {
     exit_status status = start_round(&round, &loaded, ETS_NONE);
     if (status == STATUS_FAULT) {
         send_as("verdict", "{ss si}", "verdict", "violated", "states", 0);
-        say_styled(STYLE_RED, "\nViolated: the map does not load.\n");
+        say_styled(STYLE_RED, "\n%s\n", HEADLINE_OF_NO_LOAD);
         return status;
     }
     if (status != STATUS_OK ||
