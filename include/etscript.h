@@ -663,6 +663,7 @@ typedef struct {
     int32_t blast_ms, arrival_ms;
     /* How long, in all, the move or the target_delay lasts that is under way; or 0. */
     int32_t move_ms, delay_ms;
+    bool is_delay;    /* a target_delay, or of a mod's class that is like one */
     bool has_no_play; /* players can break or use it, but no play stands for that */
 } ets_entity;
 

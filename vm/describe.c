@@ -73,6 +73,7 @@ ets_entity ets_vm_entity(const ets_vm *vm, int entity) {
     const char *classname = ets_class_of(actor)->name;
     ets_role role = ets_role_of(actor);
     bool builds = role == ETS_ROLE_CONSTRUCTIBLE;
+    bool is_delay = actor->class_id == ETS_CLASS_TARGET_DELAY;
     ets_entity facts = {
         .live = ets_has(actor, ETS_LIVE),
         .classname = actor->classname ? ets_spelling(vm, actor->classname)
@@ -104,10 +105,10 @@ ets_entity ets_vm_entity(const ets_vm *vm, int entity) {
         .blast_ms = ETS_NEVER,
         .arrival_ms = end_of_held_move(actor),
         .move_ms = ets_is_in_motion(actor) ? actor->motion.ms : 0,
-        .delay_ms = actor->class_id == ETS_CLASS_TARGET_DELAY && actor->job == ETS_JOB_THINK &&
-                            ets_timer_runs(actor)
+        .delay_ms = is_delay && actor->job == ETS_JOB_THINK && ets_timer_runs(actor)
                         ? ets_max(ets_truncate(actor->wait * 1000), 1)
                         : 0,
+        .is_delay = is_delay,
         .has_no_play = ets_class_of(actor)->traits & ETS_HAS_NO_PLAY,
     };
     count_loose_things(vm, actor, &facts);

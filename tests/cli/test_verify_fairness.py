@@ -41,6 +41,9 @@ class LateWinners(VerifyTest):
         self.assertEqual(found["line"], self.line_of("wm_setwinner 1"))
         self.assertEqual(self.replay(found)["winner"], "axis")
         self.verified(script, entities=long)
+        self.write("mod.actions", "class: mod_delay like target_delay\n")
+        of_a_mod = short.replace("target_delay", "mod_delay")
+        self.finding(script, "wrong-winner", "--actions", "mod.actions", entities=of_a_mod)
 
 
 class NoLimit(VerifyTest):

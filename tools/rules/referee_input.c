@@ -15,7 +15,7 @@ bool is_deciding_line(const referee_input *self, int statement) {
 
 /* Whether it is a target_delay that starts a handler which can bear on the ending. */
 static bool is_deciding_delay(const referee_input *self, int entity) {
-    if (!same_name(ets_vm_entity(self->ready, entity).classname, "target_delay")) {
+    if (!ets_vm_entity(self->ready, entity).is_delay) {
         return false;
     }
     ets_handlers started = ets_flow_from_use(flow_of(self->loaded, self->ready), self->ready,
