@@ -5,6 +5,7 @@ import re
 
 from harness import CliTest, main, package
 from lsp_client import EditorTest
+from servers import bsp
 from verifying import SPAWN, WIN, VerifyTest, block, entity, handler, target
 
 WORLD = entity("worldspawn") + entity("script_multiplayer")
@@ -113,6 +114,10 @@ class WhichMap(EditorTest):
         files = {"maps/yard.ent": WORLD, "maps/yard.script": block("a")}
         self.write("etmain/yard.pk3", package(files))
         self.assert_both_use_the_map("legacy/mapscripts/yard.script")
+
+    def test_also_for_a_game_type_that_a_mod_adds(self):
+        self.write("nitmod/yard.pk3", package({"maps/yard.bsp": bsp(WORLD)}))
+        self.assert_both_use_the_map("nitmod/maps/yard_dm.script")
 
     def test_a_map_elsewhere_in_the_open_folder(self):
         self.write("source/yard.ent", WORLD)

@@ -59,13 +59,14 @@ static void read_map(document *file, nearby_maps *workspace) {
     setup.script = file->path;
     setup.dialect = file->language.dialect;
     bool is_in_workspace = workspace->folder && has_prefix(file->path, workspace->folder);
-    SCOPED char *name = file->path ? map_name_of_script(file->path) : NULL;
+    SCOPED char *name = file->path ? map_name_in(setup.dialect, file->path) : NULL;
     SCOPED_BY(found_map_free) found_map found = {0};
     forget_map(file);
     if (find_map_of_script(&found, &setup, name, is_in_workspace ? workspace : NULL,
                            &file->map_errors) &&
         found.file.label) {
-        map_file_read(&found.file, &file->map, &file->map_errors);
+        read_entities(&found.file, found.files, found.name, &file->map, &(int){0},
+                      &file->map_errors);
     }
     const char *path = found.file.label ? path_on_disk(&found.file) : found.path;
     file->map_path = path ? path_made_absolute(path) : NULL;

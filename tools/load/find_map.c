@@ -116,6 +116,33 @@ bool find_map_of_script(found_map *found, const round_setup *setup, const char *
                                    "it has no maps/%s.bsp to read the entities from", found->name));
 }
 
+char *map_name_in(ets_dialect dialect, const char *script_path) {
+    char *name = map_name_of_script(script_path);
+    const char *suffix = ets_facts_of(dialect)->script_suffix;
+    if (suffix && has_suffix(name, suffix)) {
+        name[strlen(name) - strlen(suffix)] = '\0';
+    }
+    return name;
+}
+
+bool read_entities(const found_file *file, file_source *source, const char *name, map_file *map,
+                   int *sizeless_line, diagnostic_list *errors) {
+    if (!map_file_read(file, map, errors)) {
+        return false;
+    }
+    if (!has_suffix(file->name, ".ent") || !map_file_without_size(map, false)) {
+        return true;
+    }
+    SCOPED char *beside = source ? NULL : file_beside(file->label, ".bsp");
+    found_file bsp = {beside, beside};
+    if (beside || (source && files_find(source, &bsp, "maps/%s.bsp", name))) {
+        return map_file_take_sizes(map, &bsp, errors);
+    }
+    const ets_map_entity *wired = map_file_without_size(map, true);
+    *sizeless_line = wired ? wired->line : 0;
+    return true;
+}
+
 void found_map_free(found_map *found) {
     files_close(found->files);
     free(found->name);

@@ -36,6 +36,15 @@ bool find_map_of_script(found_map *found, const round_setup *setup, const char *
                         nearby_maps *nearby, diagnostic_list *errors);
 void found_map_free(found_map *found);
 
+/* As map_name_of_script, and also without the ending of a game type that the dialect adds. */
+char *map_name_in(ets_dialect dialect, const char *script_path);
+
+/* Entity text has its brushes in the compiled map `name` of `source`, or beside it if `source` is
+ * NULL. Failing that, `sizeless_line` is of the first door or button that has a target but no size.
+ */
+bool read_entities(const found_file *file, file_source *source, const char *name, map_file *map,
+                   int *sizeless_line, diagnostic_list *errors);
+
 /* The name, to be freed, of a package's map: the one that the setup asks for, which must be there;
  * or else `preferred`, which may be NULL, or its only one. */
 char *choose_packed_map(const pk3_file *package, const round_setup *setup, const char *preferred,

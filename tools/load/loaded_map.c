@@ -74,11 +74,8 @@ static bool find_name(loaded_map *self, diagnostic_list *errors) {
         return fail_at(errors, path, 0, "this is %s, where a .script or .pk3 is needed",
                        other_kind_of(path));
     }
-    self->name = self->setup.map_name ? copy_text(self->setup.map_name) : map_name_of_script(path);
-    const char *suffix = ets_facts_of(self->setup.dialect)->script_suffix;
-    if (suffix && !self->setup.map_name && has_suffix(self->name, suffix)) {
-        self->name[strlen(self->name) - strlen(suffix)] = '\0';
-    }
+    self->name = self->setup.map_name ? copy_text(self->setup.map_name)
+                                      : map_name_in(self->setup.dialect, path);
     return true;
 }
 
@@ -193,33 +190,14 @@ static bool compile_script(loaded_map *self, diagnostic_list *errors) {
     return read && is_ok(status, self, errors);
 }
 
-/* Entity text has its brushes in the compiled map of its name. `source` may be NULL. */
-static bool read_entities(loaded_map *self, const found_file *file, file_source *source,
-                          const char *name, diagnostic_list *errors) {
-    map_file *map = &self->files->map;
-    if (!map_file_read(file, map, errors)) {
-        return false;
-    }
-    if (!has_suffix(file->name, ".ent") || !map_file_without_size(map, false)) {
-        return true;
-    }
-    SCOPED char *beside = source ? NULL : file_beside(file->label, ".bsp");
-    found_file bsp = {beside, beside};
-    if (beside || (source && files_find(source, &bsp, "maps/%s.bsp", name))) {
-        return map_file_take_sizes(map, &bsp, errors);
-    }
-    const ets_map_entity *wired = map_file_without_size(map, true);
-    self->sizeless_line = wired ? wired->line : 0;
-    return true;
-}
-
 static bool read_map(loaded_map *self, diagnostic_list *errors) {
     struct loaded_files *files = self->files;
     const round_setup *setup = &self->setup;
     found_file own;
     if (!setup->no_map && !setup->map &&
         find_entities(files->source, self->name, setup->dialect, &own)) {
-        return read_entities(self, &own, files->source, self->name, errors);
+        return read_entities(&own, files->source, self->name, &files->map, &self->sizeless_line,
+                             errors);
     }
     SCOPED_BY(found_map_free) found_map found = {0};
     if ((setup->map || !files->around.server) &&
@@ -230,7 +208,8 @@ static bool read_map(loaded_map *self, diagnostic_list *errors) {
     /* An override script has no objective texts of its own: the original package has them. */
     bool has_texts = files->texts.objectives[ETS_AXIS][0] || files->texts.objectives[ETS_ALLIES][0];
     return !found.file.label ||
-           (read_entities(self, &found.file, found.files, found.name, errors) &&
+           (read_entities(&found.file, found.files, found.name, &files->map, &self->sizeless_line,
+                          errors) &&
             (has_texts || !found.files || read_texts(self, found.files, found.name, errors)));
 }
 
