@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "vm/interpreter.h"
+#include "vm/motion.h"
 #include "vm/round.h"
 #include "vm/schedule.h"
 
@@ -20,7 +21,14 @@ void ets_vm_go_on_alone(ets_vm *vm, int entity, int statement) {
         if (statement != ETS_NONE || ets_number_of(actor) != entity) {
             actor->timer_at = 0;
             actor->job = ETS_JOB_NONE;
+        } else {
+            actor->timer_at = ets_min(actor->timer_at, state->now);
         }
+        actor->ready_at = 0;
+        actor->motion.in_background = false;
+        actor->motion.ms = ets_min(actor->motion.ms, ets_max(state->now - actor->motion.start, 0));
+        actor->motion.start = ets_min(actor->motion.start, state->now);
+        ets_mark(actor, ETS_ARRIVES, ets_has(actor, ETS_ARRIVES) && !ets_is_in_motion(actor));
     }
     memset(state->items, 0, sizeof state->items);
     state->item_count = 0;

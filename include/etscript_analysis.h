@@ -125,16 +125,29 @@ void ets_guesses_free(ets_guess *guesses);
  * of them, may be restored like a snapshot. It changes as the round goes on. */
 const void *ets_vm_state(const ets_vm *vm, size_t *size);
 
+void ets_vm_position(const ets_vm *vm, int entity, float position[3]);
+/* The team_WOLF_objective that `setautospawn` has named for a team, or ETS_NONE. */
+int ets_vm_default_spawn(const ets_vm *vm, ets_team team);
+
 /* Has time be up from `ms` on, or ETS_NEVER, until a script changes the time limit. */
 void ets_vm_set_time_up(ets_vm *vm, int32_t ms);
 
-/* Shows what a handler is on its way to: stops the clock and every handler, timer and fuse, and has
- * `entity` go on from the line after `statement`, which must be of its block. With ETS_NONE for
- * that, its own timer runs on instead. */
+/* The regular frames are numbered from 1. The first gives the number of the frame at or after a
+ * time, which is below 1 at ETS_FIRST_PLAY_MS; the second gives that time for all such numbers. */
+int32_t ets_vm_frame_number(const ets_vm *vm, int32_t ms);
+int32_t ets_vm_frame_time(const ets_vm *vm, int32_t number);
+
+/* Shows what a handler is on its way to: stops the clock and every handler, move, timer and fuse,
+ * and has `entity` go on from the line after `statement`, which must be of its block. With ETS_NONE
+ * for that, its own timer runs out instead. */
 void ets_vm_go_on_alone(ets_vm *vm, int entity, int statement);
 
+/* A wait or a move that is longer than this is a countdown: players know that they must see it out.
+ */
+enum { ETS_FAR_MS = 35000 };
+
 /* The part of a round that can bear on how it ends, on a fatal error, or on whatever else is kept
- * in it. States with the same key go the same way in that part, whatever the players do. */
+ * in it. */
 typedef struct ets_slice ets_slice;
 
 /* `vm` has run its start-up frames. The slice suits any VM of the same script, map and settings.
@@ -142,6 +155,7 @@ typedef struct ets_slice ets_slice;
 ets_status ets_slice_new(const ets_vm *vm, ets_slice **slice);
 void ets_slice_free(ets_slice *slice);
 
+/* These speak of the entities of the VM that was given last. */
 void ets_slice_keep_statement(ets_slice *slice, int statement);
 void ets_slice_keep_handler(ets_slice *slice, int handler);
 /* Either some bits of an accum, or its value as far as `highest`, past which all are alike. */
@@ -151,29 +165,159 @@ void ets_slice_keep_accum(ets_slice *slice, int entity, int index, int32_t highe
 void ets_slice_keep_entity(ets_slice *slice, int entity, uint32_t verbs);
 /* Keeps the objectives' status, the default spawns, the respawn times and the time limit. */
 void ets_slice_keep_settings(ets_slice *slice);
+void ets_slice_keep_default_spawns(ets_slice *slice);
+void ets_slice_keep_health(ets_slice *slice, int entity);
+/* Keeps `plant` even where `destroy` would do the same to the script. */
+void ets_slice_keep_charges(ets_slice *slice);
+/* Keeps whatever may remove an entity, or stop the server, while the map starts. */
+void ets_slice_keep_start_up(ets_slice *slice);
 void ets_slice_keep_everything(ets_slice *slice);
 
-/* Adds all that the kept things depend on. Call it once, before the functions below; after that
- * any number of threads may share the slice. */
-void ets_slice_close(ets_slice *slice, const ets_vm *vm);
+/* Adds all that the kept things depend on in a round that has started like `vm`. Returns whether
+ * the slice has grown: where draws make several starts, add them all until it no longer does. Then,
+ * unless its status is ETS_NO_MEMORY, any number of threads may use the functions below. */
+bool ets_slice_add_start(ets_slice *slice, const ets_vm *vm);
+ets_status ets_slice_status(const ets_slice *slice);
 
 /* A bit for each verb that matters on an entity. */
 uint32_t ets_slice_verbs(const ets_slice *slice, int entity);
 bool ets_slice_has_handler(const ets_slice *slice, int handler);
+bool ets_slice_has_statement(const ets_slice *slice, int statement);
 bool ets_slice_has_draw(const ets_slice *slice, const ets_draw *draw);
+bool ets_slice_has_sudden_death(const ets_slice *slice);
 
-/* A key has no absolute times, and does not tell apart those that are further off than this. */
-enum { ETS_FAR_MS = 35000 };
+/* ---- A round without time ------------------------------------------------------------------- */
+
+/* A model sees a slice as variables, which hold no times, and clocks, which may run out in any
+ * order. To make a move, write the variables into its VM, begin, play or fire a clock, and finish:
+ * the footprint then says what the move depended on, and so for which other states it holds. */
+typedef struct ets_model ets_model;
+
+typedef enum {
+    ETS_OF_CELL, /* an accum, a bit of one, or a cvar */
+    ETS_OF_WAIT,
+    ETS_OF_MOVE,
+    ETS_OF_LIFE,     /* all else about an entity, with its charges and carriers */
+    ETS_OF_OUTCOME,  /* the winner, and whether the round is over */
+    ETS_OF_LIMIT,    /* whether there is one, and whether time is up */
+    ETS_OF_SETTINGS, /* how long it is, and the other cvars that the game reads */
+    ETS_OF_GUNS,
+    ETS_OF_OBJECTIVE,     /* index: team * ETS_OBJECTIVE_COUNT + its number from 0 */
+    ETS_OF_DEFAULT_SPAWN, /* index: the team */
+    ETS_OF_RESPAWN,       /* the same */
+} ets_variable_kind;
+
+enum { ETS_MAX_VALUE_SIZE = 320, ETS_ARMING_MS = 1000 /* until a charge can be defused */ };
 
 typedef struct {
-    size_t length;
-    int32_t next; /* the first frame in which time alone changes the slice, or ETS_NEVER */
-    int32_t far;  /* the same for what is further off than ETS_FAR_MS */
-} ets_outlook;
+    ets_variable_kind kind;
+    int entity; /* or ETS_NONE */
+    int index;
+    size_t size; /* of a value; equal values are equal bytes */
+} ets_variable;
 
-/* Writes a state's key, of at most ets_slice_key_size words. */
-size_t ets_slice_key_size(const ets_slice *slice);
-ets_outlook ets_slice_key(const ets_slice *slice, const ets_vm *vm, int32_t *key);
+typedef enum {
+    ETS_CLOCK_OF_REST, /* until a switch or a building site may be used again */
+    ETS_CLOCK_OF_MOVE,
+    ETS_CLOCK_OF_WAIT,
+    ETS_CLOCK_OF_TIMER,
+    ETS_CLOCK_OF_FUSE, /* of the oldest charge, or dropped copy of an object */
+    ETS_CLOCK_OF_SPENT_CHARGE,
+    ETS_CLOCK_OF_LIMIT,
+} ets_clock_kind;
+
+typedef struct {
+    ets_clock_kind kind;
+    int entity, variable;
+    int first_turn,
+        last_turn; /* within a frame, it runs out after each clock whose turns are lower */
+} ets_clock;
+
+typedef enum {
+    ETS_CLOCK_STOPS,
+    ETS_CLOCK_STARTS,   /* to run out in `least` to `most` frames, which may be ETS_NEVER */
+    ETS_CLOCK_SHIFTS,   /* by `least` frames */
+    ETS_CLOCK_IS_BELOW, /* no change: the move needs it to have at most `most` frames left */
+    ETS_CLOCK_HURRIES,  /* it may now run out at once */
+} ets_clock_change_kind;
+
+typedef struct {
+    int32_t clock, kind; /* an ets_clock_change_kind */
+    int32_t least, most;
+    int32_t is_drawn; /* a draw decides, and not something that the model has left out */
+} ets_clock_change;
+
+/* Bits for how a move used a variable. */
+enum {
+    ETS_READ = 1 << 0,
+    ETS_READ_CLASS = 1 << 1, /* only its ets_model_class */
+    ETS_STEPPED = 1 << 2,    /* through its steps alone */
+    ETS_OVERWRITTEN = 1 << 3,
+};
+
+/* What one line did with a cell, and whether it then aborted or triggered. */
+typedef struct {
+    int32_t variable, op, operand, is_taken;
+} ets_cell_step;
+
+typedef struct {
+    const uint8_t *uses;  /* by variable */
+    const int *variables; /* those that were used */
+    int variable_count;
+    const ets_cell_step *steps;
+    int step_count;
+    const ets_clock_change *changes;
+    int change_count;
+    bool tests_clock; /* so it would go another way in the frame in which time is up */
+    const char *gap;  /* what it did that no value can hold, or NULL */
+} ets_footprint;
+
+/* The model borrows the slice, and takes over `vm`, which has started. `side` is a VM in which the
+ * host looks ahead during a move, or NULL. A winner counts as the one that was set at the start if
+ * `first_winner` is the statement that set it. Fails with ETS_NO_MEMORY. */
+ets_status ets_model_new(const ets_slice *slice, ets_vm *vm, ets_vm *side, int first_winner,
+                         ets_model **model);
+void ets_model_free(ets_model *model);
+
+const ets_variable *ets_model_variables(const ets_model *model, int *count);
+const ets_clock *ets_model_clocks(const ets_model *model, int *count);
+
+/* These three take any VM of the same script and map. The second gives an ETS_CLOCK_STOPS for a
+ * clock that does not run; the third the time at which it runs out, or ETS_NEVER. */
+void ets_model_read(ets_model *model, const ets_vm *vm, int variable, void *value);
+ets_clock_change ets_model_time_left(const ets_model *model, const ets_vm *vm, int clock);
+int32_t ets_model_due(const ets_model *model, const ets_vm *vm, int clock);
+
+/* A move may stop where the model cannot tell. Makes a value as vague as that, or fails if it is.
+ */
+bool ets_model_blur(const ets_model *model, int variable, void *value);
+/* Of a life, whether the entity exists; of a wait, whether it may lead to an ending. */
+bool ets_model_class(const ets_model *model, int variable, const void *value);
+/* Takes a cell's value through the same steps. Fails if a test would go the other way. */
+bool ets_model_step(const ets_model *model, const ets_cell_step *steps, int count, int32_t *value);
+/* Whether a play matters on an entity, and its class may ever take it. */
+bool ets_model_takes(const ets_model *model, int entity, ets_verb verb);
+/* A count that goes past all that the script tells apart stays at "very many", and may really have
+ * come back at any time. Gives each value that it may have then, and fails after the last. */
+bool ets_model_may_loosen(const ets_model *model, int variable);
+bool ets_model_loosen(const ets_model *model, int variable, const void *value, int index,
+                      void *nearer);
+
+/* The first makes the VM as it is now the one that the second goes back to. */
+void ets_model_keep_base(ets_model *model);
+void ets_model_reset(ets_model *model);
+void ets_model_write(ets_model *model, int variable, const void *value);
+/* With `only_looks`, nothing may happen in the VM before the finish. */
+void ets_model_begin(ets_model *model, bool only_looks);
+/* For what the host reads without the VM's knowledge. `which` is an entity, or else the index. */
+void ets_model_note_read(ets_model *model, ets_variable_kind kind, int which);
+/* Has a clock run out now. Fails if it is not running. With `is_last_frame` time is up as well, and
+ * it also fails if that makes no difference to the move. */
+bool ets_model_fire(ets_model *model, int clock, bool is_last_frame);
+ets_footprint ets_model_finish(ets_model *model);
+
+/* Whether a line that is no part of the start has set the winner. */
+bool ets_model_has_new_winner(const ets_model *model);
 
 #ifdef __cplusplus
 }

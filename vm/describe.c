@@ -1,4 +1,5 @@
 /* An entity as a host sees it. */
+#include "etscript_analysis.h"
 #include "vm/entities.h"
 #include "vm/format/numbers.h"
 #include "vm/motion.h"
@@ -12,7 +13,7 @@ static const char *text_or_null(const ets_vm *vm, ets_symbol symbol) {
 
 static const char *display_name_of(const ets_vm *vm, const ets_actor *actor) {
     const ets_actor *trigger =
-        ets_role_of(actor) == ETS_ROLE_OBJECTIVE ? actor : ets_actor_at(vm, actor->trigger);
+        ets_role_of(actor) == ETS_ROLE_OBJECTIVE ? actor : ets_unwatched_actor(vm, actor->trigger);
     const char *track = trigger ? ets_text_of(ets_keys_of(vm, trigger), ETS_KEY_TRACK) : NULL;
     if (track || actor->message) {
         return track ? track : ets_spelling(vm, actor->message);
@@ -56,6 +57,15 @@ static void count_loose_things(const ets_vm *vm, const ets_actor *actor, ets_ent
     }
 }
 
+void ets_vm_position(const ets_vm *vm, int entity, float position[3]) {
+    ets_position_of(vm, &vm->actors[entity], position);
+}
+
+int ets_vm_default_spawn(const ets_vm *vm, ets_team team) {
+    ets_symbol description = vm->state->autospawn[team];
+    return description ? ets_number_of(ets_with_message(vm, description)) : ETS_NONE;
+}
+
 int ets_vm_entity_count(const ets_vm *vm) {
     return vm->state->actor_count;
 }
@@ -68,7 +78,7 @@ ets_entity ets_vm_entity(const ets_vm *vm, int entity) {
                             .blast_ms = ETS_NEVER,
                             .arrival_ms = ETS_NEVER};
     }
-    const ets_actor *actor = &vm->actors[entity];
+    const ets_actor *actor = ets_actor_at(vm, (ets_ref)(entity + 1));
     const ets_definition *keys = ets_keys_of(vm, actor);
     const char *classname = ets_class_of(actor)->name;
     ets_role role = ets_role_of(actor);

@@ -54,6 +54,23 @@
 #define GO_TO(next) goto *routes[(at = (next))->route]
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `effect` is a statement. */
+#define CASE(op, effect) \
+    case ETS_OP_##op:    \
+        effect;          \
+        return false;
+
+bool ets_step_cell(ets_opcode op, int32_t operand, int32_t *cell) {
+    switch (op) {
+        ON_CELLS(CASE)
+    default:
+        return false;
+    }
+finish:
+trigger:
+    return true;
+}
+
 /* A write is told when the next instruction comes to be traced. */
 typedef struct {
     const ets_instruction *at; /* or NULL */
@@ -64,6 +81,9 @@ static void trace(ets_vm *vm, const ets_actor *self, const ets_instruction *at,
                   traced_write *write) {
     if (write->at) {
         ets_notify_write(vm, self, write->at, write->previous);
+    }
+    if (vm->watcher) {
+        vm->watcher->on_line(vm->watcher, vm, self, at);
     }
     if (at->op != ETS_OP_END) {
         ets_notify_at(vm, ETS_NOTICE_ACTION, self, at);

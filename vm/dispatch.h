@@ -19,4 +19,7 @@ typedef enum {
 
 ets_halt ets_dispatch(ets_vm *vm, ets_cursor *cursor);
 
+/* What one of the loop's own instructions does to a cell. Returns whether it aborts or triggers. */
+bool ets_step_cell(ets_opcode op, int32_t operand, int32_t *cell);
+
 #endif

@@ -75,7 +75,7 @@ static ets_ref *place_in_list(const ets_vm *vm, ets_actor *actor, ets_symbol nam
 }
 
 static void find_only_entity(const ets_vm *vm, ets_symbol name) {
-    const ets_actor *first = ets_actor_at(vm, vm->names[name].first_scripted);
+    const ets_actor *first = ets_unwatched_actor(vm, vm->names[name].first_scripted);
     vm->names[name].only =
         first && !first->next_scripted && !ets_has(first, ETS_RENAMED) ? first->slot : 0;
 }
@@ -158,6 +158,16 @@ void ets_free_actor(ets_vm *vm, ets_actor *actor) {
     ets_reschedule(vm, actor);
 }
 
+void ets_replace_actor(ets_vm *vm, const ets_actor *record) {
+    ets_actor *actor = &vm->actors[record->slot - 1];
+    enlist(vm, actor, true, false);
+    enlist(vm, actor, false, false);
+    vm->state->free_slots += ets_has(actor, ETS_LIVE) - ets_has(record, ETS_LIVE);
+    *actor = *record;
+    enlist(vm, actor, true, true);
+    enlist(vm, actor, false, true);
+}
+
 void ets_free_soon(ets_vm *vm, ets_actor *actor) {
     ets_set_timer(vm, actor, ETS_JOB_FREE, ETS_TICK_MS);
 }
@@ -174,17 +184,18 @@ ets_actor *ets_next_targeted(const ets_vm *vm, ets_symbol name, const ets_actor 
 }
 
 ets_actor *ets_next_with_script(const ets_vm *vm, const ets_actor *visited) {
-    ets_actor *next = ets_next_live(vm, visited);
-    while (next && !next->scriptname) {
-        next = ets_next_live(vm, next);
+    for (int entity = ets_number_of(visited) + 1; entity < vm->state->actor_count; entity++) {
+        if (vm->actors[entity].scriptname && ets_has(&vm->actors[entity], ETS_LIVE)) {
+            return &vm->actors[entity];
+        }
     }
-    return next;
+    return NULL;
 }
 
 ets_actor *ets_with_message(const ets_vm *vm, ets_symbol message) {
-    ETS_FOR_LIVE (actor, vm) {
-        if (actor->message == message) {
-            return actor;
+    for (int entity = 0; entity < vm->state->actor_count; entity++) {
+        if (vm->actors[entity].message == message && ets_live_actor(vm, entity)) {
+            return &vm->actors[entity];
         }
     }
     return NULL;

@@ -11,6 +11,8 @@ ets_actor *ets_new_actor(ets_vm *vm, ets_ref definition, int class_id);
  * NULL if there is no such slot. */
 ets_actor *ets_fill_gap(ets_vm *vm);
 void ets_free_actor(ets_vm *vm, ets_actor *actor);
+/* Puts another record in an entity's place, with no effect but on the lists of namesakes. */
+void ets_replace_actor(ets_vm *vm, const ets_actor *record);
 void ets_free_soon(ets_vm *vm, ets_actor *actor);
 
 /* These keep the lists of namesakes, which are in slot order. */
@@ -19,6 +21,7 @@ void ets_set_block(ets_vm *vm, ets_actor *actor, int block);
 void ets_set_targetname(ets_vm *vm, ets_actor *actor, ets_symbol name, bool findable);
 
 static inline ets_actor *ets_first_targeted(const ets_vm *vm, ets_symbol name) {
+    ets_note_look(vm, ETS_LOOK_FOR_NAME, name);
     return ets_actor_at(vm, vm->names[name].first_targeted);
 }
 
@@ -36,6 +39,9 @@ ets_actor *ets_next_targeted(const ets_vm *vm, ets_symbol name, const ets_actor 
 /* The first live entity after `visited`, or the very first if that is NULL. */
 static inline ets_actor *ets_next_live(const ets_vm *vm, const ets_actor *visited) {
     int entity = ets_number_of(visited) + 1;
+    if (!visited) {
+        ets_note_look(vm, ETS_LOOK_AT_ALL, 0);
+    }
     while (entity < vm->state->actor_count && !ets_has(&vm->actors[entity], ETS_LIVE)) {
         entity++;
     }
@@ -45,11 +51,11 @@ static inline ets_actor *ets_next_live(const ets_vm *vm, const ets_actor *visite
 static inline ets_actor *ets_next_scripted(const ets_vm *vm, ets_symbol name,
                                            const ets_actor *visited) {
     if (visited->scriptname == name && ets_has(visited, ETS_LIVE)) {
-        return ets_actor_at(vm, visited->next_scripted);
+        return ets_unwatched_actor(vm, visited->next_scripted);
     }
-    ets_actor *next = ets_actor_at(vm, vm->names[name].first_scripted);
+    ets_actor *next = ets_unwatched_actor(vm, vm->names[name].first_scripted);
     while (next && next <= visited) {
-        next = ets_actor_at(vm, next->next_scripted);
+        next = ets_unwatched_actor(vm, next->next_scripted);
     }
     return next;
 }

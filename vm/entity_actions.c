@@ -112,8 +112,8 @@ ets_outcome ets_do_attach(const ets_act *act) {
         act->self->parent = parent->slot;
         vm->order_is_stale = true;
         int attached = 0;
-        ETS_FOR_LIVE (actor, vm) {
-            attached += actor->parent != 0;
+        for (int entity = 0; entity < vm->state->actor_count; entity++) {
+            attached += vm->actors[entity].parent != 0 && ets_has(&vm->actors[entity], ETS_LIVE);
         }
         if (attached > MAX_ATTACHMENTS) {
             ets_stop(vm, "table-full", ETS_STOPS, NULL,
@@ -126,8 +126,8 @@ ets_outcome ets_do_attach(const ets_act *act) {
 ets_outcome ets_do_set_main_objective(const ets_act *act) {
     ets_vm *vm = act->vm;
     for (int entity = 0; ets_has_map(vm) && entity < vm->state->actor_count; entity++) {
-        const ets_actor *actor = ets_live_actor(vm, entity);
-        if (actor && actor->target == name_of(act)) {
+        const ets_actor *actor = &vm->actors[entity];
+        if (actor->target == name_of(act) && ets_live_actor(vm, entity)) {
             if (ets_role_of(actor) == ETS_ROLE_OBJECTIVE) {
                 ets_stop(vm, "missing-argument", ETS_STOPS, NULL,
                          "wm_set_main_objective is missing its argument TEAM");

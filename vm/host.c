@@ -19,11 +19,14 @@ int ets_vm_find(const ets_vm *vm, const char *scriptname) {
 }
 
 static int32_t *accum_at(const ets_vm *vm, int entity, int index) {
-    ets_actor *actor = ets_live_actor(vm, entity);
-    if (index < 0 || index >= ETS_ACCUM_COUNT || (!actor && entity != ETS_NONE)) {
+    if (index < 0 || index >= ETS_ACCUM_COUNT || entity < ETS_NONE ||
+        entity >= vm->state->actor_count) {
         return NULL;
     }
-    return actor ? &actor->accums[index] : &vm->state->globals[index];
+    ets_note_look(vm, ETS_LOOK_AT_ACCUM, (entity + 1) * ETS_ACCUM_COUNT + index);
+    return entity == ETS_NONE                       ? &vm->state->globals[index]
+           : ets_has(&vm->actors[entity], ETS_LIVE) ? &vm->actors[entity].accums[index]
+                                                    : NULL;
 }
 
 int32_t ets_vm_accum(const ets_vm *vm, int entity, int index) {

@@ -82,6 +82,7 @@ static void notify_discarded(ets_vm *vm, const ets_actor *actor, const ets_instr
 }
 
 void ets_discard_handlers(ets_vm *vm, ets_actor *actor, int cause) {
+    ets_note_look(vm, ETS_LOOK_AT_WAIT, actor->slot - 1);
     ets_spend_on_frames(vm);
     for (ets_frame *frame = vm->top; frame > vm->frames;) {
         if ((--frame)->self != actor) {
@@ -160,7 +161,7 @@ static ets_actor *next_target(const ets_vm *vm, const ets_frame *frame, const et
         return ets_next_with_script(vm, visited);
     }
     return visited ? ets_next_scripted(vm, name, visited)
-                   : ets_actor_at(vm, vm->names[name].first_scripted);
+                   : ets_unwatched_actor(vm, vm->names[name].first_scripted);
 }
 
 /* The address that a trigger starts in a target, or ETS_NONE. */

@@ -30,12 +30,33 @@ typedef struct {
     unsigned standing;
 } ets_frame;
 
+/* What the VM may look at, beyond what the row of the running instruction declares. */
+typedef enum {
+    ETS_LOOK_AT_ENTITY,    /* the entity of that number, live or not */
+    ETS_LOOK_AT_WAIT,      /* the same entity's waiting handler, to discard it */
+    ETS_LOOK_AT_ACCUM,     /* of (entity + 1) * ETS_ACCUM_COUNT + index; no entity for a global */
+    ETS_LOOK_FOR_NAME,     /* which entities have that targetname */
+    ETS_LOOK_AT_NAMESAKES, /* all that have or had it */
+    ETS_LOOK_AT_LOOSE_THINGS, /* every charge, dropped object and carrier */
+    ETS_LOOK_AT_CLOCK,
+    ETS_LOOK_AT_ALL,
+} ets_look;
+
+/* One who must know all that a step of the round depends on. The accessors below tell it, so that
+ * no action or class has to. */
+typedef struct ets_watcher {
+    void (*on_look)(struct ets_watcher *self, const ets_vm *vm, ets_look what, int which);
+    void (*on_line)(struct ets_watcher *self, const ets_vm *vm, const ets_actor *actor,
+                    const ets_instruction *at);
+} ets_watcher;
+
 struct ets_vm {
     ets_arena arena; /* holds all the rest, and this struct too */
     ets_vm_config config;
     const ets_script *script;
     const ets_instruction *code; /* the script's */
     uint32_t notices;
+    ets_watcher *watcher; /* or NULL */
 
     ets_state *state;
     size_t state_size;
@@ -87,15 +108,32 @@ struct ets_vm {
     ets_chain_link chain[ETS_MAX_CHAIN];
 };
 
-static inline ets_actor *ets_actor_at(const ets_vm *vm, ets_ref slot) {
+static inline void ets_note_look(const ets_vm *vm, ets_look what, int which) {
+    if (__builtin_expect(vm->watcher != NULL, 0)) {
+        vm->watcher->on_look(vm->watcher, vm, what, which);
+    }
+}
+
+/* For what never changes about an entity, or what a watcher learns of in another way. */
+static inline ets_actor *ets_unwatched_actor(const ets_vm *vm, ets_ref slot) {
     return slot ? &vm->actors[slot - 1] : NULL;
+}
+
+static inline ets_actor *ets_actor_at(const ets_vm *vm, ets_ref slot) {
+    if (!slot) {
+        return NULL;
+    }
+    ets_note_look(vm, ETS_LOOK_AT_ENTITY, slot - 1);
+    return &vm->actors[slot - 1];
 }
 
 /* The entity with a public number, or NULL if it is not live. */
 static inline ets_actor *ets_live_actor(const ets_vm *vm, int entity) {
-    return entity >= 0 && entity < vm->state->actor_count && (vm->actors[entity].bits & ETS_LIVE)
-               ? &vm->actors[entity]
-               : NULL;
+    if (entity < 0 || entity >= vm->state->actor_count) {
+        return NULL;
+    }
+    ets_note_look(vm, ETS_LOOK_AT_ENTITY, entity);
+    return vm->actors[entity].bits & ETS_LIVE ? &vm->actors[entity] : NULL;
 }
 
 /* The same for a reference, which may be zero. */

@@ -3,7 +3,8 @@
 #include <stdio.h>
 
 void ets_vm_listen(ets_vm *vm, uint32_t notices) {
-    vm->notices = vm->config.on_notice ? notices : 0;
+    vm->notices =
+        (vm->config.on_notice ? notices & ~ETS_WATCHED : 0) | (vm->watcher ? ETS_WATCHED : 0);
     vm->plain_frames_end =
         (vm->notices & (ETS_LINE_NOTICES | ETS_HANDLER_NOTICES)) || vm->config.started
             ? vm->frames

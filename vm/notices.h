@@ -4,10 +4,12 @@
 
 #include "vm/machine.h"
 
-/* The notices that slow the interpreter: those about each line, and about each handler. */
+/* The notices that slow the interpreter: those about each line, and about each handler. A watcher
+ * has a bit among the first. */
+#define ETS_WATCHED (UINT32_C(1) << 31)
 #define ETS_LINE_NOTICES                                                    \
     (ETS_NOTICE_BIT(ETS_NOTICE_ACTION) | ETS_NOTICE_BIT(ETS_NOTICE_ACCUM) | \
-     ETS_NOTICE_BIT(ETS_NOTICE_EFFECT))
+     ETS_NOTICE_BIT(ETS_NOTICE_EFFECT) | ETS_WATCHED)
 #define ETS_HANDLER_NOTICES                                                  \
     (ETS_NOTICE_BIT(ETS_NOTICE_EVENT) | ETS_NOTICE_BIT(ETS_NOTICE_HANDLER) | \
      ETS_NOTICE_BIT(ETS_NOTICE_FINISHED))

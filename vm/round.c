@@ -22,8 +22,8 @@ void ets_begin_round(ets_vm *vm) {
     state->wiped_out = state->first_blood = state->most_survivors = ETS_NO_TEAM;
 }
 
-/* The first ms at which the limit has passed. The game compares in single precision. */
-static int32_t limit_in_ms(float minutes) {
+/* The game compares in single precision. */
+int32_t ets_limit_in_ms(float minutes) {
     float limit = minutes * 60000;
     if (minutes == 0 || !(limit < (float)ETS_MAX_TIME)) {
         return ETS_NEVER;
@@ -40,7 +40,7 @@ static int32_t limit_in_ms(float minutes) {
 
 /* The same by the server's clock. */
 static int32_t time_is_up_at(const ets_state *state) {
-    return ets_later(limit_in_ms(state->timelimit), state->pause.total_ms);
+    return ets_later(ets_limit_in_ms(state->timelimit), state->pause.total_ms);
 }
 
 static bool timelimit_has_changed(const ets_state *state) {
@@ -102,6 +102,7 @@ static bool dynamite_keeps_it_going(const ets_vm *vm) {
 
 void ets_check_round(ets_vm *vm) {
     ets_state *state = vm->state;
+    ets_note_look(vm, ETS_LOOK_AT_CLOCK, 0);
     if (state->phase == ETS_RUNNING && state->now >= state->wiped_out_at) {
         award_round(vm, ETS_ENDED_BY_WIPEOUT, ets_enemy_of(state->wiped_out));
     }

@@ -4,6 +4,9 @@
 
 #include "vm/machine.h"
 
+/* The first ms at which a time limit has passed, or ETS_NEVER. */
+int32_t ets_limit_in_ms(float minutes);
+
 void ets_begin_round(ets_vm *vm);
 
 /* A change to the time limit counts from the next frame. */

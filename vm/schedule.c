@@ -3,6 +3,7 @@
  * first such frame. The outcome is the same, since a turn before that time changes nothing. */
 #include "vm/schedule.h"
 
+#include "etscript_analysis.h"
 #include "vm/entities.h"
 #include "vm/life/icon.h"
 #include "vm/life/items.h"
@@ -39,6 +40,18 @@ static int32_t frame_at_or_before(const ets_vm *vm, int32_t time) {
         return time < LAST_START_UP_FRAME ? time / ETS_TICK_MS * ETS_TICK_MS : LAST_START_UP_FRAME;
     }
     return from + (time - from) / vm->frame_ms * vm->frame_ms;
+}
+
+int32_t ets_vm_frame_number(const ets_vm *vm, int32_t ms) {
+    int32_t from = vm->config.frame_ms ? 0 : REGULAR_FRAMES_FROM;
+    return (ets_frame_at_or_after(vm, ets_min(ms, ETS_MAX_TIME - vm->frame_ms)) - from) /
+           vm->frame_ms;
+}
+
+int32_t ets_vm_frame_time(const ets_vm *vm, int32_t number) {
+    int32_t from = vm->config.frame_ms ? 0 : REGULAR_FRAMES_FROM;
+    return number > 0 || from == 0 ? ets_later(from, (int64_t)number * vm->frame_ms)
+                                   : LAST_START_UP_FRAME;
 }
 
 int32_t ets_whole_frames(const ets_vm *vm, int32_t ms) {
@@ -122,6 +135,8 @@ void ets_reorder(ets_vm *vm) {
     }
     vm->ordered_count = vm->state->actor_count;
     vm->order_is_stale = false;
+    ets_watcher *watcher = vm->watcher; /* nothing that happens depends on these looks */
+    vm->watcher = NULL;
     memset(vm->active, 0, ((size_t)vm->capacity / 64 + 1) * sizeof *vm->active);
     for (const ets_actor *actor = vm->actors; actor < end; actor++) {
         if (actor->address != ETS_NONE || actor->job || actor->motion.in_background ||
@@ -129,6 +144,7 @@ void ets_reorder(ets_vm *vm) {
             ets_reschedule(vm, actor);
         }
     }
+    vm->watcher = watcher;
 }
 
 void ets_set_timer(ets_vm *vm, ets_actor *actor, ets_job job, int32_t delay) {

@@ -86,7 +86,9 @@ static bool changes_what_is_kept(ets_slice *slice, const ets_instruction *at) {
                     (slice->keeps_settings ? ETS_SETTINGS : 0) | (slice->has_guns ? ETS_GUNS : 0) |
                     (block->is_kept ? ETS_OWN_KEYS : 0) | (block->life_matters ? ETS_OWN_LIFE : 0) |
                     (block->moves_matter ? ETS_OWN_MOVE | ETS_OWN_TURN : 0);
-    return ets_writes(at, kept) || leads_to_kept(slice, at) ||
+    return ets_writes(at, kept) ||
+           (slice->keeps_default_spawns && at->op == ETS_OP_SET_AUTOSPAWN) ||
+           leads_to_kept(slice, at) ||
            (ets_writes(at, ETS_CELL) && writes_what_is_read(slice, at)) ||
            (ets_writes(at, ETS_NAMED) && names_a_kept_life(slice, at));
 }
@@ -125,6 +127,9 @@ static void spread_over_lines(ets_slice *slice) {
         if (at->op == ETS_OP_END) {
             continue;
         }
+        has_kept_rest |=
+            block->may_be_pushed &&
+            (ets_awaits_move(at) || at->op == ETS_OP_TURN); /* its end does something */
         if (has_kept_rest) {
             keep_what_may_hold_up(slice, at);
         }
@@ -164,8 +169,7 @@ static void keep_nested_waits(ets_slice *slice, int block) {
     }
 }
 
-void ets_slice_close(ets_slice *slice, const ets_vm *vm) {
-    slice->vm = vm;
+bool ets_spread(ets_slice *slice) {
     int pass = 0;
     do {
         slice->keeps_everything |= ++pass == MAX_PASSES;
@@ -180,12 +184,5 @@ void ets_slice_close(ets_slice *slice, const ets_vm *vm) {
             }
         }
     } while (slice->changed);
-    for (int entity = 0; entity < slice->entity_count; entity++) {
-        if (slice->entities[entity].is_kept) {
-            slice->keyed[slice->keyed_count++] = entity;
-        }
-    }
-    ets_flow_free(slice->flow);
-    slice->flow = NULL;
-    slice->vm = NULL;
+    return pass > 1;
 }

@@ -267,12 +267,13 @@ void ets_keep_fatal_lines(ets_slice *slice) {
     find_what_may_vanish(slice);
     keep_what_time_up_destroys(slice);
     for (const ets_instruction *at = script->code; at < script->code + script->code_length; at++) {
-        if (at->op == ETS_OP_END || is_over(slice, at)) {
+        if (at->op == ETS_OP_END || (is_over(slice, at) && !slice->keeps_start_up)) {
             continue;
         }
-        slice->keeps_everything |= may_rewire(slice, at);
+        slice->keeps_everything |= may_rewire(slice, at) && !slice->keeps_start_up;
         ets_line_facts *line = &slice->lines[ets_address_of(slice, at)];
-        if (may_fail(slice, at)) {
+        line->may_still_run = true;
+        if (may_fail(slice, at) || (slice->keeps_start_up && may_rewire(slice, at))) {
             ets_keep_line(slice, at);
             line->has_kept_rest |= at->op == ETS_OP_WAIT_RANDOM; /* it fails only on waking */
         } else if (ets_stays_in_cycle(ets_edges_of_line(flow, at->statement), slice->at_once,
@@ -282,6 +283,9 @@ void ets_keep_fatal_lines(ets_slice *slice) {
     }
     ETS_FOR_LIVE (actor, slice->vm) {
         slice->keeps_everything |= ets_has(actor, ETS_RENAMED);
+        if (slice->keeps_start_up && slice->entities[ets_number_of(actor)].may_vanish) {
+            ets_keep_existence(slice, actor);
+        }
         if (ets_has_map(slice->vm)) {
             keep_fatal_plays(slice, actor);
         }

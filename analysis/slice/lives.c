@@ -2,7 +2,9 @@
  * same end (planting, where nothing hears of the charge; dropping an object) is left out. */
 #include "analysis/slice/slice.h"
 #include "vm/life/brush_hits.h"
+#include "vm/life/dynamite.h"
 #include "vm/life/mover.h"
+#include "vm/life/objective.h"
 
 static const uint32_t main_verbs = ETS_VERB(DESTROY) | ETS_VERB(BUILD) | ETS_VERB(STEAL) |
                                    ETS_VERB(SECURE) | ETS_VERB(CAPTURE) | ETS_VERB(ENTER) |
@@ -28,7 +30,7 @@ void ets_keep_life(ets_slice *slice, const ets_actor *actor) {
 
 void ets_slice_keep_entity(ets_slice *slice, int entity, uint32_t verbs) {
     const ets_actor *actor = ets_live_actor(slice->vm, entity);
-    if (!actor) {
+    if (!actor || entity >= slice->entity_count) {
         return;
     }
     ets_entity_facts *facts = facts_of(slice, actor);
@@ -130,6 +132,45 @@ static bool may_be_pushed_off_course(const ets_slice *slice, const ets_actor *ac
             ets_role_of(actor) == ETS_ROLE_BUTTON || actor->next_in_team);
 }
 
+/* `destroy` stands for `plant` only where a blast can do nothing that it could not at that moment.
+ */
+static bool may_outlast_planting(const ets_slice *slice, const ets_actor *actor) {
+    const ets_actor *trigger = ets_next_trigger_for(slice->vm, actor, NULL);
+    if (slice->keeps_charges || actor->health > ETS_BLAST_DAMAGE ||
+        (trigger && ets_next_trigger_for(slice->vm, actor, trigger))) {
+        return true;
+    }
+    const ets_script *script = slice->script;
+    for (const ets_instruction *at = script->code;
+         trigger && at < script->code + script->code_length; at++) {
+        if (at->op == ETS_OP_SET_STATE && at->operands[0].integer == trigger->targetname &&
+            at->operands[1].integer == ETS_STATE_UNDER_CONSTRUCTION) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A move also links an entity into the world, which counts where something may have unlinked it. */
+static void keep_moves_of_life(ets_slice *slice, const ets_actor *actor) {
+    ets_entity_facts *facts = facts_of(slice, actor);
+    bool is_vehicle =
+        ets_role_of(actor) == ETS_ROLE_MOVER && (actor->spawnflags & ETS_MOVER_IS_REPAIRABLE);
+    bool may_be_pushed = (ets_class_of(actor)->traits & ETS_IS_MOVER) &&
+                         (ets_has(actor, ETS_ARRIVES) || actor->leader || actor->next_in_team ||
+                          (facts->may_be_used && !is_vehicle));
+    facts->may_be_pushed |= may_be_pushed;
+    if (actor->block != ETS_NONE &&
+        (may_be_pushed || !ets_has(actor, ETS_LINKED) || (facts->may_be_killed && !is_vehicle))) {
+        ets_set_flag(slice, &slice->blocks[actor->block].moves_matter);
+        ets_set_flag(slice, &slice->blocks[actor->block].may_be_pushed);
+    }
+    if (may_be_pushed) {
+        ets_slice_keep_entity(slice, actor->leader - 1, 0);
+        ets_slice_keep_entity(slice, actor->next_in_team - 1, 0);
+    }
+}
+
 static void spread_from(ets_slice *slice, const ets_actor *actor) {
     const ets_entity_facts *facts = facts_of(slice, actor);
     ets_role role = ets_role_of(actor);
@@ -138,10 +179,16 @@ static void spread_from(ets_slice *slice, const ets_actor *actor) {
         ets_slice_keep_entity(slice, ets_number_of(actor),
                               slice->keeps_everything ? UINT32_MAX : dynamite_verbs);
     }
+    if (facts->life_matters && takes_dynamite && !(facts->verbs & dynamite_verbs) &&
+        may_outlast_planting(slice, actor)) {
+        ets_slice_keep_entity(slice, ets_number_of(actor), dynamite_verbs);
+    }
     if (actor->block != ETS_NONE && slice->blocks[actor->block].is_kept) {
         ets_keep_existence(slice, actor);
     }
-    if ((facts->is_kept && ets_vanishes_in_play(actor)) || may_be_pushed_off_course(slice, actor)) {
+    if ((facts->is_kept &&
+         (ets_vanishes_in_play(actor) || (facts->may_be_killed && role == ETS_ROLE_MOVER))) ||
+        may_be_pushed_off_course(slice, actor)) {
         ets_keep_life(slice, actor);
     }
     const int *nodes = slice->flow->entities[actor->definition - 1].nodes;
@@ -152,6 +199,7 @@ static void spread_from(ets_slice *slice, const ets_actor *actor) {
     }
     if (facts->life_matters) {
         keep_companions(slice, actor);
+        keep_moves_of_life(slice, actor);
     }
 }
 

@@ -79,18 +79,15 @@ static void tell_story(driver *round, log_case *events) {
     play_on_twice(&round->loaded->config, ets_vm_state(result.vm, &size));
 }
 
-static void search(const loaded_map *loaded) {
+static void verify_briefly(const loaded_map *loaded) {
     rulebook book = {0};
     referee_input shared;
-    if (referee_input_open(&shared, loaded, &book, false, sink_errors())) {
-        model rules;
+    if (referee_input_open(&shared, loaded, &book, FOR_SEARCH, sink_errors())) {
         search_result result;
-        search_limits limits = {SEARCH_SECONDS, SEARCH_BYTES, .threads = 1};
-        model_open(&rules, &shared);
-        search_run(&rules, &limits, &result);
-        send_verdict(&(verdict){loaded, &rules, &limits, &result}, true);
+        search_limits limits = {SEARCH_SECONDS, SEARCH_BYTES};
+        verify_round(&shared, &limits, &result);
+        send_verdict(&(verdict){&shared, &limits, &result}, true);
         search_result_free(&result);
-        model_close(&rules);
     }
     referee_input_close(&shared);
 }
@@ -118,7 +115,7 @@ static void use(loaded_map *loaded, log_case *events, size_t size) {
     driver_start(&round);
     check_and_graph(loaded, round.vm);
     if (is_running(&round)) {
-        search(loaded);
+        verify_briefly(loaded);
     }
 }
 

@@ -44,7 +44,7 @@ static void apply(rulebook *book) {
     SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
     SCOPED_BY(referee_input_close) referee_input shared = {0};
     if (load_texts(&loaded, script_text, NULL, book->file.setup) &&
-        referee_input_open(&shared, &loaded, book, false, &errors)) {
+        referee_input_open(&shared, &loaded, book, FOR_SEARCH, &errors)) {
         play_a_round(&shared);
     }
 }

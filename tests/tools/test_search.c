@@ -1,285 +1,261 @@
-/* The search's reductions (the slice, relative times, plays only at certain points, a clock that
- * runs out on demand) against a plain search that has none: every play in every frame, up to the
- * real time limit, with whole states compared. The scripts are small and made from seeds. */
-#include "tools/verify/search.h"
+/* The search against rounds that are really played, on small scripts that are made from seeds. */
+#include "tests/tools/seeded_map.h"
+#include "tools/events/playable.h"
+#include "tools/simulate/batch.h"
+#include "tools/verify/verification.h"
 
 #include <setjmp.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #include <cmocka.h>
-#include <stdlib.h>
-#include <string.h>
+#include <math.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { USUAL_SEEDS = 80, MAX_PLAYS = 3, MAX_POSSIBLE_PLAYS = 64 };
-
-/* clang-format off */
-#define ENTITY(...) {(const ets_pair[]){__VA_ARGS__}, COUNT_OF(((const ets_pair[]){__VA_ARGS__})), 0}
-static const ets_map_entity entities[] = {
-    ENTITY({"classname", "worldspawn"}),
-    ENTITY({"classname", "script_multiplayer"}),
-    ENTITY({"classname", "func_explosive"}, {"scriptname", "gate"}, {"targetname", "gate"}, {"constructible_class", "3"}),
-    ENTITY({"classname", "trigger_objective_info"}, {"target", "gate"}, {"targetname", "gate_zone"}, {"track", "gate"}, {"spawnflags", "1"}),
-    ENTITY({"classname", "func_constructible"}, {"scriptname", "tower"}, {"targetname", "tower"}, {"spawnflags", "4"}, {"model", "*1"}),
-    ENTITY({"classname", "trigger_objective_info"}, {"target", "tower"}, {"targetname", "tower_zone"}, {"track", "tower"}),
-    ENTITY({"classname", "trigger_multiple"}, {"scriptname", "yard"}, {"targetname", "yard"}, {"spawnflags", "2"}),
-    ENTITY({"classname", "target_delay"}, {"targetname", "fuse"}, {"target", "bell"}, {"wait", "0.3"}),
-    ENTITY({"classname", "target_script_trigger"}, {"scriptname", "bell"}, {"targetname", "bell"}, {"target", "ring"}),
-};
-/* clang-format on */
-
-static uint32_t pick(uint64_t *seed, uint32_t count) {
-    *seed = *seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (uint32_t)(*seed >> 33) % count;
-}
-
-/* A script draws on only a few of these. With all of them, nearly everything would bear on
- * everything else, and the slice would leave nothing out. */
-static const char *const families[][3] = {
-    {"globalaccum 0 inc 1", "globalaccum 0 abort_if_less_than 2",
-     "globalaccum 0 abort_if_greater_than 1"},
-    {"globalaccum 1 bitset 0", "globalaccum 1 abort_if_not_bitset 0", "globalaccum 1 bitreset 0"},
-    {"globalaccum 1 bitset 1", "globalaccum 1 inc 1", "globalaccum 1 abort_if_not_bitset 1"},
-    {"accum 0 set 1", "accum 0 abort_if_equal 0", "wm_announce hello"},
-    {"wait 100", "wait 200", "wait 400"},
-    {"wm_setwinner 1", "wm_setwinner 0", "wait 200\nwm_setwinner 1"},
-    {"setstate gate_zone invisible", "setstate gate_zone default", "setstate yard invisible"},
-    {"alertentity fuse", "alertentity gate", "kill tower"},
+enum {
+    MAX_PLAYS = 3,
+    MAX_POSSIBLE_PLAYS = 64,
+    SIMULATED_ROUNDS = 20,
+    WALKS = 6,
+    STEPS_OF_A_WALK = 150
 };
 
-typedef struct {
-    text_buffer text;
-    uint64_t seed;
-    uint32_t chosen[3]; /* families */
-} author;
-
-/* Triggers lead only to later steps of game_manager, so most scripts end. */
-static void add_handler(author *self, const char *header, uint32_t first_step,
-                        const char *last_lines) {
-    text_printf(&self->text, "%s {\n", header);
-    for (uint32_t lines = pick(&self->seed, 3); lines > 0; lines--) {
-        if (first_step < 4 && pick(&self->seed, 3) == 0) {
-            text_printf(&self->text, "trigger game_manager step%u\n",
-                        first_step + pick(&self->seed, 4 - first_step));
-        } else {
-            const char *const *family = families[self->chosen[pick(&self->seed, 3)]];
-            text_printf(&self->text, "%s\n", family[pick(&self->seed, 3)]);
-        }
-    }
-    text_printf(&self->text, "%s}\n", last_lines);
+static search_result verify(const seeded_map *map) {
+    search_result result;
+    verify_round(&map->shared, &(search_limits){INFINITY, MEGABYTES(1000)}, &result);
+    return result;
 }
 
-static char *make_script(uint64_t seed) {
-    static const char *const calls[] = {"", "", "trigger game_manager step2\n",
-                                        "trigger game_manager step3\n"};
-    author self = {.seed = seed};
-    for (size_t i = 0; i < COUNT_OF(self.chosen); i++) {
-        self.chosen[i] = pick(&self.seed, COUNT_OF(families));
-    }
-    text_add(&self.text, "game_manager {\n");
-    add_handler(&self, "trigger step0", 1, "");
-    add_handler(&self, "trigger step1", 2, "");
-    add_handler(&self, "trigger step2", 4, "wait 100\n");
-    add_handler(&self, "trigger step3", 4, "wm_setwinner 1\nwait 200\nwm_endround\n");
-    add_handler(&self, "trigger timelimit_hit", 4, "");
-    text_add(&self.text, "}\ngate {\n");
-    add_handler(&self, "death", 0, calls[pick(&self.seed, 4)]);
-    text_add(&self.text, "}\ntower {\n");
-    add_handler(&self, "built final", 0, calls[pick(&self.seed, 4)]);
-    add_handler(&self, "death", 0, calls[pick(&self.seed, 4)]);
-    text_add(&self.text, "}\nyard {\n");
-    add_handler(&self, "activate", 0, calls[pick(&self.seed, 4)]);
-    text_add(&self.text, "}\nbell {\n");
-    add_handler(&self, "trigger ring", 0, calls[pick(&self.seed, 4)]);
-    text_add(&self.text, "}\n");
-    return text_take(&self.text);
+static bool has_finding(const search_result *result, fault_kind kind) {
+    return FIND(each, result->findings, each->fault.kind == kind);
 }
 
-typedef struct {
-    loaded_map loaded;
-    ets_map map;
-    rulebook book;
-    referee_input shared;
-} trial;
-
-static void open_trial(trial *self, const char *text, const char *minutes) {
-    static const char rules[] =
-        "never (globalaccum 1 bit 1 or globalaccum 0 == 2) and tower is built\n"
-        "never ran bell trigger ring after ran tower death\n";
-    *self = (trial){.map = {entities, COUNT_OF(entities)}};
-    SCOPED_BY(setup_free) round_setup setup = {copy_text("seeded.script"), .no_map = true};
-    file_hold(setup.script, text, strlen(text));
-    setup_add_cvar(&setup, "timelimit", minutes);
-    setup_add_cvar(&setup, "sv_fps", "10");
-    assert_true(load_map(&self->loaded, &setup, (surroundings){0}, NULL));
-    self->loaded.config.map = &self->map;
-    self->loaded.config.guesses = NULL;
-    SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
-    /* Most scripts go without rules, which would keep much in the slice. */
-    file_hold("rules", rules, strlen(text) % 4 ? 0 : strlen(rules));
-    assert_true(rules_load(&self->book, "rules", &errors));
-    assert_true(referee_input_open(&self->shared, &self->loaded, &self->book, false, &errors));
+/* What follows a lost ending is left out, and that may be more than what the plain search leaves.
+ */
+static bool has_seen(const search_result *result, const violation *fault) {
+    return FIND(each, result->findings, same_fault(&each->fault, fault)) ||
+           FIND(each, result->doubts, same_fault(each, fault)) ||
+           has_finding(result, FAULT_LOST_ENDING);
 }
 
-static void close_trial(trial *self) {
-    referee_input_close(&self->shared);
-    rules_free(&self->book);
-    loaded_map_free(&self->loaded);
-}
-
-/* ---- The plain search ----------------------------------------------------------------------- */
+/* ---- The plain search: every play in every frame, with whole states compared ------------------
+ */
 
 typedef struct {
     const referee_input *shared;
     referee *judge;
-    search_graph seen;
-    LIST(violation) faults;
+    driver *round;
+    choice_path *choices;
+    byte_pool seen;
+    violation_list faults;
     LIST(round_ending) endings;
 } plain_search;
 
-static bool has_fault(const plain_search *self, const violation *fault) {
-    for (size_t i = 0; i < self->faults.count; i++) {
-        if (same_fault(&self->faults.items[i], fault)) {
-            return true;
-        }
-    }
-    return false;
+static draw_choice on_draw(void *user, const ets_draw *draw, int32_t *value) {
+    plain_search *self = user;
+    *value = is_spread(draw) ? (int32_t)(choose(self->choices, 3) * (draw->outcomes - 1) / 2)
+                             : choose_draw(self->choices, draw);
+    return DRAW_CHOSEN;
 }
 
 /* Notes what the last step has shown, and says whether to go on from it. */
 static bool is_new_and_sound(plain_search *self, int plays_left) {
-    const ets_vm *vm = referee_driver(self->judge)->vm;
-    bool goes_on = true;
+    bool goes_on = is_running(self->round);
     FOR_EACH (fault, *referee_violations(self->judge)) {
-        goes_on = goes_on && !is_final(fault->kind);
-        if (!has_fault(self, fault)) {
+        goes_on = goes_on && fault->kind != FAULT_LOST_ENDING;
+        if (!FIND(known, self->faults, same_fault(known, fault))) {
             LIST_ADD(self->faults, *fault);
         }
     }
-    ets_round round = ets_vm_round(vm);
-    if (round.phase == ETS_ENDED_BY_SCRIPT || round.phase == ETS_ENDED_BY_TIMELIMIT) {
+    ets_round round = ets_vm_round(self->round->vm);
+    if ((round.phase == ETS_ENDED_BY_SCRIPT || round.phase == ETS_ENDED_BY_TIMELIMIT) &&
+        round.ms > ETS_FIRST_PLAY_MS &&
+        !FIND(known, self->endings, known->winner == round.winner)) {
         LIST_ADD(self->endings, (round_ending){round.winner, false, round.end_statement});
     }
     size_t size = 0;
-    const void *state = ets_vm_state(vm, &size);
-    uint64_t hash = XXH3_64bits_withSeed(state, size, (uint64_t)plays_left) ^
-                    XXH3_64bits(referee_driver(self->judge)->judge.memory,
-                                referee_memory_size(self->shared) * 4);
-    if (!goes_on || round.phase != ETS_RUNNING || visited_find(&self->seen, hash) != NO_NODE) {
-        return false;
-    }
-    visited_add(&self->seen, (search_node){.hash = hash});
-    return true;
+    const void *state = ets_vm_state(self->round->vm, &size);
+    uint64_t hashes[] = {XXH3_64bits_withSeed(state, size, (uint64_t)plays_left),
+                         XXH3_64bits(self->round->judge.memory, self->round->judge.memory_size)};
+    size_t known = self->seen.runs.count;
+    return goes_on && byte_pool_add(&self->seen, hashes, sizeof hashes) == known;
 }
 
 static void try_everything(plain_search *self, int plays_left) {
     if (!is_new_and_sound(self, plays_left)) {
         return;
     }
-    const ets_vm *vm = referee_driver(self->judge)->vm;
-    driver *round = referee_driver(self->judge);
+    driver *round = self->round;
     SCOPED_BY(checkpoint_free) checkpoint here = {0};
     driver_save(round, &here);
     ets_play plays[MAX_POSSIBLE_PLAYS];
-    size_t count = plays_left > 0 ? ets_vm_plays(vm, plays, MAX_POSSIBLE_PLAYS) : 0;
+    size_t count = plays_left > 0 ? ets_vm_plays(round->vm, plays, MAX_POSSIBLE_PLAYS) : 0;
     for (size_t i = 0; i <= count; i++) {
-        driver_restore(round, &here);
-        if (i < count && !referee_allows(self->judge, &plays[i])) {
-            continue;
-        }
-        if (i < count) {
-            assert_true(driver_apply(round, &(round_step){STEP_PLAY, plays[i]}));
-        } else {
-            driver_advance(round, ets_vm_clock(vm) + ets_vm_round(vm).frame_ms);
-        }
-        try_everything(self, plays_left - (i < count));
+        SCOPED choice_path choices = {0};
+        do {
+            driver_restore(round, &here);
+            self->choices = &choices;
+            if (i == count) {
+                driver_advance(
+                    round,
+                    ets_vm_frame_time(round->vm,
+                                      ets_vm_frame_number(round->vm, ets_vm_clock(round->vm) + 1)));
+            } else if (referee_allows(self->judge, &plays[i])) {
+                assert_true(driver_apply(round, &(round_step){STEP_PLAY, plays[i]}));
+            }
+            try_everything(self, plays_left - (i < count));
+        } while (choose_again(&choices));
     }
 }
 
-static plain_search search_plainly(const referee_input *shared) {
-    plain_search self = {shared, referee_new(shared, NULL, false)};
-    referee_start(self.judge);
-    driver_advance(referee_driver(self.judge), shared->first_play_ms);
-    try_everything(&self, MAX_PLAYS);
-    referee_free(self.judge);
-    visited_free(&self.seen);
-    return self;
-}
-
-/* ---- The comparison ------------------------------------------------------------------------- */
-
-static bool was_found(const search_result *result, const violation *fault) {
-    for (size_t i = 0; i < result->findings.count; i++) {
-        if (same_fault(&result->findings.items[i].fault, fault)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool was_reached(const search_result *result, const round_ending *ending) {
-    for (size_t i = 0; i < result->ways.count; i++) {
-        const round_ending *way = &result->ways.items[i].ending;
-        if (way->winner == ending->winner && way->statement == ending->statement) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static search_result search_reduced(const referee_input *shared) {
-    model rules;
-    search_result result;
-    model_open(&rules, shared);
-    search_run(&rules, &(search_limits){600, MEGABYTES(1000), 1, MAX_PLAYS - 1, true}, &result);
-    model_close(&rules);
-    assert_true(result.is_complete);
-    return result;
+static void search_plainly(plain_search *self, const referee_input *shared) {
+    *self = (plain_search){shared, referee_new(shared, NULL, false)};
+    self->round = referee_driver(self->judge);
+    driver_watch(self->round, (round_observer){self, .on_draw = on_draw});
+    SCOPED choice_path choices = {0};
+    do {
+        self->choices = &choices;
+        referee_start(self->judge);
+        driver_advance(self->round, ETS_FIRST_PLAY_MS);
+        try_everything(self, MAX_PLAYS);
+    } while (choose_again(&choices));
+    referee_free(self->judge);
+    byte_pool_free(&self->seen);
 }
 
 static void the_search_finds_all_that_a_plain_one_does(void **state) {
     (void)state;
-    const char *asked = getenv("ETSCRIPT_SEEDS");
-    uint64_t seeds = asked ? strtoull(asked, NULL, 10) : USUAL_SEEDS;
     int kinds[FAULT_BROKEN_RULE + 1] = {0};
-    for (uint64_t seed = 1; seed <= seeds; seed++) {
-        char *text = make_script(seed);
-        trial brief;
-        trial whole;
-        open_trial(&brief, text, "0.03");
-        open_trial(&whole, text, "30");
-        plain_search plain = search_plainly(&brief.shared);
-        search_result result = search_reduced(&whole.shared);
-        for (size_t i = 0; i < plain.faults.count; i++) {
-            kinds[plain.faults.items[i].kind]++;
-            if (!was_found(&result, &plain.faults.items[i])) {
-                fail_msg("seed %d: a %s was missed in\n%s", (int)seed,
-                         fault_code(plain.faults.items[i].kind), text);
+    int verified = 0;
+    int undecided = 0;
+    for (uint64_t seed = first_seed(); seed <= last_seed(60); seed++) {
+        seeded_map map;
+        plain_search plain;
+        seeded_map_open(&map, seed, "0.025");
+        search_plainly(&plain, &map.shared);
+        SCOPED_BY(search_result_free) search_result result = verify(&map);
+        FOR_EACH (fault, plain.faults) {
+            kinds[fault->kind]++;
+            if (!has_seen(&result, fault)) {
+                fail_for(&map, seed, "a fault was missed", fault_code(fault->kind));
             }
         }
-        for (size_t i = 0; i < plain.endings.count; i++) {
-            if (!was_reached(&result, &plain.endings.items[i])) {
-                fail_msg("seed %d: an ending was missed in\n%s", (int)seed, text);
+        FOR_EACH (way, plain.endings) {
+            if (result.cannot_win[way->winner]) {
+                fail_for(&map, seed, "a win was missed", "");
             }
         }
-        search_result_free(&result);
+        verified += result.findings.count == 0 && is_complete(&result);
+        undecided += result.findings.count == 0 && !is_complete(&result);
         free(plain.faults.items);
         free(plain.endings.items);
-        close_trial(&brief);
-        close_trial(&whole);
-        free(text);
+        seeded_map_close(&map);
     }
+    print_message("%d scripts were verified, and %d were not decided\n", verified, undecided);
+    assert_true(10 * undecided <= verified);
     /* Or there was nothing to miss. */
     assert_true(kinds[FAULT_LOST_ENDING] && kinds[FAULT_WRONG_WINNER] && kinds[FAULT_FATAL] &&
                 kinds[FAULT_BROKEN_RULE]);
 }
 
+/* ---- Bots ----------------------------------------------------------------------------------- */
+
+static batch simulate(seeded_map *map) {
+    SCOPED_BY(driver_close) driver settled = {0};
+    SCOPED_BY(simulation_close) simulation played = {0};
+    line_up teams = {
+        {3, 3}, {5, 5}, {MIN_TRAVEL_S, MIN_TRAVEL_S}, {TEMPERAMENT_MIXED, TEMPERAMENT_MIXED}};
+    assert_true(driver_open(&settled, &map->loaded, NULL, NULL));
+    driver_start(&settled);
+    driver_advance(&settled, SETTLED_MS);
+    assert_true(simulation_open(&played, &settled, &map->book, &teams, 1, NULL));
+    return batch_play(&played, SIMULATED_ROUNDS);
+}
+
+static void no_simulated_round_breaks_what_is_verified(void **state) {
+    (void)state;
+    int verified = 0;
+    int undecided = 0;
+    int broken = 0;
+    for (uint64_t seed = first_seed(); seed <= last_seed(100); seed++) {
+        seeded_map map;
+        seeded_map_open(&map, seed, "3");
+        SCOPED_BY(search_result_free) search_result result = verify(&map);
+        SCOPED_BY(batch_free) batch rounds = simulate(&map);
+        FOR_EACH (seen, rounds.faults) {
+            if (!has_seen(&result, &seen->fault)) {
+                fail_for(&map, seed, "bots found a fault that was missed",
+                         fault_code(seen->fault.kind));
+            }
+        }
+        broken += rounds.faults.count > 0;
+        verified += result.findings.count == 0 && is_complete(&result);
+        undecided += result.findings.count == 0 && !is_complete(&result);
+        seeded_map_close(&map);
+    }
+    print_message("%d scripts were verified, %d were not decided, and bots broke %d\n", verified,
+                  undecided, broken);
+    assert_true(10 * undecided <= verified && broken > 0);
+}
+
+/* ---- Random rounds -------------------------------------------------------------------------- */
+
+static draw_choice draw_by_seed(void *user, const ets_draw *draw, int32_t *value) {
+    *value = (int32_t)pick(user, draw->outcomes);
+    return DRAW_CHOSEN;
+}
+
+/* A play that the slice leaves out on an entity that it has leads to states that only stand for
+ * others. */
+static void make_any_step(referee *judge, const referee_input *shared, uint64_t *seed) {
+    driver *round = referee_driver(judge);
+    ets_play plays[MAX_POSSIBLE_PLAYS];
+    size_t count = ets_vm_plays(round->vm, plays, MAX_POSSIBLE_PLAYS);
+    const ets_play *play = count > 0 && pick(seed, 2) ? &plays[pick(seed, (uint32_t)count)] : NULL;
+    uint32_t verbs = play ? ets_slice_verbs(shared->slice, play->entity) : 0;
+    if (play && (verbs == 0 || verbs >> play->verb & 1) && referee_allows(judge, play)) {
+        driver_apply(round, &(round_step){STEP_PLAY, *play});
+    } else {
+        driver_advance(round, round->at.now + (pick(seed, 8) ? 100 : 10000));
+    }
+}
+
+static void every_state_of_a_round_is_among_those_reached(void **state) {
+    (void)state;
+    for (uint64_t seed = first_seed(); seed <= last_seed(300); seed++) {
+        seeded_map map;
+        seeded_map_open(&map, seed, "1");
+        search found;
+        search_open(&found, &map.shared, (search_bounds){INFINITY, MEGABYTES(1000)});
+        state_set reached = found.rules.starts.count > 0 ? explore(&found).reached : NO_STATES;
+        referee *judge = referee_new(&map.shared, NULL, false);
+        driver *round = referee_driver(judge);
+        uint64_t luck = seed;
+        driver_watch(round, (round_observer){&luck, .on_draw = draw_by_seed});
+        for (int walk = 0; walk < WALKS; walk++) {
+            referee_start(judge);
+            driver_advance(round, ETS_FIRST_PLAY_MS);
+            for (int step = 0; step < STEPS_OF_A_WALK && is_running(round); step++) {
+                if (!stands_in(&found, judge, reached) && !found.rules.gap) {
+
+                    fail_for(&map, seed, "a state was missed", "");
+                }
+                make_any_step(judge, &map.shared, &luck);
+            }
+        }
+        referee_free(judge);
+        search_close(&found);
+        seeded_map_close(&map);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_state_of_a_round_is_among_those_reached),
         cmocka_unit_test(the_search_finds_all_that_a_plain_one_does),
+        cmocka_unit_test(no_simulated_round_breaks_what_is_verified),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,8 @@
 
 enum { MAX_FRAMES_AHEAD = 2000, MAX_DRAWS_TRIED = 100 };
 
-static const future nothing_ahead = {.winner_statement = ETS_NONE, .end_statement = ETS_NONE};
+static const future nothing_ahead = {
+    .winner_statement = ETS_NONE, .end_statement = ETS_NONE, .last_leg = ETS_NONE};
 
 struct lookahead {
     ets_vm *copy;
@@ -13,6 +14,8 @@ struct lookahead {
     const ets_flow *flow;
     future seen;
     uint32_t most_outcomes; /* of any `accum random` on the way */
+    bool goes_far;
+    int hopeful_waits; /* that are pending, and may lead to an ending */
 };
 
 static bool on_draw(void *user, const ets_draw *asked, int32_t *value) {
@@ -25,12 +28,28 @@ static bool on_draw(void *user, const ets_draw *asked, int32_t *value) {
     return true;
 }
 
+static void note_wait(lookahead *self, const ets_notice *notice) {
+    future *seen = &self->seen;
+    unsigned leads = self->flow ? ets_flow_leads(self->flow, notice->statement) : 0;
+    bool is_hopeful = leads & (ETS_LEADS_TO_WINNER | ETS_LEADS_TO_END);
+    if (notice->kind != ETS_NOTICE_BLOCKED) {
+        self->hopeful_waits -=
+            is_hopeful && (notice->kind == ETS_NOTICE_RESUMED || notice->was_waiting);
+        return;
+    }
+    self->hopeful_waits += is_hopeful;
+    if (leads & (ETS_LEADS_AROUND | ETS_IS_TRAVEL)) {
+        seen->loops_or_travels = true;
+        seen->last_leg =
+            is_hopeful && future_ending(seen) == ETS_NONE ? notice->statement : seen->last_leg;
+    }
+}
+
 static void on_notice_ahead(void *user, const ets_notice *notice) {
     lookahead *self = user;
     future *seen = &self->seen;
-    if (notice->kind == ETS_NOTICE_BLOCKED) {
-        unsigned leads = self->flow ? ets_flow_leads(self->flow, notice->statement) : 0;
-        seen->loops_or_travels |= (leads & (ETS_LEADS_AROUND | ETS_IS_TRAVEL)) != 0;
+    if (notice->kind != ETS_NOTICE_WINNER && notice->kind != ETS_NOTICE_ROUND_END) {
+        note_wait(self, notice);
         return;
     }
     bool is_first = seen->winner_statement == ETS_NONE && seen->end_statement == ETS_NONE;
@@ -67,6 +86,10 @@ void lookahead_free(lookahead *self) {
     }
 }
 
+ets_vm *lookahead_vm(const lookahead *self) {
+    return self->copy;
+}
+
 ets_vm *lookahead_copy(lookahead *self, const ets_vm *vm, int32_t draw) {
     size_t size = 0;
     self->seen = nothing_ahead;
@@ -92,14 +115,22 @@ static bool has_nothing_left(const ets_tree *tree, const ets_vm *vm, int entity,
                        !is_unmet_call(vm, entity, line));
 }
 
+static bool is_worth_going_on(const lookahead *self) {
+    return !self->seen.loops_or_travels ||
+           (self->goes_far && self->hopeful_waits > 0 && future_ending(&self->seen) == ETS_NONE);
+}
+
 static void play_out(lookahead *self, int entity, int statement, int32_t horizon) {
     future *seen = &self->seen;
     ets_vm *copy = self->copy;
     ets_vm_listen(copy, ETS_NOTICE_BIT(ETS_NOTICE_WINNER) | ETS_NOTICE_BIT(ETS_NOTICE_ROUND_END) |
-                            ETS_NOTICE_BIT(ETS_NOTICE_BLOCKED));
+                            ETS_NOTICE_BIT(ETS_NOTICE_BLOCKED) |
+                            ETS_NOTICE_BIT(ETS_NOTICE_RESUMED) |
+                            ETS_NOTICE_BIT(ETS_NOTICE_DISCARDED));
+    self->hopeful_waits = 0;
     ets_round before = ets_vm_round(copy);
     ets_vm_go_on_alone(copy, entity, statement);
-    for (int frames = 0; !seen->loops_or_travels && frames < MAX_FRAMES_AHEAD; frames++) {
+    for (int frames = 0; is_worth_going_on(self) && frames < MAX_FRAMES_AHEAD; frames++) {
         int32_t next = ets_vm_next_activity(copy);
         if (next == ETS_NEVER || next - before.ms > horizon) {
             break;
@@ -125,6 +156,13 @@ future look_ahead_from(lookahead *self, const ets_vm *vm, int entity, int statem
     } while (future_ending(&self->seen) == ETS_NONE && ++draw < MAX_DRAWS_TRIED &&
              draw < self->most_outcomes);
     return self->seen;
+}
+
+future look_far_ahead_from(lookahead *self, const ets_vm *vm, int entity, int statement) {
+    self->goes_far = true;
+    future seen = look_ahead_from(self, vm, entity, statement, MAX_LOOKAHEAD_MS);
+    self->goes_far = false;
+    return seen;
 }
 
 int future_ending(const future *seen) {

@@ -51,6 +51,9 @@ static json_t *finding_record(const rulebook *book, const finding *found) {
     if (found->fault.rule != ETS_NONE) {
         json_put(record, "{si}", "rule_line", book->rules.items[found->fault.rule].line);
     }
+    if (found->window_ms > 0) {
+        json_put(record, "{si}", "window_ms", found->window_ms);
+    }
     if (found->how_often) {
         json_put(record, "{si si}", "rounds", found->rounds, "example", found->example);
     }
@@ -73,6 +76,9 @@ void send_findings(const finding_list *findings, const rulebook *book) {
                                : "It happens even if nobody plays.\n");
             say_events(found->events);
         }
+        if (found->window_ms > 0) {
+            say("It is a race, with a window of %g s.\n", found->window_ms / 1000.0);
+        }
         say("%s\n", advice);
         if (sink_page()) {
             SCOPED char *text = format_text("%s\n%s", found->said.message, advice);
@@ -82,12 +88,15 @@ void send_findings(const finding_list *findings, const rulebook *book) {
     }
 }
 
-bool save_findings(const finding_list *findings, const rulebook *book, const char *path) {
+bool save_cases(const loaded_map *loaded, const rulebook *book, const text_buffer *cases,
+                const char *path) {
     SCOPED text_buffer log = {0};
-    if (path && !write_findings(&log, book, findings, path)) {
+    if (cases->length == 0) {
         fail(sink_errors(), "there is no event log to save, so %s was not written", path);
+        return true;
     }
-    return log.length == 0 || send_file(path, &log);
+    write_cases(&log, loaded, book, cases->bytes, path);
+    return send_file(path, &log);
 }
 
 /* ---- Coverage ------------------------------------------------------------------------------- */
@@ -153,26 +162,26 @@ void send_verdict(const verdict *self, bool in_full) {
     SCOPED char *winners = verdict_winners(self);
     SCOPED char *searched = verdict_model(self);
     SCOPED_BY(coverage_free) coverage reached = {0};
-    bool *flags = coverage_flags(&reached, self->loaded);
+    bool *flags = coverage_flags(&reached, self->shared->loaded);
     memcpy(flags, result->reached, reached.items->names.count * sizeof *flags);
     json_auto_t *unreached = unreached_record(reached.items);
 
-    send_findings(&result->findings, self->rules->shared->book);
+    send_findings(&result->findings, self->shared->book);
     json_decref(say_section("Who can win", winners));
     json_decref(
         say_section("Handlers that were never reached", json_array_size(unreached) ? "" : "None."));
     say_unreached(reached.items, in_full);
     json_auto_t *lines = say_section("What was searched", searched);
     send_as("summary", "{so sO sO}", "endings",
-            JSON_EACH(way, result->ways, ending_record(self->loaded->script, &way->ending)),
+            JSON_EACH(way, result->ways, ending_record(self->shared->loaded->script, &way->ending)),
             "unreached", unreached, "model", lines);
     say_styled(styles[kind_of_verdict(self)], "\n%s\n", headline);
-    send_as("verdict", "{ss sI sI sb si sI so}", "verdict", verdict_word(kind_of_verdict(self)),
-            "states", (json_int_t)result->states, "moves", (json_int_t)result->moves, "complete",
-            result->is_complete, "bound", result->covered.bound, "bytes", (json_int_t)result->bytes,
-            "message", json_text(headline));
+    send_as("verdict", "{ss sI sI sb sI so}", "verdict", verdict_word(kind_of_verdict(self)),
+            "states", result->states < 1e18 ? (json_int_t)result->states : (json_int_t)1e18,
+            "moves", (json_int_t)result->moves, "complete", is_complete(result), "bytes",
+            (json_int_t)result->bytes, "message", json_text(headline));
     if (sink_page()) {
         SCOPED char *summary = format_text("%s\n%s%s", headline, winners, searched);
-        report_add_round(sink_page(), self->loaded, "Summary", summary, NULL, 0);
+        report_add_round(sink_page(), self->shared->loaded, "Summary", summary, NULL, 0);
     }
 }

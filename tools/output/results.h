@@ -17,8 +17,9 @@ void send_fault(const loaded_map *loaded, const ets_vm *vm);
 
 /* findings.c: sends them to the page too. */
 void send_findings(const finding_list *findings, const rulebook *book);
-/* Writes them as tests, unless `path` is NULL. */
-bool save_findings(const finding_list *findings, const rulebook *book, const char *path);
+/* Writes the cases of an event log to a file, if there are any. */
+bool save_cases(const loaded_map *loaded, const rulebook *book, const text_buffer *cases,
+                const char *path);
 /* `who` is such as "the tests". Unless `in_full`, a long list of handlers is cut short. */
 void send_coverage(const coverage *self, const char *who, bool in_full);
 void send_verdict(const verdict *self, bool in_full);

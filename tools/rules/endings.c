@@ -7,11 +7,6 @@
 #include "tools/base/words.h"
 #include "tools/rules/referee_parts.h"
 
-enum {
-    GRACE_MS = 60000, /* that something else is given to make up for a lost ending */
-
-};
-
 uint32_t ending_notices(const referee_input *shared) {
     bool may_wait_too_late = shared->time_up_runs_lines && shared->deciders.count > 0;
     return ETS_NOTICE_BIT(ETS_NOTICE_DISCARDED) | ETS_NOTICE_BIT(ETS_NOTICE_TIME_UP) |
@@ -50,10 +45,14 @@ static void watch_discard(referee *self, const ets_notice *notice) {
         return;
     }
     future lost =
-        look_ahead_from(self->ahead, self->vm, notice->entity, notice->statement, MAX_LOOKAHEAD_MS);
+        self->counts_called_off && notice->was_waiting
+            ? look_far_ahead_from(self->ahead, self->vm, notice->entity, notice->statement)
+            : look_ahead_from(self->ahead, self->vm, notice->entity, notice->statement,
+                              MAX_LOOKAHEAD_MS);
     bool is_called_off =
         lost.winner_statement != ETS_NONE && discards_on_purpose(self, notice->cause);
-    if (is_called_off || (!notice->was_waiting && lost.depth > 1)) {
+    if (notice->was_waiting ? is_called_off && !self->counts_called_off
+                            : is_called_off || lost.depth > 1) {
         return;
     }
     violation fault = violation_of(FAULT_LOST_ENDING, notice->ms);
@@ -61,6 +60,9 @@ static void watch_discard(referee *self, const ets_notice *notice) {
     fault.entity = notice->entity;
     fault.cause = notice->cause;
     fault.was_waiting = notice->was_waiting;
+    fault.restart = lost.last_leg != ETS_NONE ? lost.last_leg
+                    : is_called_off           ? notice->statement
+                                              : ETS_NONE;
     suspect(self, fault, lost);
 }
 
@@ -93,16 +95,6 @@ static bool is_short_delay(const ets_entity *facts) {
     return facts->delay_ms > 0 && facts->delay_ms <= ETS_FAR_MS;
 }
 
-bool has_deciding_handler(const referee *self) {
-    FOR_EACH (entity, self->shared->deciders) {
-        ets_entity facts = ets_vm_entity(self->vm, *entity);
-        if (is_deciding(self, *entity, facts.waiting_at) || is_short_delay(&facts)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* `statement` is the wait, or ETS_NONE if the entity is a target_delay. */
 static void suspect_late_winner(referee *self, int entity, int statement, int32_t ms) {
     future late = look_ahead_from(self->ahead, self->vm, entity, statement, ETS_FAR_MS);
@@ -123,6 +115,12 @@ static void watch_late_wait(referee *self, int entity, int statement, int32_t ms
 static void watch_time_up(referee *self, const ets_notice *notice) {
     for (size_t i = 0; i < self->shared->deciders.count; i++) {
         int entity = self->shared->deciders.items[i];
+        if (self->reader.user && entity != self->decider) {
+            continue;
+        }
+        if (self->reader.user) {
+            self->reader.on_wait(self->reader.user, entity);
+        }
         ets_entity facts = ets_vm_entity(self->vm, entity);
         watch_late_wait(self, entity, facts.waiting_at, notice->ms);
         if (ets_vm_phase(self->vm) == ETS_RUNNING && is_short_delay(&facts)) {
@@ -166,21 +164,34 @@ static bool is_confirmed(const referee *self, const suspicion *doubt) {
            ets_vm_round(self->vm).winner != doubt->fault.team;
 }
 
-static void record_endless_round(referee *self) {
+/* In Last Man Standing it is the players who break a tie. */
+static bool clock_must_decide(const referee_input *shared) {
+    return ets_vm_round(shared->ready).gametype != ETS_GAMETYPE_LAST_MAN_STANDING &&
+           !ets_facts_of(shared->loaded->setup.dialect)->has_no_winner;
+}
+
+static bool is_endless(const referee *self, violation *fault) {
     ets_round round = ets_vm_round(self->vm);
-    violation fault = violation_of(FAULT_ENDLESS_ROUND, round.ms);
-    fault.statement = round.timelimit_ms == ETS_NEVER ? ETS_NONE : round.winner_statement;
-    /* In Last Man Standing it is the players who break a tie. */
-    if (round.phase == ETS_RUNNING && round.gametype != ETS_GAMETYPE_LAST_MAN_STANDING &&
-        !ets_facts_of(self->shared->loaded->setup.dialect)->has_no_winner) {
+    *fault = violation_of(FAULT_ENDLESS_ROUND, round.ms);
+    fault->statement = round.timelimit_ms == ETS_NEVER ? ETS_NONE : round.winner_statement;
+    return round.phase == ETS_RUNNING && clock_must_decide(self->shared);
+}
+
+static void record_endless_round(referee *self) {
+    violation fault;
+    if (is_endless(self, &fault)) {
         referee_record(self, &fault);
     }
 }
 
 /* A map with neither a limit nor an ending is for practice. */
+bool needs_time_limit(const referee_input *shared) {
+    return clock_must_decide(shared) &&
+           find_action(shared->loaded->script, "wm_endround") != ETS_NONE;
+}
+
 void referee_give_up(referee *self) {
-    if (ets_vm_round(self->vm).timelimit_ms == ETS_NEVER &&
-        find_action(self->shared->loaded->script, "wm_endround") != ETS_NONE) {
+    if (ets_vm_round(self->vm).timelimit_ms == ETS_NEVER && needs_time_limit(self->shared)) {
         record_endless_round(self);
     }
 }
@@ -217,4 +228,25 @@ void judge_endings(referee *self) {
     if (ets_vm_phase(self->vm) == ETS_FAULTED) {
         record_fatal_error(self);
     }
+}
+
+const suspicion_list *referee_end_move(referee *self) {
+    FOR_EACH (each, self->suspicions) {
+        if (each->fault.kind != FAULT_LOST_ENDING && is_confirmed(self, each)) {
+            referee_record(self, &each->fault);
+        }
+    }
+    const bool *ignores = self->shared->book->ignores;
+    LIST_KEEP(each, self->suspicions,
+              each->fault.kind == FAULT_LOST_ENDING && !ignores[FAULT_LOST_ENDING] &&
+                  is_running(&self->round));
+    suspicion overtime = {0};
+    if (self->went_into_overtime && !ignores[FAULT_ENDLESS_ROUND] &&
+        is_endless(self, &overtime.fault)) {
+        LIST_ADD(self->suspicions, overtime);
+    }
+    if (ets_vm_phase(self->vm) == ETS_FAULTED) {
+        record_fatal_error(self);
+    }
+    return &self->suspicions;
 }

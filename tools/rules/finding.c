@@ -53,17 +53,18 @@ static void add_case(text_buffer *log, const finding *found) {
     }
 }
 
-bool write_findings(text_buffer *log, const rulebook *book, const finding_list *findings,
-                    const char *path) {
+void add_findings_as_cases(const finding_list *findings, text_buffer *cases) {
     FOR_EACH (found, *findings) {
-        if (found->events && log->length == 0) {
-            text_add(log, "# What etscript found. Each case fails until the script is fixed.\n");
-            log_write_header(log, &found->loaded->setup, path);
-            add_definitions(log, book);
-        }
         if (found->events) {
-            add_case(log, found);
+            add_case(cases, found);
         }
     }
-    return log->length > 0;
+}
+
+void write_cases(text_buffer *log, const loaded_map *loaded, const rulebook *book,
+                 const char *cases, const char *path) {
+    text_add(log, "# What etscript found. A case for a fault fails until the script is fixed.\n");
+    log_write_header(log, &loaded->setup, path);
+    add_definitions(log, book);
+    text_add(log, cases);
 }

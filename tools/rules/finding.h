@@ -15,6 +15,7 @@ typedef struct {
     char
         *expectation; /* an `expect` that would hold then, or at `end`, if all were well; or NULL */
     char *events;     /* a case of a log; NULL if the fault lies in what cannot happen */
+    int32_t window_ms; /* in which one of the last plays must come, if it is a race; or 0 */
 
     /* In a simulation: the rounds that showed it, the first of them, and that in a sentence. */
     int rounds, example;
@@ -28,9 +29,10 @@ finding describe_violation(const referee *judge, const violation *fault);
 void finding_free(finding *found);
 void findings_free(finding_list *findings);
 
-/* Adds an event log, for a file at `path`, with a failing case for each finding that has events.
- * Fails if none has. */
-bool write_findings(text_buffer *log, const rulebook *book, const finding_list *findings,
-                    const char *path);
+/* Adds a failing case of an event log for each finding that has events. */
+void add_findings_as_cases(const finding_list *findings, text_buffer *cases);
+/* Adds an event log, for a file at `path`, that has those cases. */
+void write_cases(text_buffer *log, const loaded_map *loaded, const rulebook *book,
+                 const char *cases, const char *path);
 
 #endif

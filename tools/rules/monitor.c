@@ -6,12 +6,19 @@ static const rulebook *book_of(const referee *self) {
     return self->shared->book;
 }
 
-static rule_memory *memory_of(const referee *self, size_t index) {
+rule_memory *referee_rule_memory(const referee *self, size_t index) {
     return (rule_memory *)self->memory + index;
 }
 
-static uint8_t *happenings_of(const referee *self) {
-    return (uint8_t *)memory_of(self, book_of(self)->rules.count);
+static rule_memory *memory_of(const referee *self, size_t index) {
+    if (self->reader.user) {
+        self->reader.on_rule_memory(self->reader.user, index);
+    }
+    return referee_rule_memory(self, index);
+}
+
+uint8_t *referee_happenings(const referee *self) {
+    return (uint8_t *)referee_rule_memory(self, book_of(self)->rules.count);
 }
 
 size_t referee_memory_size(const referee_input *shared) {
@@ -21,13 +28,16 @@ size_t referee_memory_size(const referee_input *shared) {
 }
 
 static bool holds(const referee *self, int condition) {
+    if (self->reader.user) {
+        self->reader.on_condition(self->reader.user, condition);
+    }
     return condition_value(conditions_of_rules(book_of(self)), condition, self->vm,
-                           happenings_of(self)) != 0;
+                           referee_happenings(self)) != 0;
 }
 
 void referee_describe(const referee *self, int condition, text_buffer *text) {
     condition_describe_actual(conditions_of_rules(book_of(self)), condition, self->vm,
-                              happenings_of(self), text);
+                              referee_happenings(self), text);
 }
 
 static const condition_node *node_of(const referee *self, int condition) {
@@ -39,7 +49,8 @@ static int32_t frames_from(const referee *self, int32_t now, const rule *item) {
     int32_t frame = ets_vm_round(self->shared->ready).frame_ms;
     int64_t ms =
         (item->number + (int64_t)(item->kind == ASSUME_EVERY ? frame - 1 : 0)) / frame * frame;
-    int32_t from = now > self->shared->first_play_ms ? now : self->shared->first_play_ms;
+    int32_t first = ets_vm_frame_time(self->vm, 1) - frame; /* the frames before are longer */
+    int32_t from = now > first ? now : first;
     return from + ms < ETS_MAX_TIME ? (int32_t)(from + ms) : ETS_NEVER;
 }
 
@@ -117,7 +128,12 @@ void watch_rules(referee *self, const ets_notice *notice, const ets_play *play) 
             memory_of(self, i)->count++;
         }
     }
-    conditions_note(conditions_of_rules(book_of(self)), happenings_of(self), notice, play);
+    FOR_EACH (node, conditions_of_rules(book_of(self))->remembered) {
+        if (self->reader.user && condition_matches(node_of(self, *node), notice, play)) {
+            self->reader.on_condition(self->reader.user, *node);
+        }
+    }
+    conditions_note(conditions_of_rules(book_of(self)), referee_happenings(self), notice, play);
 }
 
 static void judge_whenever(referee *self, size_t index, int32_t now) {
@@ -142,32 +158,43 @@ static void judge_whenever(referee *self, size_t index, int32_t now) {
     }
 }
 
+static void judge_rule(referee *self, size_t index, int32_t now) {
+    const rule *item = &book_of(self)->rules.items[index];
+    bool must_hold =
+        item->kind == RULE_ALWAYS || (item->kind == RULE_AT_END && !is_running(&self->round));
+    if ((must_hold || item->kind == RULE_NEVER) && holds(self, item->condition) != must_hold) {
+        record(self, index, self->blames[index].statement);
+    } else if (item->kind == RULE_POSSIBLE && !self->seen[index]) {
+        self->seen[index] = holds(self, item->condition);
+    } else if (item->kind == RULE_WHENEVER) {
+        judge_whenever(self, index, now);
+    }
+}
+
+bool referee_judge_rule(referee *self, size_t index) {
+    self->seen[index] = false;
+    judge_rule(self, index, ets_vm_clock(self->vm));
+    return self->seen[index];
+}
+
+bool referee_has_seen(const referee *self, size_t rule_index) {
+    return self->seen[rule_index];
+}
+
 void judge_rules(referee *self, int32_t now) {
     trace_blame(self);
-    bool has_ended = ets_vm_phase(self->vm) != ETS_RUNNING;
     /* Entities are still being set up before anyone can play. */
-    if (now < self->shared->first_play_ms && !has_ended) {
-        self->last_statement = ETS_NONE;
-        return;
-    }
-    for (size_t i = 0; i < book_of(self)->rules.count; i++) {
-        const rule *item = &book_of(self)->rules.items[i];
-        bool must_hold = item->kind == RULE_ALWAYS || (item->kind == RULE_AT_END && has_ended);
-        if ((must_hold || item->kind == RULE_NEVER) && holds(self, item->condition) != must_hold) {
-            record(self, i, self->blames[i].statement);
-        } else if (item->kind == RULE_POSSIBLE && !self->seen[i]) {
-            self->seen[i] = holds(self, item->condition);
-        } else if (item->kind == RULE_WHENEVER) {
-            judge_whenever(self, i, now);
-        }
+    bool has_begun = now >= ETS_FIRST_PLAY_MS || !is_running(&self->round);
+    for (size_t i = 0; has_begun && i < book_of(self)->rules.count; i++) {
+        judge_rule(self, i, now);
     }
     self->last_statement = ETS_NONE;
 }
 
 int32_t next_rule_time(const referee *self) {
     const rulebook *book = book_of(self);
-    bool is_early = book->rules.count > 0 && ets_vm_clock(self->vm) < self->shared->first_play_ms;
-    int32_t next = is_early ? self->shared->first_play_ms : ETS_NEVER;
+    bool is_early = book->rules.count > 0 && ets_vm_clock(self->vm) < ETS_FIRST_PLAY_MS;
+    int32_t next = is_early ? ETS_FIRST_PLAY_MS : ETS_NEVER;
     for (size_t i = 0; i < book->rules.count; i++) {
         int32_t due = memory_of(self, i)->due;
         next = due && due < next ? due : next;
@@ -214,8 +241,9 @@ bool referee_allows(const referee *self, const ets_play *play) {
 void count_event(referee *self, int handler) {
     for (size_t i = 0; i < book_of(self)->rules.count; i++) {
         const rule *item = &book_of(self)->rules.items[i];
-        memory_of(self, i)->count +=
-            item->kind == ASSUME_EVENT && item->handler == handler && item->number > 0;
+        if (item->kind == ASSUME_EVENT && item->handler == handler && item->number > 0) {
+            memory_of(self, i)->count++;
+        }
     }
 }
 
@@ -224,17 +252,4 @@ bool referee_allows_event(const referee *self, int handler) {
     return !FIND(item, book->rules,
                  item->kind == ASSUME_EVENT && item->handler == handler &&
                      memory_of(self, item - book->rules.items)->count > 0);
-}
-
-bool referee_has_seen(const referee *self, size_t rule_index) {
-    return self->seen[rule_index];
-}
-
-int32_t referee_key(const referee *self, int32_t *key) {
-    memcpy(key, self->memory, referee_memory_size(self->shared) * sizeof *key);
-    for (size_t i = 0; i < book_of(self)->rules.count; i++) {
-        rule_memory *copy = (rule_memory *)key + i;
-        copy->due -= copy->due && copy->due != ETS_NEVER ? ets_vm_clock(self->vm) : 0;
-    }
-    return next_rule_time(self);
 }

@@ -1,8 +1,17 @@
 #include "tools/rules/referee_parts.h"
 
 violation violation_of(fault_kind kind, int32_t ms) {
-    return (violation){kind,     ms,    ETS_NONE,    ETS_NONE, ETS_NONE,
-                       ETS_NONE, false, ETS_NO_TEAM, ETS_NONE};
+    return (violation){kind,
+                       ms,
+                       ETS_NONE,
+                       ETS_NONE,
+                       ETS_NONE,
+                       ETS_NONE,
+                       false,
+                       ETS_NO_TEAM,
+                       ETS_NONE,
+                       .restart = ETS_NONE,
+                       .skipped = ETS_NONE};
 }
 
 bool same_fault(const violation *a, const violation *b) {
@@ -14,8 +23,14 @@ bool same_fault(const violation *a, const violation *b) {
     case FAULT_WRONG_WINNER:
         return a->ending == b->ending || a->statement == b->statement;
     case FAULT_FATAL:
+    case FAULT_STRAY_ENDING:
         return a->statement == b->statement;
+    case FAULT_WRONG_SPAWN:
+        return a->entity == b->entity && (a->entity != ETS_NONE || a->team == b->team);
     case FAULT_DEAD_END:
+    case FAULT_CANNOT_WIN:
+    case FAULT_NEEDS_ENEMY:
+    case FAULT_NO_SPAWN:
         return a->team == b->team;
     default:
         return a->rule == b->rule;
@@ -27,9 +42,14 @@ const violation *referee_find(const referee *self, const violation *fault) {
 }
 
 void referee_record(referee *self, const violation *fault) {
-    if ((fault->kind == FAULT_BROKEN_RULE || !self->shared->book->ignores[fault->kind]) &&
-        !referee_find(self, fault)) {
+    violation *known = FIND(each, self->violations, same_fault(each, fault));
+    if (fault->kind != FAULT_BROKEN_RULE && self->shared->book->ignores[fault->kind]) {
+        return;
+    }
+    if (!known) {
         LIST_ADD(self->violations, *fault);
+    } else if (known->restart != ETS_NONE) { /* that one may have been started again */
+        *known = *fault;
     }
 }
 
@@ -39,7 +59,9 @@ static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
     if (self->rule_notices & ETS_NOTICE_BIT(notice->kind)) {
         watch_rules(self, notice, NULL);
     }
-    watch_endings(self, notice);
+    if (!self->overlooks_endings) {
+        watch_endings(self, notice);
+    }
 }
 
 static void on_apply(void *user, const ets_vm *vm, const round_step *step) {
@@ -55,6 +77,12 @@ static int32_t next_alarm(void *user) {
     return next_rule_time(user);
 }
 
+static void play_assumed(referee *self, int32_t ms) {
+    for (const ets_play *play = NULL; (play = take_assumed_play(self, ms));) {
+        driver_apply(&self->round, &(round_step){STEP_PLAY, *play, .is_assumed = true});
+    }
+}
+
 static void on_settled(void *user, int32_t ms, bool is_alarm) {
     referee *self = user;
     judge_endings(self);
@@ -62,8 +90,8 @@ static void on_settled(void *user, int32_t ms, bool is_alarm) {
         judge_rules(self, ms);
     }
     memset(self->answered, 0, self->shared->book->rules.count * sizeof *self->answered);
-    for (const ets_play *play = NULL; is_alarm && (play = take_assumed_play(self, ms));) {
-        driver_apply(&self->round, &(round_step){STEP_PLAY, *play, .is_assumed = true});
+    if (is_alarm) {
+        play_assumed(self, ms);
     }
 }
 
@@ -125,7 +153,27 @@ const violation_list *referee_violations(const referee *self) {
     return &self->violations;
 }
 
-bool referee_minds_the_clock(const referee *self) {
-    return self->shared->time_up_runs_lines || self->shared->book->rules.count > 0 ||
-           ets_vm_round(self->vm).winner == ETS_NO_TEAM || has_deciding_handler(self);
+void referee_count_called_off(referee *self) {
+    self->counts_called_off = true;
+}
+
+void referee_overlook_endings(referee *self) {
+    self->overlooks_endings = true;
+}
+
+ets_vm *referee_step_aside(referee *self, referee_reader reader) {
+    self->reader = reader;
+    self->round.judge.on_settled = NULL;
+    return lookahead_vm(self->ahead);
+}
+
+void referee_begin_move(referee *self, int decider) {
+    self->decider = decider;
+    self->violations.count = self->suspicions.count = 0;
+    self->time_is_up = self->went_into_overtime = false;
+    memset(self->answered, 0, self->shared->book->rules.count * sizeof *self->answered);
+}
+
+void referee_play_assumed(referee *self) {
+    play_assumed(self, ets_vm_clock(self->vm));
 }

@@ -1,8 +1,6 @@
 #include "tools/rules/referee_input.h"
 #include "tools/base/words.h"
 
-enum { PLAYERS_ARRIVE_MS = 1000 };
-
 bool is_deciding_line(const referee_input *self, int statement) {
     const ets_tree *tree = self->loaded->tree;
     const ets_statement *line = &tree->statements[statement];
@@ -40,51 +38,34 @@ static void find_deciders(referee_input *self) {
 }
 
 static void study_the_clock(referee_input *self) {
-    const ets_dialect_facts *game = ets_facts_of(self->loaded->setup.dialect);
-    self->sudden_death = game->sudden_death_cvar &&
-                         ((uint32_t)ets_integer_of(
-                              cvar_value(&self->loaded->history, game->sudden_death_cvar, "0")) &
-                          game->sudden_death_bits);
     int handler = find_handler(self->loaded->script, "game_manager", "trigger", "timelimit_hit");
-    self->time_up_runs_lines =
-        self->sudden_death || (handler != ETS_NONE && ets_slice_has_handler(self->slice, handler));
-}
-
-static draw_choice note_choice(void *user, const ets_draw *draw, int32_t *value) {
-    referee_input *self = user;
-    if (draw->is_choice) {
-        LIST_ADD(self->first_choices, *draw);
-    }
-    *value = 0;
-    return DRAW_BY_SEED;
+    self->time_up_runs_lines = ets_slice_has_sudden_death(self->slice) ||
+                               (handler != ETS_NONE && ets_slice_has_handler(self->slice, handler));
 }
 
 bool referee_input_open(referee_input *self, const loaded_map *loaded, rulebook *book,
-                        bool unsliced, diagnostic_list *errors) {
-    *self = (referee_input){loaded, book};
+                        referee_purpose purpose, diagnostic_list *errors) {
+    *self = (referee_input){loaded, book, purpose};
     if (!driver_open(&self->idle, loaded, NULL, errors)) {
         return false;
     }
     const ets_vm *vm = self->ready = self->idle.vm;
-    driver_watch(&self->idle, (round_observer){self, .on_draw = note_choice});
     driver_start(&self->idle);
     SCOPED_BY(diagnostics_free) diagnostic_list too_early = {0};
     bool is_resolved = rules_resolve(book, loaded, vm, &too_early);
-    driver_advance(&self->idle, PLAYERS_ARRIVE_MS - 1 + ets_vm_round(vm).frame_ms);
+    driver_advance(&self->idle, ETS_FIRST_PLAY_MS);
     /* A gun appears only as the map starts. */
     if (!is_resolved && !rules_resolve(book, loaded, vm, errors)) {
         return false;
     }
-    self->first_play_ms = is_running(&self->idle) ? ets_vm_clock(vm) : PLAYERS_ARRIVE_MS;
+    if (purpose != FOR_SIMULATION &&
+        !(book->ignores[FAULT_NO_SPAWN] && book->ignores[FAULT_WRONG_SPAWN])) {
+        self->spawns = spawns_of(vm);
+    }
     self->flow = flow_of(loaded, vm);
-    if (!is_ok(self->flow ? ets_slice_new(vm, &self->slice) : ETS_TOO_LARGE, loaded, errors)) {
+    if (!is_ok(self->flow ? slice_every_start(self) : ETS_TOO_LARGE, loaded, errors)) {
         return false;
     }
-    rules_keep(book, self->slice);
-    if (unsliced) {
-        ets_slice_keep_everything(self->slice);
-    }
-    ets_slice_close(self->slice, vm);
     find_deciders(self);
     find_outside_events(self);
     study_the_clock(self);
@@ -94,8 +75,9 @@ bool referee_input_open(referee_input *self, const loaded_map *loaded, rulebook 
 void referee_input_close(referee_input *self) {
     ets_slice_free(self->slice);
     driver_close(&self->idle);
+    starts_free(self);
+    spawns_free(&self->spawns);
     free(self->deciders.items);
-    free(self->first_choices.items);
     free(self->events.items);
     free(self->unplayed.items);
 }

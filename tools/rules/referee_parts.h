@@ -3,20 +3,7 @@
 #ifndef TOOLS_RULES_REFEREE_PARTS_H
 #define TOOLS_RULES_REFEREE_PARTS_H
 
-#include "tools/driver/lookahead.h"
 #include "tools/rules/referee.h"
-
-/* A violation, unless the rest of the step makes up for it. */
-typedef struct {
-    violation fault;
-    future lost;
-} suspicion;
-
-/* For each rule, in the referee's memory. */
-typedef struct {
-    int32_t due;   /* of a `whenever` or an `every`; 0 for none */
-    int32_t count; /* deliveries or events; or whether a `whenever` state held last time */
-} rule_memory;
 
 /* For each rule, with `blames_lines`. */
 typedef struct {
@@ -32,7 +19,10 @@ struct referee {
     violation_list violations;
 
     lookahead *ahead;
-    LIST(suspicion) suspicions;
+    suspicion_list suspicions;
+    bool counts_called_off, overlooks_endings;
+    referee_reader reader;               /* a search's */
+    int decider;                         /* the only one that a search asks about */
     bool went_into_overtime, time_is_up; /* in the step that is under way */
 
     int32_t *memory; /* a rule_memory for each rule, then the conditions' bits */
@@ -49,7 +39,6 @@ void referee_record(referee *self, const violation *fault);
 uint32_t ending_notices(const referee_input *shared);
 void watch_endings(referee *self, const ets_notice *notice);
 void judge_endings(referee *self);
-bool has_deciding_handler(const referee *self);
 
 /* monitor.c */
 void begin_rules(referee *self);

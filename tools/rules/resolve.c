@@ -95,8 +95,6 @@ static uint32_t verbs_behind(entity_property property) {
     case PROPERTY_CARRIED:
     case PROPERTY_DROPPED:
         return ETS_VERB(DROP);
-    case PROPERTY_HEALTH:
-        return ETS_VERB(DAMAGE);
     default:
         return 0;
     }
@@ -106,6 +104,9 @@ static void keep_node(const condition_node *node, ets_slice *slice) {
     switch (node->kind) {
     case CONDITION_ENTITY:
         ets_slice_keep_entity(slice, node->entity, verbs_behind(node->property));
+        if (node->property == PROPERTY_HEALTH) {
+            ets_slice_keep_health(slice, node->entity);
+        }
         break;
     case CONDITION_PLAYED:
         ets_slice_keep_entity(slice, node->entity, ETS_VERB_BIT(node->verb));
@@ -160,6 +161,10 @@ void rules_keep(const rulebook *book, ets_slice *slice) {
         }
     }
     FOR_EACH (each, book->rules) {
+        /* A charge may go off when an assumption forbids planting, or in the round's last frame. */
+        if (each->kind <= RULE_WHENEVER || each->kind == ASSUME_ONLY_IF) {
+            ets_slice_keep_charges(slice);
+        }
         keep_accum(set, each->condition, NULL, slice);
         keep_accum(set, each->second, NULL, slice);
     }

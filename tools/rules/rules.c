@@ -7,10 +7,12 @@
 
 const char *fault_code(fault_kind kind) {
     static const char *const codes[] = {
-        [FAULT_LOST_ENDING] = "lost-ending", [FAULT_WRONG_WINNER] = "wrong-winner",
-        [FAULT_FATAL] = "fatal-error",       [FAULT_DEAD_END] = "dead-end",
-        [FAULT_NO_ENDING] = "no-ending",     [FAULT_ENDLESS_ROUND] = "endless-round",
-        [FAULT_BROKEN_RULE] = "broken-rule",
+        [FAULT_LOST_ENDING] = "lost-ending",   [FAULT_WRONG_WINNER] = "wrong-winner",
+        [FAULT_FATAL] = "fatal-error",         [FAULT_DEAD_END] = "dead-end",
+        [FAULT_NO_ENDING] = "no-ending",       [FAULT_ENDLESS_ROUND] = "endless-round",
+        [FAULT_CANNOT_WIN] = "cannot-win",     [FAULT_NEEDS_ENEMY] = "needs-enemy",
+        [FAULT_STRAY_ENDING] = "stray-ending", [FAULT_NO_SPAWN] = "no-spawn",
+        [FAULT_WRONG_SPAWN] = "wrong-spawn",   [FAULT_BROKEN_RULE] = "broken-rule",
     };
     return codes[kind];
 }
@@ -165,9 +167,10 @@ static bool read_ignore(rulebook *book, log_parser *parser) {
             return log_need_end(parser);
         }
     }
-    return log_fail(parser, code,
-                    "expected lost-ending, wrong-winner, fatal-error, dead-end, no-ending or "
-                    "endless-round");
+    return log_fail(
+        parser, code,
+        "expected lost-ending, wrong-winner, fatal-error, dead-end, no-ending, "
+        "endless-round, cannot-win, needs-enemy, stray-ending, no-spawn or wrong-spawn");
 }
 
 static const struct {

@@ -111,14 +111,131 @@ static void word_fatal_error(draft *self) {
 }
 
 static void word_dead_end(draft *self) {
+    const violation *fault = self->fault;
     text_printf(&self->message, "After these plays the %s can no longer reach ",
+                team_title(fault->team));
+    add_line(self, fault->ending);
+    text_add(&self->message, " or any other win by objectives");
+    if (fault->statement != fault->ending) {
+        text_add(&self->message, ", because of ");
+        add_line(self, fault->statement);
+    }
+    if (fault->skipped != ETS_NONE) {
+        text_add(&self->message, ", which skips ");
+        add_line(self, fault->skipped);
+        self->words.said.note = "this line is skipped";
+        self->words.said.note_place = place_at(self, self->tree->statements[fault->skipped].span);
+    }
+    text_add(&self->message, ". No play can change that, but the round continues.");
+    self->words.cure =
+        format_text("%s If players cannot really play in this order, say so with an `assume` line "
+                    "in a rules file.",
+                    fault->skipped != ETS_NONE
+                        ? "Put the skipped line before the abort, or run it in another handler too."
+                    : fault->statement != fault->ending
+                        ? "This line removes, hides or turns off something that is still needed."
+                        : "Look at the last play: it removes, hides or turns off something that is "
+                          "still needed.");
+}
+
+static void word_cannot_win(draft *self) {
+    const violation *fault = self->fault;
+    text_printf(&self->message, "The %s can never win. Players can reach ",
+                team_title(fault->team));
+    add_line(self, fault->ending);
+    text_printf(&self->message, ", but the round then goes to the %s.",
+                team_title(ets_enemy_of(fault->team)));
+    blame(self, fault->statement == ETS_NONE ? fault->ending : fault->statement);
+    self->words.cure = copy_text("Check each wm_setwinner: 0 is the Axis, and 1 is the Allies.");
+    self->words.expectation = format_text("end expect winner %s", team_word(fault->team));
+}
+
+static void word_needs_enemy(draft *self) {
+    const violation *fault = self->fault;
+    const ets_vm *vm = self->shared->ready;
+    const char *name = ets_vm_play_name(vm, fault->verb, fault->entity);
+    SCOPED char *play =
+        format_text("%s %s %s", team_word(ets_enemy_of(fault->team)), ets_verb_name(fault->verb),
+                    name ? name : entity_label(vm, fault->entity));
+    text_printf(&self->message, "The %s can win only if the %s help them, as with the play `%s`.",
+                team_title(fault->team), team_title(ets_enemy_of(fault->team)), play);
+    self->words.cure = copy_text(
+        "Check the team in the spawnflags of that entity, or of its trigger_objective_info: "
+        "it is likely the wrong one.");
+    self->words.expectation = format_text("end expect not played %s", play);
+}
+
+static void word_stray_ending(draft *self) {
+    text_printf(&self->message, "The %s can end the round by their own plays, at ",
                 team_title(self->fault->team));
     add_line(self, self->fault->statement);
-    text_add(&self->message,
-             " or any other win by objectives. No play can change that, but the round continues.");
+    text_add(&self->message, ". No wm_setwinner comes on the way, so they win as if time were up.");
+    self->words.cure =
+        copy_text("Remove the line that leads from the last play to this ending. If you want it, "
+                  "put wm_setwinner before the ending.");
+    self->words.expectation = copy_text("expect running");
+}
+
+/* A name stands for its first entity, which may be the other team's. */
+static char *expectation_of_pads(const draft *self) {
+    const spawn_layout *spawns = &self->shared->spawns;
+    const ets_vm *vm = self->shared->ready;
+    text_buffer text = {0};
+    FOR_EACH (pad, spawns->pads) {
+        const char *name = ets_vm_entity(vm, pad->entity).targetname;
+        if (name && pad->team == self->fault->team &&
+            FIND(first, spawns->pads, ets_vm_entity(vm, first->entity).targetname == name) == pad) {
+            text_printf(&text, "%s\"%s\" is active and \"%s\" is visible",
+                        text.length ? " or " : "expect ", name, name);
+        }
+    }
+    return text.length ? text_take(&text) : copy_text("expect not running");
+}
+
+static void word_no_spawn(draft *self) {
+    text_printf(&self->message,
+                "The %s are left with no active spawn pad. They all appear on their first pad, "
+                "and the round continues.",
+                team_title(self->fault->team));
     self->words.cure = copy_text(
-        "Look at the last play: it removes, hides or turns off something that is still needed. If "
-        "players cannot really do that so early, say so with an `assume` line in a rules file.");
+        "Switch other pads of this team on when these go off: `alertentity` switches a pad "
+        "on if it is off, and off if it is on.");
+    self->words.expectation = expectation_of_pads(self);
+}
+
+static void word_wrong_spawn(draft *self) {
+    const violation *fault = self->fault;
+    ets_entity marker = ets_vm_entity(self->judge->vm, fault->entity);
+    const char *name =
+        marker.display_name ? marker.display_name : entity_label(self->judge->vm, fault->entity);
+    const char *owner = team_title(marker.owner);
+    const char *other = team_title(ets_enemy_of(marker.owner));
+    if (fault->team == ETS_NO_TEAM) {
+        text_printf(
+            &self->message,
+            "The spawn marker \"%s\" is left with the %s, but only the %s have active pads there. "
+            "So the command map offers it to the wrong team.",
+            name, owner, other);
+    } else {
+        text_printf(&self->message,
+                    "The default spawn of the %s is left at \"%s\", which the %s hold. The %s are "
+                    "not sent there.",
+                    other, name, owner, owner);
+    }
+    bool is_default_line = fault->statement != ETS_NONE &&
+                           statement_is(&self->tree->statements[fault->statement], "setautospawn");
+    self->words.cure =
+        copy_text(is_default_line ? "Name a spawn that this team holds. In setautospawn, 0 is the "
+                                    "Axis and 1 is the Allies."
+                                  : "Hand over the marker, its pads and the default spawns "
+                                    "together, and only once. A flag starts with no "
+                                    "owner, so either team can capture it first: keep the holder "
+                                    "in an accum, and test that.");
+    self->words.expectation =
+        fault->team != ETS_NO_TEAM
+            ? format_text("expect not (autospawn %s \"%s\" and \"%s\" is owned by %s)",
+                          team_word(fault->team), name, name, team_word(marker.owner))
+            : format_text("expect not \"%s\" is owned by %s", name, team_word(marker.owner));
 }
 
 static void word_no_ending(draft *self) {
@@ -141,7 +258,16 @@ static void blame_lack_of_limit(draft *self) {
 }
 
 static void word_endless_round(draft *self) {
-    if (self->round.timelimit_ms == ETS_NEVER) {
+    if (self->fault->skipped != ETS_NONE) {
+        add_handler_at(self, self->tree->statements[self->fault->statement].handler);
+        text_add(&self->message, " never reaches ");
+        add_line(self, self->fault->skipped);
+        text_add(&self->message, ": ");
+        add_handler_at(self, self->fault->cause);
+        text_add(&self->message, " waits too, and replaces it. So the round has no time limit, and "
+                                 "the clock cannot end it.");
+        self->words.cure = copy_text("Set the time limit before any wait.");
+    } else if (self->round.timelimit_ms == ETS_NEVER) {
         blame_lack_of_limit(self);
         text_add(&self->message, "The round has no time limit, so the clock cannot end it.");
         self->words.cure =
@@ -211,6 +337,11 @@ finding describe_violation(const referee *judge, const violation *fault) {
         [FAULT_DEAD_END] = {"A dead end", word_dead_end},
         [FAULT_NO_ENDING] = {"An ending that cannot be reached", word_no_ending},
         [FAULT_ENDLESS_ROUND] = {"A round that the clock cannot end", word_endless_round},
+        [FAULT_CANNOT_WIN] = {"A team that cannot win", word_cannot_win},
+        [FAULT_NEEDS_ENEMY] = {"A win that needs the enemy", word_needs_enemy},
+        [FAULT_STRAY_ENDING] = {"An ending by mistake", word_stray_ending},
+        [FAULT_NO_SPAWN] = {"A team without a spawn", word_no_spawn},
+        [FAULT_WRONG_SPAWN] = {"A spawn with the wrong team", word_wrong_spawn},
         [FAULT_BROKEN_RULE] = {"A broken rule", word_broken_rule},
     };
     const referee_input *shared = judge->shared;

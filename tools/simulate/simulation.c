@@ -8,7 +8,7 @@
 bool simulation_open(simulation *self, const driver *settled, rulebook *book, const line_up *teams,
                      int threads, diagnostic_list *errors) {
     *self = (simulation){.loaded = settled->loaded, .teams = *teams};
-    if (!referee_input_open(&self->rules, self->loaded, book, false, errors)) {
+    if (!referee_input_open(&self->rules, self->loaded, book, FOR_SIMULATION, errors)) {
         return false;
     }
     self->jobs = jobs_find(&self->rules, settled->vm);

@@ -47,21 +47,19 @@ static bool starts(const loaded_map *loaded, surveyed_map *result) {
     return !fault;
 }
 
-static void search(const loaded_map *loaded, rulebook *book, const search_limits *limits,
-                   surveyed_map *result) {
+static void verify_map(const loaded_map *loaded, rulebook *book, const search_limits *limits,
+                       surveyed_map *result) {
     SCOPED_BY(referee_input_close) referee_input shared = {0};
     if (!starts(loaded, result) ||
-        !referee_input_open(&shared, loaded, book, false, &result->errors)) {
+        !referee_input_open(&shared, loaded, book, FOR_SEARCH, &result->errors)) {
         return;
     }
-    SCOPED_BY(model_close) model rules = {0};
     SCOPED_BY(search_result_free) search_result found = {0};
-    model_open(&rules, &shared);
-    search_run(&rules, limits, &found);
-    verdict outcome = {loaded, &rules, limits, &found};
+    verify_round(&shared, limits, &found);
+    verdict outcome = {&shared, limits, &found};
     result->kind = kind_of_verdict(&outcome);
     result->headline = verdict_headline(&outcome);
-    result->ran_out_of_memory = found.stop == SEARCH_OUT_OF_MEMORY;
+    result->ran_out_of_memory = found.stop == OUT_OF_MEMORY;
     FOR_EACH (each, found.findings) {
         diagnostics_add(&result->findings, &each->said);
     }
@@ -79,7 +77,7 @@ static bool survey_one(survey_job *job) {
                                                 &job->done.items[index], &book, &loaded);
     pthread_mutex_unlock(&job->lock);
     if (is_loaded) {
-        search(&loaded, &book, &job->limits, &job->done.items[index]);
+        verify_map(&loaded, &book, &job->limits, &job->done.items[index]);
     }
     pthread_mutex_lock(&job->lock);
     job->finished += has_one;
@@ -112,13 +110,13 @@ static void survey_alone(const folder_maps *all, size_t index, const search_limi
     SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     forget(result);
     if (load_with_rules(all, &all->maps.items[index].setup, result, &book, &loaded)) {
-        search(&loaded, &book, limits, result);
+        verify_map(&loaded, &book, limits, result);
     }
 }
 
-survey survey_maps(const folder_maps *all, const search_limits *limits) {
+survey survey_maps(const folder_maps *all, const search_limits *limits, int threads) {
     size_t count = all->maps.count;
-    int threads = count < (size_t)limits->threads ? (int)count : limits->threads;
+    threads = count < (size_t)threads ? (int)count : threads;
     if (threads == 0) {
         return (survey){0};
     }
@@ -126,7 +124,6 @@ survey survey_maps(const folder_maps *all, const search_limits *limits) {
                       *limits,
                       {allocate(count, sizeof(surveyed_map)), count, count},
                       PTHREAD_MUTEX_INITIALIZER};
-    job.limits.threads = 1;
     job.limits.bytes /= (size_t)threads;
     job.limits.is_one_of_many = true;
     run_workers(threads, work, &job);

@@ -19,7 +19,7 @@ typedef LIST(surveyed_map) survey;
 /* In the order of the maps. Each has the time of `limits`, and the rules in the file NAME.rules
  * beside its script. The threads share the memory, and a map that needs more is done again alone.
  * After Ctrl-C, those that were not begun are left out. */
-survey survey_maps(const folder_maps *all, const search_limits *limits);
+survey survey_maps(const folder_maps *all, const search_limits *limits, int threads);
 void survey_free(survey *done);
 
 #endif

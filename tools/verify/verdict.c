@@ -1,14 +1,17 @@
 /* A search's result in words: the verdict, who can win, and the model within which that holds. */
 #include "tools/verify/verdict.h"
 #include "tools/base/words.h"
+#include "tools/events/playable.h"
 
-enum { MAX_NAMED = 8 };
+#include <math.h>
+
+enum { MAX_NAMED = 8, MAX_PLAYS_DESCRIBED = 12 };
 
 verdict_kind kind_of_verdict(const verdict *self) {
     const search_result *result = self->result;
-    return result->findings.count > 0                     ? VERDICT_VIOLATED
-           : result->is_complete && !result->doubts.count ? VERDICT_VERIFIED
-                                                          : VERDICT_INCOMPLETE;
+    return result->findings.count > 0 ? VERDICT_VIOLATED
+           : is_complete(result)      ? VERDICT_VERIFIED
+                                      : VERDICT_INCOMPLETE;
 }
 
 const char *verdict_word(verdict_kind kind) {
@@ -19,24 +22,30 @@ const char *verdict_word(verdict_kind kind) {
 
 static void add_reason_to_stop(text_buffer *text, const verdict *self) {
     switch (self->result->stop) {
-    case SEARCH_OUT_OF_TIME:
+    case OUT_OF_TIME:
         text_printf(text, "it reached its limit of %g s (raise it with --max-seconds)",
                     self->limits->seconds);
         break;
-    case SEARCH_OUT_OF_MEMORY:
+    case OUT_OF_MEMORY:
         text_printf(text, "it reached its limit of %d MB (raise it with --max-memory)",
                     (int)(self->limits->bytes >> 20));
         break;
-    case SEARCH_INTERRUPTED:
-        text_add(text, "it was interrupted");
-        break;
-    case SEARCH_LEFT_DRAWS_OUT:
-        text_printf(text, "it had tried %d combinations of the random numbers in one frame",
-                    MAX_CHOICES);
-        break;
     default:
-        text_add(text, "it found something (add --bound 1 to search further)");
+        text_add(text, "it was interrupted");
     }
+}
+
+static void add_doubt(text_buffer *text, const verdict *self, const violation *fault) {
+    text_printf(text, " It could neither show nor rule out a %s", fault_code(fault->kind));
+    if (fault->rule != ETS_NONE) {
+        text_printf(text, " (`%s`)", self->shared->book->rules.items[fault->rule].text);
+    } else if (fault->statement != ETS_NONE && fault->kind != FAULT_DEAD_END) {
+        text_printf(text, " at line %d",
+                    statement_line(self->shared->loaded->script, fault->statement));
+    } else if (fault->team != ETS_NO_TEAM) {
+        text_printf(text, " of the %s", team_title(fault->team));
+    }
+    text_add(text, ".");
 }
 
 char *verdict_headline(const verdict *self) {
@@ -49,26 +58,62 @@ char *verdict_headline(const verdict *self) {
         text_add(&text, kind_of_verdict(self) == VERDICT_VERIFIED ? "Verified: no fault"
                                                                   : "Incomplete: no fault");
     }
-    text_printf(&text, " in %llu situation%s.", (unsigned long long)result->states,
-                result->states == 1 ? "" : "s");
-    if (result->stop == SEARCH_HAS_A_GAP) {
-        text_printf(&text, " But the mod's %s.", self->rules->gap);
-    } else if (!result->is_complete) {
+    if (result->states < 1e12) {
+        text_printf(&text, " in %.0f situation%s.", result->states, result->states == 1 ? "" : "s");
+    } else {
+        text_printf(&text, " in over 10^%d situations.", (int)log10(result->states));
+    }
+    if (result->gap) {
+        text_printf(&text, " But %s.", result->gap);
+    }
+    if (result->stop != GOES_ON) {
         text_add(&text, " The search stopped when ");
         add_reason_to_stop(&text, self);
         text_add(&text, count > 0 ? ", so there may be more."
                                   : ". `etscript simulate` can try other orders at random.");
     }
     FOR_EACH (each, result->doubts) {
-        const violation *fault = &each->fault;
-        text_printf(&text, " It found a possible %s", fault_code(fault->kind));
-        if (fault->rule != ETS_NONE) {
-            text_printf(&text, " (`%s`)", self->rules->shared->book->rules.items[fault->rule].text);
-        } else if (fault->statement != ETS_NONE) {
-            text_printf(&text, " at line %d",
-                        statement_line(self->loaded->script, fault->statement));
+        add_doubt(&text, self, each);
+    }
+    return text_take(&text);
+}
+
+static bool is_same_step(const round_step *a, const round_step *b) {
+    return a->kind == b->kind && a->play.entity == b->play.entity && a->play.verb == b->play.verb &&
+           a->play.team == b->play.team && a->handler == b->handler;
+}
+
+static void add_step(text_buffer *text, const referee_input *shared, const round_step *step) {
+    if (step->kind == STEP_EVENT) {
+        add_handler_name(text, shared->loaded->script, step->handler);
+        return;
+    }
+    const char *name = ets_vm_play_name(shared->ready, step->play.verb, step->play.entity);
+    text_printf(text, "%s %s %s", team_word(step->play.team), ets_verb_name(step->play.verb),
+                name ? name : entity_label(shared->ready, step->play.entity));
+}
+
+/* In a few words, such as "allies destroy gate, allies enter truck_trigger (12 times)". */
+static char *describe_plays(const referee_input *shared, const round_plan *plan) {
+    text_buffer text = {0};
+    int described = 0;
+    FOR_EACH (each, plan->steps) {
+        if (FIND(other, plan->steps, is_same_step(&other->step, &each->step)) != each) {
+            continue;
         }
-        text_add(&text, ", but no timing of the plays that makes it happen.");
+        if (++described > MAX_PLAYS_DESCRIBED) {
+            text_add(&text, ", ...");
+            break;
+        }
+        text_add(&text, described > 1 ? ", " : "");
+        add_step(&text, shared, &each->step);
+        int times = 0;
+        FOR_EACH (other, plan->steps) {
+            times += is_same_step(&other->step, &each->step);
+        }
+        if (times > 1) {
+            text_printf(&text, " (%d times)", times);
+        }
     }
     return text_take(&text);
 }
@@ -82,20 +127,10 @@ static void add_way(text_buffer *text, const verdict *self, const way_to_end *wa
     text_add(text, way->ending.by_clock ? " when time is up" : "");
     if (way->ending.statement != ETS_NONE) {
         text_printf(text, " at line %d",
-                    statement_line(self->loaded->script, way->ending.statement));
+                    statement_line(self->shared->loaded->script, way->ending.statement));
     }
-    SCOPED char *plays = describe_route(self->rules, &way->route);
+    SCOPED char *plays = describe_plays(self->shared, &way->plan);
     text_printf(text, *plays ? ", after: %s\n" : ", with no play at all.%s\n", plays);
-}
-
-/* That the clock may cut into an ordinary ending, or meet it in the last frame, is no way of its
- * own. */
-static bool is_ordinary_ending_cut_by_clock(const search_result *result, const way_to_end *way) {
-    return way->ending.by_clock &&
-           FIND(other, result->ways,
-                other->ending.winner == way->ending.winner && !other->is_in_passing &&
-                    (way->is_in_passing || (!other->ending.by_clock &&
-                                            other->ending.statement == way->ending.statement)));
 }
 
 char *verdict_winners(const verdict *self) {
@@ -105,15 +140,14 @@ char *verdict_winners(const verdict *self) {
     for (size_t team = 0; team < COUNT_OF(teams); team++) {
         size_t before = text.length;
         FOR_EACH (each, result->ways) {
-            if (each->ending.winner == teams[team] &&
-                !is_ordinary_ending_cut_by_clock(result, each)) {
+            if (each->ending.winner == teams[team]) {
                 add_way(&text, self, each);
             }
         }
         if (text.length == before && teams[team] != ETS_NO_TEAM) {
             text_printf(&text,
-                        result->is_complete ? "The %s cannot win.\n"
-                                            : "No win was found for the %s.\n",
+                        result->cannot_win[teams[team]] ? "The %s cannot win.\n"
+                                                        : "No win was found for the %s.\n",
                         team_title(teams[team]));
         }
     }
@@ -133,40 +167,13 @@ static void add_names(text_buffer *text, const ets_vm *vm, const int *entities, 
     }
 }
 
-static void add_timing(text_buffer *text, const search_result *result) {
-    search_depth depth = result->covered;
-    if (depth.bound < 0) {
-        text_add(text,
-                 "The search did not try all orders of plays, not even while the map is quiet.\n");
-        return;
-    }
-    text_add(text, "Every order of plays was tried while the map is quiet");
-    if (depth.bound > 0 && result->is_unbounded) {
-        text_add(text, ", and any number of plays while it is busy");
-    } else if (depth.bound > 0) {
-        text_printf(text, ", with up to %d more each time that it is busy", depth.bound);
-    }
-    if (depth.bound > 0) {
-        text_printf(text, " (waits, moves or ticking dynamite): %s",
-                    depth.every_frame ? "in every frame"
-                    : depth.late      ? "just before and just after each thing that happens"
-                                      : "just after each thing that happens");
-    }
-    text_add(text, ".\n"
-                   "Nobody plays while the map is starting up, for 10 s at most.\n"
-                   "Time may run out at any moment at which a play was tried.");
-    text_add(text, result->was_cut
-                       ? " An order of plays was not followed past the real time limit.\n"
-                       : "\n");
-}
-
 static bool is_assumed(const rulebook *book, int handler) {
     return FIND(each, book->rules, each->kind == ASSUME_EVENT && each->handler == handler);
 }
 
 /* The commonest reason why a search with a map does not get far. */
 static void add_unheard_deaths(text_buffer *text, const verdict *self) {
-    const referee_input *shared = self->rules->shared;
+    const referee_input *shared = self->shared;
     const ets_script *script = shared->loaded->script;
     int count = 0;
     for (int entity = 0; shared->loaded->config.map && entity < ets_vm_entity_count(shared->ready);
@@ -189,18 +196,30 @@ static void add_unheard_deaths(text_buffer *text, const verdict *self) {
     }
 }
 
-static void add_plays(text_buffer *text, const verdict *self) {
-    const model *rules = self->rules;
-    const referee_input *shared = rules->shared;
+static bool takes_plays(const ets_vm *vm, int entity) {
+    ets_verb verb = 0;
+    while (verb < ETS_VERB_COUNT && !verb_fits(vm, verb, entity)) {
+        verb++;
+    }
+    return verb < ETS_VERB_COUNT;
+}
+
+static void add_plays(text_buffer *text, const referee_input *shared) {
+    SCOPED LIST(int) ignored = {0};
+    for (int entity = 0; entity < ets_vm_entity_count(shared->ready); entity++) {
+        if (ets_slice_verbs(shared->slice, entity) == 0 && takes_plays(shared->ready, entity)) {
+            LIST_ADD(ignored, entity);
+        }
+    }
     text_add(text, "Players can reach everything at once, unless the script hides it or an "
                    "`assume` line forbids it.\n");
-    if (rules->ignored.count > 0) {
+    if (ignored.count > 0) {
         text_add(text, "Plays on these have no effect on any rule, so they were not tried: ");
-        add_names(text, shared->ready, rules->ignored.items, rules->ignored.count);
+        add_names(text, shared->ready, ignored.items, ignored.count);
         text_add(text, ".\n");
     }
     size_t listed = 0;
-    FOR_EACH (each, rules->shared->events) {
+    FOR_EACH (each, shared->events) {
         int handler = each->handler;
         if (ets_slice_has_handler(shared->slice, handler) && !is_assumed(shared->book, handler)) {
             SCOPED char *name = handler_name(shared->loaded->script, handler);
@@ -208,11 +227,10 @@ static void add_plays(text_buffer *text, const verdict *self) {
         }
     }
     text_add(text, listed ? ".\n" : "");
-    if (rules->shared->unplayed.count > 0) {
+    if (shared->unplayed.count > 0) {
         text_add(text,
                  "There is no play that uses these, so the search did not look for dead ends: ");
-        add_names(text, shared->ready, rules->shared->unplayed.items,
-                  rules->shared->unplayed.count);
+        add_names(text, shared->ready, shared->unplayed.items, shared->unplayed.count);
         text_add(text, ".\n");
     } else if (!shared->loaded->config.map) {
         text_add(text, "Without a map, classes are guesses, `alertentity` and `setstate` do "
@@ -221,13 +239,17 @@ static void add_plays(text_buffer *text, const verdict *self) {
 }
 
 char *verdict_model(const verdict *self) {
-    const referee_input *shared = self->rules->shared;
+    const referee_input *shared = self->shared;
     text_buffer text = {0};
-    add_timing(&text, self->result);
-    add_plays(&text, self);
+    text_add(
+        &text,
+        self->result->stop == GOES_ON
+            ? "Any play may come at any moment, and any number of times. Pauses were not tried.\n"
+            : "The search did not try all orders of plays. Pauses were not tried.\n");
+    add_plays(&text, shared);
     add_unheard_deaths(&text, self);
     text_add(&text, shared->loaded->config.zero_draws ? "Every random number is 0.\n" : "");
-    text_add(&text, shared->sudden_death ? "Sudden death is on.\n" : "");
+    text_add(&text, ets_slice_has_sudden_death(shared->slice) ? "Sudden death is on.\n" : "");
     FOR_EACH (each, shared->book->rules) {
         if (each->kind >= ASSUME_NEVER) {
             text_printf(&text, "The rules say: `%s`.\n", each->text);

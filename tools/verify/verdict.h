@@ -2,11 +2,10 @@
 #ifndef TOOLS_VERIFY_VERDICT_H
 #define TOOLS_VERIFY_VERDICT_H
 
-#include "tools/verify/search.h"
+#include "tools/verify/verification.h"
 
 typedef struct {
-    const loaded_map *loaded;
-    const model *rules;
+    const referee_input *shared;
     const search_limits *limits;
     const search_result *result;
 } verdict;

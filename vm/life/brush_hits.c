@@ -6,7 +6,7 @@
 #include "vm/travel.h"
 
 enum { ONLY_EXPLOSIVES_HURT = 4, ONLY_FLAMES_HURT = 1024 };
-enum { SHORTEST_REST_MS = 500, SPREAD_MS = 1000 };
+enum { SHORTEST_REST_MS = 500, SPREAD_MS = ETS_REPORT_SPREAD_MS };
 
 void ets_push_as_player(ets_vm *vm, ets_actor *actor, const ets_play *play) {
     ets_push(vm, actor, ets_player_in(play->team, play->disguised));

@@ -21,6 +21,7 @@ static inline bool ets_reports_hits(const ets_actor *actor) {
 }
 
 /* It does so at most once in its `delay` and a random 0.5 to 1.5 seconds. */
+enum { ETS_REPORT_SPREAD_MS = 1000 };
 int32_t ets_surely_reports_from(const ets_actor *actor);
 
 /* A play that only pushes. */

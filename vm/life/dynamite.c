@@ -8,7 +8,7 @@
 #include "vm/notices.h"
 #include "vm/round.h"
 
-enum { BLAST_DAMAGE = 400, SPENT_LINGERS_MS = 301, SCORE_THAT_DISABLES = 3 };
+enum { SCORE_THAT_DISABLES = 3 };
 
 static ets_item *arm(ets_vm *vm, const ets_actor *objective, ets_team team) {
     bool needs_trigger = ets_role_of(objective) == ETS_ROLE_EXPLOSIVE;
@@ -35,7 +35,8 @@ void ets_plant(ets_vm *vm, ets_actor *objective, const ets_play *play) {
 
 static void linger(const ets_vm *vm, ets_item *charge, ets_item_kind kind) {
     charge->kind = (uint8_t)kind;
-    charge->due = ets_later(vm->state->now, kind == ETS_DEFUSED ? ETS_TICK_MS : SPENT_LINGERS_MS);
+    charge->due =
+        ets_later(vm->state->now, kind == ETS_DEFUSED ? ETS_TICK_MS : ETS_SPENT_LINGERS_MS);
 }
 
 void ets_defuse(ets_vm *vm, ets_actor *objective, const ets_play *play) {
@@ -59,6 +60,9 @@ static void remove_other_charges(ets_vm *vm, ets_item spent) {
     const ets_actor *objective = ets_live_actor_at(vm, spent.subject);
     if (objective && !spent.trigger && ets_is_present(objective) && objective->stage > 1) {
         return;
+    }
+    if (spent.trigger) {
+        ets_note_look(vm, ETS_LOOK_AT_NAMESAKES, ets_unwatched_actor(vm, spent.trigger)->target);
     }
     for (int i = vm->state->item_count - 1; i >= 0; i--) {
         ets_item *other = &vm->state->items[i];
@@ -113,26 +117,29 @@ static void blast(ets_vm *vm, ets_item *charge, int32_t damage) {
 
 void ets_detonate(ets_vm *vm, ets_item *charge) {
     ets_notify_happening(vm, ETS_HAPPENING_BLAST, ets_actor_at(vm, charge->subject), charge->team);
-    blast(vm, charge, BLAST_DAMAGE);
+    blast(vm, charge, ETS_BLAST_DAMAGE);
 }
 
 void ets_blow_up(ets_vm *vm, ets_actor *objective, const ets_play *play) {
     ets_item *charge = arm(vm, objective, play->team);
     charge->counted = charge->trigger != 0;
-    blast(vm, charge, objective->health > BLAST_DAMAGE ? objective->health : BLAST_DAMAGE);
+    blast(vm, charge, objective->health > ETS_BLAST_DAMAGE ? objective->health : ETS_BLAST_DAMAGE);
 }
 
 bool ets_team_has_dynamite(const ets_vm *vm, ets_team team) {
     for (int i = 0; i < vm->state->item_count; i++) {
         if (vm->state->items[i].kind != ETS_DROPPED_OBJECT && vm->state->items[i].team == team) {
+            ets_note_look(vm, ETS_LOOK_AT_ENTITY, vm->state->items[i].subject - 1);
             return true;
         }
     }
+    ets_note_look(vm, ETS_LOOK_AT_LOOSE_THINGS, 0);
     return false;
 }
 
 int32_t ets_count_announced(const ets_vm *vm, const ets_actor *trigger) {
     int32_t count = 0;
+    ets_note_look(vm, ETS_LOOK_AT_NAMESAKES, trigger->target);
     for (int i = 0; i < vm->state->item_count; i++) {
         count += vm->state->items[i].counted && vm->state->items[i].trigger == trigger->slot;
     }

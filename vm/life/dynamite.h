@@ -3,9 +3,13 @@
 #ifndef VM_LIFE_DYNAMITE_H
 #define VM_LIFE_DYNAMITE_H
 
+#include "etscript_analysis.h"
 #include "vm/classes.h"
 
-enum { ETS_ARMING_MS = 1000 /* until it can be defused */ };
+enum {
+    ETS_SPENT_LINGERS_MS = 301,
+    ETS_BLAST_DAMAGE = 400,
+};
 
 /* The time from which a charge can be defused. It may be in the past. */
 static inline int32_t ets_defusable_from(const ets_item *charge) {

@@ -6,7 +6,7 @@
 
 static bool does_any_ride(const ets_vm *vm) {
     for (int i = 0; i < vm->state->trigger_count; i++) {
-        if (ets_actor_at(vm, vm->state->triggers[i])->parent) {
+        if (ets_unwatched_actor(vm, vm->state->triggers[i])->parent) {
             return true;
         }
     }

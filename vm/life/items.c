@@ -43,8 +43,12 @@ ets_holder *ets_find_holder(const ets_vm *vm, const ets_actor *subject, ets_team
          holder++) {
         if ((subject ? holder->subject == subject->slot : !holder->is_gunner) &&
             (team == ETS_NO_TEAM || holder->team == team)) {
+            ets_note_look(vm, ETS_LOOK_AT_ENTITY, holder->subject - 1);
             return holder;
         }
+    }
+    if (!subject) {
+        ets_note_look(vm, ETS_LOOK_AT_LOOSE_THINGS, 0);
     }
     return NULL;
 }

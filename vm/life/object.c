@@ -139,7 +139,10 @@ static bool is_goal_for(const ets_actor *goal, const ets_actor *object) {
 
 /* With `open` false, the first goal of the object's colour in any state. */
 static ets_actor *first_goal(const ets_attempt *attempt, bool open) {
-    ETS_FOR_LIVE (goal, attempt->vm) {
+    const ets_vm *vm = attempt->vm;
+    for (int entity = 0; entity < vm->state->actor_count; entity++) {
+        ets_actor *goal =
+            ets_role_of(&vm->actors[entity]) == ETS_ROLE_GOAL ? ets_live_actor(vm, entity) : NULL;
         if (is_goal_for(goal, attempt->actor) &&
             (!open || (ets_is_open(goal) && !ets_has(goal, ETS_SPENT)))) {
             return goal;

@@ -96,7 +96,7 @@ ets_actor *ets_next_trigger_for(const ets_vm *vm, const ets_actor *actor,
     for (int i = 0; actor->targetname && i < vm->state->trigger_count; i++) {
         ets_actor *trigger = &vm->actors[vm->state->triggers[i] - 1];
         if (trigger->target == actor->targetname && (!visited || trigger > visited) &&
-            ets_has(trigger, ETS_LIVE) && ets_role_of(trigger) == ETS_ROLE_OBJECTIVE) {
+            ets_live_actor_at(vm, trigger->slot) && ets_role_of(trigger) == ETS_ROLE_OBJECTIVE) {
             return trigger;
         }
     }

@@ -210,8 +210,12 @@ static exit_status simulate_all(simulate_job *task) {
     }
     if (task->was_possible && status != STATUS_UNUSABLE) {
         print_conclusion(task);
-        status =
-            save_findings(&task->findings, &task->book, task->save_path) ? status : STATUS_UNUSABLE;
+        SCOPED text_buffer cases = {0};
+        add_findings_as_cases(&task->findings, &cases);
+        const loaded_map *loaded = task->findings.count > 0 ? task->findings.items->loaded : NULL;
+        bool is_saved =
+            !task->save_path || save_cases(loaded, &task->book, &cases, task->save_path);
+        status = is_saved ? status : STATUS_UNUSABLE;
     }
 
     if (status != STATUS_OK) {

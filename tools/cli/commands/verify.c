@@ -18,20 +18,24 @@ static bool read_seconds(const invocation *call, double *seconds) {
     return true;
 }
 
-static bool read_limits(const invocation *call, search_limits *limits) {
+static bool read_limits(const invocation *call, search_limits *limits, int *threads) {
     double seconds = 0;
     int64_t megabytes = DEFAULT_MEGABYTES;
-    int threads = 0;
-    bool every_frame = option_given(call, OPTION_EVERY_FRAME);
-    int64_t bound = every_frame;
     if (!read_seconds(call, &seconds) ||
         !option_number(call, OPTION_MAX_MEMORY, 1, 100000, &megabytes) ||
-        !option_threads(call, &threads) ||
-        !option_number(call, OPTION_BOUND, 1, MAX_BOUND, &bound)) {
+        !option_threads(call, threads)) {
         return false;
     }
-    *limits = (search_limits){seconds, MEGABYTES(megabytes), threads, (int)bound, every_frame};
+    *limits = (search_limits){seconds, MEGABYTES(megabytes)};
     return true;
+}
+
+static bool save_result(const referee_input *shared, const search_result *result,
+                        const char *path) {
+    SCOPED text_buffer cases = {0};
+    add_findings_as_cases(&result->findings, &cases);
+    add_ways_as_cases(shared, result, &cases);
+    return save_cases(shared->loaded, shared->book, &cases, path);
 }
 
 static exit_status search_and_tell(const invocation *call, const referee_input *shared,
@@ -39,15 +43,14 @@ static exit_status search_and_tell(const invocation *call, const referee_input *
     static const exit_status statuses[] = {[VERDICT_VERIFIED] = STATUS_OK,
                                            [VERDICT_VIOLATED] = STATUS_FAULT,
                                            [VERDICT_INCOMPLETE] = STATUS_INCOMPLETE};
-    SCOPED_BY(model_close) model rules = {0};
     SCOPED_BY(search_result_free) search_result result = {0};
-    model_open(&rules, shared);
     catch_interrupt();
-    search_run(&rules, limits, &result);
-    reach_more_handlers(&rules, limits, &result);
-    verdict outcome = {shared->loaded, &rules, limits, &result};
+    verify_round(shared, limits, &result);
+    reach_more_handlers(shared, limits, &result);
+    verdict outcome = {shared, limits, &result};
     send_verdict(&outcome, option_given(call, OPTION_COVERAGE));
-    return save_findings(&result.findings, shared->book, option_text(call, OPTION_SAVE))
+    return !option_given(call, OPTION_SAVE) ||
+                   save_result(shared, &result, option_text(call, OPTION_SAVE))
                ? statuses[kind_of_verdict(&outcome)]
                : STATUS_UNUSABLE;
 }
@@ -62,7 +65,8 @@ static exit_status verify_folder(const invocation *call) {
                         misplaced ? option_at(*misplaced)->name : "a rules file");
     }
     search_limits limits;
-    if (!read_limits(call, &limits)) {
+    int threads = 0;
+    if (!read_limits(call, &limits, &threads)) {
         return STATUS_UNUSABLE;
     }
     SCOPED_BY(folder_maps_close) folder_maps all = {0};
@@ -70,7 +74,7 @@ static exit_status verify_folder(const invocation *call) {
     folder_maps_open(&all, call->operands[0], &call->setup, &errors);
     diagnostics_add_all(sink_errors(), &errors);
     catch_interrupt();
-    SCOPED_BY(survey_free) survey done = survey_maps(&all, &limits);
+    SCOPED_BY(survey_free) survey done = survey_maps(&all, &limits, threads);
     send_survey(&done, all.maps.count);
     if (errors.count > 0 || FIND(each, done, !each->headline)) {
         return STATUS_UNUSABLE;
@@ -89,10 +93,12 @@ exit_status command_verify(const invocation *call) {
     const char *script = NULL;
     const char *rules = NULL;
     search_limits limits;
+    int threads = 0;
     SCOPED_BY(rules_free) rulebook book = {0};
     SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     if (!read_script_and_file(call, ".rules", "the rules", &script, &rules) ||
-        !read_limits(call, &limits) || (rules && !rules_load(&book, rules, sink_errors())) ||
+        !read_limits(call, &limits, &threads) ||
+        (rules && !rules_load(&book, rules, sink_errors())) ||
         !load_and_warn(&loaded, call, script, &book.file.setup)) {
         return STATUS_UNUSABLE;
     }
@@ -107,7 +113,8 @@ exit_status command_verify(const invocation *call) {
         return status;
     }
     if (status != STATUS_OK ||
-        !referee_input_open(&shared, &loaded, &book, option_given(call, OPTION_UNSLICED),
+        !referee_input_open(&shared, &loaded, &book,
+                            option_given(call, OPTION_UNSLICED) ? FOR_UNSLICED_SEARCH : FOR_SEARCH,
                             sink_errors())) {
         return STATUS_UNUSABLE;
     }

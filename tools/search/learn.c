@@ -1,0 +1,184 @@
+/* Finds all the states that a round can reach, and with them all the cases of its moves.
+ *
+ * Most cases are met by going from state to state for as long as that shows something new. Then the
+ * known moves are followed as sets, and any state among those that fits no case of a move is where
+ * that goes on. */
+#include "tools/search/space.h"
+
+#include "tools/base/threads.h"
+
+enum { FIRST_SAMPLES = 4, MOST_SAMPLES = 1 << 14, STATES_BETWEEN_ASKING = 64 };
+
+typedef struct {
+    size_t cases; /* that the relation has */
+    relation guards;
+} move_guards;
+
+typedef struct {
+    search *in;
+    model *rules;
+    size_t state_size;
+    LIST(char) waiting; /* states */
+    size_t visited;
+    value_id *state, *next;
+    LIST(move_guards) guards; /* by move */
+} learner;
+
+static void put_off(learner *self, const value_id *state) {
+    self->waiting.items = reserve(self->waiting.items, &self->waiting.capacity,
+                                  self->waiting.count + self->state_size, 1);
+    memcpy(self->waiting.items + self->waiting.count, state, self->state_size);
+    self->waiting.count += self->state_size;
+    self->in->other_bytes = self->waiting.capacity;
+}
+
+static void follow(learner *self, const value_id *state, transition_span outcomes,
+                   size_t first_new) {
+    FOR_EACH (id, outcomes) {
+        const transition *step = &self->rules->transitions.items[*id];
+        if (*id >= first_new && step->goes_on) {
+            memcpy(self->next, state, self->state_size);
+            if (take_transition(self->rules, step, self->next) &&
+                memcmp(self->next, state, self->state_size) != 0) {
+                put_off(self, self->next);
+            }
+        }
+    }
+}
+
+/* Returns whether the case is new. */
+static bool try_move(learner *self, int move, const value_id *state) {
+    transition_span outcomes;
+    if (find_case(self->rules, move, state, &outcomes)) {
+        return false;
+    }
+    size_t first_new = self->rules->transitions.count;
+    follow(self, state, model_learn(self->rules, move, state), first_new);
+    return true;
+}
+
+static value_id *state_at(const learner *self, size_t index) {
+    return memcpy(self->state, self->waiting.items + index * self->state_size, self->state_size);
+}
+
+static void follow_what_is_new(learner *self) {
+    for (; self->visited * self->state_size < self->waiting.count; self->visited++) {
+        if (self->visited % STATES_BETWEEN_ASKING == 0 && !search_may_go_on(self->in)) {
+            return;
+        }
+        state_at(self, self->visited);
+        for (int move = 0; move < (int)self->rules->moves.count; move++) {
+            try_move(self, move, self->state);
+        }
+    }
+}
+
+static size_t roll(learner *self, size_t bound) {
+    self->in->seed = self->in->seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (size_t)((self->in->seed >> 32) * bound >> 32);
+}
+
+enum { IDLE_WALKS = 30, STEPS_OF_A_WALK = 200 };
+
+static void wander(learner *self) {
+    model *rules = self->rules;
+    for (size_t idle = 0, walks = 0;
+         idle < IDLE_WALKS && self->visited > 0 && rules->moves.count > 0 &&
+         (++walks % 64 || search_may_go_on(self->in));
+         idle++) {
+        size_t known = rules->transitions.count;
+        size_t recent = self->visited < 32 ? self->visited : 32;
+        value_id *state = state_at(self, walks % 2 ? roll(self, self->visited)
+                                                   : self->visited - 1 - roll(self, recent));
+        for (size_t tries = 0; tries < STEPS_OF_A_WALK; tries++) {
+            int move = (int)roll(self, rules->moves.count);
+            transition_span outcomes;
+            if (!find_case(rules, move, state, &outcomes)) {
+                size_t first_new = rules->transitions.count;
+                outcomes = model_learn(rules, move, state);
+                follow(self, state, outcomes, first_new);
+            }
+            const transition *step =
+                outcomes.count > 0
+                    ? &rules->transitions.items[outcomes.items[roll(self, outcomes.count)]]
+                    : NULL;
+            if (step && step->goes_on && (!step->ends || roll(self, 8) == 0) &&
+                (step->kind != MOVE_TIME_UP || roll(self, 8) == 0)) {
+                take_transition(rules, step, state);
+            }
+        }
+        if (rules->transitions.count > known) {
+            idle = 0;
+            follow_what_is_new(self);
+        }
+    }
+}
+
+static relation guards_of_move(learner *self, int move) {
+    while (self->guards.count <= (size_t)move) {
+        LIST_ADD(self->guards, (move_guards){0});
+    }
+    const search_move *known = &self->rules->moves.items[move];
+    move_guards *made = &self->guards.items[move];
+    if (made->cases < known->guards.count) {
+        *made = (move_guards){known->guards.count, relation_of(self->in->sets, known->guards.items,
+                                                               known->guards.count)};
+    }
+    return made->guards;
+}
+
+static void learn_all_cases(learner *self, int move, state_set states) {
+    search *in = self->in;
+    state_set left = set_unmoved(in->sets, states, guards_of_move(self, move));
+    for (size_t samples = FIRST_SAMPLES; left != NO_STATES && search_may_go_on(in);) {
+        size_t known = self->rules->moves.items[move].guards.count;
+        for (size_t i = 0; i < samples; i++) {
+            set_pick(in->sets, left, &in->seed, self->state);
+            try_move(self, move, self->state);
+        }
+        const search_move *tried = &self->rules->moves.items[move];
+        size_t added = tried->guards.count - known;
+        samples *= 2 * added > samples && samples < MOST_SAMPLES ? 2 : 1;
+        left =
+            set_unmoved(in->sets, left, relation_of(in->sets, tried->guards.items + known, added));
+    }
+}
+
+static bool may_go_on(void *user) {
+    return search_may_go_on(user);
+}
+
+space explore(search *self) {
+    model *rules = &self->rules;
+    learner pupil = {self, rules, rules->variables.count * sizeof(value_id),
+                     .state = new_state(rules), .next = new_state(rules)};
+    FOR_EACH (start, rules->starts) {
+        put_off(&pupil, start->state);
+    }
+    follow_what_is_new(&pupil);
+    wander(&pupil);
+    SCOPED int *order = order_variables(rules);
+    self->sets = diagram_new(&rules->effects, order, (int)rules->variables.count, may_go_on, self);
+    space all = narrow_space(self, NULL, (transition_filter){0});
+    for (size_t known = 0; known < rules->transitions.count && search_may_go_on(self);) {
+        known = rules->transitions.count;
+        self->states_so_far = set_size(self->sets, all.reached);
+        for (int move = 0; move < (int)rules->moves.count; move++) {
+            learn_all_cases(&pupil, move, all.reached);
+        }
+        follow_what_is_new(&pupil);
+        if (known < rules->transitions.count)
+            wander(&pupil);
+        if (known < rules->transitions.count && search_may_go_on(self)) {
+            all.reached =
+                set_reached(self->sets, all.reached, moves_of(&all, (transition_filter){0}));
+        }
+    }
+    self->other_bytes = 0;
+
+    free(pupil.waiting.items);
+    free(pupil.state);
+    free(pupil.next);
+    free(pupil.guards.items);
+    return all;
+}

@@ -1,0 +1,189 @@
+#include "tools/search/space.h"
+
+#include "tools/base/threads.h"
+
+enum { FIRST_SAMPLES = 4, MOST_SAMPLES = 1 << 16, MOST_VAGUE_STATES = 256 };
+
+/* ---- A search ------------------------------------------------------------------------------- */
+
+void search_open(search *self, const referee_input *shared, search_bounds bounds) {
+    *self = (search){.bounds = bounds, .seed = 1};
+    trial_open(&self->round, shared, NULL, false);
+    model_open(&self->rules, shared, &self->round);
+}
+
+void search_close(search *self) {
+    diagram_free(self->sets);
+    model_close(&self->rules);
+    trial_close(&self->round);
+}
+
+bool search_may_go_on(search *self) {
+    size_t bytes = model_bytes(&self->rules) + self->other_bytes +
+                   (self->sets ? diagram_bytes(self->sets) : 0);
+    self->peak_bytes = bytes > self->peak_bytes ? bytes : self->peak_bytes;
+    if (self->stop == GOES_ON) {
+        self->stop = interrupted()                             ? INTERRUPTED
+                     : clock_seconds() > self->bounds.deadline ? OUT_OF_TIME
+                     : bytes > self->bounds.bytes              ? OUT_OF_MEMORY
+                                                               : GOES_ON;
+    }
+    if (self->bounds.reports_progress) {
+        report_progress("%d kinds of move are known; %d MB", (int)self->rules.transitions.count,
+                        (int)(bytes >> 20));
+    }
+    self->has_given_up |= self->work_limit && (diagram_work(self->sets) > self->work_limit ||
+                                               self->rules.has_too_many_zones);
+    return self->stop == GOES_ON && !self->has_given_up;
+}
+
+void begin_attempt(search *self, uint64_t work) {
+    self->work_limit = diagram_work(self->sets) + work;
+}
+
+bool end_attempt(search *self) {
+    bool is_finished =
+        !self->has_given_up && self->stop == GOES_ON && !self->rules.has_too_many_zones;
+    self->work_limit = 0;
+    self->has_given_up = false;
+    if (self->stop == GOES_ON) {
+        diagram_go_on(self->sets);
+    }
+    return is_finished;
+}
+
+/* ---- Relations ------------------------------------------------------------------------------ */
+
+static relation relation_by(space *self, transition_filter first, transition_filter second,
+                            bool must_go_on) {
+    model *rules = &self->in->rules;
+    SCOPED LIST(effect_list) lists = {0};
+    SCOPED_BY(byte_pool_free) byte_pool timed = {0};
+    SCOPED LIST(effect_id) effects = {0};
+    for (transition_id id = 0; id < rules->transitions.count; id++) {
+        const transition *step = &rules->transitions.items[id];
+        if ((must_go_on && !step->goes_on) || !filter_takes(first, step) ||
+            !filter_takes(second, step)) {
+            continue;
+        }
+        effect_list list = step->effects;
+        effect_id on_zone =
+            self->tracked.clocks.count > 0 ? zone_effect(rules, &self->tracked, id) : NO_EFFECT;
+        if (on_zone != NO_EFFECT) {
+            effects.count = 0;
+            FOR_EACH (does, list) {
+                LIST_ADD(effects, *does);
+            }
+            LIST_ADD(effects, on_zone);
+            list =
+                (effect_list){byte_pool_copy(&timed, effects.items, effects.count * sizeof on_zone),
+                              effects.count};
+        }
+        LIST_ADD(lists, list);
+    }
+    return relation_of(self->in->sets, lists.items, lists.count);
+}
+
+relation moves_of(space *self, transition_filter filter) {
+    return relation_by(self, filter, (transition_filter){0}, true);
+}
+
+relation guards_of(space *self, transition_filter filter) {
+    return relation_by(self, filter, (transition_filter){0}, false);
+}
+
+relation allowed_guards(space *self, transition_filter filter) {
+    return relation_by(self, filter, self->allowed, false);
+}
+
+relation allowed_moves(space *self, transition_filter filter) {
+    return relation_by(self, filter, self->allowed, true);
+}
+
+/* ---- Spaces --------------------------------------------------------------------------------- */
+
+space narrow_space(search *in, const tracking *tracked, transition_filter allowed) {
+    model *rules = &in->rules;
+    space made = {in, .allowed = allowed};
+    for (size_t i = 0; tracked && i < tracked->clocks.count; i++) {
+        track_clock(&made.tracked, tracked->clocks.items[i]);
+    }
+    SCOPED value_id *state = new_state(rules);
+    FOR_EACH (start, rules->starts) {
+        memcpy(state, start->state, rules->variables.count * sizeof *state);
+        state[rules->zone] = zone_of_start(rules, &made.tracked, start);
+        if (!start->is_settled && state[rules->zone] != NO_VALUE) {
+            made.starts = set_union(in->sets, made.starts, set_of_state(in->sets, state));
+        }
+    }
+    made.reached = set_reached(in->sets, made.starts, allowed_moves(&made, (transition_filter){0}));
+    return made;
+}
+
+void space_free(space *self) {
+    tracking_free(&self->tracked);
+}
+
+/* Each variable from `first` on may also be as vague as the model can make it. */
+static bool has_alike(search *self, state_set states, value_id *state, int first, int *tries_left) {
+    model *rules = &self->rules;
+    bool has_it = set_has(self->sets, states, state);
+    for (int variable = first; !has_it && variable<rules->vm_variables && * tries_left> 0;
+         variable++) {
+        uint64_t value[ETS_MAX_VALUE_SIZE / sizeof(uint64_t)];
+        size_t size = rules->variables.items[variable].size;
+        value_id exact = state[variable];
+        if (ets_model_blur(rules->timeless, variable,
+                           memcpy(value, value_of(rules, variable, exact), size))) {
+            --*tries_left;
+            state[variable] = model_add_value(rules, variable, value, size, exact);
+            has_it = has_alike(self, states, state, variable + 1, tries_left);
+            state[variable] = exact;
+        }
+    }
+    return has_it;
+}
+
+bool stands_in(search *self, referee *judge, state_set states) {
+    SCOPED value_id *state = new_state(&self->rules);
+    int tries_left = MOST_VAGUE_STATES;
+    model_read(&self->rules, judge, state);
+    return has_alike(self, states, state, 0, &tries_left);
+}
+
+/* Each answer holds for all the states that agree in what was read for it. */
+state_set states_where(search *self, state_set within, state_test test) {
+    SCOPED value_id *state = new_state(&self->rules);
+    state_set found = NO_STATES;
+    for (size_t samples = FIRST_SAMPLES; within != NO_STATES && search_may_go_on(self);) {
+        LIST(effect_list) guards[2] = {{0}, {0}};
+        size_t known = self->rules.spans.runs.count;
+        for (size_t i = 0; i < samples; i++) {
+            effect_list guard;
+            set_pick(self->sets, within, &self->seed, state);
+            bool holds = model_test(&self->rules, test, state, &guard);
+            LIST_ADD(guards[holds], guard);
+        }
+        samples *=
+            2 * (self->rules.spans.runs.count - known) > samples && samples < MOST_SAMPLES ? 2 : 1;
+        within = set_unmoved(self->sets, within,
+                             relation_of(self->sets, guards[0].items, guards[0].count));
+        state_set rest = set_unmoved(self->sets, within,
+                                     relation_of(self->sets, guards[1].items, guards[1].count));
+        found = set_union(self->sets, found, set_without(self->sets, within, rest));
+        within = rest;
+        free(guards[0].items);
+        free(guards[1].items);
+    }
+    return found;
+}
+
+state_set running_states(search *self, state_set within) {
+    model *rules = &self->rules;
+    if (rules->stage == ETS_NONE) {
+        return within;
+    }
+    effect_id runs = effect_of(
+        &rules->effects, (effect){(uint32_t)rules->stage, IS_RUNNING, FOR_ONE_VALUE, IS_RUNNING});
+    return set_moved(self->sets, within, relation_of(self->sets, &(effect_list){&runs, 1}, 1));
+}

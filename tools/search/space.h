@@ -1,0 +1,83 @@
+/* The states that a round can reach. Without time they are more than it really can; each clock that
+ * is tracked takes some of those away, and never a real one. */
+#ifndef TOOLS_SEARCH_SPACE_H
+#define TOOLS_SEARCH_SPACE_H
+
+#include "tools/search/zone.h"
+
+typedef enum { GOES_ON, OUT_OF_TIME, OUT_OF_MEMORY, INTERRUPTED } search_stop;
+
+typedef struct {
+    double deadline; /* by clock_seconds */
+    size_t bytes;
+    bool reports_progress;
+} search_bounds;
+
+enum { EFFORTS = 3 };
+
+/* A model, with all that has been learnt of it. */
+typedef struct {
+    model rules;
+    diagram *sets;
+    trial round; /* for trying things out */
+    search_bounds bounds;
+    search_stop stop; /* once it has stopped, no set means anything */
+    size_t peak_bytes, other_bytes;
+
+    int effort;          /* how hard questions are tried, from 0 to below EFFORTS */
+    uint64_t work_limit; /* of the diagram, for something that may be given up; or 0 */
+    bool has_given_up;
+    uint64_t seed;
+    double states_so_far;
+} search;
+
+/* It must not move once it is open. */
+void search_open(search *self, const referee_input *shared, search_bounds bounds);
+void search_close(search *self);
+bool search_may_go_on(search *self);
+
+/* What comes between these two may take so much work, and no more. The second tells whether it was
+ * finished; if not, the sets that it made mean nothing. They do not nest. */
+void begin_attempt(search *self, uint64_t work);
+bool end_attempt(search *self);
+
+typedef struct {
+    bool (*takes)(const void *user, const transition *step);
+    const void *user;
+} transition_filter;
+
+static inline bool filter_takes(transition_filter filter, const transition *step) {
+    return !filter.takes || filter.takes(filter.user, step);
+}
+
+typedef struct {
+    search *in;
+    tracking tracked;
+    transition_filter allowed; /* on the way to the states */
+    state_set starts, reached;
+} space;
+
+/* learn.c: learns every case that the round can meet, and returns its space without time. */
+space explore(search *self);
+/* order.c: the variables, with those that are used together near each other. */
+int *order_variables(const model *rules);
+
+/* The space that is left with some moves only, or with some clocks. It has its own copy of those.
+ */
+space narrow_space(search *in, const tracking *tracked, transition_filter allowed);
+void space_free(space *self);
+
+/* Those that lead to a state; and all, for asking where they can be made. */
+relation moves_of(space *self, transition_filter filter);
+relation guards_of(space *self, transition_filter filter);
+/* The same, of those that the space allows. */
+relation allowed_moves(space *self, transition_filter filter);
+relation allowed_guards(space *self, transition_filter filter);
+
+/* Whether a real round is in a set without time. */
+bool stands_in(search *self, referee *judge, state_set states);
+state_set states_where(search *self, state_set within, state_test test);
+/* Of those in which the round has not ended. */
+state_set running_states(search *self, state_set within);
+
+#endif

@@ -1,0 +1,185 @@
+#include "tools/base/threads.h"
+#include "tools/base/words.h"
+#include "tools/verify/verifier.h"
+
+enum { LEFT_ALONE_MS = 10000 };
+
+static bool is_new_fault(const verifier *self, const violation *fault) {
+    return (fault->kind == FAULT_BROKEN_RULE || !self->shared->book->ignores[fault->kind]) &&
+           !FIND(each, self->result->findings, same_fault(&each->fault, fault));
+}
+
+bool is_worth_asking(const verifier *self, const violation *fault) {
+    /* The others follow from the ways to end the round, of which more may be known by now. */
+    bool stands_alone = fault->kind != FAULT_DEAD_END && fault->kind != FAULT_NO_ENDING &&
+                        fault->kind != FAULT_CANNOT_WIN && fault->kind != FAULT_NEEDS_ENEMY;
+    return is_new_fault(self, fault) && self->found.stop == GOES_ON &&
+           (self->found.effort == 0 || !stands_alone ||
+            FIND(each, self->left_open, same_fault(each, fault)));
+}
+
+bool has_found(const verifier *self, fault_kind kind) {
+    return FIND(each, self->result->findings, each->fault.kind == kind);
+}
+
+void add_doubt(verifier *self, const violation *fault) {
+    if (!FIND(each, self->result->doubts, same_fault(each, fault))) {
+        LIST_ADD(self->result->doubts, *fault);
+    }
+}
+
+bool comes_by_itself(const void *user, const transition *step) {
+    (void)user;
+    return is_timer(step);
+}
+
+bool ends_by_script(const void *user, const transition *step) {
+    (void)user;
+    return step->ends && !step->ending.by_clock;
+}
+
+/* ---- What a mod may do that no search tries ------------------------------------------------- */
+
+/* An event log can address only the first entity of a name. */
+static void note_unreachable_namesakes(model *rules) {
+    const referee_input *shared = rules->shared;
+    FOR_EACH (each, shared->events) {
+        const ets_handler *handler = &shared->loaded->tree->handlers[each->handler];
+        bool counts = is_declared_event(handler->event) &&
+                      ets_slice_has_handler(shared->slice, each->handler);
+        for (int other = 0; counts && other < ets_vm_entity_count(shared->ready); other++) {
+            ets_entity facts = ets_vm_entity(shared->ready, other);
+            if (other != each->entity && facts.live && facts.block == handler->block) {
+                model_note_gap(rules,
+                               "the mod's `%s` was tried only on the first entity called `%s`",
+                               handler->name, facts.scriptname);
+            }
+        }
+    }
+}
+
+static void note_unknown_actions(model *rules) {
+    const loaded_map *loaded = rules->shared->loaded;
+    for (int i = 0; i < loaded->tree->statement_count; i++) {
+        const ets_statement *line = &loaded->tree->statements[i];
+        unsigned traits = line->action ? line->action->traits : 0;
+        if ((traits & ETS_IS_UNKNOWN) ||
+            ((traits & ETS_MAY_DELAY) &&
+             ets_slice_has_handler(rules->shared->slice, line->handler))) {
+            model_note_gap(rules, "the mod's `%s` at line %d may %s", line->name,
+                           statement_line(loaded->script, i),
+                           traits & ETS_IS_UNKNOWN ? "do anything" : "wait for any length of time");
+        }
+    }
+}
+
+/* ---- All the questions ---------------------------------------------------------------------- */
+
+/* Before anyone can play, a round is simply played. */
+static void seek_faults_of_starts(verifier *self) {
+    trial *round = &self->found.round;
+    FOR_EACH (draws, self->shared->starts) {
+        round_plan plan = {.draws = *draws, .end_ms = ETS_FIRST_PLAY_MS};
+        trial_run(round, &plan, (trial_aim){0});
+        FOR_EACH (fault, *referee_violations(round->judge)) {
+            violation sought = *fault;
+            if (fault->restart == ETS_NONE && is_worth_asking(self, fault) &&
+                !add_finding(self, &plan, (trial_aim){shows_violation, &sought}, sought)) {
+                add_doubt(self, fault);
+            }
+        }
+    }
+    trial_run(round, &(round_plan){.draws = *self->shared->starts.items, .end_ms = LEFT_ALONE_MS},
+              (trial_aim){0});
+    self->settled = ets_vm_round(round->vm);
+}
+
+/* What is no race is the widest of all. */
+static void put_widest_first(finding_list *findings) {
+    for (size_t sorted = 1; sorted < findings->count; sorted++) {
+        finding next = findings->items[sorted];
+        size_t place = sorted;
+        for (; place > 0 && (uint32_t)(findings->items[place - 1].window_ms - 1) <
+                                (uint32_t)(next.window_ms - 1);
+             place--) {
+            findings->items[place] = findings->items[place - 1];
+        }
+        findings->items[place] = next;
+    }
+}
+
+static void ask_everything(verifier *self) {
+    seek_lost_endings(self);
+    seek_faults(self);
+    seek_broken_rules(self);
+    seek_faults_at_rest(self);
+    seek_winners(self);
+    seek_dead_ends(self);
+}
+
+/* All questions are first given a little work, so that a hard one keeps no other waiting. The most
+ * is for when the verdict hangs on it. */
+static void search_and_ask(verifier *self) {
+    search_result *result = self->result;
+    search *found = &self->found;
+    self->sound = self->all = explore(found);
+    result->states =
+        found->stop == GOES_ON ? set_size(found->sets, self->all.reached) : found->states_so_far;
+    result->sought_dead_ends =
+        self->shared->loaded->config.map && self->shared->unplayed.count == 0 && !found->rules.gap;
+    do {
+        free(self->left_open.items);
+        self->left_open = result->doubts;
+        result->doubts = (violation_list){0};
+        ask_everything(self);
+        LIST_KEEP(doubt, result->doubts, is_new_fault(self, doubt));
+    } while (result->doubts.count > 0 && found->stop == GOES_ON &&
+             ++found->effort < EFFORTS - (result->findings.count > 0));
+    if (found->stop != GOES_ON) { /* then what is open is that which a whole pass has left so */
+        free(result->doubts.items);
+        result->doubts = self->left_open;
+        self->left_open = (violation_list){0};
+        LIST_KEEP(doubt, result->doubts, is_new_fault(self, doubt));
+    }
+    free(self->left_open.items);
+}
+
+void verify_round(const referee_input *shared, const search_limits *limits, search_result *result) {
+    double started = clock_seconds();
+    *result = (search_result){0};
+    verifier self = {shared, result};
+    model *rules = &self.found.rules;
+    search_open(&self.found, shared,
+                (search_bounds){started + limits->seconds - limits->spent, limits->bytes,
+                                !limits->is_one_of_many});
+    note_unknown_actions(rules);
+    note_unreachable_namesakes(rules);
+    seek_faults_of_starts(&self);
+    if (rules->starts.count > 0) {
+        search_and_ask(&self);
+    }
+    put_widest_first(&result->findings);
+    result->stop = self.found.stop;
+    result->moves = rules->runs;
+    result->bytes = self.found.peak_bytes;
+    result->gap = rules->gap;
+    result->reached = rules->reached;
+    rules->gap = NULL;
+    rules->reached = NULL;
+    if (self.recorder.judge) {
+        trial_close(&self.recorder);
+    }
+    search_close(&self.found);
+    result->seconds = clock_seconds() - started;
+}
+
+void search_result_free(search_result *result) {
+    findings_free(&result->findings);
+    FOR_EACH (each, result->ways) {
+        round_plan_free(&each->plan);
+    }
+    free(result->doubts.items);
+    free(result->ways.items);
+    free(result->reached);
+    free(result->gap);
+}
