@@ -103,6 +103,7 @@ enum {
     ETS_FIRST_PLAY_MS = 600,     /* any earlier play is refused */
     ETS_WIPEOUT_DELAY_MS = 3000, /* from a team's last death to the end of Last Man Standing */
     ETS_FUSE_MS = 30000,         /* of dynamite */
+    ETS_ARMING_MS = 1000,        /* until a charge can be defused */
     ETS_COUNTDOWN_MS = 10000,    /* a pause ends in the first frame past this, after unpausing */
 };
 

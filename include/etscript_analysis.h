@@ -207,7 +207,7 @@ typedef enum {
     ETS_OF_RESPAWN,       /* the same */
 } ets_variable_kind;
 
-enum { ETS_MAX_VALUE_SIZE = 320, ETS_ARMING_MS = 1000 /* until a charge can be defused */ };
+enum { ETS_MAX_VALUE_SIZE = 320 };
 
 typedef struct {
     ets_variable_kind kind;

@@ -1,5 +1,4 @@
 /* An entity as a host sees it. */
-#include "etscript_analysis.h"
 #include "vm/entities.h"
 #include "vm/format/numbers.h"
 #include "vm/motion.h"
@@ -55,15 +54,6 @@ static void count_loose_things(const ets_vm *vm, const ets_actor *actor, ets_ent
     for (int i = 0; i < state->holder_count; i++) {
         entity->carried += state->holders[i].subject == actor->slot && !state->holders[i].is_gunner;
     }
-}
-
-void ets_vm_position(const ets_vm *vm, int entity, float position[3]) {
-    ets_position_of(vm, &vm->actors[entity], position);
-}
-
-int ets_vm_default_spawn(const ets_vm *vm, ets_team team) {
-    ets_symbol description = vm->state->autospawn[team];
-    return description ? ets_number_of(ets_with_message(vm, description)) : ETS_NONE;
 }
 
 int ets_vm_entity_count(const ets_vm *vm) {

@@ -3,7 +3,6 @@
  * first such frame. The outcome is the same, since a turn before that time changes nothing. */
 #include "vm/schedule.h"
 
-#include "etscript_analysis.h"
 #include "vm/entities.h"
 #include "vm/life/icon.h"
 #include "vm/life/items.h"
@@ -16,42 +15,28 @@
 
 #include <string.h>
 
-/* The first frames come 100 ms apart; the regular ones count from 700, which is itself no frame. */
-enum { LAST_START_UP_FRAME = 600, REGULAR_FRAMES_FROM = 700 };
-
 /* A handler that waits for a value, not a time, is looked at afresh whenever turns are sought. */
 enum { WATCHING = INT32_MIN };
 
 int32_t ets_frame_at_or_after(const ets_vm *vm, int32_t time) {
     int32_t length = vm->frame_ms;
-    int32_t from = vm->config.frame_ms ? 0 : REGULAR_FRAMES_FROM;
+    int32_t from = vm->config.frame_ms ? 0 : ETS_REGULAR_FRAMES_FROM;
     if (time > ETS_MAX_TIME || time <= 0) {
         return time <= 0 ? 0 : ETS_NEVER;
     }
-    if (from > 0 && time <= LAST_START_UP_FRAME) {
+    if (from > 0 && time <= ETS_LAST_START_UP_FRAME) {
         return (time + ETS_TICK_MS - 1) / ETS_TICK_MS * ETS_TICK_MS;
     }
     return ets_later(from, (time <= from ? 1 : (time - from - 1) / length + 1) * (int64_t)length);
 }
 
 static int32_t frame_at_or_before(const ets_vm *vm, int32_t time) {
-    int32_t from = vm->config.frame_ms ? 0 : REGULAR_FRAMES_FROM;
+    int32_t from = vm->config.frame_ms ? 0 : ETS_REGULAR_FRAMES_FROM;
     if (from > 0 && time < from + vm->frame_ms) {
-        return time < LAST_START_UP_FRAME ? time / ETS_TICK_MS * ETS_TICK_MS : LAST_START_UP_FRAME;
+        return time < ETS_LAST_START_UP_FRAME ? time / ETS_TICK_MS * ETS_TICK_MS
+                                              : ETS_LAST_START_UP_FRAME;
     }
     return from + (time - from) / vm->frame_ms * vm->frame_ms;
-}
-
-int32_t ets_vm_frame_number(const ets_vm *vm, int32_t ms) {
-    int32_t from = vm->config.frame_ms ? 0 : REGULAR_FRAMES_FROM;
-    return (ets_frame_at_or_after(vm, ets_min(ms, ETS_MAX_TIME - vm->frame_ms)) - from) /
-           vm->frame_ms;
-}
-
-int32_t ets_vm_frame_time(const ets_vm *vm, int32_t number) {
-    int32_t from = vm->config.frame_ms ? 0 : REGULAR_FRAMES_FROM;
-    return number > 0 || from == 0 ? ets_later(from, (int64_t)number * vm->frame_ms)
-                                   : LAST_START_UP_FRAME;
 }
 
 int32_t ets_whole_frames(const ets_vm *vm, int32_t ms) {

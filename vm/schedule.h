@@ -4,6 +4,9 @@
 
 #include "vm/machine.h"
 
+/* The first frames come 100 ms apart; the regular ones count from 700, which is itself no frame. */
+enum { ETS_LAST_START_UP_FRAME = 600, ETS_REGULAR_FRAMES_FROM = 700 };
+
 int32_t ets_frame_at_or_after(const ets_vm *vm, int32_t time);
 
 /* A span, rounded up to whole frames. */

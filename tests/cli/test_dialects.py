@@ -345,20 +345,31 @@ class WhatAModMayDo(DialectTest):
 
     def test_what_cannot_be_tried_is_incomplete(self):
         win = "trigger game_manager win"
-        early = block("bell", handler("spawn", "ask abort_if_set", "wm_setwinner 0"))
         rung = block("bell", handler("buzz", "wm_setwinner 0"))
         entities = ZONE + entity("info_notnull", scriptname="bell") * 2
         for name, script in (
             ("buzz", self.script(win, more=rung)),
             ("linger", self.script("linger", win)),
             ("magic", self.script("magic", win)),
-            ("ask", self.script(win, more=early)),
         ):
             with self.subTest(name):
                 result = self.verify(script, "--actions", "m.actions", entities=entities, status=3)
                 verdict = result.records()[-1]
                 self.assertEqual(verdict["verdict"], "incomplete")
                 self.assert_pinned(verdict["message"].partition(". ")[2], name)
+
+    def test_both_answers_are_tried_while_the_map_starts(self):
+        entities = ZONE + entity("info_notnull", scriptname="bell")
+        set_it = handler("trigger ask", "ask abort_if_set", "accum 0 set 1")
+        for answer in (0, 1):
+            spawn = handler(
+                "spawn", "trigger self ask", f"accum 0 abort_if_equal {answer}", "wait 1000",
+                "wm_setwinner -1",
+            )  # fmt: skip
+            script = self.script("trigger game_manager win", more=block("bell", spawn, set_it))
+            with self.subTest(answer):
+                result = self.verify(script, "--actions", "m.actions", entities=entities, status=1)
+                self.assertEqual(result.record("finding")["code"], "endless-round")
 
     def test_a_bad_declaration_gets_its_line_and_cause(self):
         for line in (

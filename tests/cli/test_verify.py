@@ -61,10 +61,12 @@ class Endings(VerifyTest):
         alarm = handler("trigger alarm", "wait 100")
         self.verified(block("game_manager", SPAWN, win, alarm) + self.SAFE + self.GATE)
 
-    def test_a_countdown_may_be_called_off_with_resetscript(self):
+    def test_a_countdown_may_be_called_off_only_if_it_can_be_started_again(self):
         win = handler("trigger win", "wait 60000", "wm_setwinner 1", "wm_endround")
-        alarm = handler("trigger alarm", "resetscript")
-        self.verified(block("game_manager", SPAWN, win, alarm) + self.SAFE + self.GATE)
+        manager = block("game_manager", SPAWN, win, handler("trigger alarm", "resetscript"))
+        lever = block("lever", handler("activate", "trigger game_manager win"))
+        self.verified(manager + lever + self.GATE)
+        self.finding(manager + self.SAFE + self.GATE, "lost-ending")
 
     def test_an_ending_is_lost_with_its_entity(self):
         safe = block("safe", handler("death", "wm_setwinner 1", "wait 1500", "wm_endround"))
@@ -336,9 +338,9 @@ class Verdicts(VerifyTest):
             search.send_signal(signal.SIGINT)
             verdict = json.loads(search.communicate()[0].splitlines()[-1])
         self.assertEqual((search.returncode, verdict["verdict"]), (3, "incomplete"))
-        self.assertNotRegex(verdict["message"], "--max-seconds|--max-memory|--bound")
+        self.assertNotRegex(verdict["message"], "--max-seconds|--max-memory")
 
-    def test_a_higher_bound_finds_what_takes_several_plays_in_one_wait(self):
+    def test_it_finds_what_takes_several_plays_in_one_wait(self):
         lever = handler(
             "activate",
             "accum 0 inc 1",
@@ -349,10 +351,7 @@ class Verdicts(VerifyTest):
         script = block("game_manager", SPAWN) + block(
             "lever", lever, handler("trigger jam", "accum 1 random 0")
         )
-        self.assertLess(self.verified(script).records()[-1]["bound"], 8)
-        self.assertEqual(
-            len(self.verify(script, "--bound", "8").record("finding")["events"].splitlines()), 9
-        )
+        self.assertEqual(len(self.verify(script).record("finding")["events"].splitlines()), 9)
 
     def test_a_long_run_of_one_play_is_folded_on_the_screen(self):
         lever = handler(

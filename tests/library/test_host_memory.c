@@ -84,7 +84,8 @@ static ets_status use_library(small_host *host, const char *text) {
     }
     assert_int_equal(slice != NULL, status == ETS_OK);
     if (slice) {
-        ets_slice_close(slice, host->vm);
+        ets_slice_add_start(slice, host->vm);
+        status = ets_slice_status(slice);
     }
     ets_slice_free(slice);
     host_close(host);

@@ -49,8 +49,11 @@ static void add_starts(const referee_input *input, starter *self, ets_slice *sli
                 add_planned_draws(&self->plan, plan->items, plan->count);
                 start(self);
             }
+            /* A line is kept only once its block is known to have an entity. */
+            bool is_new = ets_slice_add_start(slice, self->round.vm);
             keep_what_is_asked(input, slice);
-            has_grown |= ets_slice_add_start(slice, self->round.vm) && input->starts.count > 1;
+            is_new |= ets_slice_add_start(slice, self->round.vm);
+            has_grown |= is_new && input->starts.count > 1;
         }
     }
     self->follows_plan = false;

@@ -17,7 +17,6 @@ typedef struct {
     int *order;    /* of the groups */
     double *depth; /* by group: the bits above it */
     size_t tie_words;
-    double a, b, p;
 } layout;
 
 static size_t values_of(const model *rules, int variable) {
@@ -76,8 +75,7 @@ static double cost_of(layout *self) {
             top = fmin(top, self->depth[groups[i]]);
             bottom = fmax(bottom, self->depth[groups[i]] + self->bits[groups[i]]);
         }
-        cost += self->weights.items[tie] * (self->a * (bottom - top) + self->b * (total - top) +
-                                            self->p * (bottom - top) * (bottom - top) / 10);
+        cost += self->weights.items[tie] * ((bottom - top) / 2 + (total - top));
     }
     return cost;
 }
@@ -131,10 +129,7 @@ int *order_variables(const model *rules) {
                    allocate(count, sizeof(int)),
                    allocate(count, sizeof(double)),
                    .order = allocate(count, sizeof(int)),
-                   .depth = allocate(count, sizeof(double)),
-                   .a = 0.5,
-                   .b = 1,
-                   .p = 0};
+                   .depth = allocate(count, sizeof(double))};
     find_groups(&self, movable);
     find_ties(&self, movable);
     for (int group = 0; group < self.count; group++) {

@@ -187,7 +187,8 @@ void add_ways_as_cases(const referee_input *shared, const search_result *result,
         const round_ending *ending = &way->ending;
         SCOPED text_buffer events = {0};
         trial_run(&recorder, &way->plan, (trial_aim){0});
-        if (!write_log(&recorder, &events)) {
+        /* A way through a fault would fail once that is mended. */
+        if (referee_violations(recorder.judge)->count > 0 || !write_log(&recorder, &events)) {
             continue;
         }
         text_printf(log,

@@ -3,7 +3,6 @@
 #ifndef VM_LIFE_DYNAMITE_H
 #define VM_LIFE_DYNAMITE_H
 
-#include "etscript_analysis.h"
 #include "vm/classes.h"
 
 enum {
