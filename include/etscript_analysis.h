@@ -214,6 +214,8 @@ typedef struct {
     int entity; /* or ETS_NONE */
     int index;
     size_t size; /* of a value; equal values are equal bytes */
+    uint32_t
+        flags; /* of a cell that is set bit by bit but compared as a whole: all that it may have */
 } ets_variable;
 
 typedef enum {
@@ -255,9 +257,11 @@ enum {
     ETS_OVERWRITTEN = 1 << 3,
 };
 
-/* What one line did with a cell, and whether it then aborted or triggered. */
+/* What one line did with a cell, and whether it then aborted or triggered. An `op` of ETS_NONE goes
+ * back to the value before the first step. */
 typedef struct {
     int32_t variable, op, operand, is_taken;
+    uint32_t bits; /* that it names, if any */
 } ets_cell_step;
 
 typedef struct {

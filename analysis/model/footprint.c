@@ -101,7 +101,8 @@ static void add_step(ets_model *model, int variable, const ets_instruction *at, 
     }
     ets_use_variable(model, variable, ETS_STEPPED);
     model->steps[model->step_count++] =
-        (ets_cell_step){variable, at->op, at->operands[1].integer, is_taken};
+        (ets_cell_step){variable, at->op, at->operands[1].integer, is_taken,
+                        ets_bits_of(at) == UINT32_MAX ? 0 : ets_bits_of(at)};
 }
 
 /* Whether a waiting handler may go on depends on such a cell, so a write of it reads the wait. */

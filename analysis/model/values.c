@@ -50,8 +50,11 @@ static int32_t boil_down(const ets_cell_layout *layout, int32_t value) {
 }
 
 bool ets_model_step(const ets_model *model, const ets_cell_step *steps, int count, int32_t *value) {
+    int32_t before = *value;
     for (const ets_cell_step *step = steps; step < steps + count; step++) {
-        if (ets_step_cell((ets_opcode)step->op, step->operand, value) != step->is_taken) {
+        if (step->op == ETS_NONE) {
+            *value = before;
+        } else if (ets_step_cell((ets_opcode)step->op, step->operand, value) != step->is_taken) {
             return false;
         }
     }

@@ -71,7 +71,10 @@ static ets_cell_variables add_cell(ets_model *model, const ets_cell_use *use, et
         if (!use->compared) {
             layout.lowest = layout.highest = ETS_VERY_MANY; /* only its bits count */
         }
-        add_variable(model, ETS_OF_CELL, entity, index, layout);
+        int variable = add_variable(model, ETS_OF_CELL, entity, index, layout);
+        if (use->is_rewritten && scope != ETS_CVAR && !model->arena.failed) {
+            model->variables.items[variable].flags = use->settable_bits;
+        }
     } else {
         layout.is_one_bit = true;
         for (uint32_t bits = use->tested_bits; bits; bits &= bits - 1) {

@@ -13,7 +13,7 @@
 
 /* How the kept lines look at an accum or a cvar, and how any line changes it. */
 typedef struct {
-    uint32_t tested_bits;
+    uint32_t tested_bits, settable_bits;
     int32_t lowest, highest; /* that it is compared with, if it is */
     int32_t lowest_set, highest_set;
     int64_t all_steps; /* the sum of what each line adds or takes away */

@@ -164,8 +164,18 @@ static int64_t round_value(const condition_node *node, const ets_vm *vm) {
 }
 
 /* Arithmetic wraps, which takes factors far beyond any score. */
-static int64_t combine(condition_kind kind, int64_t left, int64_t right) {
-    switch (kind) {
+int64_t condition_combine(const condition_node *node, int64_t left, int64_t right) {
+    switch (node->kind) {
+    case CONDITION_BIT:
+        return (int64_t)((uint64_t)left >> node->number) & 1;
+    case CONDITION_NOT:
+        return !left;
+    case CONDITION_NEGATE:
+        return (int64_t) - (uint64_t)left;
+    case CONDITION_AND:
+        return left && right;
+    case CONDITION_OR:
+        return left || right;
     case CONDITION_EQUAL:
         return left == right;
     case CONDITION_UNEQUAL:
@@ -213,18 +223,10 @@ int64_t condition_value(const condition_set *set, int condition, const ets_vm *v
     case CONDITION_TIMELIMIT:
     case CONDITION_RESPAWN:
         return round_value(node, vm);
-    case CONDITION_BIT:
-        return (int64_t)((uint64_t)left >> node->number) & 1;
-    case CONDITION_NOT:
-        return !left;
-    case CONDITION_NEGATE:
-        return combine(CONDITION_SUBTRACT, 0, left);
-    case CONDITION_AND:
-        return left && condition_value(set, node->right, vm, memory);
-    case CONDITION_OR:
-        return left || condition_value(set, node->right, vm, memory);
     default:
-        return combine(node->kind, left, condition_value(set, node->right, vm, memory));
+        return condition_combine(
+            node, left,
+            node->right == ETS_NONE ? 0 : condition_value(set, node->right, vm, memory));
     }
 }
 

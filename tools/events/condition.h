@@ -137,6 +137,8 @@ void conditions_note(const condition_set *set, uint8_t *memory, const ets_notice
 /* Whether it is the happening of a node. False for other nodes. */
 bool condition_matches(const condition_node *node, const ets_notice *notice, const ets_play *play);
 
+/* For a node that has operands and no bit in the memory. */
+int64_t condition_combine(const condition_node *node, int64_t left, int64_t right);
 int64_t condition_value(const condition_set *set, int condition, const ets_vm *vm,
                         const uint8_t *memory);
 

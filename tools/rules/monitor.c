@@ -27,12 +27,16 @@ size_t referee_memory_size(const referee_input *shared) {
     return (bytes + sizeof(int32_t) - 1) / sizeof(int32_t);
 }
 
-static bool holds(const referee *self, int condition) {
+int64_t referee_value(const referee *self, int condition) {
     if (self->reader.user) {
         self->reader.on_condition(self->reader.user, condition);
     }
     return condition_value(conditions_of_rules(book_of(self)), condition, self->vm,
-                           referee_happenings(self)) != 0;
+                           referee_happenings(self));
+}
+
+static bool holds(const referee *self, int condition) {
+    return referee_value(self, condition) != 0;
 }
 
 void referee_describe(const referee *self, int condition, text_buffer *text) {

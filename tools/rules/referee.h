@@ -106,6 +106,7 @@ void referee_begin_move(referee *self, int decider);
 /* Records the move's violations, and returns what time would have to tell. An endless round is
  * among those. */
 const suspicion_list *referee_end_move(referee *self);
+int64_t referee_value(const referee *self, int condition);
 /* Returns whether it is a `possible` rule that holds now. */
 bool referee_judge_rule(referee *self, size_t index);
 /* Makes the play of an `every` line that is due. */

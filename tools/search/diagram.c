@@ -40,22 +40,17 @@ void grow_memory(diagram *self) {
     free(old);
 }
 
-diagram *diagram_new(effect_table *effects, const int *order, int count,
-                     bool (*may_go_on)(void *user), void *user) {
+diagram *diagram_new(effect_table *effects, digit_list order, bool (*may_go_on)(void *user),
+                     void *user) {
     diagram *self = allocate(1, sizeof *self);
-    *self = (diagram){effects,
-                      count,
-                      allocate((size_t)count, sizeof(int)),
-                      allocate((size_t)count, sizeof(int)),
-                      .may_go_on = may_go_on,
+    *self = (diagram){effects, order, allocate(order.count, sizeof(int)), .may_go_on = may_go_on,
                       .user = user};
-    for (int level = 0; level < count; level++) {
-        self->variable_at[level] = order[level];
-        self->level_of[order[level]] = level;
+    FOR_EACH (level, order) {
+        self->level_of[level->variable] = level->bit ? IN_BITS : (int)(level - order.items);
     }
     /* Neither the empty set nor the end of a path has an edge, and both lie below all levels. */
     for (int word = 0; word < 2 * NODE_WORDS; word++) {
-        LIST_ADD(self->words, word % NODE_WORDS == 0 ? (uint32_t)count : 0);
+        LIST_ADD(self->words, word % NODE_WORDS == 0 ? (uint32_t)order.count : 0);
     }
     resize_table(self, FIRST_TABLE_SIZE);
     grow_memory(self);
@@ -64,7 +59,8 @@ diagram *diagram_new(effect_table *effects, const int *order, int count,
 
 void diagram_free(diagram *self) {
     if (self) {
-        free(self->variable_at);
+        free(self->levels.items);
+        free(self->spelt.items);
         free(self->level_of);
         free(self->words.items);
         free(self->table);
@@ -85,6 +81,7 @@ size_t diagram_mark(const diagram *self) {
 void diagram_forget(diagram *self, size_t mark) {
     if (self->words.count - mark > WORDS_WORTH_FORGETTING) {
         self->words.count = mark;
+        self->spelt.count = 0;
         memset(self->memory, 0, self->memory_size * sizeof *self->memory);
         resize_table(self, self->table_size);
     }
@@ -139,30 +136,66 @@ node_id make_node(diagram *self, uint32_t level, size_t first, relation otherwis
 
 /* ---- Single states -------------------------------------------------------------------------- */
 
+static uint32_t label_at(const diagram *self, const digit *level, const value_id *state) {
+    const effect_table *table = self->effects;
+    value_id value = state[level->variable];
+    return level->bit ? (table->number_of(table->user, level->variable, value) & level->bit) != 0
+                      : value;
+}
+
 state_set set_of_state(diagram *self, const value_id *state) {
     state_set set = PATH_END;
-    for (int level = self->levels - 1; level >= 0; level--) {
+    for (size_t level = self->levels.count; level-- > 0;) {
         size_t first = self->stack.count;
-        push_edge(self, state[self->variable_at[level]], set);
+        push_edge(self, label_at(self, &self->levels.items[level], state), set);
+        set = make_node(self, (uint32_t)level, first, NO_MOVES);
+    }
+    return set;
+}
+
+state_set set_below(diagram *self, const value_id *ends) {
+    state_set set = PATH_END;
+    for (size_t level = self->levels.count; level-- > 0;) {
+        const digit *holds = &self->levels.items[level];
+        size_t first = self->stack.count;
+        for (uint32_t label = 0; label < (holds->bit ? 2U : ends[holds->variable]); label++) {
+            push_edge(self, label, set);
+        }
         set = make_node(self, (uint32_t)level, first, NO_MOVES);
     }
     return set;
 }
 
 bool set_has(const diagram *self, state_set set, const value_id *state) {
-    for (int level = 0; set != NO_STATES && level < self->levels; level++) {
-        set = child_of(self, set, state[self->variable_at[level]]);
+    for (const digit *level = self->levels.items; set != NO_STATES && set != PATH_END; level++) {
+        set = child_of(self, set, label_at(self, level, state));
     }
     return set != NO_STATES;
 }
 
+size_t roll(uint64_t *seed, size_t bound) {
+    *seed = *seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (size_t)((*seed >> 32) * bound >> 32);
+}
+
 void set_pick(const diagram *self, state_set set, uint64_t *seed, value_id *state) {
-    for (int level = 0; level < self->levels; level++) {
+    SCOPED uint32_t *numbers = NULL; /* by variable */
+    FOR_EACH (level, self->levels) {
         const node *at = node_at(self, set);
-        *seed = *seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-        const node_edge *taken = &at->edges[(*seed >> 32) * at->count >> 32];
-        state[self->variable_at[level]] = (value_id)taken->label;
+        const node_edge *taken = &at->edges[roll(seed, at->count)];
+        state[level->variable] = level->bit ? NO_VALUE : (value_id)taken->label;
+        if (level->bit) {
+            numbers = numbers ? numbers : allocate(self->levels.count, sizeof *numbers);
+            numbers[level->variable] |= taken->label ? level->bit : 0;
+        }
         set = taken->to;
+    }
+    for (size_t i = 0; numbers && i < self->levels.count; i++) {
+        int variable = self->levels.items[i].variable;
+        if (state[variable] == NO_VALUE) {
+            state[variable] =
+                self->effects->value_for(self->effects->user, variable, numbers[variable]);
+        }
     }
 }
 

@@ -15,10 +15,19 @@ enum { NO_STATES = 0, NO_MOVES = 0 };
 
 typedef struct diagram diagram;
 
-/* `order` has the variables from the top down. `may_go_on` is asked now and then; once it fails,
- * and until diagram_go_on, every result is meaningless. */
-diagram *diagram_new(effect_table *effects, const int *order, int count,
-                     bool (*may_go_on)(void *user), void *user);
+/* What one level holds: a variable, or one bit of a variable whose values are numbers. */
+typedef struct {
+    int variable;
+    uint32_t bit; /* or 0 */
+} digit;
+
+typedef LIST(digit) digit_list;
+enum { MAX_BITS_OF_A_VARIABLE = 16 };
+
+/* It takes `order` over, which has the levels from the top down. `may_go_on` is asked now and then;
+ * once it fails, and until diagram_go_on, every result is meaningless. */
+diagram *diagram_new(effect_table *effects, digit_list order, bool (*may_go_on)(void *user),
+                     void *user);
 void diagram_free(diagram *self);
 void diagram_go_on(diagram *self);
 /* The second takes back the room of all that was made since the first, if that is much. */
@@ -29,8 +38,11 @@ size_t diagram_bytes(const diagram *self);
 uint64_t diagram_work(const diagram *self);
 
 state_set set_of_state(diagram *self, const value_id *state);
+/* All in which each variable is below its own one of `ends`. */
+state_set set_below(diagram *self, const value_id *ends);
 bool set_has(const diagram *self, state_set set, const value_id *state);
-/* One state of a set that is not empty, by a seed that it changes. */
+/* A number below `bound`, and a state of a set that is not empty, by a seed that they change. */
+size_t roll(uint64_t *seed, size_t bound);
 void set_pick(const diagram *self, state_set set, uint64_t *seed, value_id *state);
 double set_size(const diagram *self, state_set set);
 
@@ -38,7 +50,7 @@ state_set set_union(diagram *self, state_set a, state_set b);
 state_set set_common(diagram *self, state_set a, state_set b);
 state_set set_without(diagram *self, state_set a, state_set b);
 
-/* ---- Relations (relation.c) ----------------------------------------------------------------- */
+/* ---- Relations (relation.c, image.c) -------------------------------------------------------- */
 
 /* One move's effects, each on another variable. */
 typedef struct {

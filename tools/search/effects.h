@@ -11,7 +11,7 @@ enum { NO_VALUE = UINT16_MAX, UNKNOWN_VALUE = UINT16_MAX - 1, MAX_VALUES = UINT1
 typedef enum {
     FOR_ANY_VALUE,
     FOR_ONE_VALUE, /* operand: that value */
-    FOR_A_CLASS,   /* operand: as ets_model_class gives it */
+    FOR_A_CLASS,   /* operand: from ets_model_class or guard_on_stage */
     BY_CELL_STEPS, /* operand: an array of ets_cell_step */
     BY_ZONE_STEP,  /* operand: a zone_step */
 } effect_kind;
@@ -35,6 +35,10 @@ typedef struct {
     byte_pool index, operands;
     /* What one of the last three kinds makes of a value, before any write; or NO_VALUE. */
     value_id (*work_out)(void *user, const effect *does, value_id value);
+    /* These are for a variable whose values are numbers. The last fails as the first does. */
+    uint32_t (*number_of)(void *user, int variable, value_id value);
+    value_id (*value_for)(void *user, int variable, uint32_t number);
+    bool (*take_steps)(void *user, const effect *does, uint32_t *number);
     void *user;
 } effect_table;
 

@@ -73,25 +73,21 @@ static void follow_what_is_new(learner *self) {
     }
 }
 
-static size_t roll(learner *self, size_t bound) {
-    self->in->seed = self->in->seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (size_t)((self->in->seed >> 32) * bound >> 32);
-}
-
 enum { IDLE_WALKS = 30, STEPS_OF_A_WALK = 200 };
 
 static void wander(learner *self) {
     model *rules = self->rules;
+    uint64_t *seed = &self->in->seed;
     for (size_t idle = 0, walks = 0;
          idle < IDLE_WALKS && self->visited > 0 && rules->moves.count > 0 &&
          (++walks % 64 || search_may_go_on(self->in));
          idle++) {
         size_t known = rules->transitions.count;
         size_t recent = self->visited < 32 ? self->visited : 32;
-        value_id *state = state_at(self, walks % 2 ? roll(self, self->visited)
-                                                   : self->visited - 1 - roll(self, recent));
+        value_id *state = state_at(self, walks % 2 ? roll(seed, self->visited)
+                                                   : self->visited - 1 - roll(seed, recent));
         for (size_t tries = 0; tries < STEPS_OF_A_WALK; tries++) {
-            int move = (int)roll(self, rules->moves.count);
+            int move = (int)roll(seed, rules->moves.count);
             transition_span outcomes;
             if (!find_case(rules, move, state, &outcomes)) {
                 size_t first_new = rules->transitions.count;
@@ -100,10 +96,10 @@ static void wander(learner *self) {
             }
             const transition *step =
                 outcomes.count > 0
-                    ? &rules->transitions.items[outcomes.items[roll(self, outcomes.count)]]
+                    ? &rules->transitions.items[outcomes.items[roll(seed, outcomes.count)]]
                     : NULL;
-            if (step && step->goes_on && (!step->ends || roll(self, 8) == 0) &&
-                (step->kind != MOVE_TIME_UP || roll(self, 8) == 0)) {
+            if (step && step->goes_on && (!step->ends || roll(seed, 8) == 0) &&
+                (step->kind != MOVE_TIME_UP || roll(seed, 8) == 0)) {
                 take_transition(rules, step, state);
             }
         }
@@ -148,6 +144,10 @@ static bool may_go_on(void *user) {
     return search_may_go_on(user);
 }
 
+static bool is_from(const void *user, const transition *step) {
+    return step >= (const transition *)user;
+}
+
 space explore(search *self) {
     model *rules = &self->rules;
     learner pupil = {self, rules, rules->variables.count * sizeof(value_id),
@@ -157,22 +157,29 @@ space explore(search *self) {
     }
     follow_what_is_new(&pupil);
     wander(&pupil);
-    SCOPED int *order = order_variables(rules);
-    self->sets = diagram_new(&rules->effects, order, (int)rules->variables.count, may_go_on, self);
+    digit_list order = order_variables(rules);
+    self->sets = diagram_new(&rules->effects, order, may_go_on, self);
     space all = narrow_space(self, NULL, (transition_filter){0});
-    for (size_t known = 0; known < rules->transitions.count && search_may_go_on(self);) {
-        known = rules->transitions.count;
+    while (search_may_go_on(self)) {
+        size_t known = rules->transitions.count;
+        size_t moves = rules->moves.count;
         self->states_so_far = set_size(self->sets, all.reached);
         for (int move = 0; move < (int)rules->moves.count; move++) {
             learn_all_cases(&pupil, move, all.reached);
         }
         follow_what_is_new(&pupil);
-        if (known < rules->transitions.count)
-            wander(&pupil);
-        if (known < rules->transitions.count && search_may_go_on(self)) {
-            all.reached =
-                set_reached(self->sets, all.reached, moves_of(&all, (transition_filter){0}));
+        if (known == rules->transitions.count) {
+            break;
         }
+        wander(&pupil);
+        state_set next = set_after(
+            self->sets, all.reached,
+            moves_of(&all, (transition_filter){is_from, &rules->transitions.items[known]}));
+        if (set_without(self->sets, next, all.reached) == NO_STATES &&
+            moves == rules->moves.count) {
+            break;
+        }
+        widen_space(&all);
     }
     self->other_bytes = 0;
 

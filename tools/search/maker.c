@@ -184,12 +184,12 @@ effect_list keep_effects(move_maker *self, const effect_draft *draft) {
         self->ids.count};
 }
 
-bool model_test(model *self, state_test test, const value_id *state, effect_list *guard) {
+int64_t model_test(model *self, state_test test, const value_id *state, effect_list *guard) {
     move_maker *maker = self->maker;
     maker_begin(maker, state, true);
     referee_begin_move(maker->judge, ETS_NONE);
-    bool holds = test.holds(test.user, self, maker->judge);
+    int64_t value = test.value(test.user, self, maker->judge);
     maker_finish(maker, state);
     *guard = keep_effects(maker, &maker->effects);
-    return holds;
+    return value;
 }

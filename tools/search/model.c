@@ -74,23 +74,77 @@ void model_read(model *self, referee *judge, value_id *state) {
     }
 }
 
+/* Only charges, and a move that a handler can end early, can have two turns in a frame. */
+bool has_turn_left(const model *self, int clock, value_id stage) {
+    int last = stage - AFTER_A_CLOCK;
+    if (clock == ETS_NONE || clock >= self->limit || last < 0) {
+        return false;
+    }
+    const ets_clock *own = &self->clocks.items[clock];
+    return clock != last ? !runs_out_before(self, clock, last)
+                         : own->kind > ETS_CLOCK_OF_TIMER ||
+                               (own->kind == ETS_CLOCK_OF_MOVE && own->first_turn < own->last_turn);
+}
+
+value_id stage_after(const model *self, int clock) {
+    if (clock == ETS_NONE || clock >= self->limit) {
+        return IS_OVER;
+    }
+    const ets_clock *own = &self->clocks.items[clock];
+    const ets_clock *first =
+        FIND(each, self->clocks,
+             each->first_turn == own->first_turn && each->last_turn == own->last_turn &&
+                 own->kind > ETS_CLOCK_OF_TIMER);
+    return (value_id)(AFTER_A_CLOCK + ((first ? first : own) - self->clocks.items));
+}
+
+static uint32_t class_of_stage(const model *self, int clock, value_id stage) {
+    return 2 * (uint32_t)(clock + 1) + has_turn_left(self, clock, stage);
+}
+
+effect guard_on_stage(const model *self, int clock, value_id stage) {
+    return (effect){(uint32_t)self->stage, class_of_stage(self, clock, stage), FOR_A_CLASS,
+                    NO_VALUE};
+}
+
+static uint32_t number_of(void *user, int variable, value_id value) {
+    return *(const uint32_t *)value_of(user, variable, value);
+}
+
+static value_id value_for(void *user, int variable, uint32_t number) {
+    return model_add_value(user, variable, &number, sizeof number, 0);
+}
+
+cell_steps steps_of_effect(const model *self, const effect *does) {
+    const pooled_bytes *operand = &self->effects.operands.runs.items[does->operand];
+    return (cell_steps){operand->bytes, operand->size / sizeof(ets_cell_step)};
+}
+
+static bool take_steps(void *user, const effect *does, uint32_t *number) {
+    const model *self = user;
+    cell_steps steps = steps_of_effect(self, does);
+    return ets_model_step(self->timeless, steps.items, (int)steps.count, (int32_t *)number);
+}
+
 static value_id work_out(void *user, const effect *does, value_id value) {
     model *self = user;
     int variable = (int)does->variable;
-    const void *before = value_of(self, variable, value);
-    if (does->kind == FOR_A_CLASS) {
-        return ets_model_class(self->timeless, variable, before) == does->operand ? value
-                                                                                  : NO_VALUE;
-    }
-    const pooled_bytes *operand = &self->effects.operands.runs.items[does->operand];
     if (does->kind == BY_ZONE_STEP) {
-        return step_zone(self, operand, value);
+        return step_zone(self, &self->effects.operands.runs.items[does->operand], value);
     }
-    int32_t number = *(const int32_t *)before;
-    return ets_model_step(self->timeless, operand->bytes,
-                          (int)(operand->size / sizeof(ets_cell_step)), &number)
-               ? model_add_value(self, variable, &number, sizeof number, value)
-               : NO_VALUE;
+    if (does->kind == BY_CELL_STEPS) {
+        uint32_t number = number_of(self, variable, value);
+        return take_steps(self, does, &number)
+                   ? model_add_value(self, variable, &number, sizeof number, value)
+                   : NO_VALUE;
+    }
+    bool is_of_the_class =
+        variable == self->stage
+            ? value != IS_RUNNING &&
+                  class_of_stage(self, (int)(does->operand / 2) - 1, value) == does->operand
+            : ets_model_class(self->timeless, variable, value_of(self, variable, value)) ==
+                  does->operand;
+    return is_of_the_class ? value : NO_VALUE;
 }
 
 /* ---- Variables ------------------------------------------------------------------------------ */
@@ -156,7 +210,7 @@ static void add_rules(model *self, const rulebook *book) {
     add_happenings(self, conditions_of_rules(book));
     if (FIND(item, book->rules, item->kind < RULE_WHENEVER)) {
         self->stage = add_variable(self, OF_THE_STAGE, ETS_NONE, sizeof(int));
-        for (int stage = IS_RUNNING; stage <= IS_OVER; stage++) {
+        for (int stage = IS_RUNNING; stage < AFTER_A_CLOCK + self->limit; stage++) {
             model_add_value(self, self->stage, &stage, sizeof stage, 0);
         }
     }
@@ -165,8 +219,8 @@ static void add_rules(model *self, const rulebook *book) {
 static void add_variables(model *self) {
     const ets_variable *variables = ets_model_variables(self->timeless, &self->vm_variables);
     for (int i = 0; i < self->vm_variables; i++) {
-        LIST_ADD(self->variables,
-                 (search_variable){OF_THE_VM, variables[i].entity, ETS_NONE, variables[i].size});
+        LIST_ADD(self->variables, (search_variable){OF_THE_VM, variables[i].entity, ETS_NONE,
+                                                    variables[i].size, variables[i].flags});
     }
     int count = 0;
     const ets_clock *clocks = ets_model_clocks(self->timeless, &count);
@@ -216,7 +270,7 @@ static void add_start(model *self, trial *round, size_t draws, bool is_settled) 
 void model_open(model *self, const referee_input *shared, trial *round) {
     *self =
         (model){shared, .frame_ms = ets_vm_round(shared->ready).frame_ms, .most_zones = 1,
-                .effects = {.work_out = work_out, .user = self},
+                .effects = {.work_out = work_out, number_of, value_for, take_steps, self},
                 .reached = allocate((size_t)shared->loaded->tree->handler_count + 1, sizeof(bool))};
     play_start(self, round, 0, LEFT_ALONE_MS);
     maker_open(self, ets_vm_round(round->vm).winner_statement);

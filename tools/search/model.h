@@ -23,11 +23,14 @@ typedef struct {
     int entity; /* or ETS_NONE */
     int index;  /* of the rule */
     size_t size;
-    uint8_t *bits; /* of the happenings */
+    uint32_t flags; /* as in an ets_variable */
+    uint8_t *bits;  /* of the happenings */
     byte_pool values;
 } search_variable;
 
-enum { IS_RUNNING, IN_LAST_FRAME, IS_OVER };
+/* Once a round has ended, the clocks whose turn is still to come in that frame may run out. Its
+ * stage is then AFTER_A_CLOCK plus the last that has. */
+enum { IS_RUNNING, IS_OVER, AFTER_A_CLOCK };
 
 typedef enum {
     MOVE_LOOK, /* changes nothing: it is only that a frame is over */
@@ -79,6 +82,7 @@ typedef struct {
     SPAN_OF(violation) faults;
     SPAN_OF(suspicion) suspicions;
     bool ends;    /* the round, as `ending` says */
+    bool is_late; /* it comes after the end, in the same frame */
     bool goes_on; /* to a state that is worth having */
     round_ending ending;
     bool is_left_out; /* the caller's, for what has been shown to be a fault */
@@ -144,6 +148,20 @@ value_id model_read_variable(model *self, referee *judge, int variable, value_id
 value_id model_add_value(model *self, int variable, const void *value, size_t size,
                          value_id otherwise);
 
+typedef SPAN_OF(ets_cell_step) cell_steps;
+cell_steps steps_of_effect(const model *self, const effect *does);
+
+/* For a round that has ended: whether `clock`, which may be ETS_NONE, can still run out; and an
+ * effect that holds in all the stages in which that is the same. */
+value_id stage_after(const model *self, int clock);
+bool has_turn_left(const model *self, int clock, value_id stage);
+effect guard_on_stage(const model *self, int clock, value_id stage);
+
+/* Whether, of two clocks that run out in one frame, the first comes first for certain. */
+static inline bool runs_out_before(const model *self, int first, int second) {
+    return self->clocks.items[first].last_turn < self->clocks.items[second].first_turn;
+}
+
 static inline const void *value_of(const model *self, int variable, value_id value) {
     return self->variables.items[variable].values.runs.items[value].bytes;
 }
@@ -160,12 +178,12 @@ transition_span model_learn(model *self, int move, const value_id *state);
 
 /* Something to ask of a state, through the referee and its VM, which it must not change. */
 typedef struct {
-    bool (*holds)(void *user, model *in, referee *judge);
+    int64_t (*value)(void *user, model *in, referee *judge);
     void *user;
 } state_test;
 
 /* Also gives what the answer depends on. */
-bool model_test(model *self, state_test test, const value_id *state, effect_list *guard);
+int64_t model_test(model *self, state_test test, const value_id *state, effect_list *guard);
 
 /* ---- cases.c -------------------------------------------------------------------------------- */
 

@@ -1,6 +1,8 @@
 /* Which moves a round has, and what comes of making one. */
 #include "tools/search/maker.h"
 
+enum { MOST_STEPS_OF_A_GUARD = 64 };
+
 /* ---- Listening ------------------------------------------------------------------------------ */
 
 static void note_die(transition *made, const ets_draw *draw, int32_t value) {
@@ -236,13 +238,15 @@ static bool fire(move_maker *self, const search_move *move) {
     return ets_model_fire(rules->timeless, move->subject, move->kind == MOVE_TIME_UP);
 }
 
-/* Once the round has ended, the entities still have their turns in that frame. */
+static int timer_of(const search_move *move) {
+    return move->kind == MOVE_TIMER ? move->subject : ETS_NONE;
+}
+
 static bool fits_the_stage(move_maker *self, const search_move *move, const value_id *state) {
     const model *rules = self->rules;
     maker_note_read(self, rules->stage);
     return rules->stage == ETS_NONE || state[rules->stage] == IS_RUNNING ||
-           (state[rules->stage] == IN_LAST_FRAME && move->kind == MOVE_TIMER &&
-            move->subject < rules->limit);
+           has_turn_left(rules, timer_of(move), state[rules->stage]);
 }
 
 static void judge_watchful_rules(move_maker *self) {
@@ -306,9 +310,9 @@ static void set_stage(move_maker *self) {
     made->ends = made->ends && ets_vm_phase(self->vm) != ETS_FAULTED;
     made->ending.by_clock = made->kind == MOVE_TIME_UP || made->ending.statement == ETS_NONE;
     effect *stage = FIND(does, self->effects, (int)does->variable == rules->stage);
-    if (stage && made->ends) {
-        stage->written =
-            made->clock != ETS_NONE && made->clock < rules->limit ? IN_LAST_FRAME : IS_OVER;
+    made->is_late = stage && stage->kind == FOR_A_CLASS;
+    if (stage && (made->ends || made->is_late)) {
+        stage->written = stage_after(rules, made->clock);
     }
 }
 
@@ -338,6 +342,28 @@ static void keep_transition(move_maker *self, int move) {
     LIST_ADD(self->outcomes, id);
 }
 
+/* A guard that holds where two on one variable do. */
+static effect both_guards(model *rules, effect a, effect b, value_id value) {
+    effect exact = {a.variable, value, FOR_ONE_VALUE, value};
+    if (a.kind != BY_CELL_STEPS || b.kind != BY_CELL_STEPS) {
+        return exact;
+    }
+    SCOPED LIST(ets_cell_step) steps = {0};
+    FOR_EACH (step, steps_of_effect(rules, &a)) {
+        LIST_ADD(steps, *step);
+    }
+    LIST_ADD(steps, (ets_cell_step){(int32_t)a.variable, ETS_NONE});
+    FOR_EACH (step, steps_of_effect(rules, &b)) {
+        LIST_ADD(steps, *step);
+    }
+    if (steps.count > MOST_STEPS_OF_A_GUARD) {
+        return exact;
+    }
+    a.operand =
+        byte_pool_add(&rules->effects.operands, steps.items, steps.count * sizeof *steps.items);
+    return a;
+}
+
 /* A case holds where every one of its ways does. */
 static void narrow_guard(move_maker *self, const value_id *state) {
     size_t place = 0;
@@ -356,8 +382,7 @@ static void narrow_guard(move_maker *self, const value_id *state) {
             memmove(known + 1, known, (self->guard.count - 1 - place) * sizeof *known);
             *known = needed;
         } else if (known->kind != needed.kind || known->operand != needed.operand) {
-            *known = (effect){needed.variable, state[needed.variable], FOR_ONE_VALUE,
-                              state[needed.variable]};
+            *known = both_guards(self->rules, *known, needed, state[needed.variable]);
         }
     }
 }
@@ -381,6 +406,10 @@ static void make_one_way(move_maker *self, int index, const value_id *state) {
         KEEP(&rules->spans, self->made.faults, *referee_violations(self->judge));
     }
     ets_footprint used = maker_finish(self, state);
+    effect *stage = FIND(does, self->effects, (int)does->variable == rules->stage);
+    if (stage && state[rules->stage] != IS_RUNNING) {
+        *stage = guard_on_stage(rules, timer_of(&move), state[rules->stage]);
+    }
     narrow_guard(self, state);
     if (!is_made) {
         return;

@@ -18,14 +18,14 @@ typedef struct {
     node_edge edges[]; /* by value; in a relation, first the effects that are not for one value */
 } node;
 
-enum { NODE_WORDS = sizeof(node) / sizeof(uint32_t), PATH_END = NODE_WORDS };
+enum { NODE_WORDS = sizeof(node) / sizeof(uint32_t), PATH_END = NODE_WORDS, IN_BITS = -1 };
 
 /* The third number of a remembered result has one of these in its top bits. */
 #define OF_FORWARD (UINT32_C(0) << 30)
 #define OF_BEFORE (UINT32_C(1) << 30)
 #define OF_REACHING (UINT32_C(2) << 30)
 #define OF_TWO (UINT32_C(3) << 30)
-enum { UNION, COMMON, WITHOUT, UNMOVED, REACHED };
+enum { UNION, COMMON, WITHOUT, UNMOVED, REACHED, EITHER, BOTH };
 
 typedef struct {
     uint32_t a, b, c;
@@ -34,8 +34,10 @@ typedef struct {
 
 struct diagram {
     effect_table *effects;
-    int levels;
-    int *variable_at, *level_of;
+    digit_list levels;
+    int *level_of; /* by variable; IN_BITS if it has several */
+    LIST(relation)
+    spelt; /* by effect on such a one: 1 + what it does to them, once that is known */
 
     LIST(uint32_t) words;
     node_id *table;
@@ -81,6 +83,20 @@ static inline state_set child_of(const diagram *self, state_set set, uint32_t va
     const node *at = node_at(self, set);
     uint32_t place = place_of_label(at->edges, at->count, value);
     return place < at->count && at->edges[place].label == value ? at->edges[place].to : NO_STATES;
+}
+
+/* The moves of two relations. */
+relation either(diagram *self, relation a, relation b);
+
+/* A relation's edges are sorted by this, and then by their effect. */
+static inline uint32_t value_needed(const diagram *self, effect_id id) {
+    const effect *does = effect_at(self->effects, id);
+    return does->kind == FOR_ONE_VALUE ? does->operand + 1 : 0;
+}
+
+/* The moves that leave the variable of a level alone. */
+static inline relation below(const diagram *self, relation moves, uint32_t level) {
+    return node_at(self, moves)->level == level ? node_at(self, moves)->otherwise : moves;
 }
 
 static inline remembered *slot_for(const diagram *self, uint32_t a, uint32_t b, uint32_t c) {

@@ -1,22 +1,146 @@
-/* Relations, and where their moves lead.
- *
- * To follow moves for as long as they lead anywhere new, a set is saturated from the bottom up: a
- * node is finished once the moves that begin at its level or below add nothing to it. So what
- * happens among a few entities is worked out once, whatever the others do. */
+/* Makes a relation of some moves. */
 #include "tools/search/nodes.h"
 
-/* ---- Building ------------------------------------------------------------------------------- */
+/* ---- Two relations --- */
 
-/* An effect, in a number that sorts as a relation's nodes and edges do. Lists end with END_OF_KEYS.
- */
+static uint64_t rank_of(const diagram *self, relation moves, uint32_t level, uint32_t place) {
+    const node *at = node_at(self, moves);
+    return at->level == level && place < at->count
+               ? (uint64_t)value_needed(self, at->edges[place].label) << 32 | at->edges[place].label
+               : UINT64_MAX;
+}
+
+relation either(diagram *self, relation a, relation b) {
+    if (a == b || a == NO_MOVES || b == NO_MOVES) {
+        return a ? a : b;
+    }
+    remembered asked = {a, b, OF_TWO | EITHER};
+    if (recall(self, &asked)) {
+        return asked.result;
+    }
+    uint32_t level =
+        node_at(self, node_at(self, a)->level < node_at(self, b)->level ? a : b)->level;
+    relation otherwise = either(self, below(self, a, level), below(self, b, level));
+    size_t first = self->stack.count;
+    for (uint32_t i = 0, j = 0;;) {
+        uint64_t of_a = rank_of(self, a, level, i);
+        uint64_t of_b = rank_of(self, b, level, j);
+        if (of_a == UINT64_MAX && of_b == UINT64_MAX) {
+            return remember(self, asked, make_node(self, level, first, otherwise));
+        }
+        relation rest_of_a = of_a <= of_b ? node_at(self, a)->edges[i++].to : NO_MOVES;
+        relation rest_of_b = of_b <= of_a ? node_at(self, b)->edges[j++].to : NO_MOVES;
+        push_edge(self, (uint32_t)(of_a < of_b ? of_a : of_b), either(self, rest_of_a, rest_of_b));
+    }
+}
+
+/* A move of each, made as one. They have no level in common. */
+static relation both(diagram *self, relation a, relation b) {
+    if (node_at(self, a)->level > node_at(self, b)->level) {
+        return both(self, b, a);
+    }
+    if (b == NO_MOVES || b == PATH_END) {
+        return b == PATH_END ? a : NO_MOVES;
+    }
+    remembered asked = {a, b, OF_TWO | BOTH};
+    if (recall(self, &asked)) {
+        return asked.result;
+    }
+    relation otherwise = both(self, node_at(self, a)->otherwise, b);
+    size_t first = self->stack.count;
+    for (uint32_t i = 0; i < node_at(self, a)->count; i++) {
+        node_edge taken = node_at(self, a)->edges[i];
+        push_edge(self, taken.label, both(self, taken.to, b));
+    }
+    return remember(self, asked, make_node(self, node_at(self, a)->level, first, otherwise));
+}
+
+/* ---- An effect, bit by bit --- */
+
+typedef struct {
+    effect does;
+    uint32_t needed, written; /* as numbers, if it has them */
+    int count;
+    uint32_t levels[MAX_BITS_OF_A_VARIABLE];
+} spelling;
+
+static void push_bit(diagram *self, const spelling *whole, bool before, bool after, relation rest) {
+    push_edge(
+        self,
+        effect_of(self->effects, (effect){whole->does.variable, before, FOR_ONE_VALUE, after}),
+        rest);
+}
+
+/* Tries every number that has `number` in the bits above. What becomes of a bit depends on no
+ * other, so one `result` stands for all. */
+static relation spell(diagram *self, const spelling *whole, int place, uint32_t number,
+                      uint32_t *result) {
+    const effect *does = &whole->does;
+    if (place == whole->count) {
+        bool fits = does->kind != BY_CELL_STEPS ||
+                    self->effects->take_steps(self->effects->user, does, &number);
+        *result = does->written == NO_VALUE ? number : whole->written;
+        return fits ? PATH_END : NO_MOVES;
+    }
+    uint32_t bit = self->levels.items[whole->levels[place]].bit;
+    relation rests[2] = {NO_MOVES, NO_MOVES};
+    uint32_t results[2] = {0, 0};
+    for (int is_set = 0; is_set < 2; is_set++) {
+        if (does->kind == FOR_ANY_VALUE && is_set) {
+            rests[1] = rests[0];
+            results[1] = results[0];
+        } else if (does->kind != FOR_ONE_VALUE || ((whole->needed & bit) != 0) == is_set) {
+            rests[is_set] =
+                spell(self, whole, place + 1, is_set ? number | bit : number, &results[is_set]);
+        }
+    }
+    *result = results[rests[0] == NO_MOVES];
+    if (rests[0] == rests[1] && (!rests[0] || (results[1] & ~results[0] & bit))) {
+        return rests[0];
+    }
+    size_t first = self->stack.count;
+    push_bit(self, whole, false, results[0] & bit, rests[0]);
+    push_bit(self, whole, true, results[1] & bit, rests[1]);
+    return make_node(self, whole->levels[place], first, NO_MOVES);
+}
+
+static relation relation_on_bits(diagram *self, effect_id id) {
+    while (self->spelt.count <= id) {
+        LIST_ADD(self->spelt, 0);
+    }
+    if (self->spelt.items[id]) {
+        return self->spelt.items[id] - 1;
+    }
+    const effect_table *table = self->effects;
+    effect does = *effect_at(table, id);
+    int variable = (int)does.variable;
+    spelling whole = {
+        does,
+        does.kind == FOR_ONE_VALUE ? table->number_of(table->user, variable, (value_id)does.operand)
+                                   : 0,
+        does.written == NO_VALUE ? 0 : table->number_of(table->user, variable, does.written)};
+    FOR_EACH (level, self->levels) {
+        if (level->variable == variable) {
+            whole.levels[whole.count++] = (uint32_t)(level - self->levels.items);
+        }
+    }
+    relation made = spell(self, &whole, 0, 0, &(uint32_t){0});
+    self->spelt.items[id] = self->is_spent ? 0 : made + 1;
+    return made;
+}
+
+/* ---- Many moves ----------------------------------------------------------------------------- */
+
+/* An effect, in a number that sorts as a relation's nodes and edges do. Those on bits come first.
+ * Lists end with END_OF_KEYS. */
 typedef uint64_t effect_key;
 #define END_OF_KEYS UINT64_MAX
-enum { LEVEL_SHIFT = 46, VALUE_SHIFT = 29 };
+enum { LEVEL_SHIFT = 46, VALUE_SHIFT = 29, OF_BITS = 0, FIRST_LEVEL = 1 };
 
 static effect_key key_of(const diagram *self, effect_id id) {
-    const effect *does = effect_at(self->effects, id);
-    uint64_t value = does->kind == FOR_ONE_VALUE ? does->operand + 1 : 0;
-    return (uint64_t)self->level_of[does->variable] << LEVEL_SHIFT | value << VALUE_SHIFT | id;
+    int level = self->level_of[effect_at(self->effects, id)->variable];
+    return (uint64_t)(level == IN_BITS ? OF_BITS : FIRST_LEVEL + level) << LEVEL_SHIFT |
+           (uint64_t)value_needed(self, id) << VALUE_SHIFT | id;
 }
 
 static int compare_lists(const void *a, const void *b) {
@@ -46,285 +170,47 @@ static relation build(diagram *self, const effect_key *const *lists, size_t coun
             while (end < count && lists[end][depth] == key) {
                 end++;
             }
-            push_edge(self, (uint32_t)(key & ((UINT64_C(1) << VALUE_SHIFT) - 1)),
-                      build(self, lists + i, end - i, depth + 1));
+            effect_id id = (effect_id)(key & ((UINT64_C(1) << VALUE_SHIFT) - 1));
+            relation rest = build(self, lists + i, end - i, depth + 1);
+            if (level == OF_BITS) {
+                built = either(self, built, both(self, relation_on_bits(self, id), rest));
+            } else {
+                push_edge(self, id, rest);
+            }
         }
-        built = make_node(self, (uint32_t)level, first, built);
+        built = make_node(self, (uint32_t)level - FIRST_LEVEL, first, built);
         count = from;
     }
     return built;
 }
 
-relation relation_of(diagram *self, const effect_list *moves, size_t count) {
-    size_t total = count;
-    for (size_t i = 0; i < count; i++) {
-        total += moves[i].count;
+/* Returns where the list ends. */
+static effect_key *write_keys(const diagram *self, effect_list move, effect_key *list) {
+    size_t count = 0;
+    FOR_EACH (id, move) {
+        effect_key key = key_of(self, *id);
+        size_t place = count++;
+        for (; place > 0 && list[place - 1] > key; place--) {
+            list[place] = list[place - 1];
+        }
+        list[place] = key;
     }
-    SCOPED effect_key *keys = allocate(total + 1, sizeof *keys);
+    list[count] = END_OF_KEYS;
+    return list + count + 1;
+}
+
+relation relation_of(diagram *self, const effect_list *moves, size_t count) {
+    size_t total = 1;
+    for (size_t i = 0; i < count; i++) {
+        total += moves[i].count + 1;
+    }
+    SCOPED effect_key *keys = allocate(total, sizeof *keys);
     SCOPED const effect_key **lists = allocate(count + 1, sizeof *lists);
     effect_key *list = keys;
-    for (size_t i = 0; i < count; list += moves[i++].count + 1) {
-        for (size_t sorted = 0; sorted < moves[i].count; sorted++) {
-            effect_key key = key_of(self, moves[i].items[sorted]);
-            size_t place = sorted;
-            for (; place > 0 && list[place - 1] > key; place--) {
-                list[place] = list[place - 1];
-            }
-            list[place] = key;
-        }
-        list[moves[i].count] = END_OF_KEYS;
+    for (size_t i = 0; i < count; i++) {
         lists[i] = list;
+        list = write_keys(self, moves[i], list);
     }
     qsort((void *)lists, count, sizeof *lists, compare_lists);
     return build(self, lists, count, 0);
-}
-
-/* ---- The moves that fit a value ------------------------------------------------------------- */
-
-typedef struct {
-    relation moves;
-    uint32_t next;
-    value_id value, result;
-    relation rest;
-} fitting_moves;
-
-static uint32_t value_needed(const diagram *self, effect_id id) {
-    const effect *does = effect_at(self->effects, id);
-    return does->kind == FOR_ONE_VALUE ? does->operand + 1 : 0;
-}
-
-static fitting_moves moves_at(const diagram *self, relation moves, uint32_t level, uint32_t value) {
-    return (fitting_moves){node_at(self, moves)->level == level ? moves : NO_MOVES, 0,
-                           (value_id)value};
-}
-
-static bool next_move(diagram *self, fitting_moves *each) {
-    const node *at = node_at(self, each->moves);
-    while (each->next < at->count) {
-        uint32_t needed = value_needed(self, at->edges[each->next].label);
-        if (needed > each->value + 1U) {
-            return false;
-        }
-        if (needed > 0 && needed <= each->value) {
-            for (uint32_t end = at->count; each->next < end;) {
-                uint32_t middle = (each->next + end) / 2;
-                bool is_before = value_needed(self, at->edges[middle].label) <= each->value;
-                *(is_before ? &each->next : &end) = middle + is_before;
-            }
-            continue;
-        }
-        node_edge taken = at->edges[each->next++];
-        each->result = apply_effect(self->effects, taken.label, each->value);
-        each->rest = taken.to;
-        if (each->result != NO_VALUE) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Those that leave the variable of a level alone. */
-static relation below(const diagram *self, relation moves, uint32_t level) {
-    return node_at(self, moves)->level == level ? node_at(self, moves)->otherwise : moves;
-}
-
-state_set set_unmoved(diagram *self, state_set set, relation moves) {
-    if (set == NO_STATES || moves == NO_MOVES || moves == PATH_END) {
-        return moves == NO_MOVES ? set : NO_STATES;
-    }
-    remembered asked = {set, moves, OF_TWO | UNMOVED};
-    if (recall(self, &asked)) {
-        return asked.result;
-    }
-    uint32_t level = node_at(self, set)->level;
-    size_t first = self->stack.count;
-    for (uint32_t i = 0; i < node_at(self, set)->count; i++) {
-        node_edge left = node_at(self, set)->edges[i];
-        for (fitting_moves each = moves_at(self, moves, level, left.label);
-             left.to && next_move(self, &each);) {
-            left.to = set_unmoved(self, left.to, each.rest);
-        }
-        push_edge(self, left.label, set_unmoved(self, left.to, below(self, moves, level)));
-    }
-    return remember(self, asked, make_node(self, level, first, NO_MOVES));
-}
-
-state_set set_moved(diagram *self, state_set set, relation moves) {
-    return set_without(self, set, set_unmoved(self, set, moves));
-}
-
-/* ---- Forwards ------------------------------------------------------------------------------- */
-
-/* On the stack, it marks an edge whose moves have been followed since it last grew. */
-#define IS_FOLLOWED (UINT32_C(1) << 31)
-
-/* Adds to the edges from `first` on. Returns whether they have grown. */
-static bool add_edge(diagram *self, size_t first, uint32_t value, state_set set) {
-    if (set == NO_STATES) {
-        return false;
-    }
-    size_t place = first + place_of_label(self->stack.items + first,
-                                          (uint32_t)(self->stack.count - first), value);
-    if (place < self->stack.count && self->stack.items[place].label == value) {
-        state_set known = self->stack.items[place].to & ~IS_FOLLOWED;
-        set = set_union(self, known, set);
-        self->stack.items[place].to = set == known ? self->stack.items[place].to : set;
-        return set != known;
-    }
-    push_edge(self, value, set);
-    node_edge *edges = self->stack.items;
-    memmove(edges + place + 1, edges + place, (self->stack.count - 1 - place) * sizeof *edges);
-    edges[place] = (node_edge){value, set};
-    return true;
-}
-
-static state_set step_forward(diagram *self, state_set set, relation moves, relation all);
-
-/* Makes a node of the edges from `first` on, which are saturated, by saturating it in its turn. */
-static state_set saturate_edges(diagram *self, uint32_t level, size_t first, relation all) {
-    relation lower = below(self, all, level);
-    for (bool has_grown = lower != all; has_grown && !self->is_spent;) {
-        has_grown = false;
-        for (size_t i = first; i < self->stack.count; i++) {
-            node_edge from = self->stack.items[i];
-            self->stack.items[i].to |= IS_FOLLOWED;
-            for (fitting_moves each = moves_at(self, all, level, from.label);
-                 !(from.to & IS_FOLLOWED) && next_move(self, &each);) {
-                has_grown |= add_edge(self, first, each.result,
-                                      step_forward(self, from.to, each.rest, lower));
-            }
-        }
-    }
-    for (size_t i = first; i < self->stack.count; i++) {
-        self->stack.items[i].to &= ~IS_FOLLOWED;
-    }
-    return make_node(self, level, first, NO_MOVES);
-}
-
-/* Makes one of `moves` in a set that is saturated with `all`, and saturates the result. */
-static state_set step_forward(diagram *self, state_set set, relation moves, relation all) {
-    if (set == NO_STATES || moves == NO_MOVES || moves == PATH_END) {
-        return moves == PATH_END ? set : NO_STATES;
-    }
-    remembered asked = {set, moves, OF_FORWARD | all};
-    if (recall(self, &asked)) {
-        return asked.result;
-    }
-    uint32_t level = node_at(self, set)->level;
-    relation lower = below(self, all, level);
-    size_t first = self->stack.count;
-    for (uint32_t i = 0; i < node_at(self, set)->count; i++) {
-        node_edge from = node_at(self, set)->edges[i];
-        for (fitting_moves each = moves_at(self, moves, level, from.label);
-             next_move(self, &each);) {
-            add_edge(self, first, each.result, step_forward(self, from.to, each.rest, lower));
-        }
-        add_edge(self, first, from.label,
-                 step_forward(self, from.to, below(self, moves, level), lower));
-    }
-    return remember(self, asked, saturate_edges(self, level, first, all));
-}
-
-state_set set_after(diagram *self, state_set set, relation moves) {
-    return step_forward(self, set, moves, NO_MOVES);
-}
-
-state_set set_reached(diagram *self, state_set set, relation moves) {
-    if (set == NO_STATES || moves == NO_MOVES || moves == PATH_END) {
-        return set;
-    }
-    remembered asked = {set, moves, OF_TWO | REACHED};
-    if (recall(self, &asked)) {
-        return asked.result;
-    }
-    uint32_t level = node_at(self, set)->level;
-    size_t first = self->stack.count;
-    for (uint32_t i = 0; i < node_at(self, set)->count; i++) {
-        node_edge from = node_at(self, set)->edges[i];
-        push_edge(self, from.label, set_reached(self, from.to, below(self, moves, level)));
-    }
-    return remember(self, asked, saturate_edges(self, level, first, moves));
-}
-
-/* ---- Backwards ------------------------------------------------------------------------------ */
-
-state_set set_before(diagram *self, state_set set, state_set within, relation moves) {
-    if (set == NO_STATES || within == NO_STATES || moves == NO_MOVES || moves == PATH_END) {
-        return moves == PATH_END ? set_common(self, set, within) : NO_STATES;
-    }
-    remembered asked = {set, within, OF_BEFORE | moves};
-    if (recall(self, &asked)) {
-        return asked.result;
-    }
-    uint32_t level = node_at(self, set)->level;
-    size_t first = self->stack.count;
-    for (uint32_t i = 0; i < node_at(self, within)->count; i++) {
-        node_edge from = node_at(self, within)->edges[i];
-        state_set found =
-            set_before(self, child_of(self, set, from.label), from.to, below(self, moves, level));
-        for (fitting_moves each = moves_at(self, moves, level, from.label);
-             found != from.to && next_move(self, &each);) {
-            found =
-                set_union(self, found,
-                          set_before(self, child_of(self, set, each.result), from.to, each.rest));
-        }
-        push_edge(self, from.label, found);
-    }
-    return remember(self, asked, make_node(self, level, first, NO_MOVES));
-}
-
-/* The stack has an edge for each of `within`, from `first` on, with what is known to reach the set.
- * Returns whether that of one value has grown. */
-static bool step_back(diagram *self, size_t first, state_set within, uint32_t place,
-                      relation moves) {
-    uint32_t level = node_at(self, within)->level;
-    uint32_t count = node_at(self, within)->count;
-    node_edge from = node_at(self, within)->edges[place];
-    state_set known = self->stack.items[first + place].to;
-    state_set found = known;
-    for (fitting_moves each = moves_at(self, moves, level, from.label);
-         found != from.to && next_move(self, &each);) {
-        size_t target = first + place_of_label(self->stack.items + first, count, each.result);
-        if (target < first + count && self->stack.items[target].label == each.result) {
-            found = set_union(self, found,
-                              set_before(self, self->stack.items[target].to, from.to, each.rest));
-        }
-    }
-    if (found != known) {
-        found = set_reaching(self, found, from.to, below(self, moves, level));
-        self->stack.items[first + place].to = found;
-    }
-    return found != known;
-}
-
-state_set set_reaching(diagram *self, state_set set, state_set within, relation moves) {
-    if (set == NO_STATES || set == within || moves == NO_MOVES || moves == PATH_END) {
-        return set;
-    }
-    remembered asked = {set, within, OF_REACHING | moves};
-    if (recall(self, &asked)) {
-        return asked.result;
-    }
-    uint32_t level = node_at(self, within)->level;
-    uint32_t count = node_at(self, within)->count;
-    relation lower = below(self, moves, level);
-    size_t first = self->stack.count;
-    for (uint32_t i = 0; i < count; i++) {
-        node_edge from = node_at(self, within)->edges[i];
-        state_set found = set_reaching(self, child_of(self, set, from.label), from.to, lower);
-        LIST_ADD(self->stack, (node_edge){from.label, found});
-    }
-    /* Later values tend to come later in a round, so the first sweep goes from the last. */
-    for (bool has_grown = lower != moves, is_backwards = true; has_grown && !self->is_spent;
-         is_backwards = !is_backwards) {
-        has_grown = false;
-        for (uint32_t i = 0; i < count; i++) {
-            has_grown |= step_back(self, first, within, is_backwards ? count - 1 - i : i, moves);
-        }
-    }
-    self->stack.count = first;
-    for (uint32_t i = 0; i < count; i++) {
-        push_edge(self, self->stack.items[first + i].label, self->stack.items[first + i].to);
-    }
-    return remember(self, asked, make_node(self, level, first, NO_MOVES));
 }

@@ -62,8 +62,10 @@ static bool has_start(const route_guide *self, state_set states, bool is_settled
 route_guide guide_to(space *in, target sought) {
     diagram *sets = in->in->sets;
     route_guide made = {in, sought};
-    state_set all =
-        set_reaching(sets, sought.states, in->reached, allowed_moves(in, (transition_filter){0}));
+    state_set running = running_states(in->in, in->reached);
+    state_set all = set_reaching(sets, sought.states,
+                                 set_without(sets, sought.states, running) ? in->reached : running,
+                                 allowed_moves(in, (transition_filter){0}));
     relation plays = allowed_moves(in, (transition_filter){costs_a_play});
     relation timers = allowed_moves(in, (transition_filter){is_free});
     bool is_settled = has_start(&made, all, true);

@@ -2,7 +2,7 @@
 
 #include "tools/base/threads.h"
 
-enum { FIRST_SAMPLES = 4, MOST_SAMPLES = 1 << 16, MOST_VAGUE_STATES = 256 };
+enum { MOST_VAGUE_STATES = 256 };
 
 /* ---- A search ------------------------------------------------------------------------------- */
 
@@ -102,6 +102,31 @@ relation allowed_moves(space *self, transition_filter filter) {
 
 /* ---- Spaces --------------------------------------------------------------------------------- */
 
+static bool leaves_it_running(const void *user, const transition *step) {
+    (void)user;
+    return !step->ends && !step->is_late;
+}
+
+static bool ends_it(const void *user, const transition *step) {
+    (void)user;
+    return step->ends;
+}
+
+static bool is_late(const void *user, const transition *step) {
+    (void)user;
+    return step->is_late;
+}
+
+/* The end of the round is left for last, so that it is worked out only once. */
+void widen_space(space *self) {
+    diagram *sets = self->in->sets;
+    state_set running = set_reached(sets, running_states(self->in, self->reached),
+                                    allowed_moves(self, (transition_filter){leaves_it_running}));
+    state_set ended = set_after(sets, running, allowed_moves(self, (transition_filter){ends_it}));
+    self->reached = set_union(
+        sets, running, set_reached(sets, ended, allowed_moves(self, (transition_filter){is_late})));
+}
+
 space narrow_space(search *in, const tracking *tracked, transition_filter allowed) {
     model *rules = &in->rules;
     space made = {in, .allowed = allowed};
@@ -116,7 +141,8 @@ space narrow_space(search *in, const tracking *tracked, transition_filter allowe
             made.starts = set_union(in->sets, made.starts, set_of_state(in->sets, state));
         }
     }
-    made.reached = set_reached(in->sets, made.starts, allowed_moves(&made, (transition_filter){0}));
+    made.reached = made.starts;
+    widen_space(&made);
     return made;
 }
 
@@ -149,33 +175,6 @@ bool stands_in(search *self, referee *judge, state_set states) {
     int tries_left = MOST_VAGUE_STATES;
     model_read(&self->rules, judge, state);
     return has_alike(self, states, state, 0, &tries_left);
-}
-
-/* Each answer holds for all the states that agree in what was read for it. */
-state_set states_where(search *self, state_set within, state_test test) {
-    SCOPED value_id *state = new_state(&self->rules);
-    state_set found = NO_STATES;
-    for (size_t samples = FIRST_SAMPLES; within != NO_STATES && search_may_go_on(self);) {
-        LIST(effect_list) guards[2] = {{0}, {0}};
-        size_t known = self->rules.spans.runs.count;
-        for (size_t i = 0; i < samples; i++) {
-            effect_list guard;
-            set_pick(self->sets, within, &self->seed, state);
-            bool holds = model_test(&self->rules, test, state, &guard);
-            LIST_ADD(guards[holds], guard);
-        }
-        samples *=
-            2 * (self->rules.spans.runs.count - known) > samples && samples < MOST_SAMPLES ? 2 : 1;
-        within = set_unmoved(self->sets, within,
-                             relation_of(self->sets, guards[0].items, guards[0].count));
-        state_set rest = set_unmoved(self->sets, within,
-                                     relation_of(self->sets, guards[1].items, guards[1].count));
-        found = set_union(self->sets, found, set_without(self->sets, within, rest));
-        within = rest;
-        free(guards[0].items);
-        free(guards[1].items);
-    }
-    return found;
 }
 
 state_set running_states(search *self, state_set within) {

@@ -60,11 +60,13 @@ typedef struct {
 /* learn.c: learns every case that the round can meet, and returns its space without time. */
 space explore(search *self);
 /* order.c: the variables, with those that are used together near each other. */
-int *order_variables(const model *rules);
+digit_list order_variables(const model *rules);
 
 /* The space that is left with some moves only, or with some clocks. It has its own copy of those.
  */
 space narrow_space(search *in, const tracking *tracked, transition_filter allowed);
+/* Adds the states that moves learnt since then lead to. */
+void widen_space(space *self);
 void space_free(space *self);
 
 /* Those that lead to a state; and all, for asking where they can be made. */
@@ -76,8 +78,11 @@ relation allowed_guards(space *self, transition_filter filter);
 
 /* Whether a real round is in a set without time. */
 bool stands_in(search *self, referee *judge, state_set states);
-state_set states_where(search *self, state_set within, state_test test);
 /* Of those in which the round has not ended. */
 state_set running_states(search *self, state_set within);
+
+/* partition.c: those for which a test, or a condition of the rules, is not 0. */
+state_set states_where(search *self, state_set within, state_test test);
+state_set states_meeting(search *self, state_set within, int condition);
 
 #endif

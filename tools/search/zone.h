@@ -29,9 +29,4 @@ effect_id zone_effect(model *rules, tracking *tracked, transition_id id);
 /* Works such an effect out. */
 value_id step_zone(model *rules, const pooled_bytes *operand, value_id zone);
 
-/* Whether, of two clocks that run out in one frame, the first comes first for certain. */
-static inline bool runs_out_before(const model *rules, int first, int second) {
-    return rules->clocks.items[first].last_turn < rules->clocks.items[second].first_turn;
-}
-
 #endif

@@ -25,7 +25,7 @@ static bool is_wrong(const lasting_fault *self, const ets_vm *vm) {
     }
 }
 
-static bool tests_wrong(void *user, model *in, referee *judge) {
+static int64_t tests_wrong(void *user, model *in, referee *judge) {
     const lasting_fault *self = user;
     if (self->fault.kind == FAULT_ENDLESS_ROUND) {
         ets_model_note_read(in->timeless, ETS_OF_LIMIT, 0);
@@ -130,7 +130,7 @@ static bool wins_or_ends(const void *user, const transition *step) {
     return wins_by_script(user, step) || (step->ends && is_timer(step)) || step->is_left_out;
 }
 
-static bool has_time_left(void *user, model *in, referee *judge) {
+static int64_t has_time_left(void *user, model *in, referee *judge) {
     (void)user;
     ets_round round = ets_vm_round(referee_driver(judge)->vm);
     ets_model_note_read(in->timeless, ETS_OF_LIMIT, 0);

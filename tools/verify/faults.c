@@ -28,18 +28,16 @@ void seek_faults(verifier *self) {
 
 /* ---- Rules about states --------------------------------------------------------------------- */
 
-/* Whether the rule is broken; or, if it is a `possible`, met. */
-static bool is_met_or_broken(void *user, model *in, referee *judge) {
-    const violation *fault = user;
-    if (in->shared->book->rules.items[fault->rule].kind == RULE_AT_END) {
-        ets_model_note_read(in->timeless, ETS_OF_OUTCOME, 0);
-    }
-    return referee_judge_rule(judge, (size_t)fault->rule) || referee_violations(judge)->count > 0;
-}
-
+/* Where the rule is broken; or, if it is a `possible`, met. */
 static target aim_at_state(void *user, space *in) {
-    return target_of_states(
-        in, states_where(in->in, in->reached, (state_test){is_met_or_broken, user}), true);
+    search *found = in->in;
+    const rule *item = &found->rules.shared->book->rules.items[((const violation *)user)->rule];
+    state_set judged = item->kind == RULE_AT_END ? set_without(found->sets, in->reached,
+                                                               running_states(found, in->reached))
+                                                 : in->reached;
+    state_set met = states_meeting(found, judged, item->condition);
+    bool must_hold = item->kind == RULE_ALWAYS || item->kind == RULE_AT_END;
+    return target_of_states(in, must_hold ? set_without(found->sets, judged, met) : met, true);
 }
 
 static bool shows_possible(void *user, trial *round, bool is_through) {
@@ -49,6 +47,10 @@ static bool shows_possible(void *user, trial *round, bool is_through) {
 }
 
 static void seek_possible(verifier *self, violation *fault) {
+    if (FIND(way, self->result->ways,
+             trial_run(&self->found.round, &way->plan, (trial_aim){shows_possible, fault}))) {
+        return;
+    }
     SCOPED_BY(round_plan_free) round_plan plan = {0};
     answer found = ask(&self->all, &(question){aim_at_state, shows_possible, fault}, &plan);
     if (found == IS_OPEN) {
@@ -58,20 +60,27 @@ static void seek_possible(verifier *self, violation *fault) {
     }
 }
 
-void seek_broken_rules(verifier *self) {
+static void seek_broken_rule(verifier *self, violation *fault) {
+    seek_fault(self, &self->sound, &(question){aim_at_state, shows_violation, fault}, *fault, NULL);
+}
+
+static void seek_rules_of_kinds(verifier *self, unsigned kinds,
+                                void (*seek)(verifier *self, violation *fault)) {
     const rulebook *book = self->shared->book;
     FOR_EACH (item, book->rules) {
         violation fault = violation_of(FAULT_BROKEN_RULE, 0);
         fault.rule = (int)(item - book->rules.items);
-        if (!is_worth_asking(self, &fault)) {
-            continue;
-        }
-        if (item->kind == RULE_POSSIBLE) {
-            seek_possible(self, &fault);
-        } else if (item->kind == RULE_NEVER || item->kind == RULE_ALWAYS ||
-                   item->kind == RULE_AT_END) {
-            seek_fault(self, &self->sound, &(question){aim_at_state, shows_violation, &fault},
-                       fault, NULL);
+        if ((kinds >> item->kind & 1) && is_worth_asking(self, &fault)) {
+            seek(self, &fault);
         }
     }
+}
+
+void seek_broken_rules(verifier *self) {
+    seek_rules_of_kinds(self, 1U << RULE_NEVER | 1U << RULE_ALWAYS | 1U << RULE_AT_END,
+                        seek_broken_rule);
+}
+
+void seek_what_is_possible(verifier *self) {
+    seek_rules_of_kinds(self, 1U << RULE_POSSIBLE, seek_possible);
 }

@@ -42,7 +42,7 @@ static bool makes_up_for_it(const void *user, const transition *step) {
            (wants_only_winner(self) && FIND(each, step->faults, each->kind == FAULT_FATAL));
 }
 
-static bool has_lost_winner(void *user, model *in, referee *judge) {
+static int64_t has_lost_winner(void *user, model *in, referee *judge) {
     const suspect *self = user;
     ets_model_note_read(in->timeless, ETS_OF_OUTCOME, 0);
     return ets_vm_round(referee_driver(judge)->vm).winner == self->kind.lost.winner;

@@ -114,6 +114,7 @@ static void ask_everything(verifier *self) {
     seek_broken_rules(self);
     seek_faults_at_rest(self);
     seek_winners(self);
+    seek_what_is_possible(self);
     seek_dead_ends(self);
 }
 

@@ -34,6 +34,7 @@ void seek_lost_endings(verifier *self);
 void seek_faults(verifier *self);
 void seek_broken_rules(verifier *self);
 void seek_winners(verifier *self);
+void seek_what_is_possible(verifier *self); /* which the ways to win often show */
 void seek_dead_ends(verifier *self);
 void seek_faults_at_rest(verifier *self);
 
