@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 # By weight. The first four are those of the shipped map.
 KINDS = ("radio", "gold", "tower", "flag", "tower", "radio", "gold", "flag")
+ZONE = "trigger_objective_info"
 
 
 @dataclass(frozen=True)
@@ -109,13 +110,15 @@ def objective(team: Team, enemy: Team, weight: int) -> Objective:
     kind = KINDS[weight - 1]
     gain, lose = (f"trigger game_manager {team.word}_{what}{weight}" for what in ("gain", "lose"))
     name = f"{(team if kind == 'tower' else enemy).prefix}_{kind}{weight}"
+    brush = {"scriptname": name, "targetname": name, "model": "*1"}
     zone = {"target": name, "track": name, "model": "*2"}
     if kind == "radio":
+        spawn = handler("spawn", "wait 200", "constructible_class 3")
+        planted = handler("dynamited", f"trigger game_manager {enemy.word}_attacked")
         return Objective(
-            handler(name, handler("spawn", "wait 200", "constructible_class 3"), handler("death", gain))
-            + handler(f"{name}_toi", handler("dynamited", f"trigger game_manager {enemy.word}_attacked")),
-            entity("func_explosive", scriptname=name, targetname=name, model="*1")
-            + entity("trigger_objective_info", scriptname=f"{name}_toi", spawnflags=1 + enemy.number, **zone),
+            handler(name, spawn, handler("death", gain)) + handler(f"{name}_toi", planted),
+            entity("func_explosive", **brush)
+            + entity(ZONE, scriptname=f"{name}_toi", spawnflags=1 + enemy.number, **zone),
             f"{name} is destroyed",
             f"ran {name} death",
         )
@@ -127,10 +130,11 @@ def objective(team: Team, enemy: Team, weight: int) -> Objective:
             f"played {team.word} secure {name}",
         )
     if kind == "tower":
+        spawn = handler("spawn", "wait 200", "constructible_class 2")
         return Objective(
-            handler(name, handler("spawn", "wait 200", "constructible_class 2"), handler("built final", gain), handler("death", lose)),
-            entity("func_constructible", scriptname=name, targetname=name, spawnflags=4 << team.number, model="*1")
-            + entity("trigger_objective_info", spawnflags=1 + team.number, **zone),
+            handler(name, spawn, handler("built final", gain), handler("death", lose)),
+            entity("func_constructible", spawnflags=4 << team.number, **brush)
+            + entity(ZONE, spawnflags=1 + team.number, **zone),
             f"{name} is built",
             f"ran {name} built final",
         )
@@ -186,9 +190,11 @@ def files(count: int) -> dict[str, str]:
     entities = entity("worldspawn", spawnflags=10)
     entities += entity("script_multiplayer", scriptname="game_manager")
     for team, _ in SIDES:
-        entities += entity("trigger_flagonly_multiple", spawnflags=1 + team.number, model="*3", scriptname=f"{team.word}_gold_goal")
+        goal = {"scriptname": f"{team.word}_gold_goal", "spawnflags": 1 + team.number}
+        entities += entity("trigger_flagonly_multiple", model="*3", **goal)
+    blocks = "".join(each.blocks for each in objectives.values())
     return {
-        ".script": handler("game_manager", manager) + "".join(o.blocks for o in objectives.values()),
+        ".script": handler("game_manager", manager) + blocks,
         ".ent": entities + "".join(o.entities for o in objectives.values()),
         ".rules": rules(objectives, weights),
     }

@@ -213,7 +213,7 @@ class Searches(LimitTest):
     def test_the_default_memory_with_many_threads(self):
         megabytes = "--max-memory 20" if os.environ.get("ETSCRIPT_SANITIZE") else ""
         command = f"verify --threads 64 --max-seconds 600 {megabytes} a.script"
-        self.stops(command, switches(40, 200), "--max-memory")
+        self.stops(command, switches(200, 200), "--max-memory")
 
     def test_memory_that_fills_in_one_step(self):
         command = "verify --max-memory 50 --max-seconds 600 a.script"

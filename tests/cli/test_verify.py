@@ -7,25 +7,12 @@ import subprocess
 import time
 
 from harness import ENVIRONMENT, ETSCRIPT, ROOT, main
-from verifying import SPAWN, WIN, VerifyTest, block, entity, handler, target
+from verifying import SPAWN, WIN, VerifyTest, block, counters, entity, handler, target
 
 
 def without_numbers(text):
     """How many situations a search has seen is no part of its wording."""
     return re.sub(r"\d+", "N", text)
-
-
-def counters(count):
-    """A script whose situations are too many to search: each switch counts on its own."""
-    tests = [f"trigger switch{n} check" for n in range(count)]
-    return block("game_manager", SPAWN, WIN) + "".join(
-        block(
-            f"switch{n}",
-            handler("activate", "accum 0 inc 1", *tests),
-            handler("trigger check", "accum 0 trigger_if_equal 1000 game_manager win"),
-        )
-        for n in range(count)
-    )
 
 
 class Endings(VerifyTest):
@@ -313,22 +300,22 @@ class Verdicts(VerifyTest):
         )
 
     def test_out_of_time_is_incomplete(self):
-        verdict = self.verify(counters(6), "--max-seconds", "0", status=3).records()[-1]
+        verdict = self.verify(counters(12), "--max-seconds", "0", status=3).records()[-1]
         self.assertEqual(verdict["verdict"], "incomplete")
         self.assertIn("--max-seconds", verdict["message"])
 
     def test_the_time_may_be_part_of_a_second(self):
-        verdict = self.verify(counters(6), "--max-seconds", "0.25", status=3).record("verdict")
+        verdict = self.verify(counters(12), "--max-seconds", "0.25", status=3).record("verdict")
         self.assertIn("0.25 s", verdict["message"])
-        self.verify(counters(6), "--max-seconds", "soon", status=2)
+        self.verify(counters(12), "--max-seconds", "soon", status=2)
 
     def test_out_of_memory_is_incomplete(self):
-        verdict = self.verify(counters(6), "--max-memory", "1", status=3).records()[-1]
+        verdict = self.verify(counters(12), "--max-memory", "1", status=3).records()[-1]
         self.assertEqual(verdict["verdict"], "incomplete")
         self.assert_pinned(without_numbers(verdict["message"]), "--max-memory")
 
     def test_ctrl_c_reports_what_is_known(self):
-        self.write("a.script", counters(6))
+        self.write("a.script", counters(12))
         command = [ETSCRIPT, "verify", "a.script", "--max-seconds", "100", "--max-memory", "4000"]
         with subprocess.Popen(
             [*command, "--json"], cwd=self.folder, env=ENVIRONMENT, stdout=subprocess.PIPE

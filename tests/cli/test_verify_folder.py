@@ -8,7 +8,7 @@ MANAGER = block("game_manager", SPAWN, WIN)
 SOUND = MANAGER + block("gate", handler("death", "trigger game_manager win"))
 LATE = SOUND.replace("wm_setwinner 1", "wait 2000\nwm_setwinner 1")
 ENTITIES = entity("worldspawn") + entity("script_multiplayer") + target("gate")
-PRESS = handler("activate", "accum 0 inc 1", "accum 0 trigger_if_equal 9 game_manager win")
+PRESS = handler("activate", "accum 0 inc 1", "accum 0 trigger_if_equal 200 game_manager win")
 COUNTERS = MANAGER + "".join(block(f"switch{n}", PRESS) for n in range(5))
 
 

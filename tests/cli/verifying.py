@@ -28,6 +28,19 @@ def target(name):
     )
 
 
+def counters(count):
+    """A script whose situations are too many to search: each switch counts on its own."""
+    tests = [f"trigger switch{n} check" for n in range(count)]
+    return block("game_manager", SPAWN, WIN) + "".join(
+        block(
+            f"switch{n}",
+            handler("activate", "accum 0 inc 1", *tests),
+            handler("trigger check", "accum 0 trigger_if_equal 1000 game_manager win"),
+        )
+        for n in range(count)
+    )
+
+
 class VerifyTest(CliTest):
     def verify(self, script, *options, entities=None, rules=None, status=1):
         self.write("a.script", script.encode())

@@ -60,6 +60,7 @@ static const char *const families[][LINES_OF_A_FAMILY] = {
     {"globalaccum 0 inc 1", "globalaccum 0 inc -1", "globalaccum 0 abort_if_not_equal 1"},
     {"globalaccum 1 bitset 0", "globalaccum 1 abort_if_not_bitset 0", "globalaccum 1 bitreset 0"},
     {"globalaccum 1 bitset 1", "globalaccum 1 inc 1", "globalaccum 1 abort_if_not_bitset 1"},
+    {"globalaccum 3 bitset 0\nglobalaccum 3 abort_if_not_equal 3", "globalaccum 3 bitset 1", "globalaccum 3 abort_if_less_than 2\nglobalaccum 3 bitreset 0"},
     {"accum 0 set 1", "accum 0 abort_if_equal 0", "accum 0 abort_if_equal 1\naccum 0 set 1"},
     {"accum 1 random 2", "accum 1 abort_if_equal 1", "wait random 100 300"},
     {"globalaccum 2 set 1", "globalaccum 2 wait_while_equal 0", "globalaccum 2 set 0"},
@@ -129,7 +130,7 @@ static void add_fixtures(author *self) {
 
 /* Most scripts go without rules, which keep much in the slice. */
 static void add_rules(text_buffer *rules, uint64_t *seed, const char *state) {
-    switch (pick(seed, 12)) {
+    switch (pick(seed, 18)) {
     case 0:
         text_printf(rules, "never (globalaccum 1 bit 1 or globalaccum 0 == 2) and %s\n", state);
         break;
@@ -141,6 +142,12 @@ static void add_rules(text_buffer *rules, uint64_t *seed, const char *state) {
         break;
     case 3:
         text_add(rules, "whenever ran game_manager trigger step3 then winner allies within 300\n");
+        break;
+    case 4:
+        text_printf(rules, "never did game_manager wm_endround while %s\n", state);
+        break;
+    case 5:
+        text_printf(rules, "never 2 * (%s) - (winner axis) + globalaccum 3 == 3\n", state);
         break;
     default:
         text_add(rules, "");

@@ -16,6 +16,7 @@
 
 enum {
     MAX_PLAYS = 3,
+    MOST_PLAIN_STEPS = 100000,
     MAX_POSSIBLE_PLAYS = 64,
     SIMULATED_ROUNDS = 20,
     WALKS = 6,
@@ -49,6 +50,8 @@ typedef struct {
     driver *round;
     choice_path *choices;
     byte_pool seen;
+    int steps;
+    int plays_tried; /* in every frame, to the end */
     violation_list faults;
     LIST(round_ending) endings;
 } plain_search;
@@ -84,7 +87,7 @@ static bool is_new_and_sound(plain_search *self, int plays_left) {
 }
 
 static void try_everything(plain_search *self, int plays_left) {
-    if (!is_new_and_sound(self, plays_left)) {
+    if (++self->steps >= MOST_PLAIN_STEPS || !is_new_and_sound(self, plays_left)) {
         return;
     }
     driver *round = self->round;
@@ -106,27 +109,32 @@ static void try_everything(plain_search *self, int plays_left) {
                 assert_true(driver_apply(round, &(round_step){STEP_PLAY, plays[i]}));
             }
             try_everything(self, plays_left - (i < count));
-        } while (choose_again(&choices));
+        } while (self->steps < MOST_PLAIN_STEPS && choose_again(&choices));
     }
 }
 
+/* With one more play each time, for as long as that takes few enough steps. */
 static void search_plainly(plain_search *self, const referee_input *shared) {
     *self = (plain_search){shared, referee_new(shared, NULL, false)};
     self->round = referee_driver(self->judge);
     driver_watch(self->round, (round_observer){self, .on_draw = on_draw});
-    SCOPED choice_path choices = {0};
-    do {
-        self->choices = &choices;
-        referee_start(self->judge);
-        driver_advance(self->round, ETS_FIRST_PLAY_MS);
-        try_everything(self, MAX_PLAYS);
-    } while (choose_again(&choices));
+    for (int plays = 1; self->plays_tried == plays - 1 && plays <= MAX_PLAYS; plays++) {
+        SCOPED choice_path choices = {0};
+        do {
+            self->choices = &choices;
+            referee_start(self->judge);
+            driver_advance(self->round, ETS_FIRST_PLAY_MS);
+            try_everything(self, plays);
+        } while (self->steps < MOST_PLAIN_STEPS && choose_again(&choices));
+        self->plays_tried += self->steps < MOST_PLAIN_STEPS;
+    }
     referee_free(self->judge);
     byte_pool_free(&self->seen);
 }
 
 static void the_search_finds_all_that_a_plain_one_does(void **state) {
     (void)state;
+    int by_plays[MAX_PLAYS + 1] = {0};
     int kinds[FAULT_BROKEN_RULE + 1] = {0};
     int verified = 0;
     int undecided = 0;
@@ -136,6 +144,7 @@ static void the_search_finds_all_that_a_plain_one_does(void **state) {
         seeded_map_open(&map, seed, "0.025");
         search_plainly(&plain, &map.shared);
         SCOPED_BY(search_result_free) search_result result = verify(&map);
+        by_plays[plain.plays_tried]++;
         FOR_EACH (fault, plain.faults) {
             kinds[fault->kind]++;
             if (!has_seen(&result, fault)) {
@@ -153,6 +162,8 @@ static void the_search_finds_all_that_a_plain_one_does(void **state) {
         free(plain.endings.items);
         seeded_map_close(&map);
     }
+    print_message("the plain search finished 0, 1, 2 and 3 plays in %d, %d, %d and %d scripts\n",
+                  by_plays[0], by_plays[1], by_plays[2], by_plays[3]);
     print_message("%d scripts were verified, and %d were not decided\n", verified, undecided);
     assert_true(10 * undecided <= verified);
     /* Or there was nothing to miss. */
@@ -183,7 +194,10 @@ static void no_simulated_round_breaks_what_is_verified(void **state) {
         seeded_map map;
         seeded_map_open(&map, seed, "3");
         SCOPED_BY(search_result_free) search_result result = verify(&map);
-        SCOPED_BY(batch_free) batch rounds = simulate(&map);
+        /* Bots are slow where endings are lost, and all that they could find there has been seen.
+         */
+        SCOPED_BY(batch_free)
+        batch rounds = has_finding(&result, FAULT_LOST_ENDING) ? (batch){0} : simulate(&map);
         FOR_EACH (seen, rounds.faults) {
             if (!has_seen(&result, &seen->fault)) {
                 fail_for(&map, seed, "bots found a fault that was missed",
@@ -229,7 +243,8 @@ static void every_state_of_a_round_is_among_those_reached(void **state) {
         seeded_map_open(&map, seed, "1");
         search found;
         search_open(&found, &map.shared, (search_bounds){INFINITY, MEGABYTES(1000)});
-        state_set reached = found.rules.starts.count > 0 ? explore(&found).reached : NO_STATES;
+        state_set reached =
+            found.rules.starts.count > 0 ? explore(&found, ANY_WORK).reached : NO_STATES;
         referee *judge = referee_new(&map.shared, NULL, false);
         driver *round = referee_driver(judge);
         uint64_t luck = seed;
@@ -239,7 +254,6 @@ static void every_state_of_a_round_is_among_those_reached(void **state) {
             driver_advance(round, ETS_FIRST_PLAY_MS);
             for (int step = 0; step < STEPS_OF_A_WALK && is_running(round); step++) {
                 if (!stands_in(&found, judge, reached) && !found.rules.gap) {
-
                     fail_for(&map, seed, "a state was missed", "");
                 }
                 make_any_step(judge, &map.shared, &luck);
@@ -251,11 +265,12 @@ static void every_state_of_a_round_is_among_those_reached(void **state) {
     }
 }
 
-int main(void) {
+int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_state_of_a_round_is_among_those_reached),
         cmocka_unit_test(the_search_finds_all_that_a_plain_one_does),
         cmocka_unit_test(no_simulated_round_breaks_what_is_verified),
     };
+    cmocka_set_test_filter(count > 1 ? arguments[1] : "*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,6 +14,7 @@ struct lookahead {
     const ets_flow *flow;
     future seen;
     uint32_t most_outcomes; /* of any `accum random` on the way */
+    unsigned winners_set;
     bool goes_far;
     int hopeful_waits; /* that are pending, and may lead to an ending */
 };
@@ -32,16 +33,16 @@ static void note_wait(lookahead *self, const ets_notice *notice) {
     future *seen = &self->seen;
     unsigned leads = self->flow ? ets_flow_leads(self->flow, notice->statement) : 0;
     bool is_hopeful = leads & (ETS_LEADS_TO_WINNER | ETS_LEADS_TO_END);
-    if (notice->kind != ETS_NOTICE_BLOCKED) {
-        self->hopeful_waits -=
-            is_hopeful && (notice->kind == ETS_NOTICE_RESUMED || notice->was_waiting);
+    bool is_leg = leads & (ETS_LEADS_AROUND | ETS_IS_TRAVEL);
+    if (notice->kind == ETS_NOTICE_BLOCKED) {
+        self->hopeful_waits += is_hopeful;
+        seen->loops_or_travels |= is_leg;
         return;
     }
-    self->hopeful_waits += is_hopeful;
-    if (leads & (ETS_LEADS_AROUND | ETS_IS_TRAVEL)) {
-        seen->loops_or_travels = true;
-        seen->last_leg =
-            is_hopeful && future_ending(seen) == ETS_NONE ? notice->statement : seen->last_leg;
+    bool goes_on = notice->kind == ETS_NOTICE_RESUMED;
+    self->hopeful_waits -= is_hopeful && (goes_on || notice->was_waiting);
+    if (goes_on && is_leg && is_hopeful && future_ending(seen) == ETS_NONE) {
+        seen->last_leg = notice->statement;
     }
 }
 
@@ -52,6 +53,7 @@ static void on_notice_ahead(void *user, const ets_notice *notice) {
         note_wait(self, notice);
         return;
     }
+    self->winners_set |= 1U << (notice->team + 1);
     bool is_first = seen->winner_statement == ETS_NONE && seen->end_statement == ETS_NONE;
     if (notice->kind == ETS_NOTICE_ROUND_END) {
         seen->end_statement = notice->statement;
@@ -95,8 +97,13 @@ ets_vm *lookahead_copy(lookahead *self, const ets_vm *vm, int32_t draw) {
     self->seen = nothing_ahead;
     self->seen.draw = draw;
     ets_vm_restore(self->copy, ets_vm_state(vm, &size));
-    ets_vm_listen(self->copy, 0);
+    self->winners_set = 1U << (ets_vm_round(vm).winner + 1);
+    ets_vm_listen(self->copy, ETS_NOTICE_BIT(ETS_NOTICE_WINNER));
     return self->copy;
+}
+
+bool lookahead_has_had_winner(const lookahead *self, ets_team team) {
+    return self->winners_set >> (team + 1) & 1;
 }
 
 static bool is_unmet_call(const ets_vm *vm, int entity, const ets_statement *line) {

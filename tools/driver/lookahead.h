@@ -30,6 +30,9 @@ ets_vm *lookahead_vm(const lookahead *self);
  * every other draw is 0. */
 ets_vm *lookahead_copy(lookahead *self, const ets_vm *vm, int32_t draw);
 
+/* In that copy, if only for a moment. */
+bool lookahead_has_had_winner(const lookahead *self, ets_team team);
+
 /* Lets `entity` go on alone from the line after `statement`, or with ETS_NONE from its timer, for
  * `horizon` ms at most. If that comes to no ending but draws numbers, it is tried again with higher
  * ones. It stops at a loop or a journey. */

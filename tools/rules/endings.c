@@ -14,8 +14,7 @@ uint32_t ending_notices(const referee_input *shared) {
            (may_wait_too_late ? ETS_NOTICE_BIT(ETS_NOTICE_BLOCKED) : 0);
 }
 
-/* `resetscript` says that discarding is what the handler is for. */
-static bool discards_on_purpose(const referee *self, int handler) {
+bool discards_on_purpose(const referee *self, int handler) {
     const ets_tree *tree = self->shared->loaded->tree;
     for (int i = 0; handler != ETS_NONE && i < tree->handlers[handler].statement_count; i++) {
         const ets_statement *line = &tree->statements[tree->handlers[handler].first_statement + i];
@@ -146,7 +145,8 @@ static bool is_made_up_for(const referee *self, const future *lost) {
     ets_vm *copy = lookahead_copy(self->ahead, self->vm, lost->draw);
     ets_vm_set_time_up(copy, ETS_NEVER);
     int32_t until = later_by(ets_vm_clock(self->vm), lost->takes_ms + GRACE_MS);
-    while (lost->end_statement != ETS_NONE || ets_vm_round(copy).winner != lost->winner) {
+    while (lost->end_statement != ETS_NONE ||
+           !lookahead_has_had_winner(self->ahead, lost->winner)) {
         int32_t next = ets_vm_next_activity(copy);
         if (next > until) {
             return ets_vm_phase(copy) == ETS_ENDED_BY_SCRIPT;

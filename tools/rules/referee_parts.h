@@ -37,6 +37,8 @@ void referee_record(referee *self, const violation *fault);
 
 /* endings.c */
 uint32_t ending_notices(const referee_input *shared);
+/* `resetscript` says that discarding is what the handler is for. */
+bool discards_on_purpose(const referee *self, int handler);
 void watch_endings(referee *self, const ets_notice *notice);
 void judge_endings(referee *self);
 

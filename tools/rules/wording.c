@@ -46,6 +46,15 @@ static void word_lost_ending(draft *self) {
         text_add(&self->message, ": its entity is removed first");
         self->words.cure = copy_text("Move the ending to game_manager, and trigger it before any "
                                      "wait: a destroyed entity lasts only 100 ms.");
+    } else if (fault->was_waiting && discards_on_purpose(self->judge, fault->cause)) {
+        text_add(&self->message, ": during its wait, the `resetscript` of ");
+        add_handler_at(self, fault->cause);
+        text_printf(&self->message, " (line %d) throws it away",
+                    handler_line(self->script, fault->cause));
+        self->words.said.note = "this handler throws it away";
+        self->words.said.note_place = place_at(self, self->tree->handlers[fault->cause].name_span);
+        self->words.cure = copy_text("Move the wait and the ending to an entity of their own, or "
+                                     "let players start them again.");
     } else {
         text_add(&self->message, fault->was_waiting ? ": during its wait, " : ": it first starts ");
         add_handler_at(self, fault->cause);

@@ -95,7 +95,7 @@ size_t diagram_bytes(const diagram *self) {
 }
 
 uint64_t diagram_work(const diagram *self) {
-    return self->work;
+    return self->results + self->edges_made / EDGES_WORTH_A_RESULT;
 }
 
 node_id make_node(diagram *self, uint32_t level, size_t first, relation otherwise) {
@@ -104,6 +104,7 @@ node_id make_node(diagram *self, uint32_t level, size_t first, relation otherwis
     if (count == 0 || self->is_spent) {
         return otherwise;
     }
+    self->edges_made += count;
     const node_edge *edges = self->stack.items + first;
     uint64_t mixed = level + ((uint64_t)otherwise << 20);
     for (uint32_t i = 0; i < count; i++) {

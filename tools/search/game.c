@@ -23,7 +23,7 @@ typedef struct match {
     diagram *sets;
     const game *rules;
     state_set within, unsure;
-    relation plays;
+    relation plays, spoiling;
     clock_moves *clocks;
     int32_t *longest; /* by transition: how long its clock can have run, in ms */
     int64_t ms_left;
@@ -170,6 +170,7 @@ static state_set saved_by(match *self, int clock, state_set sure) {
         moves->is_prepared = true;
     }
     saved = set_without(sets, saved, set_before(sets, self->unsure, saved, moves->changing));
+    saved = set_unmoved(sets, saved, self->spoiling);
     while (saved != NO_STATES) {
         state_set astray =
             set_without(sets, self->unsure, set_reaching(sets, saved, self->unsure, moves->plays));
@@ -207,6 +208,12 @@ static void let_clocks_run(match *self) {
     self->ms_left -= taken;
 }
 
+static bool spoils_it(const void *user, const transition *step) {
+    const game *rules = user;
+    return rules->spoils(NULL, step) && filter_takes(rules->timers, step) &&
+           !filter_takes(rules->wins, step);
+}
+
 state_set unsure_states(space *in, state_set within, const game *rules) {
     diagram *sets = in->in->sets;
     const model *known = &in->in->rules;
@@ -215,6 +222,7 @@ state_set unsure_states(space *in, state_set within, const game *rules) {
     match self = {
         in, sets, rules, within, .clocks = clocks, .longest = longest, .ms_left = rules->ms};
     self.plays = select_moves(&self, BY_PLAY, false, ANY_WAY, ETS_NONE);
+    self.spoiling = rules->spoils ? guards_of(in, (transition_filter){spoils_it, rules}) : NO_MOVES;
     state_set sure =
         set_union(sets, set_common(sets, rules->goal, within),
                   set_moved(sets, within, select_moves(&self, BY_PLAY, true, ANY_WAY, ETS_NONE)));

@@ -12,6 +12,8 @@ typedef struct {
     state_set goal;           /* or these states do */
     bool has_plays;           /* players help, with luck on their side */
     int32_t ms;               /* that it may take, or ETS_NEVER */
+    /* Which of the opponent's moves that lead to no state put the goal out of reach; or NULL. */
+    bool (*spoils)(const void *user, const transition *step);
 } game;
 
 /* `within` has every state to which the game's moves lead from it, but for those in which the round

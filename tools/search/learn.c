@@ -5,9 +5,17 @@
  * that goes on. */
 #include "tools/search/space.h"
 
-#include "tools/base/threads.h"
+#include <math.h>
 
-enum { FIRST_SAMPLES = 4, MOST_SAMPLES = 1 << 14, STATES_BETWEEN_ASKING = 64 };
+enum {
+    FIRST_SAMPLES = 4,
+    MOST_SAMPLES = 1 << 14,
+    STATES_BETWEEN_ASKING = 64,
+    IDLE_WALKS = 30,
+    STEPS_OF_A_WALK = 200,
+    LATEST_STATES = 32,
+    ODDS_AGAINST_AN_END = 8,
+};
 
 typedef struct {
     size_t cases; /* that the relation has */
@@ -46,15 +54,14 @@ static void follow(learner *self, const value_id *state, transition_span outcome
     }
 }
 
-/* Returns whether the case is new. */
-static bool try_move(learner *self, int move, const value_id *state) {
+static transition_span try_move(learner *self, int move, const value_id *state) {
     transition_span outcomes;
-    if (find_case(self->rules, move, state, &outcomes)) {
-        return false;
+    if (!find_case(self->rules, move, state, &outcomes)) {
+        size_t first_new = self->rules->transitions.count;
+        outcomes = model_learn(self->rules, move, state);
+        follow(self, state, outcomes, first_new);
     }
-    size_t first_new = self->rules->transitions.count;
-    follow(self, state, model_learn(self->rules, move, state), first_new);
-    return true;
+    return outcomes;
 }
 
 static value_id *state_at(const learner *self, size_t index) {
@@ -73,36 +80,34 @@ static void follow_what_is_new(learner *self) {
     }
 }
 
-enum { IDLE_WALKS = 30, STEPS_OF_A_WALK = 200 };
+static void walk(learner *self, value_id *state) {
+    model *rules = self->rules;
+    uint64_t *seed = &self->in->seed;
+    for (size_t tries = 0; tries < STEPS_OF_A_WALK; tries++) {
+        transition_span outcomes = try_move(self, (int)roll(seed, rules->moves.count), state);
+        const transition *step =
+            outcomes.count > 0
+                ? &rules->transitions.items[outcomes.items[roll(seed, outcomes.count)]]
+                : NULL;
+        if (step && step->goes_on && (!step->ends || roll(seed, ODDS_AGAINST_AN_END) == 0) &&
+            (step->kind != MOVE_TIME_UP || roll(seed, ODDS_AGAINST_AN_END) == 0)) {
+            take_transition(rules, step, state);
+        }
+    }
+}
 
+/* From the states that have shown something new, and half of the time from the latest. */
 static void wander(learner *self) {
     model *rules = self->rules;
     uint64_t *seed = &self->in->seed;
     for (size_t idle = 0, walks = 0;
          idle < IDLE_WALKS && self->visited > 0 && rules->moves.count > 0 &&
-         (++walks % 64 || search_may_go_on(self->in));
+         (++walks % STATES_BETWEEN_ASKING || search_may_go_on(self->in));
          idle++) {
         size_t known = rules->transitions.count;
-        size_t recent = self->visited < 32 ? self->visited : 32;
-        value_id *state = state_at(self, walks % 2 ? roll(seed, self->visited)
-                                                   : self->visited - 1 - roll(seed, recent));
-        for (size_t tries = 0; tries < STEPS_OF_A_WALK; tries++) {
-            int move = (int)roll(seed, rules->moves.count);
-            transition_span outcomes;
-            if (!find_case(rules, move, state, &outcomes)) {
-                size_t first_new = rules->transitions.count;
-                outcomes = model_learn(rules, move, state);
-                follow(self, state, outcomes, first_new);
-            }
-            const transition *step =
-                outcomes.count > 0
-                    ? &rules->transitions.items[outcomes.items[roll(seed, outcomes.count)]]
-                    : NULL;
-            if (step && step->goes_on && (!step->ends || roll(seed, 8) == 0) &&
-                (step->kind != MOVE_TIME_UP || roll(seed, 8) == 0)) {
-                take_transition(rules, step, state);
-            }
-        }
+        size_t recent = self->visited < LATEST_STATES ? self->visited : LATEST_STATES;
+        walk(self, state_at(self, walks % 2 ? roll(seed, self->visited)
+                                            : self->visited - 1 - roll(seed, recent)));
         if (rules->transitions.count > known) {
             idle = 0;
             follow_what_is_new(self);
@@ -140,15 +145,36 @@ static void learn_all_cases(learner *self, int move, state_set states) {
     }
 }
 
-static bool may_go_on(void *user) {
-    return search_may_go_on(user);
-}
-
 static bool is_from(const void *user, const transition *step) {
     return step >= (const transition *)user;
 }
 
-space explore(search *self) {
+static void learn_by_sets(learner *self, space *all) {
+    search *in = self->in;
+    model *rules = self->rules;
+    while (search_may_go_on(in)) {
+        size_t known = rules->transitions.count;
+        size_t moves = rules->moves.count;
+        in->states_so_far = fmax(in->states_so_far, set_size(in->sets, all->reached));
+        for (int move = 0; move < (int)rules->moves.count; move++) {
+            learn_all_cases(self, move, all->reached);
+        }
+        follow_what_is_new(self);
+        if (known == rules->transitions.count) {
+            return;
+        }
+        wander(self);
+        relation new_moves =
+            moves_of(all, (transition_filter){is_from, &rules->transitions.items[known]});
+        if (moves == rules->moves.count &&
+            !set_without(in->sets, set_after(in->sets, all->reached, new_moves), all->reached)) {
+            return;
+        }
+        widen_space(all);
+    }
+}
+
+space explore(search *self, uint64_t work) {
     model *rules = &self->rules;
     learner pupil = {self, rules, rules->variables.count * sizeof(value_id),
                      .state = new_state(rules), .next = new_state(rules)};
@@ -157,32 +183,12 @@ space explore(search *self) {
     }
     follow_what_is_new(&pupil);
     wander(&pupil);
-    digit_list order = order_variables(rules);
-    self->sets = diagram_new(&rules->effects, order, may_go_on, self);
+    begin_diagram(self);
+    begin_attempt(self, work);
     space all = narrow_space(self, NULL, (transition_filter){0});
-    while (search_may_go_on(self)) {
-        size_t known = rules->transitions.count;
-        size_t moves = rules->moves.count;
-        self->states_so_far = set_size(self->sets, all.reached);
-        for (int move = 0; move < (int)rules->moves.count; move++) {
-            learn_all_cases(&pupil, move, all.reached);
-        }
-        follow_what_is_new(&pupil);
-        if (known == rules->transitions.count) {
-            break;
-        }
-        wander(&pupil);
-        state_set next = set_after(
-            self->sets, all.reached,
-            moves_of(&all, (transition_filter){is_from, &rules->transitions.items[known]}));
-        if (set_without(self->sets, next, all.reached) == NO_STATES &&
-            moves == rules->moves.count) {
-            break;
-        }
-        widen_space(&all);
-    }
+    learn_by_sets(&pupil, &all);
+    all.reached = end_attempt(self) ? all.reached : NO_STATES;
     self->other_bytes = 0;
-
     free(pupil.waiting.items);
     free(pupil.state);
     free(pupil.next);

@@ -81,15 +81,17 @@ typedef struct {
 
     SPAN_OF(violation) faults;
     SPAN_OF(suspicion) suspicions;
-    bool ends;    /* the round, as `ending` says */
-    bool is_late; /* it comes after the end, in the same frame */
-    bool goes_on; /* to a state that is worth having */
-    round_ending ending;
-    bool is_left_out; /* the caller's, for what has been shown to be a fault */
+    bool ends;           /* the round, as `ending` says */
+    bool is_late;        /* it comes after the end, in the same frame */
+    bool goes_on;        /* to a state that is worth having */
+    round_ending ending; /* its winner is also that at a fatal error */
+    bool is_left_out;    /* the caller's, for what has been shown to be a fault */
 } transition;
 
 typedef uint32_t transition_id;
 typedef SPAN_OF(transition_id) transition_span;
+
+enum { LEFT_ALONE_MS = 10000 /* in which a map settles */ };
 
 typedef struct {
     value_id *state;

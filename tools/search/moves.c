@@ -401,6 +401,10 @@ static void make_one_way(move_maker *self, int index, const value_id *state) {
                                                                          : fire)(self, &move);
     if (is_made) {
         judge_watchful_rules(self);
+        if (ets_vm_phase(self->vm) == ETS_FAULTED) {
+            ets_model_note_read(rules->timeless, ETS_OF_OUTCOME, 0);
+            self->made.ending.winner = ets_vm_round(self->vm).winner;
+        }
         const suspicion_list *suspicions = referee_end_move(self->judge);
         KEEP(&rules->spans, self->made.suspicions, *suspicions);
         KEEP(&rules->spans, self->made.faults, *referee_violations(self->judge));

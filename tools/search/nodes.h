@@ -18,7 +18,12 @@ typedef struct {
     node_edge edges[]; /* by value; in a relation, first the effects that are not for one value */
 } node;
 
-enum { NODE_WORDS = sizeof(node) / sizeof(uint32_t), PATH_END = NODE_WORDS, IN_BITS = -1 };
+enum {
+    NODE_WORDS = sizeof(node) / sizeof(uint32_t),
+    PATH_END = NODE_WORDS,
+    IN_BITS = -1,
+    EDGES_WORTH_A_RESULT = 8
+};
 
 /* The third number of a remembered result has one of these in its top bits. */
 #define OF_FORWARD (UINT32_C(0) << 30)
@@ -46,7 +51,7 @@ struct diagram {
     size_t memory_size;
     LIST(node_edge) stack;
 
-    uint64_t work;
+    uint64_t results, edges_made, next_asking;
     bool is_spent;
     bool (*may_go_on)(void *user);
     void *user;
@@ -115,9 +120,11 @@ static inline bool recall(diagram *self, remembered *asked) {
         asked->result = slot->result;
         return true;
     }
-    if (++self->work % WORK_BETWEEN_ASKING == 0 && !self->is_spent) {
+    if (++self->results + self->edges_made / EDGES_WORTH_A_RESULT >= self->next_asking &&
+        !self->is_spent) {
+        self->next_asking = diagram_work(self) + WORK_BETWEEN_ASKING;
         self->is_spent = !self->may_go_on(self->user);
-        if (self->work > self->memory_size) {
+        if (self->results > self->memory_size) {
             grow_memory(self);
         }
     }

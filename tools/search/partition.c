@@ -180,13 +180,7 @@ static partition sort_by_condition(search *in, domain states, int condition, win
 }
 
 state_set states_meeting(search *self, state_set within, int condition) {
-    SCOPED value_id *ends = new_state(&self->rules);
-    FOR_EACH (variable, self->rules.variables) {
-        size_t known = variable->values.runs.count;
-        ends[variable - self->rules.variables.items] =
-            (value_id)(known < MAX_VALUES ? known : MAX_VALUES);
-    }
-    domain states = {within, set_below(self->sets, ends)};
+    domain states = {within, thinkable_states(self)};
     return set_common(self->sets, within,
                       all_but_zero(self, sort_by_condition(self, states, condition, only_zero)));
 }

@@ -237,6 +237,9 @@ static answer inquire(inquiry *self) {
         if (self->tracked.clocks.count > tracked) {
             continue;
         }
+        if (self->timeless.in->is_guess) {
+            break;
+        }
         if (self->clocks_in_proof < tracked) {
             self->clocks_in_proof = tracked;
             if (is_ruled_out(self)) {

@@ -32,10 +32,11 @@ target target_of_states(space *in, state_set states, bool is_whole) {
                     .is_whole = is_whole};
 }
 
-/* A count's coming back from "very many" may well be impossible, so it is avoided like a play. */
+/* A count's coming back from "very many" may well be impossible, and so may all that is to follow
+ * the end of time. So these are avoided like plays. */
 static bool costs_a_play(const void *user, const transition *step) {
     (void)user;
-    return is_play(step) || step->kind == MOVE_LOOSEN;
+    return is_play(step) || step->kind == MOVE_LOOSEN || step->kind == MOVE_TIME_UP;
 }
 
 static bool is_free(const void *user, const transition *step) {
@@ -62,6 +63,10 @@ static bool has_start(const route_guide *self, state_set states, bool is_settled
 route_guide guide_to(space *in, target sought) {
     diagram *sets = in->in->sets;
     route_guide made = {in, sought};
+    if (in->is_guess) {
+        LIST_ADD(made.layers, in->reached);
+        return made;
+    }
     state_set running = running_states(in->in, in->reached);
     state_set all = set_reaching(sets, sought.states,
                                  set_without(sets, sought.states, running) ? in->reached : running,

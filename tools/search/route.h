@@ -49,8 +49,9 @@ typedef enum { HOLDS_NO_CLOCK, HOLDS_THOSE_READ, HOLDS_EVERY_CLOCK } strictness;
 
 typedef struct {
     strictness holds;
-    bool is_slow;        /* it spaces the plays as in a real round, where it can */
-    bool avoids_ties;    /* between clocks whose order in a frame is not certain */
+    bool is_slow; /* it spaces the plays as in a real round, where it can */
+    bool
+        is_careful; /* it does not count on an order in a frame, or a length, that is not certain */
     bool has_free_limit; /* time may be up early: the caller will put the whole plan off */
 } pace;
 

@@ -57,8 +57,8 @@ static void require(schedule *self, int from, int to, int64_t frames, int clock)
 /* ---- The bounds ----------------------------------------------------------------------------- */
 
 static bool counts_as_first(const schedule *self, int clock, int other) {
-    return self->how.avoids_ties ? clock != other && !runs_out_before(self->rules, other, clock)
-                                 : runs_out_before(self->rules, clock, other);
+    return self->how.is_careful ? clock != other && !runs_out_before(self->rules, other, clock)
+                                : runs_out_before(self->rules, clock, other);
 }
 
 /* The clock has not run out when that step is taken. */
@@ -67,8 +67,11 @@ static void hold_until(schedule *self, int clock, int moment) {
     const transition *step = step_at(self, moment);
     bool would_be_first = is_between_frames(step) ||
                           (step->clock != ETS_NONE && counts_as_first(self, clock, step->clock));
-    if (timer->length.most != ETS_NEVER && moment > timer->since) {
-        require(self, moment, timer->since, (int64_t)would_be_first - timer->length.most, clock);
+    bool may_be_short = self->how.is_careful && !timer->length.is_drawn &&
+                        timer->length.least > 0 && step->clock != clock;
+    int32_t frames = may_be_short ? timer->length.least : timer->length.most;
+    if (frames != ETS_NEVER && moment > timer->since) {
+        require(self, moment, timer->since, (int64_t)would_be_first - frames, clock);
     }
 }
 
@@ -169,13 +172,16 @@ static void add_bounds(schedule *self) {
         change_clock(self, left, 0);
     }
     int ending = ETS_NONE;
+    int follows_the_rest = 0; /* the last moment that comes after all before it */
     for (int moment = 1; moment < self->moments; moment++) {
         const transition *step = step_at(self, moment);
         bool follows_all = step->ends || step->kind == MOVE_TIME_UP || step->suspicions.count > 0 ||
                            moment + 1 == self->moments;
-        for (int earlier = 0; earlier < (follows_all ? moment : 1); earlier++) {
+        keep_order(self, 0, moment);
+        for (int earlier = follows_the_rest; follows_all && earlier < moment; earlier++) {
             keep_order(self, earlier, moment);
         }
+        follows_the_rest = follows_all ? moment : follows_the_rest;
         if (ending != ETS_NONE) {
             require(self, moment, ending, 0, step->clock);
         }

@@ -37,6 +37,15 @@ bool search_may_go_on(search *self) {
     return self->stop == GOES_ON && !self->has_given_up;
 }
 
+static bool may_go_on(void *user) {
+    return search_may_go_on(user);
+}
+
+void begin_diagram(search *self) {
+    diagram_free(self->sets);
+    self->sets = diagram_new(&self->rules.effects, order_variables(&self->rules), may_go_on, self);
+}
+
 void begin_attempt(search *self, uint64_t work) {
     self->work_limit = diagram_work(self->sets) + work;
 }
@@ -185,4 +194,14 @@ state_set running_states(search *self, state_set within) {
     effect_id runs = effect_of(
         &rules->effects, (effect){(uint32_t)rules->stage, IS_RUNNING, FOR_ONE_VALUE, IS_RUNNING});
     return set_moved(self->sets, within, relation_of(self->sets, &(effect_list){&runs, 1}, 1));
+}
+
+state_set thinkable_states(search *self) {
+    SCOPED value_id *ends = new_state(&self->rules);
+    FOR_EACH (variable, self->rules.variables) {
+        size_t known = variable->values.runs.count;
+        ends[variable - self->rules.variables.items] =
+            (value_id)(known < MAX_VALUES ? known : MAX_VALUES);
+    }
+    return set_below(self->sets, ends);
 }

@@ -35,6 +35,8 @@ typedef struct {
 void search_open(search *self, const referee_input *shared, search_bounds bounds);
 void search_close(search *self);
 bool search_may_go_on(search *self);
+/* In the order that suits the moves known by now. All earlier sets are gone. */
+void begin_diagram(search *self);
 
 /* What comes between these two may take so much work, and no more. The second tells whether it was
  * finished; if not, the sets that it made mean nothing. They do not nest. */
@@ -55,10 +57,13 @@ typedef struct {
     tracking tracked;
     transition_filter allowed; /* on the way to the states */
     state_set starts, reached;
+    bool is_guess; /* it has every thinkable state, and only the moves that are known so far */
 } space;
 
-/* learn.c: learns every case that the round can meet, and returns its space without time. */
-space explore(search *self);
+/* learn.c: learns every case that the round can meet, and returns its space without time; or an
+ * empty one if that takes more work. It begins a new diagram. */
+#define ANY_WORK (UINT64_MAX / 2)
+space explore(search *self, uint64_t work);
 /* order.c: the variables, with those that are used together near each other. */
 digit_list order_variables(const model *rules);
 
@@ -76,6 +81,8 @@ relation guards_of(space *self, transition_filter filter);
 relation allowed_moves(space *self, transition_filter filter);
 relation allowed_guards(space *self, transition_filter filter);
 
+/* All that can be put together from the values that are known. */
+state_set thinkable_states(search *self);
 /* Whether a real round is in a set without time. */
 bool stands_in(search *self, referee *judge, state_set states);
 /* Of those in which the round has not ended. */

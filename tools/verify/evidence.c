@@ -20,6 +20,7 @@ typedef struct {
     trial_aim aim;
     size_t play; /* that is moved, with all that follows it */
     int32_t frame_ms;
+    bool is_against_clock;
 } race;
 
 /* The last play may also come before others. */
@@ -41,17 +42,42 @@ static bool shows_when_moved(const race *self, int32_t frames) {
     return trial_run(self->round, &moved, self->aim);
 }
 
+typedef struct {
+    trial_aim aim;
+    int32_t from, to;
+} moved_limit;
+
+static bool shows_with_moved_limit(void *user, trial *round, bool is_through) {
+    const moved_limit *self = user;
+    if (ets_vm_round(round->vm).timelimit_ms == self->from) {
+        ets_vm_set_time_up(round->vm, self->to);
+    }
+    return self->aim.shows(self->aim.user, round, is_through);
+}
+
+/* Against the clock it is the limit that is moved, so that the plays keep in step with the map's
+ * loops. */
+static bool would_show(const race *self, int32_t frames) {
+    if (!self->is_against_clock) {
+        return shows_when_moved(self, frames);
+    }
+    round_plan longer = *self->plan;
+    moved_limit limit = {self->aim, longer.end_ms, longer.end_ms - frames * self->frame_ms};
+    longer.end_ms = limit.to > limit.from ? limit.to : limit.from;
+    return trial_run(self->round, &longer, (trial_aim){shows_with_moved_limit, &limit});
+}
+
 /* How many frames, up to `most`, the play can be moved one way before the fault is gone. */
 static int32_t find_edge(const race *self, int direction, int32_t most) {
     int32_t good = 0;
     int32_t bad = 1;
-    for (; good < most && shows_when_moved(self, direction * bad);
+    for (; good < most && would_show(self, direction * bad);
          bad = 4 * bad < most ? 4 * bad : most) {
         good = bad;
     }
     while (bad - good > 1) {
         int32_t middle = (good + bad) / 2;
-        *(shows_when_moved(self, direction * middle) ? &good : &bad) = middle;
+        *(would_show(self, direction * middle) ? &good : &bad) = middle;
     }
     return good;
 }
@@ -84,12 +110,15 @@ static int32_t center_play(race *self, round_plan *plan, int32_t widest) {
 /* The window of a race is that of one of its last plays, or of them all if it is against the clock.
  * Otherwise, that each play must come before the time limit makes no race. */
 static int32_t measure_race(verifier *self, round_plan *plan, trial_aim aim, fault_kind kind) {
-    race trying = {&self->found.round, plan, aim,
-                   kind == FAULT_WRONG_WINNER && plan->steps.count > 0 ? 1 : plan->steps.count,
-                   self->found.rules.frame_ms};
+    bool is_against_clock = kind == FAULT_WRONG_WINNER;
+    race trying = {&self->found.round,
+                   plan,
+                   aim,
+                   is_against_clock && plan->steps.count > 0 ? 1 : plan->steps.count,
+                   self->found.rules.frame_ms,
+                   is_against_clock};
     int32_t limit = self->settled.timelimit_ms;
-    int32_t room =
-        kind == FAULT_WRONG_WINNER || limit <= plan->end_ms ? ETS_NEVER : limit - plan->end_ms;
+    int32_t room = is_against_clock || limit <= plan->end_ms ? ETS_NEVER : limit - plan->end_ms;
     int32_t widest = (room < WIDEST_RACE_MS ? room - 1 : WIDEST_RACE_MS) / trying.frame_ms;
     int32_t width = 0;
     for (int tries = 0; width == 0 && trying.play > 0 && tries < PLAYS_TRIED_FOR_A_RACE &&
@@ -118,7 +147,7 @@ static bool replays_alike(verifier *self, const text_buffer *text) {
     }
     driver_open(&plain, self->shared->loaded, NULL, NULL);
     replay_result result =
-        replay_run(&plain, log.cases.items, REPLAY_TO_TIME, ets_vm_clock(self->recorder.vm));
+        replay_run(&plain, log.cases.items, REPLAY_TO_TIME, self->recorder.round->at.now);
     bool is_alike = result.problems[PROBLEM_REFUSED] + result.problems[PROBLEM_UNKNOWN_NAME] == 0;
     for (int variable = 0; is_alike && variable < rules->vm_variables; variable++) {
         uint64_t values[2][ETS_MAX_VALUE_SIZE / sizeof(uint64_t)];
@@ -161,6 +190,9 @@ answer seek_fault(verifier *self, space *in, const question *asked, violation fa
     SCOPED_BY(round_plan_free) round_plan plan = {0};
     answer found = ask(in, asked, &plan);
     trial_aim aim = {asked->shows, asked->user};
+    if (found == IS_SHOWN && fault.kind == FAULT_WRONG_WINNER) {
+        plan.end_ms = ets_vm_clock(self->found.round.vm);
+    }
     int32_t window_ms = found == IS_SHOWN ? measure_race(self, &plan, aim, fault.kind) : 0;
     size_t known = self->result->findings.count;
     if (found == IS_SHOWN && name_culprit) {

@@ -35,11 +35,15 @@ static bool follows_it(const void *user, const transition *step) {
            (step->die == ANY_DIE || step->die == self->kind.lost.draw);
 }
 
-/* A line that stops the server is a fault of its own, whoever is the winner by then. */
+static bool stops_the_server(const void *user, const transition *step) {
+    (void)user;
+    return FIND(each, step->faults, each->kind == FAULT_FATAL);
+}
+
 static bool makes_up_for_it(const void *user, const transition *step) {
     const suspect *self = user;
-    return step->ends ||
-           (wants_only_winner(self) && FIND(each, step->faults, each->kind == FAULT_FATAL));
+    return step->ends || (wants_only_winner(self) && stops_the_server(NULL, step) &&
+                          step->ending.winner == self->kind.lost.winner);
 }
 
 static int64_t has_lost_winner(void *user, model *in, referee *judge) {
@@ -60,8 +64,10 @@ static bool restarts_or_ends(const void *user, const transition *step) {
 static target aim_at_not_made_up(suspect *self, space *in, state_set after) {
     search *found = in->in;
     diagram *sets = found->sets;
-    game making_up = {
-        {follows_it, self}, {makes_up_for_it, self}, .ms = self->kind.lost.takes_ms + GRACE_MS};
+    game making_up = {{follows_it, self},
+                      {makes_up_for_it, self},
+                      .ms = self->kind.lost.takes_ms + GRACE_MS,
+                      .spoils = stops_the_server};
     relation timers = moves_of(in, making_up.timers);
     state_set later = running_states(found, set_reached(sets, after, timers));
     if (wants_only_winner(self)) {
@@ -88,6 +94,11 @@ static target aim_at_not_made_up(suspect *self, space *in, state_set after) {
 
 static target aim(void *user, space *in) {
     suspect *self = user;
+    if (in->is_guess) {
+        return self->kind.fault.restart == ETS_NONE
+                   ? target_of_step(in, (transition_filter){raises_it, self}, NO_STATES)
+                   : (target){NO_STATES};
+    }
     search *found = in->in;
     diagram *sets = found->sets;
     state_set after = running_states(
@@ -160,7 +171,7 @@ void seek_lost_endings(verifier *self) {
                                  : is_worth_asking(self, fault) &&
                                        seek_fault(self, &self->sound, &(question){aim, shows, each},
                                                   *fault, NULL) == IS_SHOWN;
-            if (is_guilty && fault->kind == FAULT_LOST_ENDING) {
+            if (is_guilty && fault->kind == FAULT_LOST_ENDING && !self->sound.is_guess) {
                 leave_out(self, each);
             }
         }

@@ -3,6 +3,7 @@
 #include "tools/base/words.h"
 #include "tools/events/playable.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { MAX_NAMED = 8, MAX_PLAYS_DESCRIBED = 12 };
@@ -61,7 +62,7 @@ char *verdict_headline(const verdict *self) {
     if (result->states < 1e12) {
         text_printf(&text, " in %.0f situation%s.", result->states, result->states == 1 ? "" : "s");
     } else {
-        text_printf(&text, " in over 10^%d situations.", (int)log10(result->states));
+        text_printf(&text, " in over 10^%d situations.", (int)log10(fmin(result->states, DBL_MAX)));
     }
     if (result->gap) {
         text_printf(&text, " But %s.", result->gap);

@@ -2,7 +2,7 @@
 #include "tools/base/words.h"
 #include "tools/verify/verifier.h"
 
-enum { LEFT_ALONE_MS = 10000 };
+enum { WORK_BEFORE_A_GUESS = 20000000 };
 
 static bool is_new_fault(const verifier *self, const violation *fault) {
     return (fault->kind == FAULT_BROKEN_RULE || !self->shared->book->ignores[fault->kind]) &&
@@ -118,12 +118,32 @@ static void ask_everything(verifier *self) {
     seek_dead_ends(self);
 }
 
+/* For a search that may never finish. What a log shows is true anyway, and no other answer is kept.
+ */
+static void seek_plain_faults(verifier *self) {
+    search *found = &self->found;
+    size_t doubts = self->result->doubts.count;
+    bool was_full = found->stop == OUT_OF_MEMORY;
+    found->stop = was_full ? GOES_ON : found->stop;
+    begin_diagram(found);
+    self->sound = (space){found, .reached = thinkable_states(found), .is_guess = true};
+    seek_lost_endings(self);
+    seek_faults(self);
+    self->result->doubts.count = doubts;
+    found->stop = was_full ? OUT_OF_MEMORY : found->stop;
+}
+
 /* All questions are first given a little work, so that a hard one keeps no other waiting. The most
  * is for when the verdict hangs on it. */
 static void search_and_ask(verifier *self) {
     search_result *result = self->result;
     search *found = &self->found;
-    self->sound = self->all = explore(found);
+    self->all = explore(found, WORK_BEFORE_A_GUESS);
+    if (self->all.reached == NO_STATES) {
+        seek_plain_faults(self);
+        self->all = found->stop == GOES_ON ? explore(found, ANY_WORK) : self->all;
+    }
+    self->sound = self->all;
     result->states =
         found->stop == GOES_ON ? set_size(found->sets, self->all.reached) : found->states_so_far;
     result->sought_dead_ends =

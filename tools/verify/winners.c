@@ -35,23 +35,21 @@ static target aim_at_quiet_ending(void *user, space *in) {
     return aimed;
 }
 
-static round_ending ending_of(const trial *round) {
-    ets_round now = ets_vm_round(round->vm);
-    return (round_ending){now.winner,
-                          now.ms >= now.timelimit_ms &&
-                              (now.end_statement == ETS_NONE || now.ms == now.timelimit_ms),
-                          now.end_statement};
+/* A script may set another limit as time runs out, and end the round all the same. */
+static bool is_by_clock(const sought_ending *self, const ets_round *now) {
+    return now->end_statement == ETS_NONE || now->ms == now->timelimit_ms ||
+           (self->ending.by_clock && now->ms >= self->of->settled.timelimit_ms);
 }
 
 static bool shows_ending(void *user, trial *round, bool is_through) {
     (void)is_through;
     const sought_ending *self = user;
-    ets_phase phase = ets_vm_phase(round->vm);
-    if (phase == ETS_RUNNING || phase == ETS_FAULTED) {
+    if (is_running(round->round) || ets_vm_phase(round->vm) == ETS_FAULTED) {
         return false;
     }
-    round_ending ending = ending_of(round);
-    return is_same_ending(&self->ending, &ending);
+    ets_round now = ets_vm_round(round->vm);
+    return is_same_ending(&self->ending,
+                          &(round_ending){now.winner, is_by_clock(self, &now), now.end_statement});
 }
 
 /* ---- Who can win ---------------------------------------------------------------------------- */

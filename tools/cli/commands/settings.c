@@ -107,8 +107,8 @@ static void print_record(const loaded_map *loaded, const round_setting *settings
 
 /* ---- One map -------------------------------------------------------------------------------- */
 
-static void print_source(const char *link_word, const setting_source *source) {
-    say("  %-14s%s", link_word, source->text);
+static void print_source(const char *label, const setting_source *source) {
+    say("  %-14s%s", label, source->text);
     if (source->at.line > 0) {
         say_styled(STYLE_DIM, "  (%s:%d)", source->at.file, source->at.line);
     } else {
