@@ -27,7 +27,11 @@ void *reserve(void *items, size_t *capacity, size_t needed, size_t size) {
     if (needed <= *capacity) {
         return items;
     }
-    size_t grown = *capacity * 2 > needed ? *capacity * 2 : needed + 7;
+    enum {
+        LARGE = 64 << 20
+    }; /* in bytes; to double such a one may ask for far more than is needed */
+    size_t grown = *capacity + (*capacity < LARGE / size ? *capacity : *capacity / 8);
+    grown = grown > needed ? grown : needed + 7;
     items = grown <= SIZE_MAX / size ? realloc(items, grown * size) : NULL;
     if (!items) {
         out_of_memory();
