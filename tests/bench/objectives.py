@@ -26,7 +26,7 @@ def handler(header: str, *lines: str) -> str:
 
 
 def entity(classname: str, **keys: object) -> str:
-    pairs = {"classname": classname, **keys}
+    pairs: dict[str, object] = {"classname": classname, **keys}
     return "{\n" + "".join(f'"{key}" "{value}"\n' for key, value in pairs.items()) + "}\n"
 
 
