@@ -52,13 +52,12 @@
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a statement. */
 #define GO_TO(next) goto *routes[(at = (next))->route]
-/* NOLINTEND(bugprone-macro-parentheses) */
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): `effect` is a statement. */
 #define CASE(op, effect) \
     case ETS_OP_##op:    \
         effect;          \
         return false;
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 bool ets_step_cell(ets_opcode op, int32_t operand, int32_t *cell) {
     switch (op) {

@@ -98,7 +98,9 @@ static void boil_down_living(const ets_model *model, const ets_vm *vm, ets_actor
     }
     ets_mark(actor, ETS_LINKED, ets_is_present(actor));
     actor->stage = role == ETS_ROLE_OBJECT ? actor->stage > 0 : actor->stage;
-    actor->destroyer = model->entities[ets_number_of(actor)].kills ? actor->destroyer : ETS_NO_TEAM;
+    if (!model->entities[ets_number_of(actor)].kills) {
+        actor->destroyer = ETS_NO_TEAM;
+    }
     if (!ets_has(actor, ETS_ARRIVES)) {
         actor->track = (ets_track){0};
         actor->stage = (ets_class_of(actor)->traits & ETS_IS_MOVER) && !facts->may_be_pushed

@@ -110,6 +110,7 @@ static void try_everything(plain_search *self, int plays_left) {
             }
             try_everything(self, plays_left - (i < count));
         } while (self->steps < MOST_PLAIN_STEPS && choose_again(&choices));
+        self->choices = NULL;
     }
 }
 
@@ -126,6 +127,7 @@ static void search_plainly(plain_search *self, const referee_input *shared) {
             driver_advance(self->round, ETS_FIRST_PLAY_MS);
             try_everything(self, plays);
         } while (self->steps < MOST_PLAIN_STEPS && choose_again(&choices));
+        self->choices = NULL;
         self->plays_tried += self->steps < MOST_PLAIN_STEPS;
     }
     referee_free(self->judge);

@@ -83,9 +83,15 @@ static bool concerns(const layout *self, const effect *does, const level_facts *
     return !bit && level->values > 1;
 }
 
-#define FOR_LEVELS(level, self, does)                                                       \
-    for (level_facts *level = (self)->levels.items + (self)->first_level[(does)->variable]; \
-         level < (self)->levels.items + (self)->first_level[(does)->variable + 1]; level++)
+typedef struct {
+    level_facts *items;
+    size_t count;
+} level_span;
+
+static level_span levels_of(const layout *self, const effect *does) {
+    const int *first = &self->first_level[does->variable];
+    return (level_span){self->levels.items + first[0], (size_t)(first[1] - first[0])};
+}
 
 static int group_of_mover(const layout *self, const transition *step) {
     const model *rules = self->rules;
@@ -105,7 +111,7 @@ static void find_leaders(layout *self) {
     FOR_EACH (step, rules->transitions) {
         FOR_EACH (id, step->effects) {
             const effect *does = effect_at(&rules->effects, *id);
-            FOR_LEVELS (level, self, does) {
+            FOR_EACH (level, levels_of(self, does)) {
                 bool may_be_new = may_follow(self, level) && level->leader_count <= MOST_LEADERS &&
                                   concerns(self, does, level);
                 int mover = may_be_new ? group_of_mover(self, step) : ETS_NONE;
@@ -123,15 +129,15 @@ static void find_leaders(layout *self) {
 /* Two entities that have a follower in common become one group; no more, as nothing sorts its
  * inside. */
 static void join_groups(layout *self) {
-    SCOPED int *joined =
-        allocate((size_t)self->count, sizeof *joined); /* 1 + the group of the pair */
+    /* Each has 1 + a group: that of its pair, and its new number. */
+    SCOPED int *joined = allocate((size_t)self->count, sizeof *joined);
     FOR_EACH (level, self->levels) {
         const int *leaders = level->leaders;
         if (level->leader_count == MOST_LEADERS && !joined[leaders[0]] && !joined[leaders[1]]) {
             joined[leaders[0]] = joined[leaders[1]] = 1 + leaders[0];
         }
     }
-    SCOPED int *number_of = allocate((size_t)self->count, sizeof *number_of); /* 1 + its new one */
+    SCOPED int *number_of = allocate((size_t)self->count, sizeof *number_of);
     self->count = 0;
     FOR_EACH (level, self->levels) {
         bool follows = level->leader_count > 0 && level->leader_count <= MOST_LEADERS;
@@ -152,7 +158,7 @@ static void find_ties(layout *self) {
         groups.count = 0;
         FOR_EACH (id, step->effects) {
             const effect *does = effect_at(&rules->effects, *id);
-            FOR_LEVELS (level, self, does) {
+            FOR_EACH (level, levels_of(self, does)) {
                 if (concerns(self, does, level) && !FIND(known, groups, *known == level->group)) {
                     LIST_ADD(groups, level->group);
                 }

@@ -5,6 +5,7 @@
 
 enum {
     MAX_ROUNDS = 40,
+    LONGEST_DELAY_MS = 24 * 3600000,
     MOST_FRAMES_OUT_OF_STEP = 200,
 };
 
@@ -90,7 +91,7 @@ static bool try_at_the_limit(inquiry *self, pace how, tracking *culprits) {
         return false;
     }
     int64_t frames = (int64_t)limit->least - (early.end_ms - self->way.start->ms) / rules->frame_ms;
-    int32_t most = frames > 0 && frames * rules->frame_ms < MAX_LOOKAHEAD_MS * 24
+    int32_t most = frames > 0 && frames * rules->frame_ms < LONGEST_DELAY_MS
                        ? (int32_t)frames * rules->frame_ms
                        : 0;
     int32_t in_step = delay_in_step(self, most);

@@ -237,7 +237,7 @@ static bool solve(schedule *self, tracking *culprits) {
             }
         }
         int circle = find_circle(self);
-        for (int moment = circle; circle != ETS_NONE;) {
+        for (int moment = circle; circle != ETS_NONE && self->bounds.items;) {
             const time_bound *bound = &self->bounds.items[self->pushed_by[moment]];
             if (culprits) {
                 track_clock(culprits, bound->clock);

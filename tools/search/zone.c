@@ -248,7 +248,7 @@ value_id zone_of_start(model *rules, const tracking *tracked, const round_start 
 value_id step_zone(model *rules, const pooled_bytes *operand, value_id zone_id) {
     const zone_step *step = operand->bytes;
     const ets_clock_change *changes = (const ets_clock_change *)(step + 1);
-    zone now;
+    zone now = {0};
     unpack(value_of(rules, rules->zone, zone_id), &now);
     bool fits = true;
     for (int place = 1; fits && place <= now.count; place++) {
