@@ -34,7 +34,7 @@ typedef struct {
 #define WITH(id) (UINT64_C(1) << OPTION_##id)
 #define WITH_ROUND_SETUP                                                                    \
     (WITH(MAP) | WITH(NO_MAP) | WITH(MAP_NAME) | WITH(CONFIG) | WITH(SET) | WITH(DIALECT) | \
-     WITH(ACTIONS) | WITH(RANDOM) | WITH(JSON))
+     WITH(HOME) | WITH(MOD) | WITH(WINDOWS) | WITH(ACTIONS) | WITH(RANDOM) | WITH(JSON))
 
 enum { ANY_NUMBER = INT_MAX };
 

@@ -98,6 +98,15 @@ static bool read_option(round_setup *setup, given_option option) {
     case OPTION_ACTIONS:
         setup_replace(&setup->actions, option.value);
         return true;
+    case OPTION_HOME:
+        setup_replace(&setup->home, option.value);
+        return true;
+    case OPTION_MOD:
+        setup_replace(&setup->mod, option.value);
+        return true;
+    case OPTION_WINDOWS:
+        setup->is_on_windows = true;
+        return true;
     case OPTION_SET:
         return read_assignment(setup, option.value);
     case OPTION_DIALECT:

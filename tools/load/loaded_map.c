@@ -151,6 +151,7 @@ static bool read_script_from_source(loaded_map *self, text_buffer *text, diagnos
         return do_without_script(self, errors);
     }
     self->script_file = copy_text(file.label);
+    self->script_origin = copy_text(path_on_disk(&file));
     return read_found_file(&file, ETS_MAX_SCRIPT_BYTES, text, errors) &&
            read_texts(self, self->files->source, self->name, errors);
 }
@@ -160,6 +161,7 @@ static bool read_loose_script(loaded_map *self, text_buffer *text, diagnostic_li
         is_last_man_standing(self) ? file_beside(self->setup.script, "_lms.script") : NULL;
     const char *path = lms_path ? lms_path : self->setup.script;
     self->script_file = copy_text(file_display_name(path));
+    self->script_origin = copy_text(path);
     if (is_last_man_standing(self) && !has_suffix(path, "_lms.script") && strcmp(path, "-") != 0) {
         problem_add(&self->problems, ETS_NOTE, "script-missing", (source_place){self->script_file},
                     "in Last Man Standing a server loads only %s_lms.script, and there is no such "
@@ -196,6 +198,7 @@ static bool read_map(loaded_map *self, diagnostic_list *errors) {
     found_file own;
     if (!setup->no_map && !setup->map &&
         find_entities(files->source, self->name, setup->dialect, &own)) {
+        self->map_origin = copy_text(path_on_disk(&own));
         return read_entities(&own, files->source, self->name, &files->map, &self->sizeless_line,
                              errors);
     }
@@ -205,6 +208,7 @@ static bool read_map(loaded_map *self, diagnostic_list *errors) {
         return false;
     }
     self->map_found = found.is_beside;
+    self->map_origin = found.file.label ? copy_text(path_on_disk(&found.file)) : NULL;
     /* An override script has no objective texts of its own: the original package has them. */
     bool has_texts = files->texts.objectives[ETS_AXIS][0] || files->texts.objectives[ETS_ALLIES][0];
     return !found.file.label ||
@@ -333,6 +337,8 @@ void loaded_map_free(loaded_map *loaded) {
     cvars_free(&loaded->history);
     diagnostics_free(&loaded->problems);
     free(loaded->script_file);
+    free(loaded->script_origin);
+    free(loaded->map_origin);
     free(loaded->name);
     *loaded = (loaded_map){0};
 }

@@ -11,12 +11,13 @@ typedef struct {
     ets_vm_config config;
     ets_script *script;
     const ets_tree *tree;
-    round_setup setup;       /* the header and the command line, merged */
-    char *name;              /* the map's, such as "oasis" */
-    char *script_file;       /* how messages name the script, which may lie inside a .pk3 */
-    char *map_file;          /* likewise; NULL without a map */
-    bool map_found;          /* nobody named the map: it lay beside the script */
-    bool dialect_is_implied; /* by the name of a folder */
+    round_setup setup; /* the header and the command line, merged */
+    char *name;        /* the map's, such as "oasis" */
+    char *script_file; /* how messages name the script, which may lie inside a .pk3 */
+    char *map_file;    /* likewise; NULL without a map */
+    char *script_origin, *map_origin; /* those files on disk, or their packages; or NULL */
+    bool map_found;                   /* nobody named the map: it lay beside the script */
+    bool dialect_is_implied;          /* by the name of a folder */
     int sizeless_line; /* in the map: of the first door or button that has a target but no size */
     char *objective_texts[2][ETS_OBJECTIVE_COUNT]; /* by team, or NULL; [0] is objective 1 */
     cvar_history history;     /* what the configs and the setup set, and where */

@@ -21,6 +21,8 @@ void setup_free(round_setup *setup) {
     string_list_free(&setup->configs);
     free(setup->map_name);
     free(setup->actions);
+    free(setup->home);
+    free(setup->mod);
     *setup = (round_setup){0};
 }
 
@@ -87,6 +89,9 @@ void setup_override(round_setup *setup, const round_setup *stronger) {
     }
     override_text(&setup->map_name, stronger->map_name);
     override_text(&setup->actions, stronger->actions);
+    override_text(&setup->home, stronger->home);
+    override_text(&setup->mod, stronger->mod);
+    setup->is_on_windows |= stronger->is_on_windows;
     if (stronger->map || stronger->no_map) {
         setup_replace(&setup->map, stronger->map);
         setup->no_map = stronger->no_map;

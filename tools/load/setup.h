@@ -8,8 +8,10 @@
 typedef struct {
     char *script, *map; /* paths, or NULL */
     string_list configs;
-    char *map_name; /* which map of a .pk3, or NULL */
-    char *actions;  /* a mod's: a path, a shipped mod's name, or NULL */
+    char *map_name;     /* which map of a .pk3, or NULL */
+    char *actions;      /* a mod's: a path, a shipped mod's name, or NULL */
+    char *home, *mod;   /* of a server: its home path, and its mod's folder; or NULL */
+    bool is_on_windows; /* the server, so that the letter case of its files does not matter */
     bool no_map;
     LIST(ets_pair) cvars; /* in order; the last of a name counts */
     LIST(ets_class_hint) hints;
