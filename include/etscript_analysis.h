@@ -47,6 +47,31 @@ typedef struct {
 const ets_code_help *ets_code_at(size_t index);
 const ets_code_help *ets_find_code(const char *name);
 
+/* ---- Checking with a map's other files --- */
+
+/* What ships with a script. Zeroed, nothing is known of any of it. */
+typedef struct {
+    bool has_texts, has_sound_scripts,
+        has_speakers;              /* its .objdata, .sounds and .sps are at hand */
+    uint8_t texts[2];              /* by team: a bit for each objective that has one */
+    const ets_pair *sound_scripts; /* a name, and its first file or "" */
+    size_t sound_script_count;
+    const char *const *speakers;
+    size_t speaker_count;
+    /* The paths of all its sounds in the folders that the script names. */
+    const char *const *sound_files;
+    size_t sound_file_count;
+} ets_assets;
+
+/* As ets_check. */
+ets_status ets_check_with(const ets_vm_config *config, const ets_assets *assets,
+                          ets_findings **findings);
+
+/* Whether the game takes a sound's name for a file, and not for a sound script. */
+bool ets_is_sound_file(const char *name);
+/* Whether a file is missing from a folder that only the map can have. `nearest` may then be set. */
+bool ets_lacks_sound_file(const ets_assets *assets, const char *path, const char **nearest);
+
 /* ---- The flow graph ------------------------------------------------------------------------- */
 
 /* What each line, entity and play may start. It holds for every round of one script and map: what

@@ -85,7 +85,12 @@ enum {
 extern const ets_class ets_classes[ETS_CLASS_COUNT];
 
 /* Spawnflags that matter outside their class's own file. */
-enum { ETS_AREA_FOR_CARRIERS = 1024, ETS_SWITCH_IS_OFF = 1, ETS_PAD_IS_ACTIVE = 2 };
+enum {
+    ETS_AREA_FOR_CARRIERS = 1024,
+    ETS_SWITCH_IS_OFF = 1,
+    ETS_PAD_IS_ACTIVE = 2,
+    ETS_CHECKPOINT_SWITCHES_PADS = 1
+};
 
 /* Among the script's own classes, and then the game's. `name` may be NULL. */
 int ets_class_named(const ets_script *script, const char *name);

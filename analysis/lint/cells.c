@@ -1,6 +1,8 @@
 /* Accums and cvars. */
 #include "analysis/lint/lint.h"
 
+#include <string.h>
+
 /* All bits for an instruction that does not say which cell. */
 static uint64_t bit_of_cell(const ets_instruction *instruction) {
     int index = instruction->scope == ETS_CVAR ? 0 : (int)instruction->operands[0].integer;
@@ -60,6 +62,82 @@ static unsigned written_by(const ets_checker *checker, int first, int end, ets_s
     }
     return written;
 }
+
+/* The accums that the comments in a span would write: switches that an admin may turn on. */
+static unsigned written_in_comments(const ets_checker *checker, ets_span span, ets_scope scope) {
+    const ets_tree *tree = checker->tree;
+    const char *word = scope == ETS_OWN_ACCUM ? "accum" : "globalaccum";
+    int first = 0;
+    for (int end = tree->comment_count; first < end;) {
+        int middle = (first + end) / 2;
+        *(tree->comments[middle].start < span.start ? &first : &end) =
+            middle + (tree->comments[middle].start < span.start);
+    }
+    unsigned written = 0;
+    for (int i = first; i < tree->comment_count && tree->comments[i].start < span.end; i++) {
+        for (const char *at = tree->text + tree->comments[i].start;
+             at < tree->text + tree->comments[i].end; at++) {
+            if (!strchr("/* \t\n", *at) || !ets_name_begins(at + 1, word)) {
+                continue;
+            }
+            const char *index = at + 1 + strlen(word) + strspn(at + 1 + strlen(word), " \t");
+            const char *command =
+                *index >= '0' && *index <= '9' ? index + 1 + strspn(index + 1, " \t") : "";
+            if (ets_name_begins(command, "set") || ets_name_begins(command, "inc") ||
+                ets_name_begins(command, "bitset") || ets_name_begins(command, "random")) {
+                written |= 1U << (*index - '0');
+            }
+        }
+    }
+    return written;
+}
+
+/* ---- Values that never come --- */
+
+typedef struct {
+    uint32_t of_accum[ETS_ACCUM_COUNT]; /* the bits that any line can set */
+} settable_bits;
+
+static settable_bits bits_set_by(const ets_checker *checker, int first, int end, ets_scope scope,
+                                 unsigned in_comments) {
+    settable_bits bits = {0};
+    for (int index = 0; index < ETS_ACCUM_COUNT; index++) {
+        bits.of_accum[index] = in_comments >> index & 1 ? UINT32_MAX : 0;
+    }
+    for (int i = first; i < end; i++) {
+        const ets_instruction *at = ets_code_of(checker, i);
+        uint32_t index = (uint32_t)at->operands[0].integer;
+        if (index < ETS_ACCUM_COUNT &&
+            (at->op == ETS_OP_TRAP ||
+             (ets_writes(at, ETS_CELL) && ets_has_cell(at) && at->scope == scope))) {
+            bits.of_accum[index] |= ets_bits_set_by(at);
+        }
+    }
+    return bits;
+}
+
+/* Scripts keep tests that are left over, so this is only for one that bars the way to an ending. */
+static void check_awaited_value(ets_checker *checker, int statement, uint32_t settable) {
+    const ets_instruction *at = ets_code_of(checker, statement);
+    const ets_statement *line = &checker->tree->statements[statement];
+    int callee = checker->callees[statement];
+    bool bars =
+        at->op == ETS_OP_TRIGGER_IF_EQUAL
+            ? callee != ETS_NONE && ets_decides_round(checker, &checker->tree->handlers[callee])
+            : at->op == ETS_OP_ABORT_IF_NO_BIT || at->op == ETS_OP_ABORT_IF_UNEQUAL;
+    if (!bars || !((uint32_t)at->operands[1].integer & ~settable) ||
+        (at->op != ETS_OP_TRIGGER_IF_EQUAL && !ets_rest_decides_round(checker, statement))) {
+        return;
+    }
+    const char *cell = at->scope == ETS_OWN_ACCUM ? "accum" : "globalaccum";
+    ets_flag_line(checker, ETS_CODE_VALUE_NEVER_SET, statement, 2,
+                  at->op == ETS_OP_ABORT_IF_NO_BIT ? "no line sets bit %.20s of %s %d"
+                                                   : "no line can give the value %.20s to %s %d",
+                  line->arguments[2].text, cell, (int)at->operands[0].integer)
+        ->effect = "the ending behind this test never comes";
+}
+
+/* ---- Lines --- */
 
 static void flag_never_written(ets_checker *checker, int statement, unsigned written_globally) {
     const ets_instruction *instruction = ets_code_of(checker, statement);
@@ -143,35 +221,52 @@ static void check_bounds(ets_checker *checker, int statement) {
     }
 }
 
-static void check_block(ets_checker *checker, const ets_block *block, unsigned written_globally) {
+typedef struct {
+    unsigned written; /* a bit for each accum */
+    settable_bits bits;
+} scope_facts;
+
+static scope_facts study_scope(const ets_checker *checker, int first, int end, ets_span span,
+                               ets_scope scope) {
+    unsigned written = written_by(checker, first, end, scope);
+    unsigned vague = written == ~0U ? written : written_in_comments(checker, span, scope);
+    return (scope_facts){written | vague, bits_set_by(checker, first, end, scope, vague)};
+}
+
+static void check_block(ets_checker *checker, const ets_block *block, scope_facts globals) {
     const ets_handler *handlers = &checker->tree->handlers[block->first_handler];
     int first = handlers->first_statement;
     int end = ets_end_of(&handlers[block->handler_count - 1]);
-    unsigned written[] = {
-        [ETS_OWN_ACCUM] = written_by(checker, first, end, ETS_OWN_ACCUM),
-        [ETS_GLOBAL_ACCUM] = written_globally,
+    const scope_facts scopes[] = {
+        [ETS_OWN_ACCUM] = study_scope(checker, first, end, block->span, ETS_OWN_ACCUM),
+        [ETS_GLOBAL_ACCUM] = globals,
     };
     for (int i = first; i < end; i++) {
         const ets_instruction *instruction = ets_code_of(checker, i);
+        int32_t index = instruction->operands[0].integer;
         if (instruction->op == ETS_OP_TRAP) {
             continue;
         }
         check_bounds(checker, i);
         if (instruction->scope == ETS_CVAR) {
             check_cvar(checker, i);
-        } else if (ets_has_trait(instruction, ETS_TESTS) &&
-                   !(written[instruction->scope] >> instruction->operands[0].integer & 1U)) {
-            flag_never_written(checker, i, written_globally);
+        } else if (!ets_has_trait(instruction, ETS_TESTS)) {
+            continue;
+        } else if (scopes[instruction->scope].written >> index & 1U) {
+            check_awaited_value(checker, i, scopes[instruction->scope].bits.of_accum[index]);
+        } else {
+            flag_never_written(checker, i, globals.written);
         }
     }
 }
 
 void ets_lint_cells(ets_checker *checker) {
     const ets_tree *tree = checker->tree;
-    unsigned written = written_by(checker, 0, tree->statement_count, ETS_GLOBAL_ACCUM);
+    scope_facts globals = study_scope(checker, 0, tree->statement_count,
+                                      (ets_span){0, (uint32_t)tree->length}, ETS_GLOBAL_ACCUM);
     for (int i = 0; i < tree->block_count; i++) {
         if (tree->blocks[i].handler_count > 0) {
-            check_block(checker, &tree->blocks[i], written);
+            check_block(checker, &tree->blocks[i], globals);
         }
     }
 }

@@ -64,9 +64,10 @@ static void lint_lines(ets_checker *checker) {
 
 static ets_status run_lints(ets_checker *checker, ets_findings *findings) {
     static void (*const steps[])(ets_checker *) = {
-        ets_lint_text,        lint_lines,          ets_lint_cells, ets_lint_blocks,
-        ets_lint_triggers,    ets_lint_lost_lines, ets_lint_round, ets_lint_names,
-        ets_lint_later_stops, ets_settle_severity, ets_silence,
+        ets_lint_text,        lint_lines,          ets_lint_cells,      ets_lint_blocks,
+        ets_lint_triggers,    ets_lint_lost_lines, ets_lint_round,      ets_lint_names,
+        ets_lint_later_stops, ets_lint_spawns,     ets_lint_wiring,     ets_lint_events,
+        ets_lint_messages,    ets_lint_assets,     ets_settle_severity, ets_silence,
     };
     take_compiler_diagnostics(checker);
     ets_status status = ets_start_up(checker);
@@ -81,6 +82,11 @@ static ets_status run_lints(ets_checker *checker, ets_findings *findings) {
 }
 
 ets_status ets_check(const ets_vm_config *config, ets_findings **findings) {
+    return ets_check_with(config, &(ets_assets){0}, findings);
+}
+
+ets_status ets_check_with(const ets_vm_config *config, const ets_assets *assets,
+                          ets_findings **findings) {
     *findings = NULL;
     if (!config->script) {
         return ETS_INVALID;
@@ -93,6 +99,7 @@ ets_status ets_check(const ets_vm_config *config, ets_findings **findings) {
     ets_startup startup = {0};
     ets_checker checker = {
         .config = config,
+        .assets = assets,
         .script = config->script,
         .tree = &config->script->tree,
         .arena = &owned->arena,

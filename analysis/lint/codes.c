@@ -10,6 +10,13 @@
 #define IN_SPAWN(lines) BLOCK("game_manager", HANDLER("spawn", lines))
 #define MANAGER_ENTITY "{ classname script_multiplayer }\n"
 #define GATE_ENTITY "{ classname func_explosive model *1 scriptname gate targetname gate }\n"
+#define ZONE(flags) \
+    "{ classname trigger_objective_info model *2 target gate track Gate spawnflags " flags " }\n"
+#define PAD(colour, flags, x)                                                               \
+    "{ classname team_CTF_" colour "spawn targetname pads spawnflags " flags " origin \"" x \
+    " 0 24\" }\n"
+#define MARKER(flags) "{ classname team_WOLF_objective description Keep spawnflags " flags " }\n"
+#define INTERMISSION "{ classname info_player_intermission }\n"
 
 static const ets_code_help codes[] = {
 #define CODE(id, name, severity, ...) {name, ETS_##severity, __VA_ARGS__},

@@ -73,6 +73,8 @@ void ets_replace_with(ets_checker *checker, ets_draft *draft, const char *word) 
 void ets_propose(ets_checker *checker, ets_draft *draft, const char *word) {
     if (word) {
         draft->aside = ets_arena_format(&checker->scratch, ETS_SUGGESTION, word);
+    }
+    if (word && draft->finding.map_line == 0) {
         ets_replace_with(checker, draft, word);
     }
 }

@@ -1,6 +1,8 @@
 /* Blocks and handlers that never run. */
 #include "analysis/lint/startup.h"
 
+#include <string.h>
+
 /* Whether two stretches of statements say the same. */
 static bool same_lines(const ets_tree *tree, int a, int b, int count) {
     for (; count > 0; count--, a++, b++) {
@@ -118,9 +120,50 @@ static void check_parameter(ets_checker *checker, const ets_handler *handler) {
     ets_propose(checker, draft, is_first_stage ? NULL : near);
 }
 
+/* The event that the first word of a trigger's name is, or is a slip away from; or NULL. */
+static const char *event_alike(ets_checker *checker, const char *word) {
+    ets_nearest nearest = {.word = word};
+    for (ets_event_id event = ETS_EVENT_SPAWN; event <= ETS_EVENT_DEFUSED; event++) {
+        ets_compare(checker, &nearest, ets_events[event].name);
+    }
+    bool is_slip = nearest.best && nearest.distance <= 1 && ets_lower(*word) == *nearest.best &&
+                   !strpbrk(word, "0123456789");
+    return is_slip ? nearest.best : NULL;
+}
+
+/* As `trigger death` for `death`. Returns whether it is one. Maps do send such names to switches,
+ * and to blocks that serve others, so without the map those count only if they decide the round. */
+static bool flag_event_as_trigger(ets_checker *checker, const ets_handler *handler) {
+    size_t length = strcspn(handler->parameters, " ");
+    const char *event =
+        event_alike(checker, ets_arena_copy(&checker->scratch, handler->parameters, length));
+    const ets_block *block = &checker->tree->blocks[handler->block];
+    bool may_be_sent = event == ets_events[ETS_EVENT_ACTIVATE].name;
+    for (int i = block->first_handler; event && i < block->first_handler + block->handler_count;
+         i++) {
+        const ets_handler *other = &checker->tree->handlers[i];
+        may_be_sent |= other != handler && other->event == handler->event;
+        event = other->event->name == event && !*other->parameters ? NULL : event;
+    }
+    if (!event || (may_be_sent && !checker->config->map && !ets_decides_round(checker, handler))) {
+        return false;
+    }
+    ets_span span = {handler->name_span.start, handler->parameter_span.start + (uint32_t)length};
+    ets_add_fix(
+        ets_flag(
+            checker, ETS_CODE_EVENT_NEVER_SENT, handler->block, ets_header_of(handler),
+            "%s sends 'trigger %.60s': '%s' is an event of its own, so write it without 'trigger'",
+            checker->config->map ? "nothing" : "no line", handler->parameters, event),
+        span, event);
+    return true;
+}
+
 static void check_uncalled(ets_checker *checker, int index) {
     const ets_handler *handler = &checker->tree->handlers[index];
     if (ets_senders_of(checker, index) || checker->any_garbled || checker->config->frame_ms > 0) {
+        return;
+    }
+    if (flag_event_as_trigger(checker, handler)) {
         return;
     }
     ets_nearest nearest = {.word = handler->parameters};
@@ -147,6 +190,7 @@ static void check_uncalled(ets_checker *checker, int index) {
 static void check_handlers(ets_checker *checker, const ets_block *block) {
     for (int i = block->first_handler; i < block->first_handler + block->handler_count; i++) {
         const ets_handler *handler = &checker->tree->handlers[i];
+        int drafts = checker->drafts.count;
         bool is_deaf = !checker->script->entry_points[i].event;
         int shadow = is_deaf ? ETS_NONE : shadow_of(checker, block, i);
         if (is_deaf && handler->statement_count > 0) {
@@ -166,6 +210,7 @@ static void check_handlers(ets_checker *checker, const ets_block *block) {
         } else if (*handler->parameters) {
             check_parameter(checker, handler);
         }
+        checker->facts[i].is_flagged = checker->drafts.count > drafts;
     }
 }
 

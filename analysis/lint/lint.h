@@ -14,6 +14,11 @@
  *   round.c         the winner, the defender and the end of the round
  *   names.c         names that the map lacks
  *   later_stops.c   lines that work, and then make the server stop later
+ *   spawns.c        where players appear, and the flags that change it
+ *   wiring.c        entities that lack a partner, a target or a class
+ *   events.c        handlers for events that their entities cannot get
+ *   messages.c      announcements and voice lines that do not fit
+ *   assets.c        sounds, speakers and objective texts that the map's files lack
  *
  * Then severity.c settles which faults really stop the game, silence.c applies the script's
  * comments, and findings.c sorts and groups what is left. */
@@ -51,12 +56,14 @@ typedef struct {
     ets_blocking waiting; /* what a call of it does to its own entity */
     bool may_end_caller;  /* it starts other handlers that may wait, and so may end its caller */
     int first_wait;  /* the first statement that is sure to wait if it is reached, or the end */
+    bool is_flagged; /* as one that never runs */
     bool at_load;    /* it may start while the entities spawn */
     bool after_load; /* something is bound to start it later than that */
 } ets_handler_facts;
 
 typedef struct {
     const ets_vm_config *config;
+    const ets_assets *assets;
     const ets_script *script;
     const ets_tree *tree;
     ets_arena *arena;  /* the findings' */
@@ -157,6 +164,14 @@ bool ets_call_returns(const ets_checker *checker, int statement);
 /* Whether something is bound to run a statement after the load, with no abort in the way. */
 bool ets_surely_runs_late(const ets_checker *checker, int statement);
 
+static inline const char *ets_team_title(ets_team team) {
+    return team == ETS_AXIS ? "Axis" : "Allies";
+}
+
+/* Whether a line from `first` to the end of its handler sets the winner or ends the round, itself
+ * or by a handler that it triggers. */
+bool ets_rest_decides_round(const ets_checker *checker, int first);
+
 /* Whether a handler sets the winner or ends the round, itself or by one that it triggers. */
 bool ets_decides_round(const ets_checker *checker, const ets_handler *handler);
 
@@ -181,6 +196,11 @@ void ets_lint_lost_lines(ets_checker *checker);
 void ets_lint_round(ets_checker *checker);
 void ets_lint_names(ets_checker *checker);
 void ets_lint_later_stops(ets_checker *checker);
+void ets_lint_spawns(ets_checker *checker);
+void ets_lint_wiring(ets_checker *checker);
+void ets_lint_events(ets_checker *checker);
+void ets_lint_messages(ets_checker *checker);
+void ets_lint_assets(ets_checker *checker);
 
 /* Lints of one line that is not fatal already. */
 void ets_lint_arguments(ets_checker *checker, int statement);

@@ -68,6 +68,12 @@ void ets_explain_name(ets_checker *checker, ets_draft *draft, const ets_argument
     }
 }
 
+void ets_propose_target(ets_checker *checker, ets_draft *draft, ets_symbol target) {
+    ets_argument name = {.kind = ETS_ARG_TARGET_NAME,
+                         .text = ets_spelling(checker->startup->vm, target)};
+    ets_propose(checker, draft, near_name(checker, &name, false));
+}
+
 static void flag_too_early(ets_checker *checker, int statement, ets_span span) {
     ets_flag(checker, ETS_CODE_TOO_EARLY, ets_block_of(checker, statement), span,
              "this runs while the map loads, before that entity has spawned, so it does nothing; "
@@ -129,7 +135,6 @@ static void check_delete(ets_checker *checker, int statement) {
 }
 
 static void check_spawn_point(ets_checker *checker, int statement) {
-    static const char *const teams[] = {"Axis", "Allies"};
     const ets_startup *startup = checker->startup;
     const ets_statement *line = &checker->tree->statements[statement];
     ets_team team = ets_code_of(checker, statement)->operands[1].integer ? ETS_ALLIES : ETS_AXIS;
@@ -141,7 +146,7 @@ static void check_spawn_point(ets_checker *checker, int statement) {
     ets_flag_line(
         checker, ETS_CODE_ENEMY_AUTOSPAWN, statement, 0,
         "this sends the %s to '%.60s', which belongs to the %s and never changes its owner",
-        teams[team], line->arguments[0].text, teams[owner]);
+        ets_team_title(team), line->arguments[0].text, ets_team_title(owner));
 }
 
 static void check_hosts_block(ets_checker *checker, int statement, int argument, ets_symbol name) {

@@ -1,8 +1,6 @@
 /* The winner, the defender and the end of the round. */
 #include "analysis/lint/startup.h"
 
-static const char *const team_names[] = {"Axis", "Allies"};
-
 /* The first statement that writes one of the parts, from `at` to the end of its handler, or
  * ETS_NONE. */
 static int next_of(const ets_checker *checker, const ets_handler *handler, int at, uint32_t parts) {
@@ -18,14 +16,20 @@ static bool decides_itself(const ets_checker *checker, const ets_handler *handle
     return next_of(checker, handler, handler->first_statement, ETS_WINNER | ETS_ENDING) != ETS_NONE;
 }
 
-bool ets_decides_round(const ets_checker *checker, const ets_handler *handler) {
-    for (int at = handler->first_statement; at < ets_end_of(handler); at++) {
+bool ets_rest_decides_round(const ets_checker *checker, int first) {
+    const ets_handler *handler = &checker->tree->handlers[checker->tree->statements[first].handler];
+    for (int at = first; at < ets_end_of(handler); at++) {
         int callee = checker->callees[at];
         if (callee != ETS_NONE && decides_itself(checker, &checker->tree->handlers[callee])) {
             return true;
         }
     }
-    return decides_itself(checker, handler);
+    return next_of(checker, handler, first, ETS_WINNER | ETS_ENDING) != ETS_NONE;
+}
+
+bool ets_decides_round(const ets_checker *checker, const ets_handler *handler) {
+    return handler->statement_count > 0 &&
+           ets_rest_decides_round(checker, handler->first_statement);
 }
 
 static int timelimit_handler(const ets_checker *checker) {
@@ -113,8 +117,8 @@ static void check_defender(ets_checker *checker, const ets_round *round) {
         changes_in_play(checker, ETS_OP_SET_WINNER, true)) {
         return;
     }
-    const char *winner = team_names[round->winner];
-    const char *defender = team_names[round->defender];
+    const char *winner = ets_team_title(round->winner);
+    const char *defender = ets_team_title(round->defender);
     ets_draft *draft = ets_flag_line(
         checker, ETS_CODE_DEFENDER_MISMATCH, place, ETS_NONE,
         "%s win when time runs out, but %s; in stopwatch, a win by %s then sets no time to beat",
@@ -125,6 +129,56 @@ static void check_defender(ets_checker *checker, const ets_round *round) {
         defender);
     if (stated != ETS_NONE && stated != place) {
         ets_add_note(draft, checker->tree->statements[stated].span, "they are set here");
+    }
+}
+
+/* The lines that name a winner in play, and whether any others make up for what the start lacks. */
+typedef struct {
+    int first_for[2]; /* by team, or ETS_NONE */
+    bool has_ending, is_set_by_itself, is_unsure;
+} winner_lines;
+
+static winner_lines find_winner_lines(const ets_checker *checker) {
+    winner_lines found = {{ETS_NONE, ETS_NONE}};
+    int on_time = timelimit_handler(checker);
+    found.is_set_by_itself = on_time != ETS_NONE &&
+                             ets_decides_round(checker, &checker->tree->handlers[on_time]) &&
+                             !decides_itself(checker, &checker->tree->handlers[on_time]);
+    for (int i = checker->tree->statement_count; i-- > 0;) {
+        const ets_instruction *at = ets_code_of(checker, i);
+        found.is_unsure |= at->op == ETS_OP_TRAP || ets_effects_of(at) == &ets_any_opcode;
+        found.has_ending |= (ets_opcodes[at->op].writes & ETS_ENDING) && at->handler != on_time;
+        if (at->op != ETS_OP_SET_WINNER) {
+            continue;
+        }
+        if (at->handler == on_time || ets_handles(checker->script, at->handler, ETS_EVENT_SPAWN) ||
+            (checker->startup->lines[i] & ETS_LINE_RAN)) {
+            found.is_set_by_itself = true;
+        } else if (at->operands[0].integer != ETS_NO_TEAM) {
+            found.first_for[at->operands[0].integer] = i;
+        }
+    }
+    return found;
+}
+
+static void check_winner_lines(ets_checker *checker, ets_team on_time) {
+    winner_lines found = find_winner_lines(checker);
+    int change = found.first_for[ets_enemy_of(on_time)];
+    if (change == ETS_NONE || found.is_unsure || checker->any_garbled) {
+        return;
+    }
+    if (!found.is_set_by_itself) {
+        ets_flag_line(checker, ETS_CODE_NO_DEFAULT_WINNER, change, ETS_NONE,
+                      "no spawn handler has a wm_setwinner, and this winner is kept over a "
+                      "restart, so the %s then also win when time runs out; "
+                      "write 'wm_setwinner 0' in the spawn handler of game_manager",
+                      ets_team_title(ets_enemy_of(on_time)));
+    }
+    if (!found.has_ending && found.first_for[on_time] == ETS_NONE) {
+        ets_flag_line(checker, ETS_CODE_NO_ENDROUND, change, ETS_NONE,
+                      "this makes the %s the winner for good, but no wm_endround follows, so the "
+                      "round goes on to the time limit; add one",
+                      ets_team_title(ets_enemy_of(on_time)));
     }
 }
 
@@ -152,6 +206,9 @@ void ets_lint_round(ets_checker *checker) {
         return;
     } else if (round->winner != ETS_NO_TEAM) {
         check_defender(checker, round);
+        if (last_that_ran(checker, ETS_OP_SET_TIMELIMIT) != ETS_NONE) {
+            check_winner_lines(checker, round->winner);
+        }
     } else if (round->winner_statement != ETS_NONE) {
         flag_no_winner(checker, round->winner_statement);
     }

@@ -37,7 +37,7 @@ static bool is_passed(const ets_checker *checker, reading read, const ets_draft 
 
 static void name_who_reads_on(ets_checker *checker, ets_draft *draft) {
     const ets_startup *startup = checker->startup;
-    if (checker->config->map && startup->without_block.count > 0 &&
+    if (startup->without_block.count > 0 &&
         draft->finding.diagnostic.span.start >= startup->junk_from) {
         draft->ending = ets_arena_format(
             &checker->scratch,
@@ -46,10 +46,30 @@ static void name_who_reads_on(ets_checker *checker, ets_draft *draft) {
     }
 }
 
+static bool is_in_unsent_handler(const ets_checker *checker, const ets_draft *draft) {
+    const ets_diagnostic *diagnostic = &draft->finding.diagnostic;
+    if (!checker->config->map || checker->any_garbled || checker->config->frame_ms > 0 ||
+        diagnostic->block == ETS_NONE) {
+        return false;
+    }
+    const ets_block *block = &checker->tree->blocks[diagnostic->block];
+    for (int i = block->first_handler; i < block->first_handler + block->handler_count; i++) {
+        ets_span whole = checker->tree->handlers[i].span;
+        if (whole.start <= diagnostic->span.start && diagnostic->span.start < whole.end) {
+            return !ets_senders_of(checker, i);
+        }
+    }
+    return false;
+}
+
 static void settle_error(ets_checker *checker, reading read, ets_draft *draft) {
     ets_diagnostic *diagnostic = &draft->finding.diagnostic;
     bool on_the_way = diagnostic->when == ETS_WHEN_SKIPPED || diagnostic->when == ETS_WHEN_REACHED;
     if (diagnostic->when != ETS_WHEN_SKIPPED && is_read(checker, diagnostic->block)) {
+        if (diagnostic->when == ETS_WHEN_RUN && draft->is_at_line && draft->failure &&
+            is_in_unsent_handler(checker, draft)) {
+            ets_demote(checker, draft, "if anything sent this trigger");
+        }
         return;
     }
     if ((on_the_way && is_passed(checker, read, draft)) ||

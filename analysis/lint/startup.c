@@ -43,7 +43,8 @@ static void note_entity(ets_checker *checker, int index, bool removed) {
         entity.block != ETS_NONE ? entity.block : ets_block_called(checker, entity.scriptname);
     if (block != ETS_NONE) {
         startup->blocks[block].has_entity = true;
-    } else if (checker->config->map) {
+    } else if (checker->config->map ||
+               ets_keys_of(startup->vm, &startup->vm->actors[index])->statement != ETS_NONE) {
         ETS_APPEND(&checker->scratch, startup->without_block, entity.scriptname);
     }
     if (block != ETS_NONE && !removed) {
@@ -95,6 +96,7 @@ static void listen(void *user, const ets_notice *notice) {
         if (ets_has_trait(at, ETS_DELETES) && ets_can_delete(startup->vm, at)) {
             startup->lines[notice->statement] |= ETS_LINE_DELETED;
         }
+        ets_watch_pads(checker, notice->statement);
         if (startup->stage == ETS_LOADING) {
             note_loading_action(checker, notice->statement);
         }
@@ -224,6 +226,7 @@ ets_status ets_start_up(ets_checker *checker) {
     for (int i = 0; i < ets_vm_entity_count(vm); i++) {
         note_entity(checker, i, false);
     }
+    ets_note_settled_pads(checker);
     note_script_names(checker);
     find_junk(checker);
     if (!checker->config->map) {

@@ -34,6 +34,11 @@ enum {
 
 typedef enum { ETS_LOADING, ETS_SETTLING, ETS_REVEALING, ETS_TRYING_LINES } ets_startup_stage;
 
+typedef struct {
+    int statement, entity;
+    int32_t ms;
+} ets_late_line;
+
 typedef struct ets_startup {
     ets_vm *vm;
     ets_guess *guesses; /* where the caller gave neither these nor a map */
@@ -52,7 +57,12 @@ typedef struct ets_startup {
     uint8_t *symbols; /* by symbol */
     bool *met;        /* by diagnostic of the compiler: the map's load came upon it */
     ETS_LIST(const char *) without_block; /* the script names that have no block */
-    uint32_t junk_from; /* the offset from which the text holds nothing like a block */
+    ETS_LIST(ets_late_line) late_pads; /* lines that hid active pads when players could be there */
+    bool is_whole_map; /* a pad has an origin, which one that is written to test a script seldom has
+                        */
+    bool has_active_pad[2]; /* by team, once it has settled */
+    bool *is_used;          /* by entity of the flow: by more than its objective's blast */
+    uint32_t junk_from;     /* the offset from which the text holds nothing like a block */
 } ets_startup;
 
 /* Fills in the checker's startup, flow and facts, and reports the faults that the VM meets. Fails
@@ -70,6 +80,30 @@ const char *ets_map_value(const ets_map_entity *entity, const char *key);
 
 /* names.c: says what else a name that was not found could be. */
 void ets_explain_name(ets_checker *checker, ets_draft *draft, const ets_argument *name);
+
+/* ---- entities.c --- */
+
+/* Adds a finding at an entity: at its line in the map, or at `key` in the script's `create` or
+ * `set`. The message follows the entity's class and name. */
+ets_draft *ets_flag_entity(ets_checker *checker, ets_code code, const ets_actor *actor,
+                           const char *key, const char *format, ...) ETS_PRINTF(5, 6);
+/* Such as "the func_explosive 'gate'". */
+const char *ets_entity_title(ets_checker *checker, const ets_actor *actor);
+/* Whether the map is there, and has started as it would on a server. */
+bool ets_knows_entities(const ets_checker *checker);
+/* Whether any entity has this targetname, has had it or may get it. */
+bool ets_is_ever_targeted(const ets_checker *checker, ets_symbol name);
+/* Adds "did you mean" for a `target` that names nothing. */
+void ets_propose_target(ets_checker *checker, ets_draft *draft, ets_symbol target);
+/* Whether a line, or an entity other than a trigger_objective_info, may use it. */
+bool ets_may_be_used(ets_checker *checker, const ets_actor *actor);
+/* Its first handler for an event that has any lines, or ETS_NONE. */
+int ets_handler_for(const ets_checker *checker, const ets_actor *actor, ets_event_id event);
+
+/* spawns.c: the first is told of each line of the start-up before it runs; the second of its end.
+ */
+void ets_watch_pads(ets_checker *checker, int statement);
+void ets_note_settled_pads(ets_checker *checker);
 
 /* ---- trial.c --------------------------------------------------------------------------------- */
 

@@ -14,9 +14,7 @@ static void take_memory(ets_slice *slice) {
 
 static void note_write(ets_cell_use *use, const ets_instruction *at) {
     int32_t operand = at->op == ETS_OP_BUMP_CVAR ? 1 : at->operands[1].integer;
-    use->settable_bits |= at->op == ETS_OP_SET || at->op == ETS_OP_SET_BIT ? (uint32_t)operand
-                          : at->op == ETS_OP_CLEAR_BIT                     ? 0
-                                                                           : UINT32_MAX;
+    use->settable_bits |= ets_bits_set_by(at);
     if (ets_has_trait(at, ETS_ADDS)) {
         use->is_added_to = true;
         use->rises |= operand > 0;

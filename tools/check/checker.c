@@ -37,7 +37,12 @@ void hand_over(checker *self) {
 
 void check_loaded(checker *self, const loaded_map *loaded) {
     ets_findings *findings = NULL;
-    if (!is_ok(ets_check(&loaded->config, &findings), loaded, &self->found)) {
+    assets_read(&self->assets,
+                (asset_origin){loaded->name, loaded->script_origin, loaded->map_origin,
+                               has_suffix(loaded->script_file, "_lms.script")},
+                loaded->tree);
+    if (!is_ok(ets_check_with(&loaded->config, &self->assets.known, &findings), loaded,
+               &self->found)) {
         return;
     }
     begin_file(self, loaded->script_file, loaded);
@@ -54,8 +59,10 @@ void check_loaded(checker *self, const loaded_map *loaded) {
     }
     self->totals.silenced += findings->silenced;
     ets_findings_free(findings);
+    diagnostics_add_all(&self->found, &self->assets.problems);
 }
 
 void checker_free(checker *self) {
     diagnostics_free(&self->told);
+    assets_free(&self->assets);
 }

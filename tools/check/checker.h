@@ -3,6 +3,7 @@
 #ifndef TOOLS_CHECK_CHECKER_H
 #define TOOLS_CHECK_CHECKER_H
 
+#include "tools/load/assets.h"
 #include "tools/load/loaded_map.h"
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     diagnostic_list found; /* and yet to be handed over */
     diagnostic_list told;  /* several scripts may share a config */
     bool file_has_error;
+    map_assets assets; /* of the last script */
 } checker;
 
 void check_path(checker *self, const char *path);

@@ -93,11 +93,14 @@ char *pk3_choose_map(const pk3_file *pk3, const char *preferred, diagnostic_list
 /* Indexed by team. Each text is one line, or NULL. Empty when zeroed. */
 typedef struct {
     char *objectives[2][ETS_OBJECTIVE_COUNT]; /* [0] is objective 1 */
-
+    bool is_flawed;                           /* problems with it have been listed */
 } objective_texts;
 
 /* What the file has takes the place of what `texts` had. */
 bool objective_texts_read(const found_file *file, objective_texts *texts, diagnostic_list *errors);
+/* The same, and it adds what the game skips to `problems`. */
+bool objective_texts_check(const found_file *found, objective_texts *texts,
+                           diagnostic_list *problems, diagnostic_list *errors);
 void objective_texts_free(objective_texts *texts);
 
 #endif

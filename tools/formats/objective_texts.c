@@ -1,7 +1,11 @@
+#include "tools/formats/asset_files.h"
 #include "tools/formats/map_file.h"
-#include "tools/formats/tokens.h"
 
-#define MAX_OBJDATA_BYTES MEGABYTES(1)
+#define LOST "later objectives have no text"
+
+static const char *const keywords[] = {[ETS_AXIS] = "wm_objective_axis_desc",
+                                       [ETS_ALLIES] = "wm_objective_allied_desc",
+                                       "wm_mapdescription"};
 
 /* A `*` breaks the line in the game's menus. */
 static char *as_one_line(const char *text) {
@@ -19,33 +23,74 @@ static char *as_one_line(const char *text) {
     return text_take(&line);
 }
 
-/* Reads the word after a keyword, and returns where the text that follows belongs, or NULL. */
-static char **read_place(token_reader *tokens, objective_texts *texts) {
-
-    ets_team team = same_name(tokens->text, "wm_objective_axis_desc")     ? ETS_AXIS
-                    : same_name(tokens->text, "wm_objective_allied_desc") ? ETS_ALLIES
-                                                                          : ETS_NO_TEAM;
-    if (team == ETS_NO_TEAM || !tokens_next(tokens)) {
-        return NULL;
+static bool read_description(asset_reader *file) {
+    static const char *const teams[] = {"axis", "allied", "neutral"};
+    if (!asset_next(file, LOST)) {
+        return false;
     }
-    long number = strtol(tokens->text, NULL, 10);
-    return number >= 1 && number <= ETS_OBJECTIVE_COUNT ? &texts->objectives[team][number - 1]
-                                                        : NULL;
+    if (!FIND_ROW(team, teams, same_name(*team, file->tokens.text))) {
+        asset_problem(file, ETS_WARNING, file->tokens.line,
+                      "the game skips this description: it is for axis, allied or neutral, and not "
+                      "for '%.40s'",
+                      file->tokens.text);
+    }
+    return asset_next(file, LOST);
+}
+
+static bool read_objective(asset_reader *file, char **texts) {
+    int line = file->tokens.line;
+    long number =
+        asset_next(file, LOST) && !file->tokens.quoted ? strtol(file->tokens.text, NULL, 10) : 0;
+    if ((number < 1 || number > ETS_OBJECTIVE_COUNT) && !file->has_stopped) {
+        asset_problem(file, ETS_WARNING, line,
+                      "this needs the objective's number, from 1 to %d; the game stops reading "
+                      "here, and " LOST,
+                      ETS_OBJECTIVE_COUNT);
+        return false;
+    }
+    if (!asset_next(file, LOST)) {
+        return false;
+    }
+    if (texts[number - 1]) {
+        asset_problem(file, ETS_WARNING, line,
+                      "this replaces the team's earlier text for objective %ld; should it have "
+                      "another number?",
+                      number);
+    }
+    free(texts[number - 1]);
+    texts[number - 1] = as_one_line(file->tokens.text);
+    return true;
+}
+
+bool objective_texts_check(const found_file *found, objective_texts *texts,
+                           diagnostic_list *problems, diagnostic_list *errors) {
+    SCOPED_BY(asset_close) asset_reader file = {0};
+    bool is_read = asset_open(&file, found, "objdata-fault", problems, errors);
+    SCOPED_BY(objective_texts_free) objective_texts own = {0};
+    bool goes_on = true;
+    for (int skipped_line = 0; goes_on && asset_next(&file, LOST);) {
+        const char *const *keyword = FIND_ROW(each, keywords, same_name(*each, file.tokens.text));
+        if (keyword) {
+            goes_on = keyword - keywords > ETS_ALLIES
+                          ? read_description(&file)
+                          : read_objective(&file, own.objectives[keyword - keywords]);
+        } else if (file.tokens.line != skipped_line) {
+            SCOPED char *suggestion = asset_suggestion(&file, keywords, COUNT_OF(keywords));
+            skipped_line = file.tokens.line;
+            asset_problem(&file, ETS_WARNING, skipped_line,
+                          "the game does not know '%.40s'%s, and skips it", file.tokens.text,
+                          suggestion);
+        }
+    }
+    objective_texts earlier = *texts;
+    *texts = own;
+    own = earlier;
+    texts->is_flawed = file.problem_count > 0;
+    return is_read;
 }
 
 bool objective_texts_read(const found_file *file, objective_texts *texts, diagnostic_list *errors) {
-    SCOPED text_buffer text = {0};
-    bool read = read_found_file(file, MAX_OBJDATA_BYTES, &text, errors);
-    token_reader tokens;
-    tokens_open(&tokens, text.bytes, text.length);
-    while (tokens_next(&tokens)) {
-        char **place = read_place(&tokens, texts);
-        if (place && tokens_next(&tokens)) {
-            free(*place);
-            *place = as_one_line(tokens.text);
-        }
-    }
-    return read;
+    return objective_texts_check(file, texts, NULL, errors);
 }
 
 void objective_texts_free(objective_texts *texts) {
@@ -54,6 +99,5 @@ void objective_texts_free(objective_texts *texts) {
             free(texts->objectives[team][i]);
         }
     }
-
     *texts = (objective_texts){0};
 }

@@ -65,6 +65,7 @@ static void read_string(token_reader *tokens) {
         }
         char c = take(tokens);
         if (c == '"' && !inner) {
+            tokens->is_left_open = tokens->next_line > tokens->line;
             return;
         }
         keep(tokens, c);
@@ -77,6 +78,7 @@ bool tokens_next(token_reader *tokens) {
     tokens->length = 0;
     tokens->line = tokens->next_line;
     tokens->quoted = found && *tokens->next == '"';
+    tokens->is_left_open = tokens->quoted;
     if (tokens->quoted) {
         tokens->next++;
         read_string(tokens);

@@ -18,6 +18,7 @@ typedef struct {
     size_t length;
     int line;
     bool quoted;
+    bool is_left_open; /* a string that is not closed on its line */
 } token_reader;
 
 /* Borrows `bytes`, and reads them up to the first NUL. */

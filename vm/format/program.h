@@ -149,6 +149,13 @@ static inline uint32_t ets_bits_of(const ets_instruction *at) {
                : UINT32_MAX;
 }
 
+/* Of a line that writes a cell: the bits that may be set there because of it. */
+static inline uint32_t ets_bits_set_by(const ets_instruction *at) {
+    return at->op == ETS_OP_SET || at->op == ETS_OP_SET_BIT ? (uint32_t)at->operands[1].integer
+           : at->op == ETS_OP_CLEAR_BIT                     ? 0
+                                                            : UINT32_MAX;
+}
+
 static inline bool ets_is_trigger(const ets_instruction *at) {
     ets_starting starts = ets_opcodes[at->op].starts;
     return starts == ETS_STARTS_NAMED || starts == ETS_STARTS_OWN ||

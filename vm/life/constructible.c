@@ -54,18 +54,31 @@ static int count_stages(ets_vm *vm, const ets_actor *actor, const char *list) {
     return count;
 }
 
+static bool ends_its_list(const char *list) {
+    const char *last = strrchr(list, ';');
+    list = last ? last + 1 : list;
+    return !list[strspn(list, " ")];
+}
+
 static void finish_set_up(ets_vm *vm, ets_actor *actor) {
     const ets_definition *keys = ets_keys_of(vm, actor);
     const char *model = ets_text_of(keys, ETS_KEY_MODEL);
     const char *falling = ets_text_of(keys, ETS_KEY_DESSTAGES);
-    int named = count_stages(vm, actor, ets_text_of(keys, ETS_KEY_CONSTAGES));
+    const char *rising = ets_text_of(keys, ETS_KEY_CONSTAGES);
+    int named = count_stages(vm, actor, rising);
     const ets_actor *trigger = ets_next_trigger_for(vm, actor, NULL);
     int kind = actor->spawnflags & (ETS_STARTS_BUILT | ETS_IS_INDESTRUCTIBLE);
     if (!model || *model != '*') {
         ets_reject(vm, "bad-map-entity", ETS_STOPS, actor,
                    "must be a brush, with a 'model' such as *12");
-    } else if (named > 0 && falling && count_stages(vm, actor, falling) != named) {
-        ets_reject(vm, "bad-map-entity", ETS_STOPS, actor, "needs as many desstages as constages");
+    } else if (rising && falling && count_stages(vm, actor, falling) != named) {
+        const char *cut = !ends_its_list(rising)    ? "constages"
+                          : !ends_its_list(falling) ? "desstages"
+                                                    : NULL;
+        ets_reject(vm, "bad-map-entity", ETS_STOPS, actor,
+                   cut ? "needs as many desstages as constages, and its %s lack the last ';'"
+                       : "needs as many desstages as constages",
+                   cut);
     } else if (kind == ETS_STARTS_BUILT && trigger) {
         actor->trigger = trigger->slot;
         ets_add_icon(vm, trigger, actor);

@@ -7,7 +7,7 @@
 #include "vm/round.h"
 #include "vm/schedule.h"
 
-enum { CHECKPOINT_SWITCHES_PADS = 1, CHECKPOINT_NEEDS_USE = 2, AXIS_ONLY = 4, ALLIES_ONLY = 8 };
+enum { CHECKPOINT_NEEDS_USE = 2, AXIS_ONLY = 4, ALLIES_ONLY = 8 };
 enum { CAPTURE_REST_MS = 1000, MAX_SPAWN_POINTS = 16 };
 
 static void switch_pads(ets_vm *vm, const ets_actor *checkpoint, ets_team team) {
@@ -20,7 +20,7 @@ static void switch_pads(ets_vm *vm, const ets_actor *checkpoint, ets_team team) 
 }
 
 static void capture(ets_vm *vm, ets_actor *checkpoint, ets_team team) {
-    bool switches_pads = checkpoint->spawnflags & CHECKPOINT_SWITCHES_PADS;
+    bool switches_pads = checkpoint->spawnflags & ETS_CHECKPOINT_SWITCHES_PADS;
     bool is_silent = switches_pads && checkpoint->team == ETS_NO_TEAM &&
                      (checkpoint->spawnflags & ets_by_team(team, ALLIES_ONLY, AXIS_ONLY));
     checkpoint->team = (int8_t)team;
@@ -58,7 +58,7 @@ static void use_checkpoint(ets_vm *vm, ets_actor *actor, ets_use use) {
 }
 
 static const char *against_capture(const ets_attempt *attempt) {
-    enum { HOW_CAPTURED = CHECKPOINT_NEEDS_USE | CHECKPOINT_SWITCHES_PADS };
+    enum { HOW_CAPTURED = CHECKPOINT_NEEDS_USE | ETS_CHECKPOINT_SWITCHES_PADS };
     return (attempt->actor->spawnflags & HOW_CAPTURED) == CHECKPOINT_NEEDS_USE
                ? "is captured through a switch, not by touch"
                : NULL;

@@ -1,0 +1,174 @@
+#include "tools/load/assets.h"
+
+#include "tools/formats/map_file.h"
+
+enum { SHARED_START = 4 /* of two names, for one to be a version of the other */ };
+
+/* The package, or the folder that has maps/ in it; or NULL. */
+static char *home_of(const char *path) {
+    if (!path || is_pk3_path(path)) {
+        return copy_text(path);
+    }
+    SCOPED char *folder = path_dirname(path);
+    SCOPED char *name = name_of_folder(folder);
+    if (!same_name(name, "maps")) {
+        return NULL;
+    }
+    return same_name(path_basename(folder), name) ? path_dirname(folder) : path_join(folder, "..");
+}
+
+static bool is_same_home(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static void open_homes(map_assets *self, asset_origin origin) {
+    char *homes[] = {home_of(origin.script_path), home_of(origin.map_path)};
+    bool is_open = self->files && is_same_home(homes[0], self->homes[0]) &&
+                   is_same_home(homes[1], self->homes[1]);
+    if (!is_open) {
+        files_close(self->files);
+        self->files = files_new();
+    }
+    for (size_t i = 0; i < COUNT_OF(homes); i++) {
+        if (!is_open && homes[i] && (i == 0 || !is_same_home(homes[0], homes[1]))) {
+            (is_pk3_path(homes[i]) ? files_add_package : files_add_folder)(self->files, homes[i]);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(homes); i++) {
+        free(self->homes[i]);
+        self->homes[i] = homes[i];
+    }
+}
+
+static bool has_map(map_assets *self, const char *name) {
+    found_file file;
+    return files_find(self->files, &file, "maps/%s.bsp", name) ||
+           files_find(self->files, &file, "maps/%s.script", name);
+}
+
+static bool is_version_of(const char *a, const char *b) {
+    SCOPED char *start = copy_bytes(a, strnlen(a, SHARED_START));
+    return has_prefix(b, start) && (strlen(start) == SHARED_START || b[strlen(start)] == '_');
+}
+
+/* If there is none, it tells of one that has an earlier name of the map. */
+static bool find_asset(map_assets *self, found_file *file, const char *folder, const char *name,
+                       const char *ending) {
+    if (files_find(self->files, file, "%s/%s%s", folder, name, ending)) {
+        return true;
+    }
+    SCOPED found_file_list others = {0};
+    files_list(self->files, folder, ending, &others);
+    SCOPED char *stem = others.count == 1 ? path_stem(others.items->name) : NULL;
+    if (stem && !has_suffix(name, "_lms") && !has_suffix(stem, "_lms") &&
+        is_version_of(name, stem) && !has_map(self, stem)) {
+        problem_add(&self->problems, ETS_WARNING, "misnamed-file",
+                    (source_place){others.items->label},
+                    "the map %s does not use this file; rename it to %s%s", name, name, ending);
+    }
+    return false;
+}
+
+static void read_texts(map_assets *self, asset_origin origin) {
+    SCOPED char *name = format_text("%s%s", origin.name, origin.is_last_man_standing ? "_lms" : "");
+    SCOPED char *beside =
+        origin.script_path && !self->homes[0] ? file_beside(origin.script_path, ".objdata") : NULL;
+    SCOPED_BY(objective_texts_free) objective_texts texts = {0};
+    found_file file = {beside, beside};
+    if ((!beside && !find_asset(self, &file, "maps", name, ".objdata")) ||
+        !objective_texts_check(&file, &texts, &self->problems, NULL) || texts.is_flawed) {
+        return;
+    }
+    self->known.has_texts = true;
+    for (int team = ETS_AXIS; team <= ETS_ALLIES; team++) {
+        for (int i = 0; i < ETS_OBJECTIVE_COUNT; i++) {
+            self->known.texts[team] |= (uint8_t)((texts.objectives[team][i] != NULL) << i);
+        }
+    }
+}
+
+static void list_folder_of(map_assets *self, const char *path) {
+    static const char *const endings[] = {".wav", ".ogg"};
+    enum { MOST_FOLDERS = 200 };
+    SCOPED char *folder = path_dirname(path);
+    if (!strchr(path, '/') || self->folders.count == MOST_FOLDERS ||
+        FIND(each, self->folders, same_name(*each, folder))) {
+        return;
+    }
+    LIST_ADD(self->folders, copy_text(folder));
+    SCOPED found_file_list files = {0};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        files_list(self->files, folder, endings[i], &files);
+    }
+    FOR_EACH (each, files) {
+        LIST_ADD(self->sound_files, each->name);
+    }
+}
+
+static void read_sounds(map_assets *self, const char *name, const ets_tree *script) {
+    ets_assets *known = &self->known;
+    found_file file;
+    known->has_sound_scripts = find_asset(self, &file, "sound/scripts", name, ".sounds");
+    if (known->has_sound_scripts) {
+        sound_scripts_read(&file, &self->sounds, &self->problems);
+    }
+    known->has_speakers = find_asset(self, &file, "sound/maps", name, ".sps");
+    if (known->has_speakers) {
+        speakers_read(&file, &self->sounds, &self->problems);
+    }
+    FOR_EACH (each, self->sounds.files) {
+        list_folder_of(self, each->path);
+    }
+    for (const ets_statement *line = script->statements;
+         line && line < script->statements + script->statement_count; line++) {
+        const ets_argument *sound = FIND_AMONG(each, line->arguments, (size_t)line->argument_count,
+                                               each->kind == ETS_ARG_SOUND);
+        if (sound) {
+            list_folder_of(self, sound->text);
+        }
+    }
+    known->sound_scripts = self->sounds.scripts.items;
+    known->sound_script_count = self->sounds.scripts.count;
+    known->speakers = self->sounds.speakers.items;
+    known->speaker_count = self->sounds.speakers.count;
+    known->sound_files = self->sound_files.items;
+    known->sound_file_count = self->sound_files.count;
+    FOR_EACH (each, self->sounds.files) {
+        const char *nearest = NULL;
+        if (ets_lacks_sound_file(known, each->path, &nearest)) {
+            problem_add(&self->problems, ETS_WARNING, "missing-sound",
+                        (source_place){each->label, each->line},
+                        "the map has no file '%.100s'%s%s%s, so nobody hears it", each->path,
+                        nearest ? " (did you mean '" : "", nearest ? nearest : "",
+                        nearest ? "'?)" : "");
+        }
+    }
+}
+
+static void forget(map_assets *self) {
+    self->known = (ets_assets){0};
+    self->sound_files.count = 0;
+    diagnostics_free(&self->problems);
+    map_sounds_free(&self->sounds);
+    string_list_free(&self->folders);
+}
+
+void assets_read(map_assets *self, asset_origin origin, const ets_tree *script) {
+    forget(self);
+    open_homes(self, origin);
+    read_texts(self, origin);
+    found_file arena;
+    if (find_asset(self, &arena, "scripts", origin.name, ".arena")) {
+        arena_check(&arena, origin.name, &self->problems);
+    }
+    read_sounds(self, origin.name, script);
+}
+
+void assets_free(map_assets *self) {
+    forget(self);
+    files_close(self->files);
+    free(self->homes[0]);
+    free(self->homes[1]);
+    free((void *)self->sound_files.items);
+    *self = (map_assets){0};
+}

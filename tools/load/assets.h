@@ -1,0 +1,30 @@
+/* The files that ship with a script: its objective texts, its entry in the menus, and its sounds.
+ */
+#ifndef TOOLS_LOAD_ASSETS_H
+#define TOOLS_LOAD_ASSETS_H
+
+#include "tools/files/source.h"
+#include "tools/formats/asset_files.h"
+
+/* Empty when zeroed. It may be read again and again, and keeps its packages open meanwhile. */
+typedef struct {
+    ets_assets known;
+    diagnostic_list problems; /* with those files themselves */
+
+    char *homes[2]; /* the folder or package of the script, and of the map */
+    file_source *files;
+    map_sounds sounds;
+    string_list folders; /* that have been listed */
+    LIST(const char *) sound_files;
+} map_assets;
+
+typedef struct {
+    const char *name;                   /* of the map */
+    const char *script_path, *map_path; /* on disk, or their packages; either may be NULL */
+    bool is_last_man_standing;
+} asset_origin;
+
+void assets_read(map_assets *self, asset_origin origin, const ets_tree *script);
+void assets_free(map_assets *self);
+
+#endif
