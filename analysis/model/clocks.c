@@ -165,10 +165,22 @@ static span span_of_timer(const ets_model *model, const ets_vm *vm, const ets_ac
                                     ets_later(due, spread < 0 ? -spread : spread)};
 }
 
+static bool has_other_spent_charge(const ets_vm *vm, const ets_actor *actor, int32_t due) {
+    for (const ets_item *item = vm->state->items; item < vm->state->items + vm->state->item_count;
+         item++) {
+        if (item->subject == actor->slot && item->due != due &&
+            (item->kind == ETS_DEFUSED || item->kind == ETS_EXPLODED)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static span span_of(const ets_model *model, const ets_vm *vm, const ets_clock *clock, int32_t due) {
     int32_t now = vm->state->now;
     const ets_actor *actor = &vm->actors[clock->entity];
-    if (clock->kind == ETS_CLOCK_OF_SPENT_CHARGE) {
+    if (clock->kind == ETS_CLOCK_OF_SPENT_CHARGE &&
+        (due >= ETS_HARDLY_EVER || has_other_spent_charge(vm, actor, due))) {
         return (span){now, now + ETS_SPENT_LINGERS_MS};
     }
     if (due >= ETS_HARDLY_EVER) {

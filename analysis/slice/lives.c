@@ -2,6 +2,7 @@
  * same end (planting, where nothing hears of the charge; dropping an object) is left out. */
 #include "analysis/slice/slice.h"
 #include "vm/life/brush_hits.h"
+#include "vm/life/damage.h"
 #include "vm/life/dynamite.h"
 #include "vm/life/mover.h"
 #include "vm/life/objective.h"
@@ -28,6 +29,12 @@ void ets_keep_life(ets_slice *slice, const ets_actor *actor) {
     ets_slice_keep_entity(slice, ets_number_of(actor), 0);
 }
 
+/* There `destroy` is dynamite, which sends `death`, and a satchel charge does not. */
+static bool may_break_unheard(const ets_actor *actor) {
+    return ets_role_of(actor) == ETS_ROLE_EXPLOSIVE && actor->trigger &&
+           actor->weapon_class == ETS_SATCHEL;
+}
+
 void ets_slice_keep_entity(ets_slice *slice, int entity, uint32_t verbs) {
     const ets_actor *actor = ets_live_actor(slice->vm, entity);
     if (!actor || entity >= slice->entity_count) {
@@ -36,9 +43,9 @@ void ets_slice_keep_entity(ets_slice *slice, int entity, uint32_t verbs) {
     ets_entity_facts *facts = facts_of(slice, actor);
     ets_keep_existence(slice, actor);
     ets_set_flag(slice, &facts->life_matters);
-    verbs |= ets_role_of(actor) == ETS_ROLE_GUN ? gun_verbs
-             : ets_reports_hits(actor)          ? ETS_VERB(DAMAGE)
-                                                : 0;
+    verbs |= ets_role_of(actor) == ETS_ROLE_GUN                    ? gun_verbs
+             : ets_reports_hits(actor) || may_break_unheard(actor) ? ETS_VERB(DAMAGE)
+                                                                   : 0;
     verbs |= main_verbs | (verbs & dynamite_verbs ? dynamite_verbs : 0) |
              (verbs & dropping_verbs ? dropping_verbs : 0) | (verbs & gun_verbs ? gun_verbs : 0);
     slice->changed |= (verbs & ~facts->verbs) != 0;

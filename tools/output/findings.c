@@ -49,7 +49,7 @@ static json_t *finding_record(const rulebook *book, const finding *found) {
         found->line, "message", json_text(found->said.message), "cure", json_text(found->cure),
         "events", json_taken(events_of(book, found)), "ms", found->fault.ms);
     if (found->fault.rule != ETS_NONE) {
-        json_put(record, "{si}", "rule_line", book->rules.items[found->fault.rule].line);
+        json_put(record, "{si}", "rule_line", found->rule_line);
     }
     if (found->window_ms > 0) {
         json_put(record, "{si}", "window_ms", found->window_ms);

@@ -35,13 +35,17 @@ static void add_definitions(text_buffer *log, const rulebook *book) {
 }
 
 static void add_case(text_buffer *log, const finding *found) {
-
-    text_printf(log, "\ncase \"%s at line %d\"\n# ", found->title, found->line);
+    bool is_rule = found->fault.rule != ETS_NONE;
+    text_printf(log, "\ncase \"%s at line %d%s\"\n# ", found->title,
+                is_rule ? found->rule_line : found->line, is_rule ? " of the rules" : "");
     size_t start = log->length;
     text_add(log, found->said.message);
     text_join_lines(log, start);
     text_printf(log, "\n%s", found->events);
-    if (!found->expectation) {
+    if (!found->expectation && is_rule) {
+        text_add(log, "# No `expect` can tell this from an earlier time that it happened. Use "
+                      "`verify` to check the fix.\n");
+    } else if (!found->expectation) {
         text_add(log, "# Add the plays that should win from here.\n");
         text_printf(log, "end expect ended by script and winner %s\n",
                     team_word(found->fault.team));

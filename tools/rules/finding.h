@@ -11,6 +11,7 @@ typedef struct {
     const char *title; /* such as "A lost ending" */
     diagnostic said;   /* for a fatal error, with the code of that */
     int line;          /* in the script; 0 if no line is to blame */
+    int rule_line;
     char *cure;
     char
         *expectation; /* an `expect` that would hold then, or at `end`, if all were well; or NULL */

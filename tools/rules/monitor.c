@@ -69,9 +69,12 @@ void begin_rules(referee *self) {
 
 static void record(referee *self, size_t index, int statement) {
     violation fault = violation_of(FAULT_BROKEN_RULE, ets_vm_clock(self->vm));
+    const rule *item = &book_of(self)->rules.items[index];
     fault.rule = (int)index;
+    fault.is_repeat =
+        self->blames_lines && item->kind == RULE_NEVER_WHILE && holds(self, item->condition);
     fault.statement = statement != ETS_NONE ? statement : self->last_statement;
-    if (fault.statement == ETS_NONE && book_of(self)->rules.items[index].kind == RULE_AT_END) {
+    if (fault.statement == ETS_NONE && item->kind == RULE_AT_END) {
         fault.statement = ets_vm_round(self->vm).winner_statement;
     }
     referee_record(self, &fault);

@@ -15,11 +15,12 @@ typedef struct {
     int ending;    /* the wm_setwinner or wm_endround that was lost, or came too late */
     int cause;     /* the handler that discarded it; none if the entity was removed */
     bool was_waiting;
-    ets_team team; /* that should have won, or no longer can */
-    int rule;      /* in the book */
-    ets_verb verb; /* of a play on `entity` that is to blame */
-    int restart;   /* the wait that would start a lost ending again, if that may be called off */
-    int skipped;   /* a line that the one to blame keeps from running */
+    ets_team team;  /* that should have won, or no longer can */
+    int rule;       /* in the book */
+    ets_verb verb;  /* of a play on `entity` that is to blame */
+    int restart;    /* the wait that would start a lost ending again, if that may be called off */
+    int skipped;    /* a line that the one to blame keeps from running */
+    bool is_repeat; /* the happening of a `never ... while` has come before */
 } violation;
 
 violation violation_of(fault_kind kind, int32_t ms);

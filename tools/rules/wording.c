@@ -92,9 +92,12 @@ static void word_wrong_winner(draft *self) {
     }
     text_add(&self->message, " starts in time, but waits, and has not reached ");
     add_line(self, fault->ending);
-    text_printf(&self->message, " when time runs out. The round goes to %s%s, and not to the %s.",
-                self->round.winner == ETS_NO_TEAM ? "" : "the ", team_title(self->round.winner),
-                team_title(fault->team));
+    text_add(&self->message, " when time runs out. ");
+    text_printf(&self->message,
+                self->round.winner == ETS_NO_TEAM
+                    ? "The round is a draw%.0s, and does not go to the %s."
+                    : "The round goes to the %s, and not to the %s.",
+                team_title(self->round.winner), team_title(fault->team));
     if (!is_delay) {
         self->words.said.note = "this comes too late";
         self->words.said.note_place = place_at(self, self->tree->statements[fault->ending].span);
@@ -250,10 +253,13 @@ static void word_wrong_spawn(draft *self) {
 static void word_no_ending(draft *self) {
     blame(self, find_action(self->script, "wm_endround"));
     text_add(&self->message, "The script has a wm_endround, but no order of plays reaches one.");
-    self->words.cure =
-        copy_text("Follow the triggers back from this line to the first handler that is never "
-                  "reached, and see why nothing starts it. If something other than a play starts "
-                  "it, say so in a rules file: `assume NAME EVENT may happen`.");
+    self->words.cure = copy_text(
+        self->fault->was_waiting
+            ? "The handlers lead there, but never in time. Look at the lengths of the waits on the "
+              "way, and at the time limit."
+            : "Follow the triggers back from this line to the first handler that is never "
+              "reached, and see why nothing starts it. If something other than a play starts "
+              "it, say so in a rules file: `assume NAME EVENT may happen`.");
 }
 
 /* The line that should have set a limit, or else the place for one. */
@@ -323,8 +329,8 @@ static void word_broken_rule(draft *self) {
             text_printf(&self->message, "the time is over, and `%s` has not followed",
                         item->second_text);
         } else if (item->kind == RULE_NEVER_WHILE) {
-            text_printf(&self->message, "`%s` happens, and ", item->condition_text);
-            referee_describe(self->judge, item->second, &self->message);
+            text_printf(&self->message, "`%s` happens while `%s` is true", item->condition_text,
+                        item->second_text);
         } else {
             referee_describe(self->judge, item->condition, &self->message);
         }
@@ -332,7 +338,10 @@ static void word_broken_rule(draft *self) {
     }
     self->words.cure = copy_text("Fix the script. If players cannot really act in this order, say "
                                  "so with an `assume` line.");
-    self->words.expectation = expectation_for(item);
+    /* A happening stays true in a log, so `expect` cannot tell a later one from an earlier. */
+    bool is_repeat = item->kind == RULE_WHENEVER ? referee_value(self->judge, item->second)
+                                                 : self->fault->is_repeat;
+    self->words.expectation = is_repeat ? NULL : expectation_for(item);
 }
 
 finding describe_violation(const referee *judge, const violation *fault) {
@@ -367,6 +376,7 @@ finding describe_violation(const referee *judge, const violation *fault) {
                   {ETS_ERROR, fault_code(fault->kind), .place = {shared->loaded->script_file}}},
     };
     if (fault->rule != ETS_NONE) {
+        self.words.rule_line = shared->book->rules.items[fault->rule].line;
         self.words.said.place =
             place_of_rule(shared->book, &shared->book->rules.items[fault->rule]);
     }

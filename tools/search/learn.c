@@ -5,8 +5,6 @@
  * that goes on. */
 #include "tools/search/space.h"
 
-#include <math.h>
-
 enum {
     FIRST_SAMPLES = 4,
     MOST_SAMPLES = 1 << 14,
@@ -155,7 +153,7 @@ static void learn_by_sets(learner *self, space *all) {
     while (search_may_go_on(in)) {
         size_t known = rules->transitions.count;
         size_t moves = rules->moves.count;
-        in->states_so_far = fmax(in->states_so_far, set_size(in->sets, all->reached));
+        in->states_so_far = set_size(in->sets, all->reached);
         for (int move = 0; move < (int)rules->moves.count; move++) {
             learn_all_cases(self, move, all->reached);
         }
@@ -174,7 +172,7 @@ static void learn_by_sets(learner *self, space *all) {
     }
 }
 
-space explore(search *self, uint64_t work) {
+space explore(search *self) {
     model *rules = &self->rules;
     learner pupil = {self, rules, rules->variables.count * sizeof(value_id),
                      .state = new_state(rules), .next = new_state(rules)};
@@ -184,10 +182,8 @@ space explore(search *self, uint64_t work) {
     follow_what_is_new(&pupil);
     wander(&pupil);
     begin_diagram(self);
-    begin_attempt(self, work);
     space all = narrow_space(self, NULL, (transition_filter){0});
     learn_by_sets(&pupil, &all);
-    all.reached = end_attempt(self) ? all.reached : NO_STATES;
     self->other_bytes = 0;
     free(pupil.waiting.items);
     free(pupil.state);

@@ -40,6 +40,10 @@ void maker_note_rule(void *user, size_t index);
 /* Fills in `effects`, in the order of the variables. */
 ets_footprint maker_finish(move_maker *self, const value_id *state);
 
+/* hits.c: the first adds to `plays`. */
+void add_telling_hits(move_maker *self, int entity);
+void note_sums_of_health(model *self);
+
 /* What an effect needs, without what it does. */
 effect guard_of(effect does);
 /* The model's own copy of a list. */

@@ -171,6 +171,7 @@ void maker_list_moves(model *self) {
         return;
     }
     find_what_rules_watch(self->maker);
+    note_sums_of_health(self);
     add_plays(self);
     for (int clock = 0; clock < (int)self->clocks.count; clock++) {
         if (clock != self->limit) {
@@ -196,6 +197,9 @@ static bool make_play(move_maker *self, const search_move *move) {
                                 self->plays.items, self->plays.capacity);
     } while (count > self->plays.capacity);
     self->plays.count = count;
+    if (move->verb == ETS_DAMAGE) {
+        add_telling_hits(self, move->subject);
+    }
     LIST_KEEP(play, self->plays, referee_allows(self->judge, play));
     if (self->plays.count == 0) {
         return false;
@@ -372,16 +376,17 @@ static void narrow_guard(move_maker *self, const value_id *state) {
         while (place < self->guard.count && self->guard.items[place].variable < needed.variable) {
             place++;
         }
-        effect *known = self->guard.items + place;
         if (needed.kind == FOR_ANY_VALUE) {
             continue;
         }
-        if (place == self->guard.count || known->variable != needed.variable) {
+        if (place == self->guard.count || self->guard.items[place].variable != needed.variable) {
             LIST_ADD(self->guard, needed);
-            known = self->guard.items + place;
-            memmove(known + 1, known, (self->guard.count - 1 - place) * sizeof *known);
-            *known = needed;
-        } else if (known->kind != needed.kind || known->operand != needed.operand) {
+            effect *gap = self->guard.items + place;
+            memmove(gap + 1, gap, (self->guard.count - 1 - place) * sizeof *gap);
+            *gap = needed;
+        }
+        effect *known = self->guard.items + place;
+        if (known->kind != needed.kind || known->operand != needed.operand) {
             *known = both_guards(self->rules, *known, needed, state[needed.variable]);
         }
     }

@@ -17,6 +17,7 @@ static const struct {
 } efforts[EFFORTS] = {
     {3000, 1000000, 4000, 6000},
     {30000, 8000000, 20000, 70000},
+    {3000, 1000000, 4000, ETS_MAX_TIME},
     {300000, 40000000, MAX_VALUES, ETS_MAX_TIME},
 };
 

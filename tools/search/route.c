@@ -262,10 +262,13 @@ static void add_point(pathfinder *self, waypoint point, value_id *state) {
 static bool take_last_step(pathfinder *self, transition_id id, value_id *state) {
     const target *sought = &self->guide->sought;
     const transition *step = &self->rules->transitions.items[id];
-    bool fits = state[self->past] ? step->goes_on && filter_takes(sought->timers, step)
-                                  : filter_takes(sought->step, step) &&
-                                        filter_takes(self->guide->in->allowed, step) &&
-                                        is_among(self, sought->states, state);
+    bool fits = state[self->past]
+                    ? step->goes_on && filter_takes(sought->timers, step)
+                    : filter_takes(sought->step, step) &&
+                          filter_takes(self->guide->in->allowed, step) &&
+                          is_among(self, sought->states, state) &&
+                          (!sought->test.value ||
+                           model_test(self->rules, sought->test, state, &(effect_list){0}));
     state[self->past] = true;
     return fits && take_step(self, id, state) &&
            (!sought->after || is_among(self, sought->after, state));

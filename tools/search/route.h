@@ -11,7 +11,8 @@ typedef struct {
     state_set after;   /* if it has any, the step must lead there */
     state_set finally; /* if it has any, `timers` must then lead here, by way of `after` */
     transition_filter timers;
-    bool is_whole; /* if no round comes to this, the question is answered */
+    state_test test; /* if it has a function, that must hold in those states as well */
+    bool is_whole;   /* if no round comes to this, the question is answered */
 } target;
 
 /* To be in some states, once a frame is over. */

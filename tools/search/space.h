@@ -13,7 +13,7 @@ typedef struct {
     bool reports_progress;
 } search_bounds;
 
-enum { EFFORTS = 3 };
+enum { EFFORTS = 4 };
 
 /* A model, with all that has been learnt of it. */
 typedef struct {
@@ -60,10 +60,8 @@ typedef struct {
     bool is_guess; /* it has every thinkable state, and only the moves that are known so far */
 } space;
 
-/* learn.c: learns every case that the round can meet, and returns its space without time; or an
- * empty one if that takes more work. It begins a new diagram. */
-#define ANY_WORK (UINT64_MAX / 2)
-space explore(search *self, uint64_t work);
+/* learn.c: learns every case that the round can meet, and returns its space without time. */
+space explore(search *self);
 /* order.c: the variables, with those that are used together near each other. */
 digit_list order_variables(const model *rules);
 

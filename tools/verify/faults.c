@@ -28,8 +28,21 @@ void seek_faults(verifier *self) {
 
 /* ---- Rules about states --------------------------------------------------------------------- */
 
+static int64_t breaks_rule(void *user, model *in, referee *judge) {
+    const rule *item = &in->shared->book->rules.items[((const violation *)user)->rule];
+    bool holds = referee_value(judge, item->condition);
+    return item->kind == RULE_NEVER
+               ? holds
+               : !holds && (item->kind == RULE_ALWAYS || !is_running(referee_driver(judge)));
+}
+
 /* Where the rule is broken; or, if it is a `possible`, met. */
 static target aim_at_state(void *user, space *in) {
+    if (in->is_guess) {
+        target anywhere = target_of_states(in, in->reached, false);
+        anywhere.test = (state_test){breaks_rule, user};
+        return anywhere;
+    }
     search *found = in->in;
     const rule *item = &found->rules.shared->book->rules.items[((const violation *)user)->rule];
     state_set judged = item->kind == RULE_AT_END ? set_without(found->sets, in->reached,

@@ -145,6 +145,13 @@ char *verdict_winners(const verdict *self) {
                 add_way(&text, self, each);
             }
         }
+        FOR_EACH (each, result->open_ways) {
+            if (each->winner == teams[team] && teams[team] != ETS_NO_TEAM) {
+                text_printf(&text, "It is not known whether the %s can win at line %d.\n",
+                            team_title(teams[team]),
+                            statement_line(self->shared->loaded->script, each->statement));
+            }
+        }
         if (text.length == before && teams[team] != ETS_NO_TEAM) {
             text_printf(&text,
                         result->cannot_win[teams[team]] ? "The %s cannot win.\n"
@@ -247,6 +254,16 @@ char *verdict_model(const verdict *self) {
         self->result->stop == GOES_ON
             ? "Any play may come at any moment, and any number of times. Pauses were not tried.\n"
             : "The search did not try all orders of plays. Pauses were not tried.\n");
+    if (ets_vm_round(shared->ready).gametype == ETS_GAMETYPE_LAST_MAN_STANDING) {
+        text_add(&text, "Wiping a team out was not tried.\n");
+    }
+    SCOPED char *rules = shared->book->file.path || !shared->loaded->setup.script
+                             ? NULL
+                             : file_beside(shared->loaded->setup.script, ".rules");
+    if (rules) {
+        text_printf(&text, "%s was not used. To use it, name it after the script.\n",
+                    path_basename(rules));
+    }
     add_plays(&text, shared);
     add_unheard_deaths(&text, self);
     text_add(&text, shared->loaded->config.zero_draws ? "Every random number is 0.\n" : "");

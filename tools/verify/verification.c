@@ -2,7 +2,9 @@
 #include "tools/base/words.h"
 #include "tools/verify/verifier.h"
 
-enum { WORK_BEFORE_A_GUESS = 20000000 };
+#include <math.h>
+
+#define SHARE_FOR_PLAIN_FAULTS 0.05 /* of the time */
 
 static bool is_new_fault(const verifier *self, const violation *fault) {
     return (fault->kind == FAULT_BROKEN_RULE || !self->shared->book->ignores[fault->kind]) &&
@@ -38,7 +40,7 @@ bool ends_by_script(const void *user, const transition *step) {
     return step->ends && !step->ending.by_clock;
 }
 
-/* ---- What a mod may do that no search tries ------------------------------------------------- */
+/* ---- What no search tries ------------------------------------------------------------------- */
 
 /* An event log can address only the first entity of a name. */
 static void note_unreachable_namesakes(model *rules) {
@@ -70,6 +72,19 @@ static void note_unknown_actions(model *rules) {
                            statement_line(loaded->script, i),
                            traits & ETS_IS_UNKNOWN ? "do anything" : "wait for any length of time");
         }
+    }
+}
+
+static void note_wipeouts(model *rules) {
+    const rulebook *book = rules->shared->book;
+    bool reads_outcome = FIND(item, book->rules, item->kind == RULE_AT_END) ||
+                         FIND(node, conditions_of_rules(book)->nodes,
+                              node->kind == CONDITION_WINNER || node->kind == CONDITION_ENDED ||
+                                  node->kind == CONDITION_PHASE);
+    if (reads_outcome &&
+        ets_vm_round(rules->shared->ready).gametype == ETS_GAMETYPE_LAST_MAN_STANDING) {
+        model_note_gap(rules,
+                       "a rule is about the end of the round, and wiping a team out was not tried");
     }
 }
 
@@ -118,19 +133,24 @@ static void ask_everything(verifier *self) {
     seek_dead_ends(self);
 }
 
-/* For a search that may never finish. What a log shows is true anyway, and no other answer is kept.
- */
-static void seek_plain_faults(verifier *self) {
+/* For a search that cannot finish: from state to state, with the moves that are known. What a log
+ * shows is true anyway, and no other answer is kept. */
+static void seek_plain_faults(verifier *self, double deadline) {
     search *found = &self->found;
     size_t doubts = self->result->doubts.count;
-    bool was_full = found->stop == OUT_OF_MEMORY;
-    found->stop = was_full ? GOES_ON : found->stop;
+    search_stop stop = found->stop;
+    found->stop = GOES_ON;
+    found->effort = 0;
+    found->bounds.deadline = deadline;
     begin_diagram(found);
-    self->sound = (space){found, .reached = thinkable_states(found), .is_guess = true};
+    self->all = self->sound = (space){found, .reached = thinkable_states(found), .is_guess = true};
     seek_lost_endings(self);
     seek_faults(self);
+    seek_broken_rules(self);
+    seek_winners(self);
     self->result->doubts.count = doubts;
-    found->stop = was_full ? OUT_OF_MEMORY : found->stop;
+    LIST_KEEP(doubt, self->result->doubts, is_new_fault(self, doubt));
+    found->stop = stop;
 }
 
 /* All questions are first given a little work, so that a hard one keeps no other waiting. The most
@@ -138,12 +158,7 @@ static void seek_plain_faults(verifier *self) {
 static void search_and_ask(verifier *self) {
     search_result *result = self->result;
     search *found = &self->found;
-    self->all = explore(found, WORK_BEFORE_A_GUESS);
-    if (self->all.reached == NO_STATES) {
-        seek_plain_faults(self);
-        self->all = found->stop == GOES_ON ? explore(found, ANY_WORK) : self->all;
-    }
-    self->sound = self->all;
+    self->sound = self->all = explore(found);
     result->states =
         found->stop == GOES_ON ? set_size(found->sets, self->all.reached) : found->states_so_far;
     result->sought_dead_ends =
@@ -167,17 +182,22 @@ static void search_and_ask(verifier *self) {
 
 void verify_round(const referee_input *shared, const search_limits *limits, search_result *result) {
     double started = clock_seconds();
+    double deadline = started + limits->seconds - limits->spent;
     *result = (search_result){0};
     verifier self = {shared, result};
     model *rules = &self.found.rules;
     search_open(&self.found, shared,
-                (search_bounds){started + limits->seconds - limits->spent, limits->bytes,
-                                !limits->is_one_of_many});
+                (search_bounds){deadline - SHARE_FOR_PLAIN_FAULTS * fmin(limits->seconds, 60),
+                                limits->bytes, !limits->is_one_of_many});
     note_unknown_actions(rules);
+    note_wipeouts(rules);
     note_unreachable_namesakes(rules);
     seek_faults_of_starts(&self);
     if (rules->starts.count > 0) {
         search_and_ask(&self);
+    }
+    if (self.found.stop == OUT_OF_TIME || self.found.stop == OUT_OF_MEMORY) {
+        seek_plain_faults(&self, deadline);
     }
     put_widest_first(&result->findings);
     result->stop = self.found.stop;
@@ -201,6 +221,7 @@ void search_result_free(search_result *result) {
     }
     free(result->doubts.items);
     free(result->ways.items);
+    free(result->open_ways.items);
     free(result->reached);
     free(result->gap);
 }

@@ -21,8 +21,9 @@ typedef struct {
     finding_list findings;
     violation_list doubts; /* faults that could be neither shown nor ruled out */
     LIST(way_to_end) ways;
-    bool cannot_win[2]; /* by team: it is known */
-    bool *reached;      /* by handler */
+    LIST(round_ending) open_ways; /* by script, and neither shown nor ruled out */
+    bool cannot_win[2];           /* by team: it is known */
+    bool *reached;                /* by handler */
 
     search_stop stop;
     char *gap; /* what could not be tried, or NULL */

@@ -70,9 +70,17 @@ static void seek_way(verifier *self, sought_ending *sought, bool is_needed) {
         return;
     }
     round_plan plan = {0};
-    question asked = {ending->by_clock && other ? aim_at_quiet_ending : aim_at_ending, shows_ending,
-                      sought, !is_needed || other};
-    sought->found = is_cut_short ? CANNOT_HAPPEN : ask(&self->all, &asked, &plan);
+    question asked = {ending->by_clock && other && !self->all.is_guess ? aim_at_quiet_ending
+                                                                       : aim_at_ending,
+                      shows_ending, sought, !is_needed || other};
+    sought->found = is_cut_short ? CANNOT_HAPPEN : ask(&self->sound, &asked, &plan);
+    if (sought->found == CANNOT_HAPPEN && !is_cut_short &&
+        self->sound.reached != self->all.reached) {
+        sought->found = ask(&self->all, &asked, &plan);
+    }
+    if (sought->found == IS_OPEN && !ending->by_clock) {
+        LIST_ADD(self->result->open_ways, *ending);
+    }
     if (sought->found == IS_SHOWN) {
         plan.end_ms = ets_vm_clock(self->found.round.vm);
         LIST_ADD(self->result->ways, (way_to_end){*ending, plan});
@@ -91,12 +99,14 @@ static ending_list seek_ways(verifier *self) {
             }
         }
     }
+    self->result->open_ways.count = 0;
     FOR_EACH (each, endings) {
         seek_way(self, each, self->result->sought_dead_ends);
     }
     for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
         self->result->cannot_win[team] =
-            self->found.stop == GOES_ON && !self->found.rules.gap &&
+            self->found.stop == GOES_ON && !self->found.rules.gap && !self->all.is_guess &&
+            self->settled.gametype != ETS_GAMETYPE_LAST_MAN_STANDING &&
             !FIND(each, endings, each->ending.winner == team && each->found != CANNOT_HAPPEN);
     }
     return endings;
@@ -119,6 +129,7 @@ static void judge_reach_of_endings(verifier *self, const ending_list *endings) {
     if (FIND(each, *endings, each->ending.statement != ETS_NONE && each->found == IS_OPEN)) {
         add_doubt(self, &fault);
     } else {
+        fault.was_waiting = FIND(each, *endings, each->ending.statement != ETS_NONE) != NULL;
         add_finding_without_log(self, fault);
     }
 }
@@ -201,7 +212,7 @@ static void judge_defenders(verifier *self, const ending_list *endings) {
 void seek_winners(verifier *self) {
     SCOPED ending_list endings = seek_ways(self);
     /* What lies beyond these faults may well be what is missed here. */
-    if (!self->result->sought_dead_ends || has_found(self, FAULT_FATAL) ||
+    if (!self->result->sought_dead_ends || self->all.is_guess || has_found(self, FAULT_FATAL) ||
         has_found(self, FAULT_LOST_ENDING)) {
         return;
     }
