@@ -44,6 +44,30 @@ class Wipeouts(VerifyTest):
         self.assertIn("wiping a team out was not tried", result.out)
 
 
+class LostWinners(VerifyTest):
+    def test_a_winner_that_is_set_only_on_the_way_to_another_is_not_left_open(self):
+        def side(name, points):
+            counter = block(
+                f"{name}_count",
+                handler("trigger score", "wait 5000", f"trigger game_manager {points}"),
+            )
+            return counter + block(name, handler("death", f"trigger {name}_count score"))
+
+        ladder = ["wm_setwinner 1", "accum 0 abort_if_greater_than 0", "wm_setwinner 0"]
+        manager = block(
+            "game_manager",
+            SPAWN,
+            handler("trigger up", "accum 0 inc 1", *ladder),
+            handler("trigger down", "accum 0 inc -1", *ladder),
+        )
+        again = block("alarm", handler("death", "trigger gate_count score"))
+        entities = target("gate") + target("radio") + target("alarm")
+        entities += entity("info_notnull", scriptname="gate_count")
+        entities += entity("info_notnull", scriptname="radio_count")
+        script = manager + side("gate", "up") + side("radio", "down") + again
+        self.verified(script, entities=entities, rules="ignore wrong-winner\n")
+
+
 class Advice(VerifyTest):
     def test_rules_beside_the_script_that_were_not_named(self):
         self.write("a.rules", "never winner allies\n")

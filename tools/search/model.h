@@ -77,15 +77,16 @@ typedef struct {
     SPAN_OF(planned_draw) draws;
     int32_t
         die; /* the lowest number that gives its dice if each draw is that; or one of those below */
-    int resumed; /* the wait that it ends, or ETS_NONE */
+    int resumed;         /* the wait that it ends, or ETS_NONE */
+    uint8_t winners_set; /* a bit for each team + 1, also if a later line sets another */
 
     SPAN_OF(violation) faults;
     SPAN_OF(suspicion) suspicions;
-    bool ends;           /* the round, as `ending` says */
-    bool is_late;        /* it comes after the end, in the same frame */
-    bool goes_on;        /* to a state that is worth having */
-    round_ending ending; /* its winner is also that at a fatal error */
-    bool is_left_out;    /* the caller's, for what has been shown to be a fault */
+    bool ends;    /* the round, as `ending` says */
+    bool is_late; /* it comes after the end, in the same frame */
+    bool goes_on; /* to a state that is worth having */
+    round_ending ending;
+    bool is_left_out; /* the caller's, for what has been shown to be a fault */
 } transition;
 
 typedef uint32_t transition_id;

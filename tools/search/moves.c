@@ -42,6 +42,10 @@ static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
         self->awaits_resume = false;
         return;
     }
+    if (notice->kind == ETS_NOTICE_WINNER) {
+        self->made.winners_set |= 1U << (notice->team + 1);
+        return;
+    }
     self->made.ends = true;
     self->made.ending =
         (round_ending){notice->team, false, notice->statement,
@@ -60,6 +64,7 @@ void maker_open(model *self, int first_winner) {
     maker->vm = maker->round->vm;
     driver_watch(maker->round, (round_observer){maker,
                                                 ETS_NOTICE_BIT(ETS_NOTICE_RESUMED) |
+                                                    ETS_NOTICE_BIT(ETS_NOTICE_WINNER) |
                                                     ETS_NOTICE_BIT(ETS_NOTICE_ROUND_END),
                                                 on_notice, .on_draw = on_draw});
     referee_start(maker->judge);
@@ -338,7 +343,8 @@ static void keep_transition(move_maker *self, int move) {
                        (uintptr_t)play->team,
                        (uintptr_t)play->amount,
                        (uintptr_t)play->goal,
-                       play->disguised};
+                       play->disguised,
+                       made->winners_set};
     transition_id id = byte_pool_add(&rules->known_transitions, key, sizeof key);
     if (id == rules->transitions.count) {
         LIST_ADD(rules->transitions, *made);
@@ -406,10 +412,6 @@ static void make_one_way(move_maker *self, int index, const value_id *state) {
                                                                          : fire)(self, &move);
     if (is_made) {
         judge_watchful_rules(self);
-        if (ets_vm_phase(self->vm) == ETS_FAULTED) {
-            ets_model_note_read(rules->timeless, ETS_OF_OUTCOME, 0);
-            self->made.ending.winner = ets_vm_round(self->vm).winner;
-        }
         const suspicion_list *suspicions = referee_end_move(self->judge);
         KEEP(&rules->spans, self->made.suspicions, *suspicions);
         KEEP(&rules->spans, self->made.faults, *referee_violations(self->judge));

@@ -42,8 +42,8 @@ static bool stops_the_server(const void *user, const transition *step) {
 
 static bool makes_up_for_it(const void *user, const transition *step) {
     const suspect *self = user;
-    return step->ends || (wants_only_winner(self) && stops_the_server(NULL, step) &&
-                          step->ending.winner == self->kind.lost.winner);
+    return step->ends ||
+           (wants_only_winner(self) && step->winners_set >> (self->kind.lost.winner + 1) & 1);
 }
 
 static int64_t has_lost_winner(void *user, model *in, referee *judge) {
