@@ -1,5 +1,5 @@
 # The program. All but main.c is a library of its own, so that tests and fuzzers can link it.
-pkg_check_modules(TOOL_LIBRARIES REQUIRED IMPORTED_TARGET jansson libzip libmd)
+pkg_check_modules(TOOL_LIBRARIES REQUIRED IMPORTED_TARGET jansson minizip libmd)
 
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS *.c)
 list(FILTER tool_sources EXCLUDE REGEX "/tools/main\\.c$")
@@ -29,7 +29,6 @@ set_target_properties(etscript PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 target_link_libraries(etscript PRIVATE etscript_tools)
 
 if(ETSCRIPT_STATIC_LIBRARIES)
-    target_compile_definitions(etscript_tools PUBLIC ZIP_STATIC)
     target_link_libraries(etscript_tools PUBLIC z)
     target_link_options(etscript_tools PUBLIC -static)
 endif()

@@ -63,7 +63,7 @@ class Layers(unittest.TestCase):
                                  "driver/lookahead.c", "rules/endings.c")
 
     def test_files_are_opened_in_one_folder(self):
-        self.assert_none_mention(r"\b(fopen|opendir|zip_open\w*)\(",
+        self.assert_none_mention(r"\b(fopen|opendir|unzOpen\w*)\(",
                                  [layer for layer in TOOL_LAYERS if layer != "files"])
 
 

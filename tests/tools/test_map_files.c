@@ -4,7 +4,7 @@
 #include "tools/load/loaded_map.h"
 
 #include <unistd.h>
-#include <zip.h>
+#include <minizip/zip.h>
 
 #define WORLD "{ \"classname\" \"worldspawn\" }\n"
 #define WORLD_READ "1{classname=worldspawn;}"
@@ -77,10 +77,12 @@ static void put_bytes(const char *path, text_buffer bytes) {
 static void pack(const char *name, const char *text) {
     text_buffer bytes =
         has_suffix(name, ".bsp") ? compile(text) : (text_buffer){copy_text(text), strlen(text), 0};
-    zip_t *zip = zip_open("a.pk3", ZIP_CREATE, NULL);
-    assert_true(zip_file_add(zip, name, zip_source_buffer(zip, bytes.bytes, bytes.length, 0), 0) >=
-                0);
-    assert_int_equal(zip_close(zip), 0);
+    zipFile zip = zipOpen("a.pk3", is_file("a.pk3") ? APPEND_STATUS_ADDINZIP : APPEND_STATUS_CREATE);
+    assert_int_equal(zipOpenNewFileInZip(zip, name, NULL, NULL, 0, NULL, 0, NULL, Z_DEFLATED,
+                                         Z_DEFAULT_COMPRESSION),
+                     ZIP_OK);
+    assert_int_equal(zipWriteInFileInZip(zip, bytes.bytes, (unsigned)bytes.length), ZIP_OK);
+    assert_int_equal(zipClose(zip, NULL), ZIP_OK);
     free(bytes.bytes);
 }
 

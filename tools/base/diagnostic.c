@@ -2,8 +2,6 @@
 
 #include "tools/base/lines.h"
 
-enum { MAX_LISTED = 1000 };
-
 source_place place_in_script(const char *file, const ets_script *script, ets_span span) {
     ets_position position = ets_script_position(script, span.start);
     return (source_place){
@@ -76,18 +74,14 @@ static const char *keep(diagnostic_list *list, const char *text, size_t length) 
 }
 
 void diagnostics_add(diagnostic_list *list, const diagnostic *added) {
-    if (!list || list->count >= (added->severity == ETS_ERROR ? 2 * MAX_LISTED : MAX_LISTED)) {
+    if (!list) {
         return;
     }
     source_place at = added->place;
     at.file = at.file || !added->code ? at.file : "command line";
-    for (size_t i = 0; at.file && i < list->count; i++) {
-        const diagnostic *known = &list->items[i];
-        if (known->place.line == at.line && known->place.file &&
-            strcmp(known->place.file, at.file) == 0 &&
-            strcmp(known->message, added->message) == 0) {
-            return;
-        }
+    SCOPED char *key = at.file ? format_text("%s\n%d\n%s", at.file, at.line, added->message) : NULL;
+    if (key && !pool_add_new(&list->known, key)) {
+        return;
     }
     at.file = keep(list, at.file, at.file ? strlen(at.file) : 0);
     at.source = keep(list, at.source, at.source_length);
@@ -136,5 +130,6 @@ void diagnostics_soften(diagnostic_list *list) {
 void diagnostics_free(diagnostic_list *list) {
     free(list->items);
     string_list_free(&list->strings);
+    pool_free(&list->known);
     *list = (diagnostic_list){0};
 }

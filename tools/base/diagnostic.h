@@ -4,6 +4,7 @@
 #define TOOLS_BASE_DIAGNOSTIC_H
 
 #include "etscript_analysis.h"
+#include "tools/base/string_pool.h"
 #include "tools/base/text.h"
 
 typedef struct {
@@ -41,10 +42,10 @@ typedef struct {
     diagnostic *items;
     size_t count, capacity;
     string_list strings;
+    string_pool known; /* the place and message of each */
 } diagnostic_list;
 
-/* Adds a copy, without a note or a fix, unless the list has it already. Past a thousand it takes
- * only errors, and a thousand of those: warnings must not crowd them out. */
+/* Adds a copy, without a note or a fix, unless the list has it already. */
 void diagnostics_add(diagnostic_list *list, const diagnostic *added);
 void diagnostics_add_all(diagnostic_list *list, const diagnostic_list *more);
 void problem_add(diagnostic_list *list, ets_severity severity, const char *code, source_place at,

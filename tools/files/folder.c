@@ -1,11 +1,11 @@
-/* Makes, lists and searches folders, as file.h declares. */
-#include "tools/base/string_pool.h"
+/* Makes, lists and walks folders. listing.c searches them. */
+#include "tools/files/folder.h"
+
+#include "tools/base/name_pool.h"
 #include "tools/files/system.h"
 
 #include <dirent.h>
-#include <search.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 bool folder_make(const char *path, diagnostic_list *errors) {
     if (is_folder(path)) {
@@ -87,35 +87,8 @@ bool folder_walk(const char *folder, string_list *paths, diagnostic_list *errors
     return folder_walk_up_to(folder, SIZE_MAX, paths, errors);
 }
 
-static char *find_entry(const char *folder, const char *name) {
-    char *found = path_join(folder, name);
-    if (access(found, F_OK) == 0 || held_file(found) || list_held(found, NULL)) {
-        return found;
-    }
-    free(found);
-    found = NULL;
-    SCOPED_BY(string_list_free) string_list held = {0};
-    list_held(folder, &held);
-    char **match = FIND(each, held, same_name(path_basename(*each), name));
-    if (match) {
-        return copy_text(*match);
-    }
-    DIR *listing = opendir(folder[0] ? folder : ".");
-    if (!listing) {
-        return NULL;
-    }
-    for (const struct dirent *entry; !found && (entry = readdir(listing));) {
-        if (same_name(entry->d_name, name)) {
-            found = path_join(folder, entry->d_name);
-        }
-    }
-    closedir(listing);
-    return found;
-}
-
-char *folder_find(const char *folder, const char *name) {
-    size_t length = strcspn(name, "/");
-    SCOPED char *first = copy_bytes(name, length);
-    SCOPED char *found = find_entry(folder, first);
-    return found && name[length] ? folder_find(found, name + length + 1) : copy_text(found);
+char *file_identity(const char *path) {
+    SCOPED char *resolved = system_resolve(path);
+    SCOPED char *name = in_small_letters(path_basename(path));
+    return format_text("%s/%s", resolved ? resolved : path, name);
 }

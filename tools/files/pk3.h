@@ -8,12 +8,13 @@
 typedef struct {
     char *name; /* with `/` */
     uint64_t size;
-    size_t index; /* in the zip file, or in `loose_files` */
+    uint64_t index; /* its place in the zip file's directory, or in `loose_files` */
+    const char *obstacle; /* why the game cannot unpack it, and what to do; or NULL */
 } pk3_entry;
 
 typedef struct {
     char *path;
-    struct zip *zip; /* NULL for a folder */
+    bool is_zip; /* and not a folder */
     string_list loose_files;
     LIST(pk3_entry) entries; /* its files, in order of name */
 } pk3_file;

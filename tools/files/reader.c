@@ -1,9 +1,9 @@
 #include "tools/files/reader.h"
 
 #include <sys/stat.h>
-#include <zip.h>
 
 #include "tools/files/system.h"
+#include "tools/files/zip.h"
 
 enum { PIECE_BYTES = 65536 };
 
@@ -40,8 +40,8 @@ static bool open_stream(file_reader *self, const char *path, diagnostic_list *er
 bool reader_open(file_reader *self, const found_file *file, size_t limit, diagnostic_list *errors) {
     *self = (file_reader){file_display_name(file->label), UNKNOWN_SIZE};
     const text_buffer *held = held_file(file->label);
-    zip_t *zip = file->pk3 ? file->pk3->zip : NULL;
-    if (zip) {
+    bool is_packed = file->pk3 && file->pk3->is_zip;
+    if (is_packed) {
         self->size = file->entry->size;
         limit = limit < MAX_PK3_ENTRY_BYTES ? limit : MAX_PK3_ENTRY_BYTES;
     } else if (held) {
@@ -54,9 +54,8 @@ bool reader_open(file_reader *self, const found_file *file, size_t limit, diagno
         reader_close(self, NULL);
         return fail_as_too_large(errors, self->name, limit);
     }
-    self->packed = zip ? zip_fopen_index(zip, file->entry->index, 0) : NULL;
-    return !zip || self->packed ||
-           fail_at(errors, self->name, 0, "cannot unpack it: %s", zip_strerror(zip));
+    self->packed = is_packed ? zip_reader_open(file->pk3, file->entry, self->name, errors) : NULL;
+    return !is_packed || self->packed;
 }
 
 size_t reader_take(file_reader *self, char *bytes, size_t count) {
@@ -66,9 +65,8 @@ size_t reader_take(file_reader *self, char *bytes, size_t count) {
     } else if (self->held) {
         taken = count < self->size - self->position ? count : self->size - self->position;
         memcpy(bytes, self->held + self->position, taken);
-    } else if (self->position <= self->size) {
-        zip_int64_t unpacked = zip_fread(self->packed, bytes, count);
-        taken = unpacked > 0 ? (size_t)unpacked : 0;
+    } else {
+        taken = zip_reader_take(self->packed, bytes, count);
     }
     self->position += taken;
     return taken;
@@ -94,13 +92,9 @@ bool reader_close(file_reader *self, diagnostic_list *errors) {
         fclose(self->stream);
     }
     if (self->packed) {
-        reader_skip_to(self, UNKNOWN_SIZE); /* At the very end, libzip compares the checksum. */
-        bool is_sound = zip_error_code_zip(zip_file_get_error(self->packed)) == ZIP_ER_OK;
-        read = (is_sound && self->position == self->size) ||
-               fail_at(errors, self->name, 0, "the package is damaged here: %s",
-                       is_sound ? "the file's size is not what the package says"
-                                : zip_file_strerror(self->packed));
-        zip_fclose(self->packed);
+        reader_skip_to(self, UNKNOWN_SIZE); /* The checksum is of the whole file. */
+        const char *fault = zip_reader_close(self->packed);
+        read = !fault || fail_at(errors, self->name, 0, "the package is damaged here: %s", fault);
     }
     return read;
 }
@@ -139,5 +133,5 @@ bool is_empty_file(const found_file *file) {
 }
 
 const char *path_on_disk(const found_file *file) {
-    return file->pk3 && file->pk3->zip ? file->pk3->path : file->label;
+    return file->pk3 && file->pk3->is_zip ? file->pk3->path : file->label;
 }

@@ -31,7 +31,7 @@ typedef struct {
     uint64_t size, position;
     FILE *stream; /* It has one of these three. */
     const char *held;
-    struct zip_file *packed;
+    struct zip_reader *packed;
 } file_reader;
 
 /* It refuses a file that is known to have over `limit` bytes. */

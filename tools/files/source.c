@@ -1,5 +1,8 @@
 #include "tools/files/source.h"
 
+#include "tools/base/name_pool.h"
+#include "tools/files/folder.h"
+
 typedef struct {
     const char *path;
     bool is_package, was_tried;
@@ -8,6 +11,14 @@ typedef struct {
 
 struct file_source {
     LIST(layer) layers;
+    LIST(size_t) folders; /* which of the layers they are */
+    /* The names in the first `indexed` layers' packages, and for each the first layer with it. */
+    size_t indexed;
+    string_pool packed_names;
+    LIST(size_t) first_layers;
+    LIST(const pk3_file *) packages; /* of those layers */
+    bool ignores_case;
+    int other_owners;
     string_list strings;
     diagnostic_list broken;
 };
@@ -21,6 +32,7 @@ file_source *files_new(void) {
 }
 
 void files_add_folder(file_source *files, const char *path) {
+    LIST_ADD(files->folders, files->layers.count);
     LIST_ADD(files->layers, (layer){keep(files, copy_text(path))});
 }
 
@@ -41,19 +53,51 @@ const pk3_file *files_open_package(file_source *files, const char *path, diagnos
     return package_of(&files->layers.items[files->layers.count - 1], errors);
 }
 
-void files_open_all(file_source *files, diagnostic_list *errors) {
-    FOR_EACH (each, files->layers) {
-        package_of(each, &files->broken);
+static void index_next_layer(file_source *files) {
+    const pk3_file *pk3 = package_of(&files->layers.items[files->indexed], &files->broken);
+    if (pk3) {
+        LIST_ADD(files->packages, pk3);
+        FOR_EACH (each, pk3->entries) {
+            if ((size_t)pool_add_name(&files->packed_names, each->name) ==
+                files->first_layers.count) {
+                LIST_ADD(files->first_layers, files->indexed);
+            }
+        }
     }
+    files->indexed++;
+}
+
+const pk3_file *files_package(file_source *files, size_t number) {
+    while (number >= files->packages.count && files->indexed < files->layers.count) {
+        index_next_layer(files);
+    }
+    return number < files->packages.count ? files->packages.items[number] : NULL;
+}
+
+void files_open_all(file_source *files, diagnostic_list *errors) {
+    files_package(files, SIZE_MAX);
     diagnostics_add_all(errors, &files->broken);
 }
 
+void files_ignore_case(file_source *files) {
+    files->ignores_case = true;
+}
+
+file_source *files_share(file_source *files) {
+    files->other_owners++;
+    return files;
+}
+
 void files_close(file_source *files) {
-    if (files) {
+    if (files && files->other_owners-- == 0) {
         FOR_EACH (each, files->layers) {
             pk3_close(each->pk3);
         }
         free(files->layers.items);
+        free(files->folders.items);
+        pool_free(&files->packed_names);
+        free(files->first_layers.items);
+        free((void *)files->packages.items);
         string_list_free(&files->strings);
         diagnostics_free(&files->broken);
         free(files);
@@ -61,22 +105,32 @@ void files_close(file_source *files) {
 }
 
 static found_file packed_file(file_source *files, const pk3_file *pk3, const pk3_entry *entry) {
-    const char *label = pk3->zip ? keep(files, format_text("%s:%s", pk3->path, entry->name))
-                                 : pk3->loose_files.items[entry->index];
+    const char *label = pk3->is_zip ? keep(files, format_text("%s:%s", pk3->path, entry->name))
+                                    : pk3->loose_files.items[entry->index];
     return (found_file){entry->name, label, pk3, entry};
 }
 
-static bool find_in(file_source *files, layer *from, const char *name, found_file *found) {
-    const pk3_file *pk3 = package_of(from, &files->broken);
-    const pk3_entry *entry = pk3 ? pk3_find(pk3, name) : NULL;
-    SCOPED char *path = from->is_package ? NULL : path_join(from->path, name);
-    if (entry) {
-        *found = packed_file(files, pk3, entry);
-    } else if (path && is_file(path)) {
-        *found = (found_file){keep(files, copy_text(name)), keep(files, copy_text(path))};
-    } else {
+/* Looks in the packages among the first `count` layers. */
+static bool find_packed(file_source *files, size_t count, const char *name, found_file *found) {
+    int number = pool_find_name(&files->packed_names, name);
+    while (number < 0 && files->indexed < count) {
+        index_next_layer(files);
+        number = pool_find_name(&files->packed_names, name);
+    }
+    if (number < 0 || files->first_layers.items[number] >= count) {
         return false;
     }
+    const pk3_file *pk3 = files->layers.items[files->first_layers.items[number]].pk3;
+    *found = packed_file(files, pk3, pk3_find(pk3, name));
+    return true;
+}
+
+static bool find_loose(file_source *files, const char *root, const char *name, found_file *found) {
+    SCOPED char *path = files->ignores_case ? folder_find(root, name) : path_join(root, name);
+    if (!path || !is_file(path) || (!files->ignores_case && !folder_spells(root, name))) {
+        return false;
+    }
+    *found = (found_file){keep(files, copy_text(name)), keep(files, copy_text(path))};
     return true;
 }
 
@@ -86,15 +140,20 @@ static bool is_inside(const char *name) {
 }
 
 bool files_find(file_source *files, found_file *found, const char *format, ...) {
-    SCOPED text_buffer name = {0};
-    TEXT_ADD_FORMATTED(&name, format);
-    use_forward_slashes(name.bytes);
-    for (size_t i = 0; files && is_inside(name.bytes) && i < files->layers.count; i++) {
-        if (find_in(files, &files->layers.items[i], name.bytes, found)) {
+    SCOPED text_buffer asked = {0};
+    TEXT_ADD_FORMATTED(&asked, format);
+    use_forward_slashes(asked.bytes);
+    const char *name = asked.bytes + (*asked.bytes == '/'); /* The game drops it. */
+    if (!files || !is_inside(name)) {
+        return false;
+    }
+    FOR_EACH (folder, files->folders) {
+        if (find_packed(files, *folder, name, found) ||
+            find_loose(files, files->layers.items[*folder].path, name, found)) {
             return true;
         }
     }
-    return false;
+    return find_packed(files, files->layers.count, name, found);
 }
 
 static void list_loose(file_source *files, const char *root, const char *folder, const char *suffix,

@@ -15,6 +15,10 @@ void files_add_folder(file_source *files, const char *path);
 void files_add_package(file_source *files, const char *path);
 /* Adds a package and opens it now. */
 const pk3_file *files_open_package(file_source *files, const char *path, diagnostic_list *errors);
+/* The names of loose files must match in letter case, on every system, unless this is called. */
+void files_ignore_case(file_source *files);
+/* Returns `files`, which then needs one more call to close it. */
+file_source *files_share(file_source *files);
 void files_close(file_source *files);
 
 /* The file for a name made as by printf. A NULL source has none. */
@@ -24,5 +28,7 @@ bool files_find(file_source *files, found_file *found, const char *format, ...) 
 void files_list(file_source *files, const char *folder, const char *suffix, found_file_list *list);
 /* Opens every package, and adds why some cannot be. */
 void files_open_all(file_source *files, diagnostic_list *errors);
+/* The package of that number in the order of search, or NULL past the last that can be opened. */
+const pk3_file *files_package(file_source *files, size_t number);
 
 #endif
