@@ -11,6 +11,7 @@ import logs
 import lsp
 import scale
 import search
+import server
 import simulate
 import speed
 import verdicts
@@ -20,6 +21,7 @@ WITH_OWN_INPUTS = {
     "speed": speed.table,
     "scale": scale.table,
     "search": search.table,
+    "server": server.table,
     "import": logs.table,
 }
 ON_A_SCRIPT = {

@@ -2,6 +2,7 @@
 
 import hashlib
 import struct
+from pathlib import PurePath
 
 from harness import ROOT, CliTest, package
 
@@ -39,7 +40,22 @@ class ServerTest(CliTest):
         packed = package({path: content for path, content in files.items() if content})
         self.write(f"et/etmain/{name}.pk3", packed)
 
-    def needs_case_sensitive_files(self):
-        self.write("case", "")
-        if (self.folder / "CASE").exists():
-            self.skipTest("this file system ignores letter case")
+
+class AuditTest(ServerTest):
+    def check(self, *arguments, status=0):
+        """Each finding, as "FILE:LINE: SEVERITY CODE: MESSAGE"."""
+        result = self.etscript("check", *(arguments or ["et"]), "--json", status=status)
+        self.scripts = [PurePath(r["script"]).as_posix() for r in result.records("subject")]
+        return [
+            PurePath(d["file"]).as_posix() + ":{line}: {severity} {code}: {message}".format(**d)
+            for d in result.records("diagnostic")
+        ]
+
+    def finds(self, place, *arguments, naming=(), status=0):
+        """The only finding has a "FILE:LINE: SEVERITY CODE" that ends in `place`."""
+        found = self.check(*arguments, status=status)
+        self.assertEqual(len(found), 1, found)
+        file, verdict, message = found[0].split(": ", 2)
+        self.assertTrue(f"{file}: {verdict}".endswith(place), found)
+        self.assert_names(message, *naming)
+        self.assert_pinned(f"{file}: {message} [{verdict.split()[-1]}]")

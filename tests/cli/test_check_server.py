@@ -1,31 +1,9 @@
 """`check` on configs and on a server's folder."""
 
-from pathlib import PurePath
-
 from harness import main, package
-from servers import DEPOT, DEPOT_ENTITIES, YARD, YARD_ENTITIES, ServerTest, sha1
+from servers import DEPOT, DEPOT_ENTITIES, YARD, YARD_ENTITIES, AuditTest, sha1
 
 BROKEN = DEPOT.replace("wm_setwinner 0", "wm_setwiner 0")
-
-
-class AuditTest(ServerTest):
-    def check(self, *arguments, status=0):
-        """Each finding, as "FILE:LINE: SEVERITY CODE: MESSAGE"."""
-        result = self.etscript("check", *(arguments or ["et"]), "--json", status=status)
-        self.scripts = [PurePath(r["script"]).as_posix() for r in result.records("subject")]
-        return [
-            PurePath(d["file"]).as_posix() + ":{line}: {severity} {code}: {message}".format(**d)
-            for d in result.records("diagnostic")
-        ]
-
-    def finds(self, place, *arguments, naming=(), status=0):
-        """The only finding has a "FILE:LINE: SEVERITY CODE" that ends in `place`."""
-        found = self.check(*arguments, status=status)
-        self.assertEqual(len(found), 1, found)
-        file, verdict, message = found[0].split(": ", 2)
-        self.assertTrue(f"{file}: {verdict}".endswith(place), found)
-        self.assert_names(message, *naming)
-        self.assert_pinned(f"{file}: {message} [{verdict.split()[-1]}]")
 
 
 class Configs(AuditTest):
@@ -137,11 +115,12 @@ class Servers(AuditTest):
         self.finds(f"etmain/{unused}", naming=["et/legacy/mapscripts/depot.script"])
 
     def test_letter_case(self):
-        self.needs_case_sensitive_files()
         self.write("et/legacy/mapscripts/Depot.script", DEPOT)
-        self.finds("Depot.script:0: warning override-unused", naming=["mapscripts/depot.script"])
         self.write("et/legacy/server.cfg", "map Depot")
-        self.assertEqual(self.check(), [])
+        self.finds("Depot.script:0: warning override-unused", naming=["mapscripts/depot.script"])
+        self.assertEqual(self.check("et", "--windows"), [])
+        (script,) = self.scripts
+        self.assertEqual(script.lower(), "et/legacy/mapscripts/depot.script")
 
     def test_each_config_may_have_its_own_overrides(self):
         self.write("et/legacy/configs/cup.config", "init { set g_mapScriptDirectory cup }")

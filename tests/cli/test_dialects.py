@@ -250,7 +250,7 @@ class Folders(DialectTest):
             self.write(f"et/{mod}/own/a.script", manager("wm_set_round_timelimit 20"))
             self.write(f"et/{mod}/server.cfg", f"set {cvar} own\n")
         for arguments, mod in (
-            ("et", "etpro"),
+            ("et --mod etpro", "etpro"),
             ("et/etjump", "etjump"),
             ("et --dialect etjump", "etjump"),
         ):

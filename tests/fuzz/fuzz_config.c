@@ -7,9 +7,8 @@
 #include <stdlib.h>
 
 static void resolve(const server_config *config) {
-    cvar_history cvars = {0};
     diagnostic_list problems = {0};
-    server_config_resolve(config, "depot", NULL, 0, &cvars, &problems);
+    cvar_history cvars = server_config_resolve(config, &(map_request){"depot"}, &problems);
     note_idle_settings(&cvars, ETS_LEGACY, &problems);
     for (size_t i = 0; i < cvars.count; i++) {
         assert(!mentions_secret(cvars.items[i].name));
@@ -25,7 +24,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         server_config config = {.server = files_new()}; /* which has no file to include */
         SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
         file_hold(names[i], size ? (const char *)data : "", size);
-        if (server_config_add(&config, names[i], &errors)) {
+        if (server_config_add(&config, &(found_file){names[i], names[i]}, &errors)) {
+            server_config_start(&config, NULL);
             resolve(&config);
         } else {
             check_refusal(&errors, names[i]);

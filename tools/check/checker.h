@@ -39,17 +39,10 @@ void check_loaded(checker *self, const loaded_map *loaded);
 void check_file(checker *self, const round_setup *options, const char *path, nearby_maps *nearby);
 void check_server(checker *output, const char *path);
 
-/* Fill in the first two fields of a zeroed one. */
-typedef struct {
-    checker *output;
-    const game_server *server;
-    LIST(campaign_file) campaigns; /* the server's, once a rotation has asked for one */
-    bool knows_campaigns;
-} audit;
-
+/* Reports what the game cannot unpack. False if a script or a map is among that. */
+bool audit_package(checker *self, const pk3_file *package);
 /* Checks one of the server's configs. */
-void audit_config(audit *self, const config_source *source);
-void audit_free(audit *self);
+void audit_config(checker *output, const game_server *server, const config_source *source);
 /* Checks a file that is given alone, on the server that it lies in. With `may_be_other`, a .cfg
  * that sets nothing, such as a player's key bindings, is passed over. */
 void check_config(checker *output, const char *path, bool may_be_other);

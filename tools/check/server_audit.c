@@ -1,26 +1,33 @@
 /* Players can vote for any league config, and each may name a folder of overrides of its own. So
  * the maps are gone through once as the server starts, and then once for each config. Whatever
  * script is left over after that is one that no map loads. */
-#include "tools/base/string_pool.h"
 #include "tools/check/checker.h"
+#include "tools/files/folder.h"
 #include "tools/settings/round_settings.h"
 
 typedef struct {
-    audit base;
     game_server server;
     checker *output;
     const round_setup *options;
     round_setup loose_options; /* for a script that is checked apart from the server */
-    string_pool seen;          /* the labels of the scripts that have been dealt with */
+    nearby_maps nearby;        /* for those */
+    string_pool seen;          /* the scripts that have been dealt with, by file_identity */
+    string_pool searches;      /* for the scripts of a map, that have been made */
     string_pool folders;       /* of overrides, that some config names */
 } server_audit;
+
+/* Returns whether the script is new. */
+static bool see(server_audit *self, const char *label) {
+    SCOPED char *identity = file_identity(label);
+    return pool_add_new(&self->seen, identity);
+}
 
 /* Returns the folder of overrides, which lives as long as `cvars`. */
 static const char *resolve(server_audit *self, const char *map, cvar_history *cvars,
                            diagnostic_list *problems) {
-    server_config_resolve(&self->server.config, map, self->options->cvars.items,
-                          self->options->cvars.count, cvars, problems);
-    const char *overrides = overrides_in(self->server.config.dialect, cvars);
+    map_request request = {map, &self->options->cvars, .wants_only_round = true};
+    *cvars = server_config_resolve(&self->server.config, &request, problems);
+    const char *overrides = overrides_in(self->server.config.options.dialect, cvars);
     if (*overrides) {
         pool_add(&self->folders, overrides);
     }
@@ -72,12 +79,16 @@ static void check_scripts_of(server_audit *self, const char *map, bool is_at_sta
     SCOPED_BY(cvars_free) cvar_history cvars = {0};
 
     const char *overrides = resolve(self, map, &cvars, NULL);
+    SCOPED char *search = format_text("%s/%s", overrides, map);
+    if (!pool_add_new(&self->searches, search)) {
+        return;
+    }
     bool plays_lms = cvars_gametype(&cvars) == ETS_GAMETYPE_LAST_MAN_STANDING;
     for (int lms = 0; lms < 2; lms++) {
         bool is_played = lms == plays_lms;
         found_file script;
         bool has_script = find_script(self->server.files, overrides, map, lms, &script);
-        if (has_script && pool_add_new(&self->seen, script.label)) {
+        if (has_script && see(self, script.label)) {
             check_map(self, map, is_played ? NULL : lms ? "5" : "2", true);
             note_rival_package(self, map, &script);
         } else if (!has_script && is_at_start && is_played) {
@@ -103,17 +114,17 @@ static void check_maps(server_audit *self, bool is_at_start) {
 
 /* ---- Configs -------------------------------------------------------------------------------- */
 
-static void check_config_file(server_audit *self, const char *path) {
+static void check_config_file(server_audit *self, const found_file *file) {
     server_config *config = &self->server.config;
     size_t index = config->sources.count;
     SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
-    if (server_config_add(config, path, &errors)) {
-        audit_config(&self->base, &config->sources.items[index]);
+    if (server_config_add(config, file, &errors)) {
+        audit_config(self->output, &self->server, &config->sources.items[index]);
         if (config->sources.items[index].kind == CONFIG_LEAGUE) {
             check_maps(self, false);
         }
     } else if (config->sources.count == index || !config->sources.items[index].sets_nothing) {
-        begin_file(self->output, path, NULL);
+        begin_file(self->output, file->label, NULL);
         diagnostics_give_code(&errors, "config-syntax");
         diagnostics_add_all(&self->output->found, &errors);
         hand_over(self->output);
@@ -123,7 +134,8 @@ static void check_config_file(server_audit *self, const char *path) {
     }
 }
 
-/* Those in packages are left alone unless the server chooses them: an admin cannot mend them. */
+/* Of those in packages, only the ones that players can vote for are checked. The others are for
+ * any server, and count when this one chooses them. */
 static void check_other_configs(server_audit *self) {
     static const char *const places[][2] = {{"", ".cfg"},        {"", ".config"},
                                             {"", ".campaign"},   {"configs", ".config"},
@@ -132,10 +144,17 @@ static void check_other_configs(server_audit *self) {
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         files_list(self->server.files, places[i][0], places[i][1], &files);
     }
+    LIST_KEEP(each, files, !each->pk3);
+    SCOPED found_file_list votable = {0};
+    files_list_visible(self->server.files, "configs", ".config", &votable);
+    FOR_EACH (each, votable) {
+        if (each->pk3) {
+            LIST_ADD(files, *each);
+        }
+    }
     FOR_EACH (each, files) {
-        if (!each->pk3 &&
-            !FIND(source, self->server.config.sources, same_file(source->name, each->label))) {
-            check_config_file(self, each->label);
+        if (!FIND(source, self->server.config.sources, same_file(source->name, each->label))) {
+            check_config_file(self, each);
         }
     }
 }
@@ -149,7 +168,7 @@ static void explain_unloaded(const server_audit *self, const char *folder, const
     const char *map = game_server_map(server, name);
     const char *ending = has_suffix(file->name, "_lms.script") ? "_lms.script" : ".script";
     found_file winner;
-    const ets_dialect_facts *game = ets_facts_of(server->config.dialect);
+    const ets_dialect_facts *game = ets_facts_of(server->config.options.dialect);
     if (!game->override_cvar) {
         text_printf(why, "%s has no override scripts", game->title);
     } else if (pool_find(&self->folders, folder) < 0) {
@@ -177,23 +196,12 @@ static void explain_unloaded(const server_audit *self, const char *folder, const
     }
 }
 
-/* Where letter case does not matter, a file may have been loaded under another spelling. */
-static bool was_seen(const server_audit *self, const char *path) {
-    for (size_t i = 0; i < self->seen.strings.count; i++) {
-        const char *label = pool_text(&self->seen, (int)i);
-        if (same_name(path_basename(label), path_basename(path)) &&
-            (strcmp(label, path) == 0 || same_file(label, path))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* A script in another mod's folder is that mod's. */
 static void check_loose_file(server_audit *self, const char *path) {
-    ets_dialect own = self->options->has_dialect ? ETS_LEGACY : dialect_at(path);
+    ets_dialect own =
+        self->options->has_dialect ? ETS_LEGACY : dialect_at(path, &(server_options){0});
     self->loose_options.has_dialect = own == ETS_LEGACY;
-    check_file(self->output, &self->loose_options, path, NULL);
+    check_file(self->output, &self->loose_options, path, &self->nearby);
 }
 
 /* A mod's own package has overrides for many maps that a server need not have. */
@@ -218,28 +226,51 @@ static void check_overrides_in(server_audit *self, const char *folder) {
     files_list(self->server.files, folder, "", &files);
     FOR_EACH (file, files) {
         bool is_script = has_suffix(file->name, ".script") || has_suffix(file->name, ".script.txt");
-        if (is_script && !was_seen(self, file->label)) {
+        if (is_script && see(self, file->label)) {
             check_unloaded(self, folder, file);
         }
-        pool_add(&self->seen, file->label);
     }
 }
 
+static bool has_compiled_map(const pk3_file *package) {
+    return FIND(each, package->entries,
+                has_prefix(each->name, "maps/") && has_suffix(each->name, ".bsp"));
+}
+
 /* Such as a mapper's script whose map has not been compiled yet. */
+static void check_script_without_map(server_audit *self, const found_file *file, const char *name) {
+    if (file->pk3 && has_compiled_map(file->pk3)) {
+        problem_add(&self->output->found, ETS_NOTE, "override-unused", (source_place){file->label},
+                    "no map loads this script: the server has no map `%s`", name);
+        hand_over(self->output);
+        return;
+    }
+    setup_replace(&self->loose_options.map_name, file->pk3 ? name : NULL);
+    check_loose_file(self, file->pk3 ? file->pk3->path : file->label);
+    setup_replace(&self->loose_options.map_name, NULL);
+}
+
 static void check_scripts_without_maps(server_audit *self) {
     SCOPED found_file_list files = {0};
     files_list(self->server.files, "maps", ".script", &files);
     FOR_EACH (file, files) {
         SCOPED char *name = map_name_of_script(file->name);
+        const char *map = game_server_map(&self->server, name);
+        bool is_new = see(self, file->label);
         /* A package's two scripts for one map are checked together. */
-        if (!game_server_map(&self->server, name) &&
-            !(file->pk3 && has_suffix(file->name, "_lms.script"))) {
-            setup_replace(&self->loose_options.map_name, file->pk3 ? name : NULL);
-            check_loose_file(self, file->pk3 ? file->pk3->path : file->label);
+        if (!map && !(file->pk3 && has_suffix(file->name, "_lms.script"))) {
+            check_script_without_map(self, file, name);
+        } else if (map && is_new && !file->pk3 && !self->options->is_on_windows &&
+                   strcmp(name, map) != 0) {
+            check_loose_file(self, file->label);
+            problem_add(&self->output->found, ETS_WARNING, "override-unused",
+                        (source_place){file->label},
+                        "no map loads this script: on Linux capital and small letters must match, "
+                        "and the server calls the map `%s`; rename this file",
+                        map);
+            hand_over(self->output);
         }
-        pool_add(&self->seen, file->label);
     }
-    setup_replace(&self->loose_options.map_name, NULL);
 }
 
 /* A script in a folder that the server never looks in is still worth checking. */
@@ -248,7 +279,7 @@ static void check_scripts_elsewhere(server_audit *self) {
     folder_walk(self->server.path, &files, &self->output->found);
     for (size_t i = 0; i < files.count; i++) {
         const char *path = files.items[i];
-        if (is_map_script(path) && !strstr(path, ".pk3dir") && !was_seen(self, path)) {
+        if (is_map_script(path) && !strstr(path, ".pk3dir") && see(self, path)) {
             check_loose_file(self, path);
         }
     }
@@ -267,7 +298,11 @@ static void check_leftovers(server_audit *self) {
 
 static void check_packages(server_audit *self) {
     files_open_all(self->server.files, &self->output->found);
-    if (self->server.maps.count == 0) {
+    for (size_t i = 0; files_package(self->server.files, i); i++) {
+        audit_package(self->output, files_package(self->server.files, i));
+    }
+    if (self->server.maps.count == 0 &&
+        !has_nearby_maps(&self->nearby, self->loose_options.dialect)) {
         problem_add(&self->output->found, ETS_NOTE, "map-missing",
                     (source_place){self->server.path},
                     "this folder has no map, so scripts are checked alone, and the map names in "
@@ -278,16 +313,19 @@ static void check_packages(server_audit *self) {
 
 void check_server(checker *output, const char *path) {
     const round_setup *options = output->options;
-    server_audit self = {.base = {output, &self.server}, .output = output, .options = options};
+    server_audit self = {
+        .output = output, .options = options, .nearby = {path, SIZE_MAX, .keeps_files_open = true}};
     setup_override(&self.loose_options, options);
     string_list_free(&self.loose_options.configs);
     self.loose_options.dialect = setup_dialect_at(options, path);
 
-    if (game_server_open(&self.server, path, &options->configs, self.loose_options.dialect,
-                         &output->found)) {
+    if (setup_open_server(options, path, &self.server, &output->found)) {
         check_packages(&self);
         FOR_EACH (each, self.server.config.sources) {
-            audit_config(&self.base, each);
+            audit_config(output, &self.server, each);
+        }
+        if (!FIND(each, self.server.config.sources, each->kind == CONFIG_CONSOLE)) {
+            diagnostics_add_all(&output->found, &self.server.config.start->problems);
         }
         check_maps(&self, true);
         check_other_configs(&self);
@@ -299,5 +337,6 @@ void check_server(checker *output, const char *path) {
     setup_free(&self.loose_options);
     pool_free(&self.seen);
     pool_free(&self.folders);
-    audit_free(&self.base);
+    pool_free(&self.searches);
+    nearby_maps_free(&self.nearby);
 }

@@ -15,7 +15,7 @@ static void check_setup(void *user, round_setup *setup, bool last_man_standing) 
         load_map(&loaded, setup, (surroundings){NULL, self->nearby}, &self->output->found);
     if (!is_loaded && !setup->no_map && strcmp(setup->script, "-") != 0) {
         setup->no_map = true;
-        is_loaded = load_map(&loaded, setup, (surroundings){0}, NULL);
+        is_loaded = load_map(&loaded, setup, (surroundings){NULL, self->nearby}, NULL);
     }
     if (is_loaded) {
         check_loaded(self->output, &loaded);
@@ -24,19 +24,42 @@ static void check_setup(void *user, round_setup *setup, bool last_man_standing) 
     hand_over(self->output);
 }
 
+bool audit_package(checker *self, const pk3_file *package) {
+    const pk3_entry *needed =
+        FIND(each, package->entries,
+             each->obstacle && ends_in_one_of(each->name, ".script .bsp .ent .objdata"));
+    const pk3_entry *shown = needed ? needed : FIND(each, package->entries, each->obstacle);
+    if (shown) {
+        begin_file(self, package->path, NULL);
+        problem_add(&self->found, ETS_ERROR, "package-unreadable", (source_place){package->path},
+                    "the game cannot unpack %s: %s", shown->name, shown->obstacle);
+        hand_over(self);
+    }
+    return !needed;
+}
+
+static bool is_worth_reading(checker *self, const char *path, nearby_maps *nearby) {
+    file_source *files = is_pk3_path(path) ? open_package(path, nearby, NULL) : NULL;
+    bool is_worth = !files || audit_package(self, files_package(files, 0));
+    files_close(files);
+    return is_worth;
+}
+
 void check_file(checker *self, const round_setup *options, const char *path, nearby_maps *nearby) {
+    SCOPED_BY(nearby_maps_free) nearby_maps alone = {.keeps_files_open = true};
+    visit each = {self, nearby ? nearby : &alone};
     /* Loading a package without scripts says what it lacks. Among others, it is no fault. */
-    if (visit_scripts(path, options, check_setup, &(visit){self, nearby}, &self->found) == 0 &&
-        !nearby) {
+    if (is_worth_reading(self, path, each.nearby) &&
+        visit_scripts(path, options, check_setup, &each, &self->found) == 0 && !nearby) {
         SCOPED_BY(setup_free) round_setup setup = {.script = copy_text(path)};
         setup_override(&setup, options);
-        check_setup(&(visit){self}, &setup, false);
+        check_setup(&each, &setup, false);
     }
     hand_over(self);
 }
 
 static void check_folder(checker *self, const char *path) {
-    SCOPED_BY(nearby_maps_free) nearby_maps nearby = {path, SIZE_MAX};
+    SCOPED_BY(nearby_maps_free) nearby_maps nearby = {path, SIZE_MAX, .keeps_files_open = true};
     SCOPED_BY(string_list_free) string_list files = {0};
     int before = self->totals.files + self->totals.unusable;
     folder_walk(path, &files, &self->found);
@@ -55,7 +78,9 @@ static void check_folder(checker *self, const char *path) {
 
 void check_path(checker *self, const char *path) {
     if (names_server(path)) {
-        (!self->options->map && is_server_folder(path) ? check_server : check_folder)(self, path);
+        server_options options = setup_server_at(self->options, path);
+        bool is_server = !self->options->map && is_server_folder(path, &options);
+        (is_server ? check_server : check_folder)(self, path);
     } else if (is_config_path(path)) {
         check_config(self, path, false);
     } else {

@@ -173,7 +173,7 @@ static void list_loose(file_source *files, const char *root, const char *folder,
 
 void files_list(file_source *files, const char *folder, const char *suffix, found_file_list *list) {
     SCOPED char *prefix = format_text("%s%s", folder, *folder ? "/" : "");
-    for (size_t i = 0; is_inside(folder) && i < files->layers.count; i++) {
+    for (size_t i = 0; files && is_inside(folder) && i < files->layers.count; i++) {
         layer *from = &files->layers.items[i];
         if (!from->is_package) {
             list_loose(files, from->path, folder, suffix, list);
@@ -184,6 +184,30 @@ void files_list(file_source *files, const char *folder, const char *suffix, foun
             if (has_prefix(name, prefix) && has_suffix(name, suffix) &&
                 !strchr(name + strlen(prefix), '/')) {
                 LIST_ADD(*list, packed_file(files, pk3, &pk3->entries.items[k]));
+            }
+        }
+    }
+}
+
+void files_list_visible(file_source *files, const char *folder, const char *suffix,
+                        found_file_list *list) {
+    SCOPED found_file_list all = {0};
+    files_list(files, folder, suffix, &all);
+    FOR_EACH (each, all) {
+        found_file first;
+        if (files_find(files, &first, "%s", each->name) && same_name(first.label, each->label)) {
+            LIST_ADD(*list, *each);
+        }
+    }
+}
+
+void files_list_folders(file_source *files, string_list *names) {
+    FOR_EACH (folder, files->folders) {
+        SCOPED_BY(string_list_free) string_list paths = {0};
+        folder_list(files->layers.items[*folder].path, &paths, NULL);
+        FOR_EACH (path, paths) {
+            if (!is_pk3_path(*path) && is_folder(*path)) {
+                LIST_ADD(*names, copy_text(path_basename(*path)));
             }
         }
     }

@@ -26,6 +26,11 @@ bool files_find(file_source *files, found_file *found, const char *format, ...) 
 /* Adds the files directly in `folder` ("" for the top) whose names end in `suffix`, in the order of
  * search, so that the first of a name hides the others. Letter case is ignored. */
 void files_list(file_source *files, const char *folder, const char *suffix, found_file_list *list);
+/* The same, but only those that files_find would give for their names. */
+void files_list_visible(file_source *files, const char *folder, const char *suffix,
+                        found_file_list *list);
+/* Adds the names of the loose folders at the top. */
+void files_list_folders(file_source *files, string_list *names);
 /* Opens every package, and adds why some cannot be. */
 void files_open_all(file_source *files, diagnostic_list *errors);
 /* The package of that number in the order of search, or NULL past the last that can be opened. */

@@ -2,6 +2,7 @@
 
 #include "tools/files/reader.h"
 
+#include <limits.h>
 #include <minizip/unzip.h>
 
 enum { MAX_NAME_BYTES = 1024, MAX_PIECE_BYTES = 1 << 20, EMPTY_ZIP_BYTES = 22, STORED = 0 };
@@ -22,9 +23,10 @@ static voidpf give_archive(voidpf archive, const void *name, int mode) {
     return archive;
 }
 
-static uLong read_archive(voidpf user, voidpf archive, void *bytes, uLong count) {
+static uLong read_archive(voidpf user, voidpf stream, void *bytes, uLong count) {
     (void)user;
-    return (uLong)reader_take(archive, bytes, count);
+    file_reader *archive = stream;
+    return archive->position < archive->size ? (uLong)reader_take(archive, bytes, count) : 0;
 }
 
 static ZPOS64_T tell_archive(voidpf user, voidpf archive) {
@@ -32,13 +34,14 @@ static ZPOS64_T tell_archive(voidpf user, voidpf archive) {
     return ((const file_reader *)archive)->position;
 }
 
+/* As in any file, a place past the end is no fault until it is read. */
 static long seek_archive(voidpf user, voidpf stream, ZPOS64_T offset, int origin) {
     (void)user;
     file_reader *archive = stream;
     uint64_t position = offset + (origin == ZLIB_FILEFUNC_SEEK_END   ? archive->size
                                   : origin == ZLIB_FILEFUNC_SEEK_CUR ? archive->position
                                                                      : 0);
-    if (position > archive->size || (archive->stream && position != archive->position &&
+    if (position > LONG_MAX || (archive->stream && position != archive->position &&
                                      fseek(archive->stream, (long)position, SEEK_SET) != 0)) {
         return -1;
     }

@@ -1,10 +1,14 @@
 #include "tools/load/find_map.h"
 
-#include "tools/server/search_path.h"
+#include "tools/base/name_pool.h"
+#include "tools/files/lfs.h"
 
-static void add_nearby(nearby_maps *nearby, char *name, const char *path) {
-    LIST_ADD(nearby->names, name);
-    LIST_ADD(nearby->paths, copy_text(path));
+static void add_nearby(nearby_maps *nearby, const char *name, const char *path) {
+    size_t number = (size_t)pool_add_name(&nearby->names, name);
+    if (number == nearby->paths.count) {
+        LIST_ADD(nearby->paths, (string_list){0});
+    }
+    LIST_ADD(nearby->paths.items[number], copy_text(path));
 }
 
 static void list_packed_maps(nearby_maps *nearby, const char *path, ets_dialect dialect) {
@@ -16,13 +20,16 @@ static void list_packed_maps(nearby_maps *nearby, const char *path, ets_dialect 
     }
     for (size_t i = 0; i < names.count; i++) {
         if (find_entities(files, names.items[i], dialect, &(found_file){0})) {
-            add_nearby(nearby, copy_text(names.items[i]), path);
+            add_nearby(nearby, names.items[i], path);
         }
     }
     files_close(files);
 }
 
 static void list_nearby(nearby_maps *nearby, ets_dialect dialect) {
+    if (nearby->is_listed || !nearby->folder) {
+        return;
+    }
     SCOPED_BY(string_list_free) string_list paths = {0};
     folder_walk_up_to(nearby->folder, nearby->max_names, &paths, NULL);
     for (size_t kind = 0; kind < COUNT_OF(map_extensions); kind++) {
@@ -31,17 +38,62 @@ static void list_nearby(nearby_maps *nearby, ets_dialect dialect) {
             if (has_suffix(path, map_extensions[kind]) && is_pk3_path(path)) {
                 list_packed_maps(nearby, path, dialect);
             } else if (has_suffix(path, map_extensions[kind])) {
-                add_nearby(nearby, path_stem(path), path);
+                SCOPED char *name = path_stem(path);
+                add_nearby(nearby, name, path);
             }
         }
     }
     nearby->is_listed = true;
 }
 
+bool has_nearby_maps(nearby_maps *nearby, ets_dialect dialect) {
+    list_nearby(nearby, dialect);
+    return nearby->paths.count > 0;
+}
+
+static void forget_opened(opened_files *opened) {
+    free(opened->path);
+    files_close(opened->files);
+    *opened = (opened_files){0};
+}
+
 void nearby_maps_free(nearby_maps *nearby) {
-    string_list_free(&nearby->names);
-    string_list_free(&nearby->paths);
-    nearby->is_listed = false;
+    FOR_EACH (each, nearby->paths) {
+        string_list_free(each);
+    }
+    free(nearby->paths.items);
+    pool_free(&nearby->names);
+    forget_opened(&nearby->package);
+    forget_opened(&nearby->server);
+    *nearby = (nearby_maps){nearby->folder, nearby->max_names, nearby->keeps_files_open};
+}
+
+/* `opened` may be NULL in these two. */
+static file_source *reopen(const opened_files *opened, const char *path) {
+    return opened && opened->path && strcmp(opened->path, path) == 0 ? files_share(opened->files)
+                                                                     : NULL;
+}
+
+static file_source *keep_open(opened_files *opened, const char *path, file_source *files) {
+    if (opened) {
+        forget_opened(opened);
+        *opened = (opened_files){copy_text(path), files_share(files)};
+    }
+    return files;
+}
+
+file_source *open_package(const char *path, nearby_maps *nearby, diagnostic_list *errors) {
+    opened_files *opened = nearby && nearby->keeps_files_open ? &nearby->package : NULL;
+    file_source *files = reopen(opened, path);
+    if (files) {
+        return files;
+    }
+    files = files_new();
+    if (!files_open_package(files, path, errors)) {
+        files_close(files);
+        return NULL;
+    }
+    return keep_open(opened, path, files);
 }
 
 static size_t shared_folders(const char *a, const char *b) {
@@ -53,23 +105,29 @@ static size_t shared_folders(const char *a, const char *b) {
 }
 
 static char *find_nearest(nearby_maps *nearby, const round_setup *setup, const char *name) {
-    if (!nearby->is_listed) {
-        list_nearby(nearby, setup->dialect);
+    list_nearby(nearby, setup->dialect);
+    int number = pool_find_name(&nearby->names, name);
+    if (number < 0) {
+        return NULL;
     }
     const char *best = NULL;
-    for (size_t i = 0; i < nearby->names.count; i++) {
-        const char *path = nearby->paths.items[i];
-        if (same_name(nearby->names.items[i], name) &&
-            (!best || shared_folders(path, setup->script) > shared_folders(best, setup->script))) {
-            best = path;
+    FOR_EACH (path, nearby->paths.items[number]) {
+        if (!best || shared_folders(*path, setup->script) > shared_folders(best, setup->script)) {
+            best = *path;
         }
     }
     return copy_text(best);
 }
 
-static bool find_on_server(found_map *found, const round_setup *setup, const char *name) {
+/* The question is which map the script was written for, so letter case does not stand in the way.
+ */
+static bool find_on_server(found_map *found, const round_setup *setup, const char *name,
+                           nearby_maps *nearby) {
     SCOPED char *server = server_path_around(setup->script);
-    file_source *files = server_open(server, setup->dialect);
+    server_options options = {setup->dialect, true, setup->home, setup->mod, .ignores_case = true};
+    opened_files *opened = nearby && nearby->keeps_files_open ? &nearby->server : NULL;
+    file_source *files = reopen(opened, server);
+    files = files ? files : keep_open(opened, server, server_open(server, &options, NULL));
     if (!find_entities(files, name, setup->dialect, &found->file)) {
         files_close(files);
         return false;
@@ -82,6 +140,15 @@ static bool find_on_server(found_map *found, const round_setup *setup, const cha
 char *choose_packed_map(const pk3_file *package, const round_setup *setup, const char *preferred,
                         diagnostic_list *errors) {
     const char *asked = setup->map_name;
+    static const char *const places[][2] = {
+        {"maps", "bsp"}, {"maps", "script"}, {"mapscripts", "script"}};
+    for (size_t i = 0; asked && i < COUNT_OF(places); i++) {
+        SCOPED char *name = format_text("%s/%s.%s", places[i][0], asked, places[i][1]);
+        const pk3_entry *entry = pk3_find(package, name);
+        if (entry && !has_suffix(name, "_lms.script")) {
+            return path_stem(entry->name);
+        }
+    }
     char *chosen = pk3_choose_map(package, asked ? asked : preferred, errors);
     if (chosen && asked && !same_name(chosen, asked)) {
         fail_at(errors, package->path, 0, "has no map `%s`, only `%s`", asked, chosen);
@@ -99,7 +166,7 @@ bool find_map_of_script(found_map *found, const round_setup *setup, const char *
         found->path = is_loose ? map_file_beside(setup->script) : NULL;
         found->is_beside = found->path != NULL;
         if (!found->path && is_loose && is_in_script_folder(setup->script) &&
-            find_on_server(found, setup, name)) {
+            find_on_server(found, setup, name, nearby)) {
             return true;
         }
         found->path = found->path || !nearby ? found->path : find_nearest(nearby, setup, name);
@@ -108,8 +175,8 @@ bool find_map_of_script(found_map *found, const round_setup *setup, const char *
         found->file = (found_file){found->path, found->path};
         return true;
     }
-    found->files = files_new();
-    const pk3_file *package = files_open_package(found->files, found->path, errors);
+    found->files = open_package(found->path, nearby, errors);
+    const pk3_file *package = found->files ? files_package(found->files, 0) : NULL;
     found->name = package ? choose_packed_map(package, setup, name, errors) : NULL;
     return found->name && (find_entities(found->files, found->name, setup->dialect, &found->file) ||
                            fail_at(errors, found->path, 0,
@@ -127,7 +194,7 @@ char *map_name_in(ets_dialect dialect, const char *script_path) {
 
 bool read_entities(const found_file *file, file_source *source, const char *name, map_file *map,
                    int *sizeless_line, diagnostic_list *errors) {
-    if (!map_file_read(file, map, errors)) {
+    if (!require_fetched(file->label, errors) || !map_file_read(file, map, errors)) {
         return false;
     }
     if (!has_suffix(file->name, ".ent") || !map_file_without_size(map, false)) {

@@ -5,17 +5,29 @@
 #include "tools/formats/map_file.h"
 #include "tools/load/setup.h"
 
-/* The maps anywhere in a folder, which are listed when one is first looked for. Fill in the first
- * two fields of a zeroed one. */
 typedef struct {
-    const char *folder;
-    size_t max_names; /* of files and folders to look at */
+    char *path;
+    file_source *files;
+} opened_files;
+
+/* The maps anywhere in a folder, which are listed when one is first looked for. Fill in the first
+ * three fields of a zeroed one. */
+typedef struct {
+    const char *folder;    /* or NULL */
+    size_t max_names;      /* of files and folders to look at */
+    bool keeps_files_open; /* for many scripts in a row, while the files do not change */
     bool is_listed;
-    string_list names, paths; /* in step */
+    string_pool names;
+    LIST(string_list) paths;      /* for each name */
+    opened_files package, server; /* the last of each */
 } nearby_maps;
 
 /* Forgets the list; it may be used again. */
 void nearby_maps_free(nearby_maps *nearby);
+bool has_nearby_maps(nearby_maps *nearby, ets_dialect dialect);
+
+/* A source with just one package, to be closed; or NULL. `nearby` may be NULL. */
+file_source *open_package(const char *path, nearby_maps *nearby, diagnostic_list *errors);
 
 /* Empty when zeroed. */
 typedef struct {

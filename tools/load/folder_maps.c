@@ -11,7 +11,7 @@ static void add_map(void *user, round_setup *setup, bool is_last_man_standing) {
 static void add_files(folder_maps *self, const char *folder, const round_setup *options,
                       diagnostic_list *errors) {
     SCOPED_BY(string_list_free) string_list files = {0};
-    self->nearby = (nearby_maps){folder, SIZE_MAX};
+    self->nearby = (nearby_maps){folder, SIZE_MAX, .keeps_files_open = true};
     self->around.nearby = &self->nearby;
     folder_walk(folder, &files, errors);
     FOR_EACH (path, files) {
@@ -39,9 +39,8 @@ void folder_maps_open(folder_maps *self, const char *folder, const round_setup *
     size_t known = errors->count;
     if (options->map) {
         fail(errors, "--map is for one script; the maps of a folder are found by their names");
-    } else if (game_server_open(&self->server, folder, &options->configs,
-                                setup_dialect_at(options, folder), errors)) {
-        if (self->server.maps.count > 0 && is_server_folder(folder)) {
+    } else if (setup_open_server(options, folder, &self->server, errors)) {
+        if (self->server.maps.count > 0 && is_server_folder(folder, &self->server.config.options)) {
             add_server_maps(self, options, errors);
         } else {
             add_files(self, folder, options, errors);

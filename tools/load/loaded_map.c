@@ -3,12 +3,14 @@
 #include "tools/load/loaded_map.h"
 
 #include "tools/base/words.h"
+#include "tools/files/lfs.h"
 #include "tools/formats/mod_file.h"
 #include "tools/server/overrides.h"
 
 struct loaded_files {
     surroundings around;
     file_source *source; /* of the script while it is loaded: a server's, a package's, or NULL */
+    const server_config *config; /* likewise: the server's, or one for the setup's configs */
     map_file map;
     objective_texts texts;
     mod_file mod;
@@ -61,8 +63,9 @@ static bool find_name(loaded_map *self, diagnostic_list *errors) {
                             "at the top of the log");
     }
     if (is_pk3_path(path)) {
-        self->files->source = files_new();
-        const pk3_file *package = files_open_package(self->files->source, path, errors);
+        self->files->source = open_package(path, self->files->around.nearby, errors);
+        const pk3_file *package =
+            self->files->source ? files_package(self->files->source, 0) : NULL;
         self->name = package ? choose_packed_map(package, &self->setup, NULL, errors) : NULL;
         return self->name != NULL;
     }
@@ -96,24 +99,25 @@ static void note_override(loaded_map *self, file_source *files) {
 }
 
 /* The header and --set outrank the configs. */
-static bool gather_cvars(loaded_map *self, diagnostic_list *errors) {
+static bool gather_cvars(loaded_map *self, server_config *own, diagnostic_list *errors) {
     const round_setup *setup = &self->setup;
-    if (self->files->around.server) {
-        server_config_resolve(&self->files->around.server->config, self->name, setup->cvars.items,
-                              setup->cvars.count, &self->history, &self->problems);
-        return true;
+    const game_server *server = self->files->around.server;
+    if (!server) {
+        FOR_EACH (path, setup->configs) {
+            if (!server_config_add(own, &(found_file){*path, *path}, errors)) {
+                return false;
+            }
+        }
+        server_config_start(own, &setup->cvars);
     }
-    SCOPED_BY(server_config_free) server_config config = {.dialect = setup->dialect};
-    bool read = true;
-    for (size_t i = 0; read && i < setup->configs.count; i++) {
-        read = server_config_add(&config, setup->configs.items[i], errors);
+    const server_config *config = self->files->config = server ? &server->config : own;
+    diagnostics_add_all(&self->problems, &config->start->problems);
+    self->history =
+        server_config_resolve(config, &(map_request){self->name, &setup->cvars}, &self->problems);
+    if (!server) {
+        note_override(self, server_config_files(own));
     }
-    if (read) {
-        server_config_resolve(&config, self->name, setup->cvars.items, setup->cvars.count,
-                              &self->history, &self->problems);
-        note_override(self, server_config_files(&config));
-    }
-    return read;
+    return true;
 }
 
 static bool do_without_script(loaded_map *self, diagnostic_list *errors) {
@@ -152,7 +156,8 @@ static bool read_script_from_source(loaded_map *self, text_buffer *text, diagnos
     }
     self->script_file = copy_text(file.label);
     self->script_origin = copy_text(path_on_disk(&file));
-    return read_found_file(&file, ETS_MAX_SCRIPT_BYTES, text, errors) &&
+    return require_fetched(file.label, errors) &&
+           read_found_file(&file, ETS_MAX_SCRIPT_BYTES, text, errors) &&
            read_texts(self, self->files->source, self->name, errors);
 }
 
@@ -169,7 +174,7 @@ static bool read_loose_script(loaded_map *self, text_buffer *text, diagnostic_li
                     self->name);
     }
     SCOPED char *texts = file_beside(path, ".objdata");
-    return file_read(path, ETS_MAX_SCRIPT_BYTES, text, errors) &&
+    return require_fetched(path, errors) && file_read(path, ETS_MAX_SCRIPT_BYTES, text, errors) &&
            (!texts ||
             objective_texts_read(&(found_file){texts, texts}, &self->files->texts, errors));
 }
@@ -262,7 +267,7 @@ static void configure(loaded_map *self) {
     self->map_file = self->files->map.name;
     memcpy(self->objective_texts, self->files->texts.objectives, sizeof self->objective_texts);
 
-    add_cvars_for_script(&self->cvars, &self->history, self->script);
+    narrow_to_round(self->files->config, self->name, self->script, &self->history, &self->cvars);
     note_misspelt_cvars(self);
     note_unheard_overrides(self->script, self->script_file, &self->history, &self->problems);
 
@@ -300,11 +305,13 @@ bool load_map(loaded_map *loaded, const round_setup *setup, surroundings around,
               diagnostic_list *errors) {
     SCOPED_BY(game_server_close) game_server server = {0};
     *loaded = (loaded_map){0};
-    ets_dialect dialect =
-        around.server ? around.server->config.dialect : setup_dialect_at(setup, setup->script);
+    SCOPED_BY(server_config_free)
+    server_config own = {around.server ? around.server->config.options
+                                       : setup_server_at(setup, setup->script)};
+    ets_dialect dialect = own.options.dialect;
     if (!around.server && names_server(setup->script)) {
         around.server = &server;
-        if (!game_server_open(&server, setup->script, &setup->configs, dialect, errors)) {
+        if (!setup_open_server(setup, setup->script, &server, errors)) {
             return false;
         }
     }
@@ -314,7 +321,7 @@ bool load_map(loaded_map *loaded, const round_setup *setup, surroundings around,
     loaded->dialect_is_implied = !setup->has_dialect && dialect != ETS_LEGACY;
     loaded->setup.has_dialect |= loaded->dialect_is_implied;
     loaded->setup.dialect = dialect;
-    bool usable = find_name(loaded, errors) && gather_cvars(loaded, errors) &&
+    bool usable = find_name(loaded, errors) && gather_cvars(loaded, &own, errors) &&
                   compile_script(loaded, errors) && read_map(loaded, errors) &&
                   check_hints(loaded, errors) && guess_classes(loaded, errors);
     files_close(around.server ? NULL : loaded->files->source);

@@ -4,7 +4,6 @@
 #define TOOLS_LOAD_LOADED_MAP_H
 
 #include "tools/load/find_map.h"
-#include "tools/server/game_server.h"
 
 typedef struct {
     /* For another seed, change this in a copy of the whole, which is not freed. */
@@ -20,8 +19,8 @@ typedef struct {
     bool dialect_is_implied;          /* by the name of a folder */
     int sizeless_line; /* in the map: of the first door or button that has a target but no size */
     char *objective_texts[2][ETS_OBJECTIVE_COUNT]; /* by team, or NULL; [0] is objective 1 */
-    cvar_history history;     /* what the configs and the setup set, and where */
-    cvar_pairs cvars;         /* those of them that bear on the round */
+    cvar_history history;     /* what the configs and the setup set for the round, and where */
+    cvar_pairs cvars;         /* the values in force */
     diagnostic_list problems; /* with the settings */
     struct loaded_files *files;
 } loaded_map;

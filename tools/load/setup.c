@@ -2,7 +2,6 @@
 #include "tools/load/setup.h"
 
 #include "tools/base/words.h"
-#include "tools/server/search_path.h"
 
 #include <errno.h>
 
@@ -64,13 +63,26 @@ bool setup_read_dialect(round_setup *setup, const char *word) {
     return false;
 }
 
-ets_dialect setup_dialect_at(const round_setup *setup, const char *path) {
-    ets_dialect dialect = setup->has_dialect ? setup->dialect : dialect_at(path);
-    for (size_t i = 0; !setup->has_dialect && dialect == ETS_LEGACY && i < setup->configs.count;
-         i++) {
-        dialect = dialect_at(setup->configs.items[i]);
+server_options setup_server_at(const round_setup *setup, const char *path) {
+    server_options options = {setup->dialect, setup->has_dialect, setup->home, setup->mod,
+                              setup->is_on_windows};
+    if (!setup->has_dialect) {
+        options.dialect = dialect_at(path, &options);
+        for (size_t i = 0; options.dialect == ETS_LEGACY && i < setup->configs.count; i++) {
+            options.dialect = dialect_at(setup->configs.items[i], &options);
+        }
     }
-    return dialect;
+    return options;
+}
+
+ets_dialect setup_dialect_at(const round_setup *setup, const char *path) {
+    return setup_server_at(setup, path).dialect;
+}
+
+bool setup_open_server(const round_setup *setup, const char *path, game_server *server,
+                       diagnostic_list *errors) {
+    server_options options = setup_server_at(setup, path);
+    return game_server_open(server, path, &setup->configs, &setup->cvars, &options, errors);
 }
 
 static void override_text(char **field, const char *stronger) {

@@ -2,7 +2,7 @@
 #ifndef TOOLS_LOAD_SETUP_H
 #define TOOLS_LOAD_SETUP_H
 
-#include "tools/files/file.h"
+#include "tools/server/game_server.h"
 
 /* It owns its strings. Zeroed, it states nothing. */
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
     char *home, *mod;   /* of a server: its home path, and its mod's folder; or NULL */
     bool is_on_windows; /* the server, so that the letter case of its files does not matter */
     bool no_map;
-    LIST(ets_pair) cvars; /* in order; the last of a name counts */
+    cvar_pairs cvars; /* in order; the last of a name counts */
     LIST(ets_class_hint) hints;
     bool has_dialect;
     ets_dialect dialect;
@@ -36,6 +36,12 @@ bool setup_read_dialect(round_setup *setup, const char *word);
 /* The dialect that is stated, or else that of the mod in whose folder `path` or a config lies.
  * `path` may be NULL. */
 ets_dialect setup_dialect_at(const round_setup *setup, const char *path);
+
+/* What the setup says of the server at `path`. It borrows from the setup. */
+server_options setup_server_at(const round_setup *setup, const char *path);
+/* Opens the server in the folder `path`, as game_server_open does. The setup must outlive it. */
+bool setup_open_server(const round_setup *setup, const char *path, game_server *server,
+                       diagnostic_list *errors);
 
 /* Copies what `stronger` states over `setup`. */
 void setup_override(round_setup *setup, const round_setup *stronger);

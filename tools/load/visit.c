@@ -24,8 +24,8 @@ int visit_scripts(const char *path, const round_setup *options, script_visitor *
         visit_one(path, NULL, has_suffix(path, "_lms.script"), options, visit, user);
         return 1;
     }
-    file_source *files = files_new();
-    const pk3_file *package = files_open_package(files, path, errors);
+    file_source *files = open_package(path, NULL, errors);
+    const pk3_file *package = files ? files_package(files, 0) : NULL;
     SCOPED_BY(string_list_free) string_list names = {0};
     if (package) {
         pk3_list_maps(package, &names);

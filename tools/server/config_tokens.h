@@ -1,9 +1,9 @@
 /* Splits a .config or a .campaign into tokens as the game does. They are like C's: names, numbers,
- * single marks and strings, with comments, #define and #include. */
+ * single marks and strings, with comments and the lines of a preprocessor. */
 #ifndef TOOLS_SERVER_CONFIG_TOKENS_H
 #define TOOLS_SERVER_CONFIG_TOKENS_H
 
-#include "tools/server/search_path.h"
+#include "tools/files/source.h"
 
 #define MAX_CONFIG_BYTES MEGABYTES(1)
 
@@ -28,7 +28,7 @@ typedef struct {
     /* Why the tokens end before the text does, or NULL. */
     const char *fault;
     source_place fault_at;
-    bool is_too_large; /* the fault is a limit of ours, and not the game's */
+    bool is_our_limit; /* the fault is a limit of ours, and not the game's */
     string_list strings;
 } config_tokens;
 
@@ -37,7 +37,7 @@ void config_tokens_read(config_tokens *tokens, const char *name, const char *tex
                         file_source *server);
 void config_tokens_free(config_tokens *tokens);
 
-/* Fails if the text was too large to read. */
+/* Fails if the text was past our limits. */
 bool config_tokens_fit(const config_tokens *tokens, diagnostic_list *errors);
 
 /* Reads a file, and fails unless it is text that the game could read. Free `contents` either way.

@@ -1,8 +1,10 @@
 #include "tools/server/console_config.h"
 
 #include "tools/server/config_tokens.h"
+#include "tools/server/console_commands.h"
 
-enum { MAX_DEPTH = 32, MAX_JUMPS = 2000, MAX_CHANGES = 50000, MAX_WORDS = 1024 };
+enum { MAX_DEPTH = 32, MAX_JUMPS = 2000, MAX_SETTINGS = 50000, MAX_WORDS = 1024 };
+enum { BYTES_PER_UNIT_OF_WORK = 64 };
 #define MAX_BYTES_READ MEGABYTES(8)
 
 static void read_commands(console *session, const char *text, source_place at, bool counts_lines);
@@ -14,9 +16,9 @@ static void give_up(console *session, source_place at) {
                 "after this is read");
 }
 
-static bool may_jump(console *session, source_place at) {
-    if (session->depth >= MAX_DEPTH || ++session->jumps > MAX_JUMPS ||
-        session->bytes_read > MAX_BYTES_READ) {
+bool console_may_jump(console *session, source_place at) {
+    if (session->depth >= MAX_DEPTH || ++session->spent.jumps > MAX_JUMPS ||
+        session->spent.bytes > MAX_BYTES_READ) {
         give_up(session, at);
     }
     return !session->gave_up;
@@ -33,66 +35,6 @@ bool console_exec(console *session, const char *name) {
     }
     diagnostics_give_code(session->problems, "config-syntax");
     return true;
-}
-
-/* The commands in a variable count as written on the line that set it. */
-static void follow_variable(console *session, const char *name, source_place at) {
-    const cvar_change *change = cvar_last(session->cvars, name);
-    if (change) {
-        read_commands(session, change->value, cvar_place(change), false);
-    } else if (!mentions_secret(name)) {
-        problem_add(session->problems, ETS_WARNING, "rotation-broken", at,
-                    "`vstr %s` does nothing, because `%s` is not set; set it, or correct the name",
-                    name, name);
-    }
-}
-
-static void assign(console *session, char **words, size_t count, source_place at) {
-    SCOPED text_buffer value = {0};
-    for (size_t i = 1; i < count; i++) {
-        /* Where a `;` is missing, a password may have run into another variable's value. */
-        if (i > 1 && mentions_secret(words[i])) {
-            break;
-        }
-        text_printf(&value, "%s%s", i > 1 ? " " : "", words[i]);
-    }
-    if (round_cvar_named(words[0]) && mentions_secret(value.bytes)) {
-        value.bytes[strcspn(value.bytes, " \t;")] = '\0';
-    }
-    cvar_record(session->cvars, words[0], value.bytes, at, CVAR_SET);
-    if (session->cvars->count > MAX_CHANGES) {
-        give_up(session, at);
-    }
-}
-
-static void obey(console *session, char **words, size_t count, source_place at) {
-    const char *verb = words[0];
-    bool is_campaign = same_name(verb, "campaign");
-    session->understood++;
-    if (is_one_of(verb, "set seta sets setu")) {
-        if (count > 2) {
-            assign(session, words + 1, count - 1, at);
-        }
-    } else if (count > 1 && round_cvar_named(verb)) {
-        assign(session, words, 2, at);
-    } else if (count > 1 && same_name(verb, "nextmap")) {
-        assign(session, words, count, at);
-    } else if (count > 1 && same_name(verb, "exec")) {
-        if (may_jump(session, at) && !console_exec(session, words[1])) {
-            problem_add(session->problems, ETS_WARNING, "config-missing", at,
-                        "%s is not on the server, so its settings are not used", words[1]);
-        }
-    } else if (count > 1 && same_name(verb, "vstr")) {
-        if (may_jump(session, at)) {
-            follow_variable(session, words[1], at);
-        }
-    } else if (count > 1 && (is_campaign || same_name(verb, "map") || same_name(verb, "devmap"))) {
-        LIST_ADD(session->stops,
-                 (rotation_stop){copy_text(words[1]), is_campaign, copy_text(at.file), at.line});
-    } else {
-        session->understood--;
-        session->unknown++;
-    }
 }
 
 static bool ends_line(char c) {
@@ -141,7 +83,9 @@ static const char *split_command(const char *text, string_list *words, int *line
 
 static void read_commands(console *session, const char *text, source_place at, bool counts_lines) {
     session->depth++;
-    session->bytes_read += strlen(text);
+    size_t length = strlen(text);
+    session->spent.bytes += length;
+    session->work += length / BYTES_PER_UNIT_OF_WORK;
     while (*text && !session->gave_up) {
         SCOPED_BY(string_list_free) string_list words = {0};
         int lines = 0;
@@ -153,7 +97,11 @@ static void read_commands(console *session, const char *text, source_place at, b
                         "add the closing quote");
         }
         if (words.count > 0) {
-            obey(session, words.items, words.count, at);
+            session->work++;
+            console_obey(session, &words, at);
+        }
+        if (session->spent.settings > MAX_SETTINGS) {
+            give_up(session, at);
         }
         lines += *text == '\n' || (text[0] == '\r' && text[1] != '\n');
         at.line += counts_lines ? lines : 0;
@@ -166,27 +114,18 @@ void console_read(console *session, const char *name, const char *text) {
     read_commands(session, text, (source_place){name, 1}, true);
 }
 
-static bool has_loaded(const console *session, const char *map, size_t since) {
-    const rotation_stop *stops = session->stops.items;
-    return FIND(stop, session->stops,
-                stop >= stops + since && !stop->is_campaign && same_name(stop->name, map));
+void console_run(console *session, const char *commands, source_place at) {
+    read_commands(session, commands, at, false);
 }
 
-bool console_rotate(console *session, const char *map) {
-    SCOPED LIST(const char *) followed = {0};
-    bool loaded = has_loaded(session, map, 0);
-    while (!loaded && !session->gave_up) {
-        const cvar_change *next = cvar_last(session->cvars, "nextmap");
-        bool is_new = next && next->file && !FIND(each, followed, same_name(*each, next->value));
-        if (!is_new || !may_jump(session, cvar_place(next))) {
-            break;
-        }
-        LIST_ADD(followed, next->value);
-        size_t before = session->stops.count;
-        read_commands(session, next->value, cvar_place(next), false);
-        loaded = has_loaded(session, map, before);
+bool may_change_round(const char *commands) {
+    bool may = false;
+    for (const char *rest = commands; *rest && !may; rest += *rest != '\0') {
+        SCOPED_BY(string_list_free) string_list words = {0};
+        rest = split_command(rest, &words, &(int){0}, &(bool){false});
+        may = words.count > 0 && console_knows(words.items[0]);
     }
-    return loaded;
+    return may;
 }
 
 void console_free(console *session) {

@@ -3,8 +3,8 @@
 #ifndef TOOLS_SERVER_CONSOLE_CONFIG_H
 #define TOOLS_SERVER_CONSOLE_CONFIG_H
 
+#include "tools/server/campaign.h"
 #include "tools/server/cvars.h"
-#include "tools/server/search_path.h"
 
 /* A `map` or `campaign` command. */
 typedef struct {
@@ -12,7 +12,16 @@ typedef struct {
     bool is_campaign;
     char *file;
     int line;
+    bool is_from_variable; /* by `vstr` */
+    bool follows_map;      /* and so the game runs, with */
+    int running_gametype;
+    const campaign *campaign; /* once it has been looked for, and if it was found */
 } rotation_stop;
+
+typedef struct {
+    int jumps, settings;
+    size_t bytes;
+} console_costs;
 
 /* Fill in the first three fields of a zeroed one. */
 typedef struct {
@@ -20,21 +29,27 @@ typedef struct {
     cvar_history *cvars;
     diagnostic_list *problems;
 
+    bool wants_only_round; /* so a .config's other variables may be left out */
+    bool has_map;          /* before the first, the game's own variables and commands are unknown */
+    bool is_loading;       /* the commands are those that the loading of a map has queued */
+    int running_gametype;  /* as cvars_gametype gave it at the last load */
     LIST(rotation_stop) stops;
     int understood, unknown; /* commands */
-    int jumps, depth;
-    size_t bytes_read;
+    int depth, variable_depth;
+    console_costs spent; /* since the last map; each has a limit */
+    size_t work;         /* in all, in commands or the like */
     bool gave_up;
 } console;
 
 void console_read(console *session, const char *name, const char *text);
+/* The same for commands that all count as written at one place. */
+void console_run(console *session, const char *commands, source_place at);
 
 /* Reads a file of the server's, if it has one of that name. */
 bool console_exec(console *session, const char *name);
 
-/* Follows `nextmap` as the server would at the end of each map, until `map` has been loaded or the
- * rotation comes round. Returns whether it was; NULL follows the whole rotation. */
-bool console_rotate(console *session, const char *map);
+/* False if reading these commands is sure to do and to say nothing that bears on a round. */
+bool may_change_round(const char *commands);
 
 void console_free(console *session);
 

@@ -9,20 +9,26 @@ typedef struct {
     char *path;
     file_source *files;
     server_config config;
+    start_options started;
     string_list maps; /* sorted, and spelt as the server would be asked for them */
 } game_server;
 
-/* Unless `configs` has a .cfg, the server starts with the one that it has under a usual name. Fails
- * as in file.h; close the server either way. */
+/* Unless `configs` has a .cfg, the server starts with the one that its start script names, or that
+ * it has under a usual name. It borrows the strings of `options`. Close the server even if this
+ * fails. */
 bool game_server_open(game_server *server, const char *path, const string_list *configs,
-                      ets_dialect dialect, diagnostic_list *errors);
+                      const cvar_pairs *stated, const server_options *options,
+                      diagnostic_list *errors);
 void game_server_close(game_server *server);
 
 /* The server's own spelling of a map's name, or NULL if it has no such map. */
 const char *game_server_map(const game_server *server, const char *name);
 
-/* Whether `map NAME` finds a map, with the name spelt just so. */
+/* Whether `map NAME` finds a map. */
 bool game_server_can_load(const game_server *server, const char *name);
+
+/* The server's map that a name was most likely meant for, or NULL. */
+const char *nearest_map(const game_server *server, const char *name);
 
 /* Adds why a map is not there, with the nearest name that is. */
 void explain_missing_map(const game_server *server, const char *name, text_buffer *message);

@@ -3,7 +3,8 @@
 
 #include <sha1.h>
 
-const char *override_folder(const cvar_history *cvars) {
+/* A config may be checked without its server, so it tells by itself which mod it is for. */
+static const char *override_folder(const cvar_history *cvars) {
     return cvar_value(cvars, "g_mapScriptDirectory",
                       cvar_value(cvars, "b_mapscriptdirectory", "mapscripts"));
 }
@@ -73,72 +74,72 @@ static bool hash_passes(const league_statement *hash, const char *map, file_sour
 static void reset_cvars(const league_config *config, cvar_history *cvars) {
     const round_cvar *cvar = NULL;
     for (size_t i = 0; (cvar = round_cvar_at(i)) != NULL; i++) {
-        if (cvar->reset_to && cvar_last(cvars, cvar->name)) {
-            cvar_record(cvars, cvar->name, cvar->reset_to, (source_place){config->file},
-                        CVAR_RESET);
+        if (cvar->is_reset && cvar_last(cvars, cvar->name)) {
+            cvar_record(cvars, cvar->name, cvar->usual, (source_place){config->file}, CVAR_RESET);
         }
     }
 }
 
-static void note_command(const league_statement *command, diagnostic_list *problems) {
-    const char *text = command->value;
-    text += has_prefix(text, "set ") ? strlen("set ") : 0;
-    SCOPED char *name = copy_bytes(text, strcspn(text, " "));
-    const round_cvar *cvar = round_cvar_named(name);
-    if (cvar) {
-        problem_add(problems, ETS_WARNING, "setting-ignored", command->at,
-                    "a `command` runs after the map has loaded, and etscript does not run it; "
-                    "write `set %s VALUE` instead",
-                    cvar->name);
-    }
-}
-
-/* `since` is where the changes of the map's own block begin. */
 static void note_undoing(const league_statement *statement, const char *map,
-                         const cvar_history *cvars, size_t since, diagnostic_list *problems) {
-    const cvar_change *own = cvar_last(cvars, statement->cvar);
-    if (own && own >= cvars->items + since && !same_name(own->value, statement->value)) {
-        problem_add(problems, ETS_WARNING, "setting-ignored", cvar_place(own),
+                         const console *session) {
+    const cvar_change *own = cvar_last(session->cvars, statement->cvar);
+    if (own && same_name(own->map, map) && own->manner != CVAR_SET &&
+        !same_name(own->value, statement->value)) {
+        problem_add(session->problems, ETS_WARNING, "setting-ignored", cvar_place(own),
                     "%s has no effect on %s: blocks apply in file order, and line %d sets it "
                     "again for every map; move that block up",
                     own->name, map, statement->at.line);
     }
 }
 
-void league_config_apply(const league_config *config, const char *map, file_source *server,
-                         cvar_history *cvars, diagnostic_list *problems) {
-    reset_cvars(config, cvars);
-    FOR_EACH (each, config->problems) {
-        if (each->severity == ETS_WARNING) {
-            diagnostics_add(problems, each);
+typedef struct {
+    const league_config *config;
+    const char *map;
+    console *session;
+    league_commands *queued;
+    const league_statement *hash; /* the last so far */
+    bool is_past_own_block;
+} application;
+
+static void apply_block(application *self, const league_block *block) {
+    console *session = self->session;
+    bool needs_all = !session->wants_only_round || self->config->has_round_commands;
+    session->cvars->map = block->map ? self->map : NULL;
+    session->work += block->count;
+    for (size_t i = block->first; i < block->first + block->count; i++) {
+        const league_statement *statement = &self->config->statements.items[i];
+        if (statement->verb == LEAGUE_HASH) {
+            self->hash = statement;
+        } else if (statement->verb == LEAGUE_COMMAND) {
+            if (self->queued && statement->bears_on_round) {
+                LIST_ADD(*self->queued, statement);
+            }
+        } else if (statement->bears_on_round || needs_all) {
+            if (!block->map && self->is_past_own_block && statement->bears_on_round) {
+                note_undoing(statement, self->map, session);
+            }
+            cvar_record(session->cvars, statement->cvar, statement->value, statement->at,
+                        statement->verb == LEAGUE_SET ? CVAR_CONFIGURED : CVAR_LOCKED);
         }
     }
-    const league_statement *hash = NULL;
-    size_t own_changes = SIZE_MAX;
+    session->cvars->map = NULL;
+    self->is_past_own_block |= block->map != NULL;
+}
+
+void league_config_apply(const league_config *config, const char *map, file_source *server,
+                         console *session, league_commands *queued) {
+    reset_cvars(config, session->cvars);
+    application self = {config, map, session, queued};
     FOR_EACH (block, config->blocks) {
         if (block->map && !same_name(block->map, map)) {
             continue;
         }
-        own_changes = block->map && own_changes == SIZE_MAX ? cvars->count : own_changes;
-        for (size_t i = block->first; i < block->first + block->count; i++) {
-            const league_statement *statement = &config->statements.items[i];
-            if (statement->verb == LEAGUE_HASH) {
-                hash = statement;
-            } else if (statement->verb == LEAGUE_COMMAND) {
-                note_command(statement, problems);
-            } else {
-                if (!block->map && own_changes != SIZE_MAX && round_cvar_named(statement->cvar)) {
-                    note_undoing(statement, map, cvars, own_changes, problems);
-                }
-                cvar_record(cvars, statement->cvar, statement->value, statement->at,
-                            statement->verb == LEAGUE_SET ? CVAR_SET : CVAR_LOCKED);
-            }
-        }
+        apply_block(&self, block);
         if (block->fault != ETS_NONE) {
-            diagnostics_add(problems, &config->problems.items[block->fault]);
+            diagnostics_add(session->problems, &config->problems.items[block->fault]);
             return;
         }
-        if (block->map && !hash_passes(hash, map, server, cvars, problems)) {
+        if (block->map && !hash_passes(self.hash, map, server, session->cvars, session->problems)) {
             return;
         }
     }

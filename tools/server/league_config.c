@@ -1,6 +1,8 @@
 /* Reads a .config into blocks of statements, and notes where the game would stumble. */
 #include "tools/server/league_config.h"
 
+#include "tools/server/overrides.h"
+
 enum { MAX_BLOCKS = 1000 };
 
 static const char *const TOP_WORDS[] = {"configname", "version", "signature",
@@ -105,7 +107,7 @@ static int read_statement(parser *in, const char *map) {
         return stop_at_word(in, map, BLOCK_WORDS, COUNT_OF(BLOCK_WORDS));
     }
     in->next++;
-    league_statement statement = {.verb = (league_verb)verb, .at = word->at};
+    league_statement statement = {.verb = (league_verb)verb, .at = word->at, .is_for_one_map = map};
     bool sets = verb == LEAGUE_SET || verb == LEAGUE_SET_LOCKED;
     if (sets && peek(in) && peek(in)->joined) {
         return stop_reading(in, word->at, map,
@@ -122,6 +124,13 @@ static int read_statement(parser *in, const char *map) {
         return stop_reading(in, word->at, map, "a value is missing here");
     }
     in->after_secret = statement.cvar && mentions_secret(statement.cvar);
+    if (statement.cvar) {
+        statement.bears_on_round = round_cvar_named(statement.cvar);
+        note_misspelling(statement.cvar, statement.at, &in->config->problems);
+    } else {
+        statement.bears_on_round = verb == LEAGUE_HASH || may_change_round(statement.value);
+        in->config->has_round_commands |= verb == LEAGUE_COMMAND && statement.bears_on_round;
+    }
     LIST_ADD(in->config->statements, statement);
     return ETS_NONE;
 }

@@ -6,7 +6,7 @@
 #define TOOLS_SERVER_LEAGUE_CONFIG_H
 
 #include "tools/server/config_tokens.h"
-#include "tools/server/cvars.h"
+#include "tools/server/console_config.h"
 
 typedef enum { LEAGUE_SET, LEAGUE_SET_LOCKED, LEAGUE_COMMAND, LEAGUE_HASH } league_verb;
 
@@ -15,7 +15,10 @@ typedef struct {
     const char *cvar; /* NULL unless it sets one */
     const char *value;
     source_place at;
+    bool is_for_one_map, bears_on_round;
 } league_statement;
+
+typedef LIST(const league_statement *) league_commands;
 
 typedef struct {
     const char *map; /* NULL for `init` and `map default` */
@@ -29,7 +32,8 @@ typedef struct {
     LIST(league_block) blocks;
     LIST(league_statement) statements;
     diagnostic_list problems;
-    bool for_etpro; /* it names its script folder as that mod does */
+    bool has_round_commands; /* which may read any variable */
+    bool for_etpro;          /* it names its script folder as that mod does */
     config_tokens tokens;
 } league_config;
 
@@ -41,16 +45,13 @@ void league_config_free(league_config *config);
 /* Whether a text starts as a .config does. */
 bool looks_like_league_config(const char *text);
 
-/* Does to `cvars` what loading `map` under the config does; NULL stands for a map that has no
- * block. Hashes are compared with the scripts of `server`, which may be NULL. What goes wrong on
- * this map is added to `problems`. */
+/* Does to the session's variables what loading `map` under the config does; NULL stands for a map
+ * that has no block. Hashes are compared with the scripts of `server`, which may be NULL. Unless
+ * `queued` is NULL, it gets the commands that then wait to run and may change the round. */
 void league_config_apply(const league_config *config, const char *map, file_source *server,
-                         cvar_history *cvars, diagnostic_list *problems);
+                         console *session, league_commands *queued);
 
 /* The folder of override scripts that the variables name; empty if there is none. */
-const char *override_folder(const cvar_history *cvars);
-
-/* The same, but empty in a game that has no overrides. */
 const char *overrides_in(ets_dialect dialect, const cvar_history *cvars);
 
 #endif

@@ -46,19 +46,22 @@ static void note(diagnostic_list *problems, const cvar_change *change, const cha
 static void note_resets(const cvar_history *cvars, diagnostic_list *problems) {
     for (size_t i = 0; i < cvars->count; i++) {
         const cvar_change *reset = &cvars->items[i];
-        cvar_history earlier = {cvars->items, i};
         const cvar_change *lost =
-            reset->manner == CVAR_RESET ? cvar_last(&earlier, reset->name) : NULL;
-        if (lost && !same_name(lost->value, reset->value) &&
+            reset->manner == CVAR_RESET ? cvar_before(cvars, reset->name, i) : NULL;
+        if (lost && lost->manner == CVAR_SET && !same_name(lost->value, reset->value) &&
             !same_name(lost->value, cvar_value(cvars, lost->name, ""))) {
             SCOPED char *why =
-                format_text("has no effect: loading %s resets it, so set it there", reset->file);
+                same_name(lost->file, reset->file)
+                    ? copy_text("has no effect in a `command`, which runs only after the map has "
+                                "loaded; write a plain `set` line")
+                    : format_text("has no effect: loading %s resets it, so set it there",
+                                  reset->file);
             note(problems, lost, why);
         }
     }
 }
 
-static void note_fractions(const cvar_history *cvars, diagnostic_list *problems) {
+void note_fractions(const cvar_history *cvars, diagnostic_list *problems) {
     for (size_t i = 0; i < OVERRIDABLE_COUNT; i++) {
         const cvar_change *change = cvar_last(cvars, OVERRIDABLES[i].override);
         if (change && change->value[strspn(change->value, "-0123456789")] &&
@@ -75,28 +78,36 @@ static void note_fractions(const cvar_history *cvars, diagnostic_list *problems)
 }
 
 /* Only the long names are looked at: a mod has many short ones that are a letter apart. */
-static void note_misspellings(const cvar_history *cvars, diagnostic_list *problems) {
-    FOR_EACH (change, *cvars) {
-        ets_nearest nearest = {.word = change->name};
-        for (size_t k = 0; k < OVERRIDABLE_COUNT && !round_cvar_named(change->name); k++) {
-            ets_nearest_offer(&nearest, OVERRIDABLES[k].override);
-        }
-        if (nearest.best) {
-            problem_add(problems, ETS_WARNING, "setting-ignored", cvar_place(change),
-                        "the game has no variable %s; did you mean `%s`?", change->name,
-                        nearest.best);
-        }
+void note_misspelling(const char *name, source_place at, diagnostic_list *problems) {
+    ets_nearest nearest = {.word = name};
+    for (size_t i = 0; problems && i < OVERRIDABLE_COUNT; i++) {
+        ets_nearest_offer(&nearest, OVERRIDABLES[i].override);
+    }
+    if (nearest.best && !round_cvar_named(name) && !mentions_secret(name)) {
+        problem_add(problems, ETS_WARNING, "setting-ignored", at,
+                    "the game has no variable %s; did you mean `%s`?", name, nearest.best);
     }
 }
 
-void note_miswritten_settings(const cvar_history *cvars, diagnostic_list *problems) {
-    note_fractions(cvars, problems);
-    note_misspellings(cvars, problems);
+void note_carry_over(const cvar_change *change, const cvar_change *general,
+                     diagnostic_list *problems) {
+    const char *expected = general ? general->value : change->round->usual;
+    bool is_set_by_scripts = FIND_ROW(row, OVERRIDABLES, same_name(row->cvar, change->name));
+    bool is_same =
+        same_name(change->value, expected) || (expected && ets_real_of(expected) != 0 &&
+                                               ets_real_of(expected) == ets_real_of(change->value));
+    if (!is_set_by_scripts && !is_same) {
+        problem_add(problems, ETS_WARNING, "setting-carries-over", cvar_place(change),
+                    "%s %s is meant for %s, but stays set on the maps after it; set it back in %s",
+                    change->name, change->value, change->map,
+                    change->manner == CVAR_SET ? "default.cfg, in the folder of g_mapConfigs"
+                                               : "a `map default` block above this one");
+    }
 }
 
 void note_idle_settings(const cvar_history *cvars, ets_dialect dialect, diagnostic_list *problems) {
     note_resets(cvars, problems);
-    note_miswritten_settings(cvars, problems);
+    note_fractions(cvars, problems);
 
     int gametype = cvars_gametype(cvars);
     const cvar_change *to_beat = in_force(cvars, "g_nextTimeLimit");

@@ -18,8 +18,16 @@ extern const overridable OVERRIDABLES[OVERRIDABLE_COUNT];
 void note_unheard_overrides(const ets_script *script, const char *script_file,
                             const cvar_history *cvars, diagnostic_list *problems);
 
-/* Warns of names and values that the game does not read as they were meant. */
-void note_miswritten_settings(const cvar_history *cvars, diagnostic_list *problems);
+/* Warns if a name is a near miss of an override's. */
+void note_misspelling(const char *name, source_place at, diagnostic_list *problems);
+
+/* Warns that a change which was made for one map is not undone for the next, if that matters.
+ * `general` is the change that would be in force without it, or NULL. */
+void note_carry_over(const cvar_change *change, const cvar_change *general,
+                     diagnostic_list *problems);
+
+/* Warns of values that the game does not read as they were meant. */
+void note_fractions(const cvar_history *cvars, diagnostic_list *problems);
 
 /* Warns of those, and of the other settings that have no effect whatever the script does. */
 void note_idle_settings(const cvar_history *cvars, ets_dialect dialect, diagnostic_list *problems);

@@ -27,25 +27,32 @@ static bool check_console(config_source *source, diagnostic_list *errors) {
 
 static bool check_campaign(const config_source *source, diagnostic_list *errors) {
     SCOPED_BY(campaign_file_free) campaign_file file = {0};
-
-    return campaign_file_parse(&file, source->name, source->text, NULL, errors);
+    SCOPED_BY(diagnostics_free) diagnostic_list refusal = {0};
+    if (campaign_file_parse(&file, source->name, source->text, NULL, &refusal) || file.is_blank) {
+        return true;
+    }
+    diagnostics_add_all(errors, &refusal);
+    return false;
 }
 
-static file_source *server_of(const server_config *config, const config_source *source) {
+file_source *server_of(const server_config *config, const config_source *source) {
     return config->server ? config->server : source->server;
 }
 
-bool server_config_add(server_config *config, const char *path, diagnostic_list *errors) {
-    const char *name = file_display_name(path);
-    SCOPED char *around = server_path_around(path);
+bool server_config_add(server_config *config, const found_file *file, diagnostic_list *errors) {
+    const char *name = file_display_name(file->label);
     SCOPED text_buffer contents = {0};
-    if (!config_read(&(found_file){path, path}, &contents, errors)) {
+    if (!config_read(file, &contents, errors)) {
+        return false;
+    }
+    SCOPED char *around = config->server ? NULL : server_path_around(file->label);
+    file_source *own_server = around ? server_open(around, &config->options, errors) : NULL;
+    if (around && !own_server) {
         return false;
     }
     LIST_ADD(config->sources,
              (config_source){config_kind_of(name, contents.bytes), copy_text(name),
-                             copy_text(contents.bytes),
-                             config->server ? NULL : server_open(around, config->dialect)});
+                             copy_text(contents.bytes), own_server, .is_packed = file->pk3});
     config_source *source = &config->sources.items[config->sources.count - 1];
     if (source->kind == CONFIG_LEAGUE) {
         return league_config_parse(&source->league, name, source->text, server_of(config, source),
@@ -63,7 +70,23 @@ void server_config_drop_last(server_config *config) {
     free(source->text);
 }
 
+static void cache_free(server_cache *cache) {
+    FOR_EACH (each, cache->configs) {
+        league_config_free(&(*each)->league);
+        diagnostics_free(&(*each)->errors);
+        free(*each);
+    }
+    free((void *)cache->configs.items);
+    pool_free(&cache->config_names);
+    campaign_catalog_free(&cache->campaigns);
+    free(cache);
+}
+
 void server_config_free(server_config *config) {
+    if (config->start) {
+        rotation_free(config->start);
+        cache_free(config->cache);
+    }
     while (config->sources.count > 0) {
         server_config_drop_last(config);
     }
@@ -76,8 +99,25 @@ file_source *server_config_files(const server_config *config) {
     return count > 0 ? server_of(config, &config->sources.items[count - 1]) : config->server;
 }
 
-/* A rotation may set things for each map on its way, so it is followed as far as this one. */
-void server_config_start(const server_config *config, const char *map, console *session) {
+/* Every server runs these by itself before any other, and never from a package. */
+static void read_own_files(const server_config *config, console *session) {
+    static const char *const names[] = {"etconfig_server.cfg", "autoexec.cfg"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        found_file file;
+        if (files_find(session->server, &file, "%s", names[i]) && !file.pk3 &&
+            !FIND(source, config->sources, same_file(source->name, file.label))) {
+            console_exec(session, names[i]);
+        }
+    }
+}
+
+void server_config_start(server_config *config, const cvar_pairs *stated) {
+    const config_source *first = FIND(each, config->sources, each->kind == CONFIG_CONSOLE);
+    config->started_count = config->sources.count;
+    config->cache = allocate(1, sizeof *config->cache);
+    config->start = rotation_new(first ? server_of(config, first) : config->server, NULL);
+    console *session = &config->start->session;
+    read_own_files(config, session);
     FOR_EACH (source, config->sources) {
         if (source->kind == CONFIG_CONSOLE) {
             if (!*source->text) {
@@ -90,120 +130,5 @@ void server_config_start(const server_config *config, const char *map, console *
             cvar_record(session->cvars, "g_gametype", "4", (source_place){source->name}, CVAR_SET);
         }
     }
-    size_t at_start = session->cvars->count;
-    if (!console_rotate(session, map)) {
-        cvars_truncate(session->cvars, at_start);
-    }
-}
-
-/* Reads the .config that a .cfg chooses, or that ET: Legacy takes by default. */
-static bool read_chosen_config(const console *session, league_config *league) {
-    const cvar_change *choice = cvar_last(session->cvars, "g_customConfig");
-    const char *name = choice ? choice->value : "defaultpublic";
-    found_file file;
-    if (!files_find(session->server, &file, "configs/%s.config", name)) {
-        if (choice && *name) {
-            problem_add(session->problems, ETS_WARNING, "config-missing", cvar_place(choice),
-                        "configs/%s.config is not on the server, so its settings are not used",
-                        name);
-        }
-        return false;
-    }
-    SCOPED text_buffer contents = {0};
-    bool read =
-        config_read(&file, &contents, session->problems) &&
-        league_config_parse(league, file.label, contents.bytes, session->server, session->problems);
-    diagnostics_give_code(session->problems, "config-syntax");
-    return read;
-}
-
-/* The default comes in the mod's own package, which is often not at hand. */
-static void note_default_config(const cvar_history *cvars, diagnostic_list *problems) {
-    for (size_t i = 0; round_cvar_at(i) && !cvar_last(cvars, "g_customConfig"); i++) {
-        const round_cvar *cvar = round_cvar_at(i);
-        const cvar_change *change = cvar->reset_to ? cvar_last(cvars, cvar->name) : NULL;
-        if (change && change->file && !same_name(change->value, cvar->reset_to)) {
-            problem_add(problems, ETS_NOTE, "config-missing", cvar_place(change),
-                        "%s works only on a server without a .config; ET: Legacy loads its own "
-                        "defaultpublic, which resets it, unless g_customConfig is set to \"\"",
-                        change->name);
-        }
-    }
-}
-
-static void read_map_configs(console *session, const char *folder, const char *map) {
-    SCOPED char *for_all = format_text("%s/default.cfg", folder);
-    SCOPED char *for_map = format_text("%s/%s.cfg", folder, map ? map : "");
-    if (*folder) {
-        console_exec(session, for_all);
-        console_exec(session, for_map);
-    }
-}
-
-static void record_stated(cvar_history *cvars, const ets_pair *stated, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        cvar_record(cvars, stated[i].key, stated[i].value, (source_place){0}, CVAR_SET);
-    }
-}
-
-void server_config_resolve(const server_config *config, const char *map, const ets_pair *stated,
-                           size_t count, cvar_history *cvars, diagnostic_list *problems) {
-    SCOPED_BY(console_free) console session = {config->server, cvars, problems};
-    server_config_start(config, map, &session);
-
-    SCOPED_BY(league_config_free) league_config chosen = {0};
-    const league_config *league = NULL;
-    file_source *server = session.server;
-    FOR_EACH (each, config->sources) {
-        if (each->kind == CONFIG_LEAGUE) {
-            league = &each->league;
-            server = server_of(config, each);
-        }
-    }
-    size_t before = cvars->count;
-    if (!league && config->dialect == ETS_LEGACY) {
-        record_stated(cvars, stated, count); /* for g_customConfig */
-        league = read_chosen_config(&session, &chosen) ? &chosen : NULL;
-        if (!league) {
-            note_default_config(cvars, problems);
-        }
-        cvars_truncate(cvars, before);
-    }
-
-    /* The .config applies at every load, and the per-map files after it; so for the round that
-     * follows warm-up, they come first. */
-    if (league) {
-        league_config_apply(league, map, server, cvars, problems);
-    }
-    SCOPED char *folder = copy_text(cvar_value(cvars, "g_mapConfigs", ""));
-    cvars_truncate(cvars, before);
-    session.server = session.server ? session.server : server;
-    read_map_configs(&session, folder, map);
-    if (league) {
-        league_config_apply(league, map, server, cvars, problems);
-    }
-    record_stated(cvars, stated, count);
-}
-
-static void add_last(cvar_pairs *pairs, const cvar_history *cvars, const char *name) {
-    const cvar_change *change = cvar_last(cvars, name);
-    if (change && !FIND(pair, *pairs, pair->key == change->name)) {
-        LIST_ADD(*pairs, (ets_pair){change->name, change->value});
-    }
-}
-
-void add_cvars_for_script(cvar_pairs *pairs, const cvar_history *cvars, const ets_script *script) {
-    if (cvars->count == 0) {
-        return;
-    }
-    for (size_t i = 0; round_cvar_at(i); i++) {
-        add_last(pairs, cvars, round_cvar_at(i)->name);
-    }
-    const ets_tree *tree = ets_script_tree(script);
-    for (int i = 0; i < tree->statement_count; i++) {
-        const ets_statement *statement = &tree->statements[i];
-        if (statement->argument_count > 0 && statement->arguments[0].kind == ETS_ARG_CVAR) {
-            add_last(pairs, cvars, statement->arguments[0].text);
-        }
-    }
+    rotation_follow(config->start, config, stated);
 }
