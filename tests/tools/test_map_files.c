@@ -3,8 +3,8 @@
 #include "tools/formats/map_file.h"
 #include "tools/load/loaded_map.h"
 
-#include <unistd.h>
 #include <minizip/zip.h>
+#include <unistd.h>
 
 #define WORLD "{ \"classname\" \"worldspawn\" }\n"
 #define WORLD_READ "1{classname=worldspawn;}"
@@ -77,7 +77,8 @@ static void put_bytes(const char *path, text_buffer bytes) {
 static void pack(const char *name, const char *text) {
     text_buffer bytes =
         has_suffix(name, ".bsp") ? compile(text) : (text_buffer){copy_text(text), strlen(text), 0};
-    zipFile zip = zipOpen("a.pk3", is_file("a.pk3") ? APPEND_STATUS_ADDINZIP : APPEND_STATUS_CREATE);
+    zipFile zip =
+        zipOpen("a.pk3", is_file("a.pk3") ? APPEND_STATUS_ADDINZIP : APPEND_STATUS_CREATE);
     assert_int_equal(zipOpenNewFileInZip(zip, name, NULL, NULL, 0, NULL, 0, NULL, Z_DEFLATED,
                                          Z_DEFAULT_COMPRESSION),
                      ZIP_OK);

@@ -35,6 +35,7 @@ void begin_file(checker *self, const char *file, const loaded_map *script);
 /* Hands over those in `found` that have not been told yet. */
 void hand_over(checker *self);
 void check_loaded(checker *self, const loaded_map *loaded);
+void check_script(checker *self, round_setup *setup, nearby_maps *nearby);
 /* A script or a package. `nearby` may be NULL. */
 void check_file(checker *self, const round_setup *options, const char *path, nearby_maps *nearby);
 void check_server(checker *output, const char *path);

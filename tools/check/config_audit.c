@@ -99,6 +99,27 @@ static void audit_stop(audit *self, const rotation_stop *stop) {
     }
 }
 
+/* The length of a map's name without an ending such as 2, _b3 or _final. */
+static size_t length_without_version(const char *map) {
+    size_t length = strlen(map);
+    while (length > 0 && strchr("0123456789", map[length - 1])) {
+        length--;
+    }
+    SCOPED char *plain = copy_bytes(map, length);
+    const char *ending = strrchr(plain, '_');
+    bool is_version =
+        ending && (strlen(ending) <= strlen("_rc") || is_one_of(ending, "_beta _final"));
+    return is_version ? (size_t)(ending - plain) : length;
+}
+
+/* Another version of a map matters little until the rotation plays it. */
+static ets_severity severity_of_near_miss(const audit *self, const char *map, const char *meant) {
+    SCOPED char *plain = copy_bytes(map, length_without_version(map));
+    bool is_version = length_without_version(meant) == strlen(plain) && has_prefix(meant, plain);
+    bool is_played = pool_find_name(&self->server->config.start->maps, meant) >= 0;
+    return is_version && !is_played ? ETS_NOTE : ETS_WARNING;
+}
+
 /* A league's config has blocks for many maps that one server lacks. Only a near miss of a map that
  * has no block is taken for a slip. */
 static void audit_block_names(audit *self, const league_config *league) {
@@ -112,7 +133,8 @@ static void audit_block_names(audit *self, const league_config *league) {
             map && !game_server_map(self->server, map) && !is_stock_and_absent(self->server, map);
         const char *meant = is_unknown ? nearest_map(self->server, map) : NULL;
         if (meant && pool_find_name(&named, meant) < 0) {
-            problem_add(self->found, ETS_WARNING, "map-missing", block->at,
+            problem_add(self->found, severity_of_near_miss(self, map, meant), "map-missing",
+                        block->at,
                         "this block is never used, because the server has no map `%s`; did you "
                         "mean `%s`?",
                         map, meant);

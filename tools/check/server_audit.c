@@ -237,38 +237,52 @@ static bool has_compiled_map(const pk3_file *package) {
                 has_prefix(each->name, "maps/") && has_suffix(each->name, ".bsp"));
 }
 
-/* Such as a mapper's script whose map has not been compiled yet. */
-static void check_script_without_map(server_audit *self, const found_file *file, const char *name) {
-    if (file->pk3 && has_compiled_map(file->pk3)) {
-        problem_add(&self->output->found, ETS_NOTE, "override-unused", (source_place){file->label},
-                    "no map loads this script: the server has no map `%s`", name);
-        hand_over(self->output);
-        return;
+static void check_packed_script(server_audit *self, const found_file *file, const char *map) {
+    SCOPED_BY(setup_free) round_setup setup = {0};
+    setup_override(&setup, &self->loose_options);
+    setup_replace(&setup.script, file->pk3->path);
+    setup_replace(&setup.map_name, map);
+    setup.has_dialect = true;
+    if (has_suffix(file->name, "_lms.script")) {
+        setup_add_cvar(&setup, "g_gametype", "5");
     }
-    setup_replace(&self->loose_options.map_name, file->pk3 ? name : NULL);
-    check_loose_file(self, file->pk3 ? file->pk3->path : file->label);
-    setup_replace(&self->loose_options.map_name, NULL);
+    check_script(self->output, &setup, &self->nearby);
 }
 
-static void check_scripts_without_maps(server_audit *self) {
+/* A script beside other compiled maps is a leftover. Any other may be waiting for its map. */
+static void check_unloaded_in_maps(server_audit *self, const found_file *file, bool is_by_maps) {
+    SCOPED char *name = map_name_of_script(file->name);
+    const char *map = game_server_map(&self->server, name);
+    source_place at = {file->label};
+    if (!map && is_by_maps) {
+        problem_add(&self->output->found, ETS_NOTE, "override-unused", at,
+                    "no map loads this script: the server has no map `%s`", name);
+    } else if (!map && file->pk3) {
+        check_packed_script(self, file, name);
+    } else if (!map) {
+        check_loose_file(self, file->label);
+    } else if (!file->pk3 && !self->options->is_on_windows && strcmp(name, map) != 0) {
+        check_loose_file(self, file->label);
+        problem_add(&self->output->found, ETS_WARNING, "override-unused", at,
+                    "no map loads this script: on Linux capital and small letters must match, and "
+                    "the server calls the map `%s`; rename this file",
+                    map);
+    }
+    hand_over(self->output);
+}
+
+static void check_scripts_in_maps(server_audit *self) {
     SCOPED found_file_list files = {0};
     files_list(self->server.files, "maps", ".script", &files);
+    const pk3_file *package = NULL;
+    bool is_by_maps = false;
     FOR_EACH (file, files) {
-        SCOPED char *name = map_name_of_script(file->name);
-        const char *map = game_server_map(&self->server, name);
-        bool is_new = see(self, file->label);
-        /* A package's two scripts for one map are checked together. */
-        if (!map && !(file->pk3 && has_suffix(file->name, "_lms.script"))) {
-            check_script_without_map(self, file, name);
-        } else if (map && is_new && !file->pk3 && !self->options->is_on_windows &&
-                   strcmp(name, map) != 0) {
-            check_loose_file(self, file->label);
-            problem_add(&self->output->found, ETS_WARNING, "override-unused",
-                        (source_place){file->label},
-                        "no map loads this script: on Linux capital and small letters must match, "
-                        "and the server calls the map `%s`; rename this file",
-                        map);
-            hand_over(self->output);
+        if (file->pk3 != package) {
+            package = file->pk3;
+            is_by_maps = package && has_compiled_map(package);
+        }
+        if (see(self, file->label)) {
+            check_unloaded_in_maps(self, file, is_by_maps);
         }
     }
 }
@@ -290,7 +304,7 @@ static void check_leftovers(server_audit *self) {
         check_overrides_in(self, pool_text(&self->folders, (int)i));
     }
     check_overrides_in(self, "mapscripts");
-    check_scripts_without_maps(self);
+    check_scripts_in_maps(self);
     check_scripts_elsewhere(self);
 }
 

@@ -7,21 +7,25 @@ typedef struct {
 } visit;
 
 /* A script whose map cannot be read is still worth checking alone. */
-static void check_setup(void *user, round_setup *setup, bool last_man_standing) {
-    (void)last_man_standing;
-    const visit *self = user;
+void check_script(checker *self, round_setup *setup, nearby_maps *nearby) {
     SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
-    bool is_loaded =
-        load_map(&loaded, setup, (surroundings){NULL, self->nearby}, &self->output->found);
+    surroundings around = {NULL, nearby};
+    bool is_loaded = load_map(&loaded, setup, around, &self->found);
     if (!is_loaded && !setup->no_map && strcmp(setup->script, "-") != 0) {
         setup->no_map = true;
-        is_loaded = load_map(&loaded, setup, (surroundings){NULL, self->nearby}, NULL);
+        is_loaded = load_map(&loaded, setup, around, NULL);
     }
     if (is_loaded) {
-        check_loaded(self->output, &loaded);
-        diagnostics_add_all(&self->output->found, &loaded.problems);
+        check_loaded(self, &loaded);
+        diagnostics_add_all(&self->found, &loaded.problems);
     }
-    hand_over(self->output);
+    hand_over(self);
+}
+
+static void check_visited(void *user, round_setup *setup, bool last_man_standing) {
+    (void)last_man_standing;
+    const visit *self = user;
+    check_script(self->output, setup, self->nearby);
 }
 
 bool audit_package(checker *self, const pk3_file *package) {
@@ -50,10 +54,10 @@ void check_file(checker *self, const round_setup *options, const char *path, nea
     visit each = {self, nearby ? nearby : &alone};
     /* Loading a package without scripts says what it lacks. Among others, it is no fault. */
     if (is_worth_reading(self, path, each.nearby) &&
-        visit_scripts(path, options, check_setup, &each, &self->found) == 0 && !nearby) {
+        visit_scripts(path, options, check_visited, &each, &self->found) == 0 && !nearby) {
         SCOPED_BY(setup_free) round_setup setup = {.script = copy_text(path)};
         setup_override(&setup, options);
-        check_setup(&each, &setup, false);
+        check_script(self, &setup, each.nearby);
     }
     hand_over(self);
 }

@@ -8,7 +8,7 @@
 typedef struct {
     char *name; /* with `/` */
     uint64_t size;
-    uint64_t index; /* its place in the zip file's directory, or in `loose_files` */
+    uint64_t index;       /* its place in the zip file's directory, or in `loose_files` */
     const char *obstacle; /* why the game cannot unpack it, and what to do; or NULL */
 } pk3_entry;
 

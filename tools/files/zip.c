@@ -42,7 +42,7 @@ static long seek_archive(voidpf user, voidpf stream, ZPOS64_T offset, int origin
                                   : origin == ZLIB_FILEFUNC_SEEK_CUR ? archive->position
                                                                      : 0);
     if (position > LONG_MAX || (archive->stream && position != archive->position &&
-                                     fseek(archive->stream, (long)position, SEEK_SET) != 0)) {
+                                fseek(archive->stream, (long)position, SEEK_SET) != 0)) {
         return -1;
     }
     archive->position = position;

@@ -141,12 +141,12 @@ char *choose_packed_map(const pk3_file *package, const round_setup *setup, const
                         diagnostic_list *errors) {
     const char *asked = setup->map_name;
     static const char *const places[][2] = {
-        {"maps", "bsp"}, {"maps", "script"}, {"mapscripts", "script"}};
+        {"maps", ".bsp"}, {"maps", ".script"}, {"mapscripts", ".script"}, {"maps", "_lms.script"}};
     for (size_t i = 0; asked && i < COUNT_OF(places); i++) {
-        SCOPED char *name = format_text("%s/%s.%s", places[i][0], asked, places[i][1]);
+        SCOPED char *name = format_text("%s/%s%s", places[i][0], asked, places[i][1]);
         const pk3_entry *entry = pk3_find(package, name);
-        if (entry && !has_suffix(name, "_lms.script")) {
-            return path_stem(entry->name);
+        if (entry && !has_suffix(asked, "_lms")) {
+            return map_name_of_script(entry->name);
         }
     }
     char *chosen = pk3_choose_map(package, asked ? asked : preferred, errors);

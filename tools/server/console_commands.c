@@ -50,7 +50,7 @@ static void assign(const command *self, size_t first, size_t end) {
         }
         text_printf(&value, "%s%s", i > first + 1 ? " " : "", self->words[i]);
     }
-    if (round_cvar_named(name)) {
+    if (round_cvar_named(name) || same_name(name, "g_campaignFile")) {
         note_missing_separator(self, first + 2);
         if (mentions_secret(value.bytes)) {
             value.bytes[strcspn(value.bytes, " \t;")] = '\0';

@@ -136,11 +136,11 @@ static bool has_rotation_lines(const cvar_history *cvars) {
 }
 
 /* Loading a map overwrites nextmap, so that the same map would be played again. */
-static void note_no_next_map(const follower *self, const rotation_stop *stop, size_t since) {
+static void note_no_next_map(const follower *self, const rotation_stop *stop,
+                             const cvar_change *reset, size_t since) {
     rotation *played = self->played;
     const cvar_history *cvars = &played->cvars;
-    const cvar_change *reset = cvar_last(cvars, "nextmap");
-    const cvar_change *lost = is_since(cvars, reset, since)
+    const cvar_change *lost = is_since(cvars, reset, since) && reset->manner == CVAR_RESET
                                   ? cvar_before(cvars, "nextmap", (size_t)(reset - cvars->items))
                                   : NULL;
     if (lost && lost->manner == CVAR_SET && is_since(cvars, lost, since)) {
@@ -158,12 +158,29 @@ static void note_no_next_map(const follower *self, const rotation_stop *stop, si
     }
 }
 
+/* A league's config often turns the rotation off on purpose. It is still there for when
+ * players choose another config, so it is followed on. */
+static const cvar_change *rotations_own_next_map(rotation *played, size_t loaded_at) {
+    const cvar_change *now = cvar_last(&played->cvars, "nextmap");
+    bool is_by_config = now && (now->manner == CVAR_CONFIGURED || now->manner == CVAR_LOCKED);
+    if (!is_by_config || (*now->value && !has_prefix(now->value, "map_restart"))) {
+        return now;
+    }
+    const cvar_change *own = cvar_before(&played->cvars, "nextmap", loaded_at);
+    if (own && own->manner == CVAR_SET && *own->value && !played->cvars.base) {
+        problem_add(&played->problems, ETS_NOTE, "rotation-broken", cvar_place(now),
+                    "this overwrites nextmap, so the rotation does not go on under this config");
+    }
+    return own;
+}
+
 /* The variable that the server runs after a stop, or NULL if it plays the same again. */
 static const cvar_change *next_commands(const follower *self, const rotation_stop *stop,
-                                        size_t since, bool is_explained) {
+                                        map_arrival arrival, bool is_explained) {
+    size_t since = arrival.since;
     rotation *played = self->played;
     const cvar_change *next_campaign = cvar_last(&played->cvars, "nextcampaign");
-    const cvar_change *next_map = cvar_last(&played->cvars, "nextmap");
+    const cvar_change *next_map = rotations_own_next_map(played, arrival.loads_at);
     bool has_next_map = next_map && next_map->manner != CVAR_RESET && *next_map->value;
     if (plays_campaigns(&played->session) && next_campaign && *next_campaign->value) {
         return next_campaign;
@@ -177,7 +194,7 @@ static const cvar_change *next_commands(const follower *self, const rotation_sto
                     "again; set nextcampaign instead, or use another g_gametype",
                     stop->campaign->shortname);
     } else if (!stop->campaign && !stop->is_campaign && !has_next_map && !is_explained) {
-        note_no_next_map(self, stop, since);
+        note_no_next_map(self, stop, next_map, since);
     }
     return has_next_map && !stop->campaign ? next_map : NULL;
 }
@@ -237,10 +254,10 @@ void rotation_follow(rotation *self, const server_config *config, const cvar_pai
         if (is_third_visit(&following, point)) {
             break;
         }
-        size_t since = following.since;
+        map_arrival arrival = {following.since, self->cvars.count};
         bool is_explained = was_told_of(self, stop, known_problems);
         play_stop(&following, stop, point);
-        const cvar_change *next = next_commands(&following, stop, since, is_explained);
+        const cvar_change *next = next_commands(&following, stop, arrival, is_explained);
         known_problems = self->problems.count;
         goes_on = next && run_next(&following, *next);
     }
