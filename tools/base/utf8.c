@@ -25,6 +25,21 @@ size_t utf8_decode(const char *bytes, size_t length, uint32_t *character) {
     return size;
 }
 
+static uint32_t take_folded(const char **text) {
+    uint32_t character = 0;
+    *text += utf8_decode(*text, strnlen(*text, 4), &character);
+    return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
+}
+
+bool same_characters(const char *a, const char *b) {
+    while (*a && *b) {
+        if (take_folded(&a) != take_folded(&b)) {
+            return false;
+        }
+    }
+    return *a == *b;
+}
+
 static bool is_control(uint32_t character) {
     return (character < ' ' && character != '\t') || (character >= 0x7F && character <= 0x9F);
 }

@@ -8,6 +8,9 @@
 /* Reads the character at the start of `bytes`, and returns how many it takes. `length` is not 0. */
 size_t utf8_decode(const char *bytes, size_t length, uint32_t *character);
 
+/* As same_name, but one may be in UTF-8 and the other in Latin-1. */
+bool same_characters(const char *a, const char *b);
+
 /* Adds the bytes as valid UTF-8. */
 void text_add_utf8(text_buffer *text, const char *bytes, size_t length);
 

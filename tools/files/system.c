@@ -52,7 +52,17 @@ bool system_move_over(const char *from, const char *to) {
     return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING);
 }
 
+size_t system_decode_utf16(char *wide, size_t units, bool is_big_endian, char *out, size_t room) {
+    if (is_big_endian) {
+        _swab(wide, wide, (int)(units * sizeof(wchar_t)));
+    }
+    return (size_t)WideCharToMultiByte(CP_UTF8, 0, (const wchar_t *)(void *)wide, (int)units, out,
+                                       (int)room, NULL, NULL);
+}
+
 #else
+
+#include <iconv.h>
 
 char *system_resolve(const char *path) {
     return realpath(path, NULL);
@@ -89,6 +99,24 @@ bool system_move_over(const char *from, const char *to) {
         chmod(from, replaced.st_mode & 0777);
     }
     return rename(from, to) == 0;
+}
+
+/* glibc has UCS-2 built in, while UTF-16 is a module that a static program cannot safely load. They
+ * differ only in such signs as emoji, which the game cannot show. Those become question marks. */
+size_t system_decode_utf16(char *wide, size_t units, bool is_big_endian, char *out, size_t room) {
+    iconv_t decoder = iconv_open("UTF-8", is_big_endian ? "UCS-2BE" : "UCS-2LE");
+    if ((intptr_t)decoder == -1) {
+        out_of_memory();
+    }
+    char *end = out;
+    for (size_t left = 2 * units; iconv(decoder, &wide, &left, &end, &room) == (size_t)-1;) {
+        *end++ = '?';
+        room--;
+        wide += 2;
+        left -= 2;
+    }
+    iconv_close(decoder);
+    return (size_t)(end - out);
 }
 
 #endif

@@ -19,6 +19,9 @@ FILE *system_create_new(const char *path);
 
 bool system_is_folder(const char *path);
 
+/* Writes `units` of UTF-16, which it may change, as UTF-8. Returns how many bytes that makes. */
+size_t system_decode_utf16(char *wide, size_t units, bool is_big_endian, char *out, size_t room);
+
 /* held.c: the bytes that file_hold has for a path, or NULL. */
 const text_buffer *held_file(const char *path);
 /* Whether any held file is under a folder. Unless `paths` is NULL, adds what is directly in it. */
