@@ -4,7 +4,7 @@
 
 #include "tools/base/lines.h"
 #include "tools/base/shipped.h"
-#include "tools/files/reader.h"
+#include "tools/files/text_file.h"
 
 #define BLANKS " \t"
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
@@ -343,7 +343,7 @@ static bool read_into(const char *source, mod_file *mods, size_t count, diagnost
                        "there is no such file, and no built-in mod of that name");
     }
     SCOPED text_buffer text = {0};
-    bool usable = !is_path || file_read(source, MAX_MOD_FILE_BYTES, &text, errors);
+    bool usable = !is_path || file_read_text(source, MAX_MOD_FILE_BYTES, &text, errors);
     for (mod_file *mod = mods; usable && mod < mods + count; mod++) {
         usable = is_path ? mod_file_parse(file_display_name(source), text.bytes, text.length, mod,
                                           errors)
