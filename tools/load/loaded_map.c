@@ -2,6 +2,7 @@
  * the game type among them decides the script, and then the entities are read. */
 #include "tools/load/loaded_map.h"
 
+#include "tools/base/utf8.h"
 #include "tools/base/words.h"
 #include "tools/formats/mod_file.h"
 #include "tools/server/overrides.h"
@@ -192,6 +193,18 @@ static bool compile_script(loaded_map *self, diagnostic_list *errors) {
     return read && is_ok(status, self, errors);
 }
 
+/* To unpack a .bsp takes far longer than all the rest of a load. */
+static bool take_over_entities(loaded_map *self, const found_file *file) {
+    loaded_map *former = self->files->around.former;
+    if (!former || !former->map_file || strcmp(former->map_file, file->label) != 0) {
+        return false;
+    }
+    self->files->map = former->files->map;
+    self->sizeless_line = former->sizeless_line;
+    former->files->map = (map_file){0};
+    return true;
+}
+
 static bool read_map(loaded_map *self, diagnostic_list *errors) {
     struct loaded_files *files = self->files;
     const round_setup *setup = &self->setup;
@@ -199,7 +212,8 @@ static bool read_map(loaded_map *self, diagnostic_list *errors) {
     if (!setup->no_map && !setup->map &&
         find_entities(files->source, self->name, setup->dialect, &own)) {
         self->map_origin = copy_text(path_on_disk(&own));
-        return read_entities(&own, files->source, self->name, &files->map, &self->sizeless_line,
+        return take_over_entities(self, &own) ||
+               read_entities(&own, files->source, self->name, &files->map, &self->sizeless_line,
                              errors);
     }
     SCOPED_BY(found_map_free) found_map found = {0};
@@ -212,8 +226,9 @@ static bool read_map(loaded_map *self, diagnostic_list *errors) {
     /* An override script has no objective texts of its own: the original package has them. */
     bool has_texts = files->texts.objectives[ETS_AXIS][0] || files->texts.objectives[ETS_ALLIES][0];
     return !found.file.label ||
-           (read_entities(&found.file, found.files, found.name, &files->map, &self->sizeless_line,
-                          errors) &&
+           ((take_over_entities(self, &found.file) ||
+             read_entities(&found.file, found.files, found.name, &files->map, &self->sizeless_line,
+                           errors)) &&
             (has_texts || !found.files || read_texts(self, found.files, found.name, errors)));
 }
 
@@ -224,6 +239,11 @@ static bool check_hints(const loaded_map *self, diagnostic_list *errors) {
         return true;
     }
     FOR_EACH (each, self->setup.hints) {
+        const ets_block *named = FIND_AMONG(block, tree->blocks, tree->block_count,
+                                            same_characters(block->name, each->scriptname));
+        if (named) { /* perhaps in another encoding */
+            setup_replace((char **)&each->scriptname, named->name);
+        }
         const char *name = each->scriptname;
         if (ets_script_find_block(self->script, name) == ETS_NONE) {
             SCOPED text_buffer message = {0};

@@ -26,11 +26,13 @@ typedef struct {
     struct loaded_files *files;
 } loaded_map;
 
-/* What is around a script. Either may be NULL. */
+/* What is around a script. Each may be NULL. */
 typedef struct {
     const game_server
         *server; /* if it is open already; the setup's `map_name` is then one of its */
     nearby_maps *nearby;
+    loaded_map
+        *former; /* about to be freed: it gives up its entities if they are the ones needed */
 } surroundings;
 
 /* Loads the setup's script: a .script, a .pk3 or a server's folder. A script with errors loads:
