@@ -35,14 +35,17 @@ static int64_t read_fraction(const char **at, const char *end) {
     return thousandths;
 }
 
-/* What follows the minutes and their colon, or -1. */
-static int64_t read_seconds(const char *at, const char *end) {
-    const char *start = at;
-    int64_t seconds = read_whole(&at, end);
-    if (at - start != 2 || seconds >= 60) {
-        return -1;
+/* What follows the first number in 1:30, 1:30.250 or 1:01:30; or -1. */
+static int64_t read_clock(int64_t whole, const char *at, const char *end) {
+    for (int colons = 0; colons < 2 && at < end && *at == ':'; colons++) {
+        const char *start = ++at;
+        int64_t sixtieths = read_whole(&at, end);
+        if (at - start != 2 || sixtieths < 0 || sixtieths >= 60) {
+            return -1;
+        }
+        whole = whole * 60 + sixtieths;
     }
-    int64_t ms = seconds * SECOND + read_fraction(&at, end);
+    int64_t ms = whole * SECOND + read_fraction(&at, end);
     return at == end ? ms : -1;
 }
 
@@ -65,12 +68,7 @@ bool parse_time(const char *text, size_t length, int32_t *ms) {
     const char *end = text + length;
     int64_t value = read_whole(&text, end);
     if (value >= 0 && text < end) {
-        if (*text == ':') {
-            int64_t seconds = read_seconds(text + 1, end);
-            value = seconds < 0 ? -1 : value * MINUTE + seconds;
-        } else {
-            value = read_with_unit(value, text, end);
-        }
+        value = (*text == ':' ? read_clock : read_with_unit)(value, text, end);
     }
     if (value < 0 || value > ETS_MAX_TIME) {
         return false;

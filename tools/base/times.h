@@ -1,4 +1,4 @@
-/* Times as people write them: MS, M:SS[.mmm], 90s or 2m. */
+/* Times as people write them: MS, [H:]M:SS[.mmm], 90s or 2m. */
 #ifndef TOOLS_BASE_TIMES_H
 #define TOOLS_BASE_TIMES_H
 
