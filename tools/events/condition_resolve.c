@@ -270,6 +270,10 @@ static bool resolve(const resolver *self, condition_set *set, int index) {
     }
     condition_node *node = &set->nodes.items[index];
     node->statements.count = 0;
+    setup_replace(&node->name, spelt_as_in(self->loaded, node->name));
+    if (node->kind == CONDITION_RAN || node->kind == CONDITION_DID) {
+        setup_replace(&node->text, spelt_as_in(self->loaded, node->text));
+    }
     node->resolved = resolve(self, set, node->left) && resolve(self, set, node->right) &&
                      resolve_names(self, node);
     return node->resolved;

@@ -1,10 +1,48 @@
 /* Looks for what a mistyped name was meant to be. */
 #include "tools/events/names.h"
 
+#include "tools/base/utf8.h"
 #include "tools/base/words.h"
 #include "tools/events/playable.h"
 
 enum { MAX_PLAYS_LISTED = 6, MAX_NAMES_LISTED = 6 };
+
+typedef struct {
+    const char *word, *found;
+} spelling;
+
+/* The very bytes outrank another encoding of them. */
+static void offer_spelling(spelling *self, const char *known) {
+    if (same_characters(known, self->word) && (!self->found || same_name(known, self->word))) {
+        self->found = known;
+    }
+}
+
+const char *spelt_as_in(const loaded_map *loaded, const char *word) {
+    if (!word || !FIND_AMONG(byte, word, strlen(word), *byte & 0x80)) {
+        return word;
+    }
+    spelling best = {word};
+    const ets_tree *tree = loaded->tree;
+    for (int i = 0; i < tree->block_count; i++) {
+        offer_spelling(&best, tree->blocks[i].name);
+    }
+    for (int i = 0; i < tree->handler_count; i++) {
+        offer_spelling(&best, tree->handlers[i].parameters);
+    }
+    for (int i = 0; i < tree->statement_count; i++) {
+        for (int j = 0; j < tree->statements[i].argument_count; j++) {
+            offer_spelling(&best, tree->statements[i].arguments[j].text);
+        }
+    }
+    const ets_map *map = loaded->config.map;
+    for (size_t i = 0; map && i < map->entity_count; i++) {
+        for (size_t j = 0; j < map->entities[i].pair_count; j++) {
+            offer_spelling(&best, map->entities[i].pairs[j].value);
+        }
+    }
+    return best.found ? best.found : word;
+}
 
 int find_entity_ever(const ets_vm *vm, const char *scriptname) {
     int found = ets_vm_find(vm, scriptname);

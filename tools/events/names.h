@@ -1,8 +1,13 @@
-/* Explains why a name finds nothing, with the nearest name that would. */
+/* Looks up the names in a log, and explains why one finds nothing, with the nearest name that
+ * would. */
 #ifndef TOOLS_EVENTS_NAMES_H
 #define TOOLS_EVENTS_NAMES_H
 
 #include "tools/load/loaded_map.h"
+
+/* A log and a map may spell `tür` in different encodings, and the game compares bytes. Returns the
+ * word as the script or the map has it, or else the word itself, which may be NULL. */
+const char *spelt_as_in(const loaded_map *loaded, const char *word);
 
 /* The first entity of a script name, live or else removed; or ETS_NONE. */
 int find_entity_ever(const ets_vm *vm, const char *scriptname);
