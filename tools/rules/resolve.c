@@ -65,6 +65,8 @@ static bool resolve_play(rule *item, const loaded_map *loaded, const ets_vm *vm,
 
 static bool resolve_rule(condition_set *set, rule *item, const loaded_map *loaded, const ets_vm *vm,
                          text_buffer *error) {
+    item->name = spelt_as_in(loaded, item->name);
+    item->parameter = spelt_as_in(loaded, item->parameter);
     return (!item->name || resolve_play(item, loaded, vm, error)) &&
            (item->condition == ETS_NONE ||
             condition_resolve(set, item->condition, loaded, vm, error)) &&
