@@ -10,6 +10,7 @@ enum {
     MAX_MARKS = 100000,
     MAX_CHANGES = 100000,
     DEEPEST_CHAIN = 32,
+    MAX_CHANGES_AT_ONE_TIME = 64,
 };
 
 /* As `MarkKind` in web/report/data.d.ts. */
@@ -23,15 +24,16 @@ typedef struct {
     int cause; /* for a start: the statement that triggered it, or ETS_NONE */
 } lane_mark;
 
+/* One change; or, where there are too many, a run of them that ends with this one. */
 typedef struct {
     int32_t ms, value;
     int statement;
+    bool is_run;
+    int32_t since, low, high; /* of the run's first change, and of all its values */
+    int32_t flipped;          /* the bits that change in it */
 } accum_change;
 
-typedef struct {
-    LIST(accum_change) changes;
-    bool thinned;
-} accum_history;
+typedef LIST(accum_change) accum_history;
 
 /* The marks that a lane has for one place. */
 typedef struct {
@@ -70,7 +72,7 @@ lane_set *lanes_new(const loaded_map *loaded) {
 
 static void free_histories(accum_history *histories) {
     for (int i = 0; i < ETS_ACCUM_COUNT; i++) {
-        free(histories[i].changes.items);
+        free(histories[i].items);
     }
 }
 
@@ -183,18 +185,47 @@ static void end_wait(lane_set *self, lane *own, const ets_vm *vm, const ets_noti
     own->waiting_at = ETS_NONE;
 }
 
+/* A script that works something out in an accum may leave it as it was. That is no change. */
+static bool undoes_changes(accum_history *history, const ets_notice *notice) {
+    size_t oldest =
+        history->count > MAX_CHANGES_AT_ONE_TIME ? history->count - MAX_CHANGES_AT_ONE_TIME : 0;
+    for (size_t i = history->count; i-- > oldest && history->items[i].since == notice->ms;) {
+        if (notice->value == (i > 0 ? history->items[i - 1].value : 0)) {
+            history->count = i;
+            return true;
+        }
+    }
+    return false;
+}
+
 static void note_change(lane_set *self, accum_history *history, const ets_notice *notice) {
-    accum_change change = {notice->ms, notice->value, notice->statement};
-    size_t count = history->changes.count;
-    accum_change *last = count > 0 ? &history->changes.items[count - 1] : NULL;
-    if (last && last->ms == notice->ms) {
+    int32_t value = notice->value;
+    accum_change change = {notice->ms,
+                           value,
+                           notice->statement,
+                           .since = notice->ms,
+                           .low = value,
+                           .high = value,
+                           .flipped = value ^ notice->previous};
+    if (undoes_changes(history, notice)) {
+        return;
+    }
+    accum_change *last = history->count > 0 ? &history->items[history->count - 1] : NULL;
+    if (last && last->since == notice->ms && last->statement == notice->statement &&
+        !last->is_run) {
+        change.flipped |= last->flipped;
         *last = change;
-        history->changes.count -= change.value == (count > 1 ? last[-1].value : 0);
-    } else if (last && count > 1 && last->ms - last[-1].ms < grain_after(count)) {
-        *last = change;
-        history->thinned = true;
+    } else if (last && notice->ms - last->since < grain_after(history->count)) {
+        *last = (accum_change){notice->ms,
+                               value,
+                               notice->statement,
+                               true,
+                               last->since,
+                               value < last->low ? value : last->low,
+                               value > last->high ? value : last->high,
+                               last->flipped | change.flipped};
     } else if (has_room(self, &self->change_count, MAX_CHANGES, notice->ms)) {
-        LIST_ADD(history->changes, change);
+        LIST_ADD(*history, change);
     }
 }
 
@@ -240,14 +271,21 @@ static json_t *mark_record(const lane_mark *mark) {
                      mark->cause);
 }
 
+static json_t *change_record(const accum_change *change) {
+    json_t *record = json_pack("[iii]", change->ms, change->value, change->statement);
+    if (change->is_run) {
+        json_add(record, "[iiii]", change->since, change->low, change->high, change->flipped);
+    }
+    return record;
+}
+
 static json_t *history_record(const accum_history *history, int index) {
-    return json_pack("{si sb so}", "index", index, "thinned", history->thinned, "changes",
-                     JSON_EACH(change, history->changes,
-                               json_pack("[iii]", change->ms, change->value, change->statement)));
+    return json_pack("{si so}", "index", index, "changes",
+                     JSON_EACH(change, *history, change_record(change)));
 }
 
 static json_t *histories_record(const accum_history *all) {
-    return JSON_RANGE(i, ETS_ACCUM_COUNT, all[i].changes.count ? history_record(&all[i], i) : NULL);
+    return JSON_RANGE(i, ETS_ACCUM_COUNT, all[i].count ? history_record(&all[i], i) : NULL);
 }
 
 static json_t *lane_record(const lane_set *self, const lane *own, int32_t ms) {

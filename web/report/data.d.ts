@@ -91,9 +91,11 @@ type Mark = [kind: MarkKind, place: number, ms: number, end: number, count: numb
 
 interface Accum {
     index: number;
-    thinned: boolean;
-    changes: [ms: number, value: number, statement: number][];
+    changes: [ms: number, value: number, statement: number, run?: Run][];
 }
+
+/** Too many changes to list, which lead up to the one that has this. `flipped` has their bits. */
+type Run = [since: number, low: number, high: number, flipped: number];
 
 type Outcome = Team | "endless" | "error";
 

@@ -145,19 +145,24 @@ function drawCrosses(crosses, scale, y) {
  * @param {number} top
  */
 function drawChart(row, steps, scale, top) {
-    const values = row.items.map((item) => item.value ?? 0);
+    const values = row.items.flatMap((item) => item.run?.slice(1, 3) ?? [item.value ?? 0]);
     const least = Math.min(0, ...values), most = Math.max(0, ...values);
     const yOf = (/** @type {number} */ value) =>
         top + 5 + (most - value) / (most - least || 1) * (ROW_HEIGHTS.chart - 10);
     const zero = yOf(0);
-    const outline = steps.map((step) => `H${xOf(scale, step.ms)}V${yOf(step.value ?? 0)}`).join("");
+    // A run of changes has a band over all its values, and no line.
+    const outline = steps.map(({ run, ms, end, value }) =>
+        `H${xOf(scale, ms)}V${run ? `${zero}M${xOf(scale, end)} ${zero}` : yOf(value ?? 0)}`).join("");
+    const bands = steps.map(({ run, ms, end }) => run
+        ? `M${xOf(scale, ms)} ${yOf(run[1])}H${xOf(scale, end)}V${yOf(run[2])}H${xOf(scale, ms)}z` : "");
     const endX = xOf(scale, row.items[row.items.length - 1].end);
     const line = `M${scale.left} ${zero}${outline}H${endX}`;
     return [
         svg("path", { class: "area", d: `${line}V${zero}z` }),
         svg("path", { class: "curve", d: line }),
+        svg("path", { class: "range", d: bands.join("") }),
         ...steps.map((step) => {
-            const x = xOf(scale, step.ms), y = yOf(step.value ?? 0);
+            const x = xOf(scale, step.ms), y = yOf(step.run?.[2] ?? step.value ?? 0);
             const room = xOf(scale, step.end) - x - 6;
             return room >= step.label.length * CHARACTER_WIDTH &&
                 fittedLabel(step.label, x + 4, y < top + 17 ? y + 12 : y - 3, room);

@@ -15,6 +15,8 @@ const MARK_START = 0, MARK_DISCARDED_WAIT = 2, MARK_ENDLESS_WAIT = 3;
  * @property {string} text a whole sentence
  * @property {number} line 0 for none
  * @property {number} [value] of an accum
+ * @property {Run} [run] in place of a value, while it keeps changing
+ * @property {number} [handler] that gave it the value
  * @property {number} [fromBlock] the block whose line brought it about
  * @property {Entry} [entry]
  */
@@ -211,33 +213,67 @@ function accumMeaning(lines, name) {
 }
 
 /**
+ * @param {Script} script
  * @param {string} name
  * @param {Item[]} steps
- * @param {Script} script
- * @param {Accum} accum
+ * @param {number} bit
  */
-function bitRows(name, steps, script, accum) {
-    const rows = [];
-    for (let bit = 0; bit < 32; bit++) {
-        /** @type {Item[]} */
-        const items = [];
-        let wasSet = false;
-        for (const [index, step] of steps.entries()) {
-            const isSet = ((step.value ?? 0) >> bit & 1) === 1;
-            if (isSet && !wasSet) {
-                const { handler } = statementAt(script, accum.changes[index][2]);
-                const label = script.handlers[handler].name.replace(/^trigger /i, "");
-                const text = `Bit ${bit} of ${name} is set, in \`${handlerName(script, handler)}\``;
-                items.push({ ...step, shape: "bar", style: "bit", label, text });
-            }
-            if (isSet) {
-                items[items.length - 1].end = step.end;
-            }
-            wasSet = isSet;
+function bitItems(script, name, steps, bit) {
+    /** @type {Item[]} */
+    const items = [];
+    const subject = `Bit ${bit} of ${name}`;
+    let before = "clear";
+    for (const step of steps) {
+        const flips = ((step.run?.[3] ?? 0) >> bit & 1) === 1;
+        const now = flips ? "changing" : ((step.value ?? 0) >> bit & 1) === 1 ? "set" : "clear";
+        if (now === "changing" && before !== now) {
+            const text = `${subject} keeps changing`;
+            items.push({ ...step, shape: "bar", style: "loop", label: "keeps changing", text, line: 0 });
+        } else if (now === "set" && before === "clear" && step.handler !== undefined) {
+            const label = script.handlers[step.handler].name.replace(/^trigger /i, "");
+            const text = `${subject} is set at line ${step.line}, in \`${handlerName(script, step.handler)}\``;
+            items.push({ ...step, shape: "bar", style: "bit", label, text });
+        } else if (now === "set" && before !== now) {
+            items.push({ ...step, shape: "bar", style: "bit", label: "", text: `${subject} is set`, line: 0 });
         }
-        rows.push(makeRow("bit", `bit ${bit}`, items));
+        if (now !== "clear") {
+            items[items.length - 1].end = step.end;
+        }
+        before = now;
     }
-    return rows.filter((row) => row.items.length > 0);
+    return items;
+}
+
+/**
+ * @param {Script} script
+ * @param {Round} round
+ * @param {Accum} accum
+ * @param {string} name
+ * @returns {Item[]}
+ */
+function accumSteps(script, round, accum, name) {
+    return accum.changes.flatMap(([ms, value, statement, run], index) => {
+        const { handler, line, text } = statementAt(script, statement);
+        const next = accum.changes.at(index + 1);
+        /** @type {Item} */
+        const step = {
+            shape: "step",
+            style: "value",
+            ms,
+            end: next ? next[3]?.[0] ?? next[0] : round.ms,
+            value,
+            handler,
+            label: String(value),
+            text: `${name} becomes ${value} at line ${line}, \`${text}\``,
+            line,
+        };
+        if (!run) {
+            return [step];
+        }
+        const [since, low, high] = run;
+        const sentence = `${name} keeps changing, between ${low} and ${high}`;
+        return [{ ...step, ms: since, end: ms, run, label: `${low} to ${high}`, text: sentence }, step];
+    });
 }
 
 /**
@@ -249,20 +285,16 @@ function bitRows(name, steps, script, accum) {
 function accumRows(script, round, accum, owner) {
     const word = `${owner.name ? "accum" : "globalaccum"} ${accum.index}`;
     const name = `${owner.name} ${word}`.trim();
-    /** @type {Item[]} */
-    const steps = accum.changes.map(([ms, value, statement], index) => {
-        const { line, text } = statementAt(script, statement);
-        const end = accum.changes.at(index + 1)?.[0] ?? round.ms;
-        const sentence = `\`${name}\` becomes ${value} at line ${line}, \`${text}\``;
-        return { shape: "step", style: "value", ms, end, value, label: String(value), text: sentence, line };
-    });
+    const steps = accumSteps(script, round, accum, `\`${name}\``);
     const holdsBits = accum.changes.some(([, , statement]) =>
         /^\S+ \S+ bit(re)?set /i.test(statementAt(script, statement).text));
     const matters = owner.matters && steps.some((step) => step.ms > SET_UP_MS);
-    const note = accum.thinned ? "sampled" : accumMeaning(owner.lines, word);
+    const note = accumMeaning(owner.lines, word);
+    const bitRows = Array.from({ length: holdsBits ? 32 : 0 }, (_, bit) =>
+        makeRow("bit", `bit ${bit}`, bitItems(script, `\`${name}\``, steps, bit)));
     return [
         makeRow("chart", name, steps, { note }),
-        ...holdsBits ? bitRows(`\`${name}\``, steps, script, accum) : [],
+        ...bitRows.filter((row) => row.items.length > 0),
     ].map((row) => ({ ...row, matters }));
 }
 
