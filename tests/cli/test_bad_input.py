@@ -102,7 +102,7 @@ class Output(EveryCommand):
             with self.subTest(command):
                 self.write(name, "good")
                 before = self.contents()
-                result = self.refusal(f"{command} {name}", prepare=limit_file_size(10))
+                result = self.refusal(f"{command} {name} --force", prepare=limit_file_size(10))
                 self.assert_pinned(result.err, name, os.strerror(errno.EFBIG))
                 self.assertEqual(self.contents(), before)
 
@@ -118,7 +118,8 @@ class Output(EveryCommand):
             with self.subTest(command):
                 (self.folder / name).symlink_to("town.ent")
                 before = self.contents()
-                self.assert_pinned(self.refusal(f"{command} {name}").err, name)
+                self.refusal(f"{command} {name}")
+                self.assert_pinned(self.refusal(f"{command} {name} --force").err, name)
                 self.refusal(f"{command} server.cfg")
                 self.assertEqual(self.contents(), before)
                 (self.folder / name).unlink()

@@ -292,13 +292,36 @@ class Players(ImportTest):
                 self.assertNotIn(secret, self.events + self.err)
 
 
+class WithoutMap(ImportTest):
+    def test_a_delivery_at_another_goal_than_was_guessed(self):
+        self.write("bays.script", """
+            game_manager { trigger check {
+                globalaccum 1 abort_if_less_than 1
+                globalaccum 2 abort_if_less_than 1
+                wm_endround
+            } }
+            """ + "".join(f"""
+            gold{n} {{ trigger captured {{
+                wm_announce "Crate {n}"
+            }} }}
+            bay{n}_trigger {{ death {{
+                globalaccum {n} set 1
+                trigger game_manager check
+            }} }}
+            """ for n in (1, 2)))
+        lines = [(60000, 'legacy announce: "Crate 1"'), (90000, "Exit: Wolf EndRound."),
+                 (90000, 'legacy announce: "Crate 2"')]
+        steps = self.steps(load(lines, name="bays"), script="bays.script")
+        self.assertEqual(steps[-1], "1:30 allies secure gold2 bay2_trigger")
+
+
 class BrokenLogs(ImportTest):
     def test_a_file_that_is_no_log(self):
         for data, fact in [
             (DEPOT, "server.log:1"),
             ("", "InitGame"),
             (package({"a": "b"}), "InitGame"),
-            (load(ROUND).encode("utf-16"), "UTF-16"),
+            (load(ROUND).encode("utf-16-le"), "UTF-16"),
         ]:
             self.steps(data, status=2)
             self.assert_pinned(self.err, fact)

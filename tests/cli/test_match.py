@@ -89,7 +89,8 @@ class Stopwatch(MatchTest):
         self.assert_pinned(self.messages, "worldspawn", "Stopwatch")
 
     def test_a_typo_in_a_log_is_pointed_out(self):
-        self.winner("0:05 allies steal golt", HOLD)
+        logs = self.logs("0:05 allies steal golt", HOLD)
+        self.assertIsNone(self.match("depot.script", *logs, status=1))
         self.assert_pinned(self.messages, "gold", "[unknown-name]")
 
     def test_a_fault_ends_the_match(self):

@@ -109,7 +109,7 @@ class DeclaredActions(CliTest):
 
     def test_an_unusable_file_is_named(self):
         self.write("a.script", script())
-        self.write("wide.actions", "rain\n".encode("utf-16"))
+        self.write("wide.actions", "rain\n".encode("utf-16-le"))
         self.write("long.actions", "".join(f"action{n}\n" for n in range(501)))
         for name, cause in [("none", "none"), ("wide", "UTF-16"), ("long", "500")]:
             file = f"{name}.actions"

@@ -74,6 +74,33 @@ class Report(CliTest):
         self.assertEqual(lane["accums"][0]["changes"][-1][1], ticks)
         self.assertLess((self.folder / "r.html").stat().st_size, 300000)
 
+    def changes(self, lines):
+        self.write("a.script", "game_manager { spawn {\nwm_set_round_timelimit 5\n" + lines + "} }")
+        data = self.report("", "a.script")
+        self.lines = [line for _, line, _ in data["scripts"][0]["statements"]]
+        return data["views"][0]["globals"][0]["changes"]
+
+    def test_changes_at_one_instant_each_keep_their_line(self):
+        changes = self.changes("".join(f"globalaccum 0 {line}\n" for line in (
+            "bitset 0", "bitset 4", "bitreset 4", "bitset 1")))
+        self.assertEqual([(value, self.lines[at]) for _, value, at in changes], [(1, 3), (3, 6)])
+
+    def test_a_thinned_accum_is_never_shown_with_a_value_that_it_did_not_hold(self):
+        changes = self.changes("""trigger self blink\n} trigger blink {
+            globalaccum 0 set 1\nwait 100\nglobalaccum 0 set 0\nwait 400\ntrigger self blink\n""")
+        for (ms, value, *_), (next_ms, _, _, *run) in zip(changes[5:], changes[6:]):
+            self.assertLessEqual((run[0][0] if run else next_ms) - ms, 150 if value else 450)
+        runs = [change[3][1:] for change in changes if len(change) > 3]
+        self.assertTrue(runs and all(run == [0, 1, 1] for run in runs))
+
+    def test_a_finding_names_no_folder(self):
+        self.write("private/a.rules", "never gold is secured")
+        for command in (["verify"], ["simulate", "--rounds", "20"]):
+            self.etscript(*command, "town.script", "private/a.rules", "--report=r.html", status=1)
+            views = json.dumps(data_of(self.folder / "r.html"))
+            self.assertIn("a.rules:1", views)
+            self.assertNotIn("private", views)
+
     def test_a_script_that_does_not_load_has_a_report_too(self):
         self.write("bad.script", "a\n{\nspawn\n{\nwiat 5\n}\n}\n")
         self.assertEqual(self.report("", "bad.script", status=1)["views"][0]["fault"]["line"], 5)

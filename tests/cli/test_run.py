@@ -215,8 +215,8 @@ class Lines(RunTest):
         log = b"\xef\xbb\xbf# caf\xe9\r\n\r\n" + WIN.upper().replace(" ", "\t").encode()
         self.assertEqual(self.result(log.replace(b"\n", b" // note\r\n")), self.result(WIN))
 
-    def test_utf16_is_named(self):
-        self.assert_pinned(self.play(WIN.encode("utf-16"), status=2).err, "UTF-16")
+    def test_utf16_without_its_byte_order_mark_is_named(self):
+        self.assert_pinned(self.play(WIN.encode("utf-16-le"), status=2).err, "UTF-16")
 
     def test_the_command_line_outranks_the_header(self):
         self.write("logs/a.events", "script ..\\town.script\nset g_userTimeLimit 2\n")

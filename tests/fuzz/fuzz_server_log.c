@@ -34,7 +34,7 @@ static void check_event_log(const imported_round *imported) {
     assert(again.cases.items[0].steps.count == imported->rebuilt.round.steps.count);
     event_log_free(&again);
     if (imported->result.count > 0) {
-        describe_disagreement(&events, imported, "depot.script");
+        describe_disagreement(&events, imported, &imported->variant);
     }
     free(events.bytes);
 }

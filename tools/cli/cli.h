@@ -36,6 +36,13 @@ typedef struct {
     (WITH(MAP) | WITH(NO_MAP) | WITH(MAP_NAME) | WITH(CONFIG) | WITH(SET) | WITH(DIALECT) | \
      WITH(HOME) | WITH(MOD) | WITH(WINDOWS) | WITH(ACTIONS) | WITH(RANDOM) | WITH(JSON))
 
+/* Any other option takes one value. */
+#define REPEATABLE_OPTIONS (WITH(CONFIG) | WITH(SET))
+
+/* A command that takes one of these takes --force too. */
+#define OUTPUT_OPTIONS \
+    (WITH(REPORT) | WITH(JUNIT) | WITH(SAVE) | WITH(OUTPUT) | WITH(WRITE_BASELINE))
+
 enum { ANY_NUMBER = INT_MAX };
 
 typedef struct invocation invocation;
@@ -76,7 +83,7 @@ bool command_takes(const command_spec *command, option_id id);
 
 bool option_given(const invocation *call, option_id id);
 
-/* The last value given, or NULL. */
+/* Its value, or NULL. */
 const char *option_text(const invocation *call, option_id id);
 
 /* These leave `value` alone if the option is absent. If it is unusable they say so and fail. */
@@ -104,7 +111,8 @@ static inline exit_status worse_of(exit_status a, exit_status b) {
 
 /* ---- What many commands begin with (open.c) ------------------------------------------------- */
 
-/* Sorts SCRIPT [FILE] out. A FILE with the `suffix` may stand alone; what is missing is NULL. */
+/* Sorts SCRIPT [FILE] out. A FILE may stand alone if it has the `suffix`, or is `-` and starts as
+ * an event log does. What is missing is NULL. */
 bool read_script_and_file(const invocation *call, const char *suffix, const char *what,
                           const char **script, const char **file);
 /* Loads `script`, with the command line's options put over `header`. Either may be NULL, but one
@@ -113,8 +121,8 @@ bool load_quietly(loaded_map *loaded, const invocation *call, const char *script
                   const round_setup *header);
 bool load_and_warn(loaded_map *loaded, const invocation *call, const char *script,
                    const round_setup *header);
-/* The same for a log's case. Start with `loaded` zeroed, and take the cases in order: it is loaded
- * again only for a case that needs that. */
+/* The same for a log's case. Start with `loaded` zeroed, and take each log's cases in order: it is
+ * loaded again only for a case that needs that, and keeps its entities if they stay the same. */
 bool load_for_case(loaded_map *loaded, const invocation *call, const char *script,
                    const event_log *log, size_t index);
 /* Opens a driver and runs its round until `ms`, or only loads it for ETS_NONE. If the server stops

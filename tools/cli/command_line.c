@@ -111,6 +111,11 @@ static exit_status run_command(invocation *call) {
             return complain("`%s` has no option --%s; `etscript %s --help` lists those it has",
                             command->name, option_at(id)->name, command->name);
         }
+        const char *last = option_text(call, id);
+        if (last && strcmp(each->value, last) != 0 && !(REPEATABLE_OPTIONS >> id & 1)) {
+            return complain("--%s is given twice, with `%s` and with `%s`; remove one",
+                            option_at(id)->name, each->value, last);
+        }
     }
     if (call->operand_count < command->fewest) {
         return complain("`%s` takes %s, as in `etscript %s`", command->name, command->operands,

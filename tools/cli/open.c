@@ -1,9 +1,28 @@
 /* Loads the script and map that a command is given. */
 #include "tools/cli/cli.h"
 
+/* Standard input has no name to go by. It is kept in memory, for whoever reads it next. */
+static bool peek_at_input(bool *is_log) {
+    SCOPED text_buffer bytes = {0};
+    if (!file_read("-", MAX_LOG_BYTES, &bytes, sink_errors())) {
+        return false;
+    }
+    file_hold("-", bytes.bytes, bytes.length);
+    SCOPED_BY(event_log_free) event_log log = {0};
+    event_log_load(&log, "-", NULL);
+    const char *script = log.setup.script;
+    *is_log = (script && (is_named_like_a_script(script) || is_folder(script))) ||
+              FIND(round, log.cases, round->steps.count > 0);
+    return true;
+}
+
 bool read_script_and_file(const invocation *call, const char *suffix, const char *what,
                           const char **script, const char **file) {
     bool is_alone = call->operand_count == 1 && has_suffix(call->operands[0], suffix);
+    if (call->operand_count == 1 && same_name(call->operands[0], "-") &&
+        !peek_at_input(&is_alone)) {
+        return false;
+    }
     *script = is_alone ? NULL : call->operands[0];
     *file = is_alone || call->operand_count > 1 ? call->operands[call->operand_count - 1] : NULL;
     bool is_swapped = *file && (has_suffix(*file, ".script") || is_map_path(*file));
@@ -11,13 +30,18 @@ bool read_script_and_file(const invocation *call, const char *suffix, const char
            fail(sink_errors(), "the script comes first, and then %s; a map goes with --map", what);
 }
 
-bool load_quietly(loaded_map *loaded, const invocation *call, const char *script,
-                  const round_setup *header) {
+static bool load_with_options(loaded_map *loaded, const invocation *call, const char *script,
+                              const round_setup *header, surroundings around) {
     SCOPED_BY(setup_free) round_setup setup = {0};
     setup_override(&setup, header ? header : &(round_setup){0});
     setup_override(&setup, &(round_setup){.script = (char *)script});
     setup_override(&setup, &call->setup);
-    return load_map(loaded, &setup, (surroundings){0}, sink_errors());
+    return load_map(loaded, &setup, around, sink_errors());
+}
+
+bool load_quietly(loaded_map *loaded, const invocation *call, const char *script,
+                  const round_setup *header) {
+    return load_with_options(loaded, call, script, header, (surroundings){0});
 }
 
 bool load_and_warn(loaded_map *loaded, const invocation *call, const char *script,
@@ -33,9 +57,12 @@ bool load_for_case(loaded_map *loaded, const invocation *call, const char *scrip
     if (loaded->script && index > 0 && !cases[index].has_setup && !cases[index - 1].has_setup) {
         return true;
     }
-    loaded_map_free(loaded);
+    SCOPED_BY(loaded_map_free) loaded_map former = *loaded;
     SCOPED_BY(setup_free) round_setup setup = setup_of_case(log, &cases[index]);
-    return load_and_warn(loaded, call, script, &setup);
+    bool is_loaded =
+        load_with_options(loaded, call, script, &setup, (surroundings){.former = &former});
+    send_warnings(&loaded->problems);
+    return is_loaded;
 }
 
 exit_status start_round(driver *round, const loaded_map *loaded, int32_t ms) {

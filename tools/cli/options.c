@@ -147,5 +147,7 @@ bool read_shared_options(invocation *call, sink_options *output) {
     }
     output->junit_path = option_text(call, OPTION_JUNIT);
     output->page_path = option_text(call, OPTION_REPORT);
+    output->log_path =
+        option_text(call, option_given(call, OPTION_SAVE) ? OPTION_SAVE : OPTION_OUTPUT);
     return read_form(call, &output->form);
 }

@@ -1,11 +1,45 @@
 /* Checks the options that name a file to write, before a command has done any work. */
 #include "tools/cli/cli.h"
+#include "tools/output/signature.h"
+
+#define MAX_OWN_FILE_BYTES MEGABYTES(256)
 
 /* If the file's name is forgotten, the operand that follows the option takes its place. */
 static bool is_named_like_an_input(option_id id, const char *path) {
     return ends_in_one_of(path, ".script .pk3 .bsp .ent .map .objdata .rules .actions .cfg .config "
                                 ".campaign .log") ||
            (id == OPTION_JUNIT && has_suffix(path, ".events"));
+}
+
+/* Nobody edits a page or test results, so it is enough that they are etscript's. */
+static bool holds_no_work(option_id id, const char *path) {
+    SCOPED text_buffer text = {0};
+    if (!file_read(path, MAX_OWN_FILE_BYTES, &text, NULL)) {
+        return false;
+    }
+    switch (id) {
+    case OPTION_REPORT:
+        return is_own_report(&text);
+    case OPTION_JUNIT:
+        return is_own_junit(&text);
+    default:
+        return is_unedited_log(&text);
+    }
+}
+
+static exit_status check_replacement(option_id id, const char *path) {
+    const char *option = option_at(id)->name;
+    if (is_file(path) && is_named_like_an_input(id, path)) {
+        return complain(
+            "%s: this looks like an input file, and --%s would overwrite it; choose another name",
+            path, option);
+    }
+    if (file_has_contents(path) && !holds_no_work(id, path)) {
+        return complain("%s: this file may have your own work in it, and --%s would overwrite it; "
+                        "choose another name, or add --force",
+                        path, option);
+    }
+    return STATUS_OK;
 }
 
 static exit_status check_output(const invocation *call, option_id id, const char *path) {
@@ -25,10 +59,8 @@ static exit_status check_output(const invocation *call, option_id id, const char
     if (is_folder(path)) {
         return complain("%s: this is a folder, and --%s takes a file", path, option);
     }
-    if (is_file(path) && is_named_like_an_input(id, path)) {
-        return complain(
-            "%s: this looks like an input file, and --%s would overwrite it; choose another name",
-            path, option);
+    if (!option_given(call, OPTION_FORCE) && check_replacement(id, path) != STATUS_OK) {
+        return STATUS_UNUSABLE;
     }
     SCOPED char *folder = path_dirname(path);
     return is_folder(folder) ? STATUS_OK

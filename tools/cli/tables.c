@@ -24,5 +24,6 @@ const command_spec *command_at(size_t index) {
 }
 
 bool command_takes(const command_spec *command, option_id id) {
-    return id == OPTION_HELP || ((command->options >> id) & 1);
+    return id == OPTION_HELP || (id == OPTION_FORCE && (command->options & OUTPUT_OPTIONS)) ||
+           ((command->options >> id) & 1);
 }

@@ -4,12 +4,11 @@
 
 bool *coverage_flags(coverage *self, const loaded_map *loaded) {
     size_t count = (size_t)loaded->tree->handler_count;
-    const covered_script *known =
-        FIND(each, *self,
-             each->names.count == count && (strcmp(each->file, loaded->script_file) == 0 ||
-                                            same_file(each->file, loaded->script_file)));
-    if (known) {
-        return known->reached;
+    SCOPED char *file = file_identity(loaded->script_file);
+    SCOPED char *key = format_text("%zu %s", count, file);
+    size_t known = (size_t)pool_add(&self->keys, key);
+    if (known < self->count) {
+        return self->items[known].reached;
     }
     covered_script added = {copy_text(loaded->script_file), .lines = allocate(count, sizeof(int)),
                             .reached = allocate(count, sizeof(bool))};
@@ -28,4 +27,5 @@ void coverage_free(coverage *self) {
         free(each->reached);
     }
     free(self->items);
+    pool_free(&self->keys);
 }

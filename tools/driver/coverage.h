@@ -2,6 +2,7 @@
 #ifndef TOOLS_DRIVER_COVERAGE_H
 #define TOOLS_DRIVER_COVERAGE_H
 
+#include "tools/base/string_pool.h"
 #include "tools/load/loaded_map.h"
 
 /* The arrays are by handler. */
@@ -13,7 +14,11 @@ typedef struct {
 } covered_script;
 
 /* Empty when zeroed. */
-typedef LIST(covered_script) coverage;
+typedef struct {
+    covered_script *items;
+    size_t count, capacity;
+    string_pool keys; /* in step with the items */
+} coverage;
 
 /* The flags of a script's handlers, to set or to give to driver_open. */
 bool *coverage_flags(coverage *self, const loaded_map *loaded);

@@ -45,7 +45,7 @@ static bool explain_mistyped_play(const log_step *step, text_buffer *message) {
 }
 
 static void report_missing_entity(replayer *self, const log_step *step) {
-    if (find_entity_ever(self->vm, step->name) != ETS_NONE) {
+    if (find_entity_ever(self->vm, spelt_as_in(self->loaded, step->name)) != ETS_NONE) {
         report_problem(self, PROBLEM_TOO_LATE, step, "`%s` has been removed, so nothing happens",
                        step->name);
         return;
@@ -88,7 +88,7 @@ static bool has_trigger(const replayer *self, int entity, const char *name) {
 }
 
 void deliver_event(replayer *self, const log_step *step) {
-    int entity = ets_vm_find(self->vm, step->name);
+    int entity = ets_vm_find(self->vm, spelt_as_in(self->loaded, step->name));
     if (entity == ETS_NONE) {
         report_missing_entity(self, step);
         return;
@@ -106,33 +106,45 @@ void deliver_event(replayer *self, const log_step *step) {
         return;
     }
     report_step(self, step, entity);
-    round_step sent = {STEP_EVENT, {.entity = entity}, event, step->argument, ETS_NONE};
+    round_step sent = {
+        STEP_EVENT, {.entity = entity}, event, spelt_as_in(self->loaded, step->argument), ETS_NONE};
     if (!driver_apply(self->round, &sent) && is_running(self->round)) {
         report_missing_handler(self, step, entity, event);
     }
 }
 
 /* Fails if a name finds nothing. */
-static bool find_play(const ets_vm *vm, const log_step *step, ets_play *play) {
+static bool find_play(const replayer *self, const log_step *step, ets_play *play) {
+    const char *goal = spelt_as_in(self->loaded, step->argument);
     *play = (ets_play){
         .team = step->team,
         .verb = step->verb,
-        .entity = ets_vm_find_playable(vm, step->verb, step->name),
+        .entity = ets_vm_find_playable(self->vm, step->verb, spelt_as_in(self->loaded, step->name)),
         .amount = step->verb == ETS_DAMAGE ? step->number : 0,
-        .goal = step->argument ? ets_vm_find_goal(vm, step->argument) : ETS_NONE,
+        .goal = goal ? ets_vm_find_goal(self->vm, goal) : ETS_NONE,
         .disguised = step->disguised,
     };
     return play->entity != ETS_NONE && (!step->argument || play->goal != ETS_NONE);
 }
 
+static void warn_once_if_idle(replayer *self, const log_step *step, const ets_play *play) {
+    SCOPED text_buffer message = {0};
+    if (!FIND(each, self->told_idle, *each == play->entity) &&
+        explain_idle_play(self->loaded, self->vm, play, &message)) {
+        LIST_ADD(self->told_idle, play->entity);
+        report_problem(self, PROBLEM_NEEDS_MAP, step, "%s", message.bytes);
+    }
+}
+
 bool try_play(replayer *self, const log_step *step) {
     ets_play play;
-    if (!find_play(self->vm, step, &play) || !ets_vm_can_play(self->vm, &play, NULL)) {
+    if (!find_play(self, step, &play) || !ets_vm_can_play(self->vm, &play, NULL)) {
         return false;
     }
     if (step->kind == STEP_PLAY) {
         report_step(self, step, play.entity);
     }
+    warn_once_if_idle(self, step, &play);
     return driver_apply(self->round, &(round_step){STEP_PLAY, play});
 }
 
@@ -140,8 +152,9 @@ void report_refusal(replayer *self, const log_step *step) {
     SCOPED text_buffer message = {0};
     problem_kind kind = PROBLEM_REFUSED;
     ets_play play;
-    bool found = find_play(self->vm, step, &play);
-    const char *missing = play.entity == ETS_NONE ? step->name : step->argument;
+    bool found = find_play(self, step, &play);
+    const char *missing =
+        spelt_as_in(self->loaded, play.entity == ETS_NONE ? step->name : step->argument);
     ets_refusal refusal = {.reason = "there was no time for it", .entity = ETS_NONE};
     if (found) {
         ets_vm_can_play(self->vm, &play, &refusal);

@@ -2,6 +2,7 @@
  * background meanwhile, with a touch after every frame. */
 #include "tools/base/times.h"
 #include "tools/driver/replayer.h"
+#include "tools/events/names.h"
 
 const char *problem_code(problem_kind kind) {
     static const char *const codes[] = {
@@ -11,8 +12,14 @@ const char *problem_code(problem_kind kind) {
         [PROBLEM_TIMING] = "missed-time",
         [PROBLEM_TOO_LATE] = "too-late",
         [PROBLEM_WAIT_AHEAD] = "wait-ahead",
+        [PROBLEM_NEEDS_MAP] = "play-needs-map",
     };
     return codes[kind];
+}
+
+char *problem_message(const replay_problem *problem) {
+    return format_text("%s%s", problem->kind == PROBLEM_REFUSED ? "refused: " : "",
+                       problem->said.message);
 }
 
 /* ---- Telling observers ---------------------------------------------------------------------- */
@@ -32,7 +39,8 @@ void report_problem(replayer *self, problem_kind kind, const log_step *step, con
                               step,
                               {kind == PROBLEM_EXPECTATION ? ETS_ERROR : ETS_WARNING,
                                problem_code(kind), message.bytes,
-                               place_of_step(self->events, step)}};
+                               place_of_step(self->events, step)},
+                              self->now};
     TELL_OBSERVERS(self, on_problem, &problem);
 }
 
@@ -216,7 +224,7 @@ static bool see_out(replayer *self, const log_step *step) {
 static void begin_ongoing(replayer *self, const log_step *step) {
     int entity = ETS_NONE;
     if (step->kind == STEP_ESCORT) {
-        entity = ets_vm_find_playable(self->vm, ETS_ENTER, step->name);
+        entity = ets_vm_find_playable(self->vm, ETS_ENTER, spelt_as_in(self->loaded, step->name));
         if (entity == ETS_NONE) {
             report_refusal(self, step);
             return;
@@ -380,5 +388,6 @@ replay_result replay_run(driver *round, log_case *events, replay_extent extent, 
     driver_drop_last_observer(round);
     driver_forget_draws(round);
     free(self.ongoing.items);
+    free(self.told_idle.items);
     return self.result;
 }

@@ -14,9 +14,10 @@ typedef enum {
     PROBLEM_REFUSED,      /* a play or a pause is not possible */
     PROBLEM_EXPECTATION,  /* an expectation fails */
     PROBLEM_TIMING,       /* a line cannot happen at its time, or waits in vain */
-    /* The next two are no fault of a test. */
+    /* The rest are no fault of a test. */
     PROBLEM_TOO_LATE,   /* the round has ended, or the entity is gone */
     PROBLEM_WAIT_AHEAD, /* a pause has let a wait get ahead of the round */
+    PROBLEM_NEEDS_MAP,  /* a play runs no line, as only the map knows what it starts */
     PROBLEM_KIND_COUNT,
 } problem_kind;
 
@@ -25,10 +26,14 @@ typedef struct replay_problem {
     problem_kind kind;
     const log_step *step; /* a refusal is no fault if the step expects it */
     diagnostic said;      /* an error for a failed expectation, and otherwise a warning */
+    int32_t ms;           /* the time that the log has come to, which may be after the end */
 } replay_problem;
 
 /* The code of its diagnostic, such as "unknown-name". */
 const char *problem_code(problem_kind kind);
+
+/* Its message as it reads away from the timeline, to be freed. */
+char *problem_message(const replay_problem *problem);
 
 typedef enum {
     REPLAY_TO_END,       /* of the round, or until it is clear that there is none */

@@ -25,6 +25,7 @@ typedef struct {
     LIST(ongoing_step) ongoing;
     int32_t last_touch; /* when the ongoing steps last had their turn */
 
+    LIST(int) told_idle; /* the entities whose plays need the map */
     bool told_too_late;
     const log_step *last_pause; /* or NULL */
 } replayer;

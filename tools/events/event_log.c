@@ -1,11 +1,9 @@
 /* Reads an event log: its lines, header and cases. log_steps.c reads the timed lines. */
 #include "tools/base/lines.h"
-#include "tools/base/utf8.h"
 #include "tools/base/words.h"
 #include "tools/events/log_parser.h"
+#include "tools/files/text_file.h"
 #include "tools/formats/mod_file.h"
-
-enum { NO_BREAK_SPACE = 0xA0 };
 
 typedef struct {
     log_parser parser;
@@ -226,47 +224,20 @@ static bool read_header_line(log_parser *parser, const char *word, const log_var
                     word);
 }
 
-/* Cuts off the comment and the blanks at the end, and sees that quotes are closed. */
-static bool trim_line(log_parser *parser, char *line) {
-    char *end = line + strcspn(line, "\"#/");
-    while (*end) {
-        bool starts_word = end == line || end[-1] == ' ' || end[-1] == '\t' || end[-1] == '"';
-        if (starts_word && (*end == '#' || (end[0] == '/' && end[1] == '/'))) {
-            break;
-        }
-        char *last = *end == '"' ? strchr(end + 1, '"') : end;
-        if (!last) {
-            return log_fail(parser, end, "this quote is never closed");
-        }
-        end = last + 1 + strcspn(last + 1, "\"#/");
-    }
-    while (end > line && (end[-1] == ' ' || end[-1] == '\t')) {
-        end--;
-    }
-    *end = '\0';
-    return true;
-}
-
-/* A line that is copied from a web page has no-break spaces. Those in quotes are left alone. */
-static void make_spaces_plain(char *line) {
-    bool quoted = false;
-    for (size_t at = 0, size, length = strlen(line); at < length; at += size) {
-        uint32_t character = 0;
-        size = utf8_decode(line + at, length - at, &character);
-        quoted ^= character == '"';
-        if (character == NO_BREAK_SPACE && !quoted) {
-            memset(line + at, ' ', size);
-        }
+static void note_doubt(log_parser *parser, const char *line) {
+    if (!parser->round->doubt &&
+        (has_prefix(line, "# error: " LOG_DISAGREES) || has_prefix(line, LOG_NO_RESULT))) {
+        parser->round->doubt = strchr(line, ':') + strlen(": ");
+        parser->round->doubt_line = parser->line_number;
     }
 }
 
 static bool read_line(log_reader *reader, char *line) {
     log_parser *parser = &reader->parser;
-    parser->line = line;
-    if (!trim_line(parser, line)) {
+    note_doubt(parser, line);
+    if (!log_begin_line(parser, line)) {
         return false;
     }
-    parser->at = line + strspn(line, " \t");
     const char *word = log_take_word(parser);
     if (!word) {
         return true;
@@ -321,7 +292,7 @@ static bool parse_variant(event_log *log, const char *path, const char *text, si
         reader.parser.source = log->text + offset;
         char *words = memcpy(log->words + offset, line, strlen(line) + 1);
         if (has_odd_spaces) {
-            make_spaces_plain(words);
+            log_make_spaces_plain(words);
         }
         usable = read_line(&reader, words) && within_limits(&reader);
     }
@@ -342,7 +313,7 @@ bool log_load_variant(event_log *log, const char *path, const log_variant *varia
                       diagnostic_list *errors) {
     *log = (event_log){0};
     SCOPED text_buffer contents = {0};
-    return file_read(path, MAX_LOG_BYTES, &contents, errors) &&
+    return file_read_text(path, MAX_LOG_BYTES, &contents, errors) &&
            parse_variant(log, path, contents.bytes, contents.length, variant, errors);
 }
 

@@ -15,6 +15,11 @@ enum {
     MAX_DELIVERIES = 30,
 };
 
+/* Two comments of `import` say that a log does not show who won on the server: one that starts with
+ * "# error: " and the first of these, and one that starts with the second. */
+#define LOG_DISAGREES "the replay and the log first disagree"
+#define LOG_NO_RESULT "# no result: "
+
 /* The comments name the fields that a kind uses. */
 typedef enum {
     STEP_EVENT,    /* name, event, argument: the parameters or NULL */
@@ -60,6 +65,8 @@ typedef struct {
     int line;
     bool has_setup;
     round_setup setup; /* its own header lines, which outrank the log's */
+    const char *doubt; /* the reason in the first such comment, or NULL */
+    int doubt_line;
     condition_set conditions;
     LIST(log_step) steps;
 } log_case;

@@ -1,6 +1,8 @@
 /* Cuts a line of an event log into words. */
 #include "tools/events/log_parser.h"
 
+#include "tools/base/utf8.h"
+
 bool log_fail(log_parser *parser, const char *where, const char *format, ...) {
     SCOPED text_buffer message = {0};
     TEXT_ADD_FORMATTED(&message, format);
@@ -73,4 +75,87 @@ int log_take_condition(log_parser *parser,
                        int (*parse)(condition_set *set, const char **text, text_buffer *error)) {
     int condition = log_take_leading_condition(parser, parse);
     return condition != ETS_NONE && log_need_end(parser) ? condition : ETS_NONE;
+}
+
+/* ---- A line as people type it --------------------------------------------------------------- */
+
+/* The quotes of word processors and chat programs. Windows-1252 has five of them as single bytes.
+ */
+static bool is_typographic_quote(const char *at) {
+    static const uint32_t quotes[] = {0x2018, 0x2019, 0x201C, 0x201D, 0x201E, 0xAB,
+                                      0xBB,   0x91,   0x92,   0x93,   0x94,   0x84};
+    uint32_t character = 0;
+    utf8_decode(at, strnlen(at, 4) + 1, &character);
+    return FIND_ROW(quote, quotes, *quote == character);
+}
+
+static bool fail_at_typographic_quote(log_parser *parser, const char *at) {
+    return log_fail(parser, at,
+                    "this is a typographic (curly) quote; type a straight quote, \", in its place");
+}
+
+/* Such a quote may stand inside a word or inside straight quotes, but cannot open a text. */
+static bool has_straight_quotes(log_parser *parser, const char *line) {
+    bool quoted = false;
+    for (const char *at = line; *at; at++) {
+        quoted ^= *at == '"';
+        if ((unsigned char)*at > '~' && !quoted && (at == line || strchr(" \t=(", at[-1])) &&
+            is_typographic_quote(at)) {
+            return fail_at_typographic_quote(parser, at);
+        }
+    }
+    return true;
+}
+
+static bool fail_at_open_quote(log_parser *parser, const char *quote) {
+    uint32_t character = 0;
+    for (const char *at = quote; *at; at += utf8_decode(at, strnlen(at, 4), &character)) {
+        if (is_typographic_quote(at)) {
+            return fail_at_typographic_quote(parser, at);
+        }
+    }
+    return log_fail(parser, quote, "this quote is never closed");
+}
+
+/* Cuts off the comment and the blanks at the end, and sees that quotes are closed. */
+static bool trim_line(log_parser *parser, char *line) {
+    char *end = line + strcspn(line, "\"#/");
+    while (*end) {
+        bool starts_word = end == line || end[-1] == ' ' || end[-1] == '\t' || end[-1] == '"';
+        if (starts_word && (*end == '#' || (end[0] == '/' && end[1] == '/'))) {
+            break;
+        }
+        char *last = *end == '"' ? strchr(end + 1, '"') : end;
+        if (!last) {
+            return fail_at_open_quote(parser, end);
+        }
+        end = last + 1 + strcspn(last + 1, "\"#/");
+    }
+    while (end > line && (end[-1] == ' ' || end[-1] == '\t')) {
+        end--;
+    }
+    *end = '\0';
+    return true;
+}
+
+void log_make_spaces_plain(char *line) {
+    bool quoted = false;
+    for (size_t at = 0, size, length = strlen(line); at < length; at += size) {
+        uint32_t character = 0;
+        size = utf8_decode(line + at, length - at, &character);
+        quoted ^= character == '"';
+        if (character == NO_BREAK_SPACE && !quoted) {
+            memset(line + at, ' ', size);
+        }
+    }
+}
+
+bool log_begin_line(log_parser *parser, char *line) {
+    parser->line = line;
+    if (!trim_line(parser, line)) {
+        return false;
+    }
+    move_to_word(parser, line);
+    bool is_title = has_prefix(parser->at, "case "); /* which may be any text */
+    return is_title || has_straight_quotes(parser, line);
 }

@@ -38,6 +38,13 @@ bool read_deliveries(const char *word, int *deliveries);
 /* Reports a fault at `where`, which points into the line, and returns false. */
 bool log_fail(log_parser *parser, const char *where, const char *format, ...) PRINTF_LIKE(3, 4);
 
+enum { NO_BREAK_SPACE = 0xA0 };
+
+/* A line that is copied from a web page has no-break spaces. Those in quotes are left alone. */
+void log_make_spaces_plain(char *line);
+/* Cuts off a line's comment, checks its quotes, and moves to its first word. */
+bool log_begin_line(log_parser *parser, char *line);
+
 /* The next word without its quotes, or NULL at the end of the line. */
 char *log_take_word(log_parser *parser);
 /* Steps over a word if it is next. */

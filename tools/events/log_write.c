@@ -114,13 +114,22 @@ void log_add_step(text_buffer *log, const log_step *step) {
     }
 }
 
+static bool is_listed(const ets_vm *vm, const ets_play *play) {
+    size_t count = ets_vm_plays(vm, NULL, 0);
+    SCOPED ets_play *listed = allocate(count + 1, sizeof *listed);
+    ets_vm_plays(vm, listed, count);
+    return FIND_AMONG(each, listed, count,
+                      each->verb == play->verb && each->entity == play->entity &&
+                          each->goal == play->goal);
+}
+
 log_step name_play(const ets_vm *vm, const ets_play *play) {
     log_step step = {STEP_PLAY, .team = play->team, .verb = play->verb, .number = play->amount,
                      .disguised = play->disguised};
     step.name = ets_vm_play_name(vm, play->verb, play->entity);
-    /* Without a map an object has one goal, which needs no naming. */
+    /* Without a map an object has a goal of its own, which needs no naming. */
     if (play->verb == ETS_SECURE && play->goal != ETS_NONE &&
-        !ets_vm_entity(vm, play->entity).guessed) {
+        !(ets_vm_entity(vm, play->entity).guessed && is_listed(vm, play))) {
         step.argument = ets_vm_play_name(vm, ETS_SECURE, play->goal);
         step.name = step.argument ? step.name : NULL;
     }

@@ -100,3 +100,47 @@ bool is_unsent_trigger(const loaded_map *loaded, const ets_vm *vm, int handler) 
            ets_script_find_handler(loaded->script, header->block, header->event,
                                    header->parameters) == handler;
 }
+
+/* Mappers name the parts of one thing alike, as `truck_trigger` and `truck_enabler`. An enabler
+ * goes before the disabler beside it. */
+static int likeliest_target(const loaded_map *loaded, const ets_vm *vm, const char *name) {
+    const ets_tree *tree = loaded->tree;
+    int best = ETS_NONE;
+    size_t best_likeness = 0;
+    for (int i = 0; i < tree->handler_count; i++) {
+        const char *block = tree->blocks[tree->handlers[i].block].name;
+        size_t likeness = 0;
+        while (name[likeness] && (name[likeness] | ' ') == (block[likeness] | ' ')) {
+            likeness++;
+        }
+        likeness = 2 * likeness + has_suffix(block, "enabler");
+        if (likeness > best_likeness && tree->handlers[i].statement_count > 0 &&
+            is_unsent_trigger(loaded, vm, i)) {
+            best = i;
+            best_likeness = likeness;
+        }
+    }
+    return best;
+}
+
+bool explain_idle_play(const loaded_map *loaded, const ets_vm *vm, const ets_play *play,
+                       text_buffer *message) {
+    if (loaded->config.map || (play->verb != ETS_ENTER && play->verb != ETS_USE)) {
+        return false;
+    }
+    const char *name = entity_label(vm, play->entity);
+    int handler = find_handler(loaded->script, name, "activate", team_word(play->team));
+    if (handler != ETS_NONE && loaded->tree->handlers[handler].statement_count > 0) {
+        return false;
+    }
+    text_printf(message,
+                "this runs no line, because only the map says what `%s` starts; give the map with "
+                "--map",
+                name);
+    int target = likeliest_target(loaded, vm, name);
+    if (target != ETS_NONE) {
+        SCOPED char *event = handler_name(loaded->script, target);
+        text_printf(message, ", or write a raw event such as `%s`", event);
+    }
+    return true;
+}

@@ -29,9 +29,13 @@ ets_play plainest_play(const ets_vm *vm, ets_team team, ets_verb verb, int entit
  * handler takes. Without a map, a button, an area or a timer may be what sends it. */
 bool is_unsent_trigger(const loaded_map *loaded, const ets_vm *vm, int handler);
 
-/* Says why a play is not possible, in a mapper's terms. */
+/* An area or a switch mostly works through its targets, which only the map has. If the play would
+ * therefore run no line, this adds a sentence on what to do, and returns true. */
+bool explain_idle_play(const loaded_map *loaded, const ets_vm *vm, const ets_play *play,
+                       text_buffer *message);
 
-/* Adds a clause such as "`gold` is hidden until line 212 runs (in `bank_door death`)". */
+/* Says why a play is not possible: adds a clause such as "`gold` is hidden until line 212 runs (in
+ * `bank_door death`)". */
 void explain_refusal(const ets_script *script, const ets_vm *vm, const ets_play *play,
                      const ets_refusal *refusal, text_buffer *message);
 

@@ -5,29 +5,54 @@
 
 enum { MAX_LINES_NAMED = 3 };
 
+/* `setstate` undoes only a `setstate`. What the map has hidden from the start needs a use. */
 static bool would_show(const ets_statement *statement, const ets_entity *entity) {
     if (statement->argument_count == 0 ||
         !same_name(statement->arguments[0].text, entity->targetname)) {
         return false;
     }
-    bool sets_default = statement_is(statement, "setstate") && statement->argument_count > 1 &&
-                        same_name(statement->arguments[1].text, "default");
-    return entity->state != ETS_STATE_DEFAULT
-               ? sets_default
-               : statement_is(statement, "alertentity") || (sets_default && !entity->present);
+    return entity->state == ETS_STATE_DEFAULT
+               ? statement_is(statement, "alertentity")
+               : statement_is(statement, "setstate") && statement->argument_count > 1 &&
+                     same_name(statement->arguments[1].text, "default");
 }
 
-/* A `spawn` handler has had its turn, unless it is still on its way to the line. */
+/* A block is over once its entity is gone. A `spawn` handler has had its turn, unless it is still
+ * on its way to the line. */
 static bool may_still_run(const ets_script *script, const ets_vm *vm, int statement) {
     const ets_tree *tree = ets_script_tree(script);
     int handler = tree->statements[statement].handler;
-    if (!same_name(tree->handlers[handler].name, "spawn")) {
-        return true;
-    }
     int owner = ets_vm_find(vm, tree->blocks[tree->handlers[handler].block].name);
-    int waiting_at = owner == ETS_NONE ? ETS_NONE : ets_vm_entity(vm, owner).waiting_at;
+    if (owner == ETS_NONE || !same_name(tree->handlers[handler].name, "spawn")) {
+        return owner != ETS_NONE;
+    }
+    int waiting_at = ets_vm_entity(vm, owner).waiting_at;
     return waiting_at != ETS_NONE && tree->statements[waiting_at].handler == handler &&
            waiting_at < statement;
+}
+
+/* An objective's trigger only points at its target. */
+static int find_user(const ets_vm *vm, const ets_entity *entity) {
+    for (int i = 0; i < ets_vm_entity_count(vm); i++) {
+        ets_entity other = ets_vm_entity(vm, i);
+        if (other.live && other.role != ETS_ROLE_OBJECTIVE &&
+            same_name(other.target, entity->targetname)) {
+            return i;
+        }
+    }
+    return ETS_NONE;
+}
+
+static void add_what_is_missing(const ets_vm *vm, const ets_entity *entity, text_buffer *message) {
+    bool needs_use = entity->state == ETS_STATE_DEFAULT;
+    int user = needs_use ? find_user(vm, entity) : ETS_NONE;
+    if (user != ETS_NONE) {
+        text_printf(message, " until `%s` uses it", entity_label(vm, user));
+    } else if (entity->targetname) {
+        text_printf(message, "; it needs `%s %s%s`, and no line that can still run does that",
+                    needs_use ? "alertentity" : "setstate", entity->targetname,
+                    needs_use ? "" : " default");
+    }
 }
 
 static void add_lines_that_show(const ets_script *script, const ets_vm *vm,
@@ -44,10 +69,12 @@ static void add_lines_that_show(const ets_script *script, const ets_vm *vm,
             }
         }
     }
-    if (found == 1) {
+    if (found == 0) {
+        add_what_is_missing(vm, entity, message);
+    } else if (found == 1) {
         SCOPED char *name = handler_name_at(script, first);
         text_printf(message, " runs (in `%s`)", name);
-    } else if (found > 1) {
+    } else {
         text_add(message, found > MAX_LINES_NAMED ? " or another like them runs" : " runs");
     }
 }

@@ -1,6 +1,7 @@
 /* Tells what a path leads to, and writes files whole or not at all. */
 #include "tools/files/file.h"
 
+#include "tools/base/string_pool.h"
 #include "tools/files/system.h"
 
 #include <errno.h>
@@ -25,6 +26,15 @@ bool is_folder(const char *path) {
 
 bool is_file(const char *path) {
     return held_file(path) || (access(path, F_OK) == 0 && !system_is_folder(path));
+}
+
+bool file_has_contents(const char *path) {
+    return !system_is_stream(path) && !system_is_folder(path) && stamp_of(path).size > 0;
+}
+
+char *file_identity(const char *path) {
+    char *full = system_resolve(path);
+    return full ? full : copy_text(path);
 }
 
 char *file_beside(const char *path, const char *ending) {
@@ -88,6 +98,7 @@ static struct {
     bool was_read;
 } outputs[MAX_OUTPUTS];
 static size_t output_count;
+static string_pool inputs; /* those read since an output was declared */
 
 void file_declare_output(const char *path) {
     if (output_count < MAX_OUTPUTS) {
@@ -98,6 +109,21 @@ void file_declare_output(const char *path) {
 void note_input(const char *path) {
     for (size_t i = 0; i < output_count; i++) {
         outputs[i].was_read |= same_file(outputs[i].path, is_dash(path) ? "/dev/stdin" : path);
+        pool_add(&inputs, path);
+    }
+}
+
+void text_add_without_folders(text_buffer *text, const char *words) {
+    text_add(text, "");
+    for (const char *at = words; *at;) {
+        size_t longest = 0;
+        for (size_t i = 0; i < inputs.strings.count; i++) {
+            const char *path = pool_text(&inputs, (int)i);
+            size_t folder = (size_t)(path_basename(path) - path);
+            longest = folder > longest && strncmp(at, path, strlen(path)) == 0 ? folder : longest;
+        }
+        at += longest;
+        text_add_bytes(text, at++, 1);
     }
 }
 

@@ -15,6 +15,10 @@ const char *file_display_name(const char *path);
 bool is_file(const char *path);
 bool is_folder(const char *path);
 
+/* Whether a path leads to an ordinary file that is not empty. Unlike a pipe's or a device's, its
+ * bytes can be read twice, and would be lost if it were written. */
+bool file_has_contents(const char *path);
+
 /* It changes when a file is written. All zero for a file that is not there. */
 typedef struct {
     long long size, written;
@@ -31,6 +35,9 @@ char *name_of_folder(const char *path);
 /* Whether two paths lead to one existing file or folder. */
 bool same_file(const char *a, const char *b);
 
+/* One text, to be freed, for all the paths that lead to one file. */
+char *file_identity(const char *path);
+
 /* How to write `path` inside `file`, so that path_beside leads back to it; to be freed. */
 char *path_seen_from(const char *file, const char *path);
 
@@ -44,6 +51,8 @@ void file_hold(const char *path, const char *bytes, size_t length);
 /* Says that `path`, which is borrowed, is to be written later. Should that file be read meanwhile,
  * under any name, file_write will refuse to replace it. */
 void file_declare_output(const char *path);
+/* Adds a text in which each path that has been read since then is cut down to the file's name. */
+void text_add_without_folders(text_buffer *text, const char *words);
 
 /* Writes a whole file. If it fails, what was there is left as it was.
  * Devices and pipes are written to, not replaced, and so are the targets of symbolic links. */

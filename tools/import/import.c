@@ -4,7 +4,15 @@
 
 enum { SECOND_MS = 1000, MINUTE_MS = 60000, DRAWS_TO_DOUBT = 4 };
 
-static disagreement judge(const matcher *marks, int32_t until) {
+static bool has_other_winner(const load_summary *summary, const ets_vm *vm) {
+    ets_round round = ets_vm_round(vm);
+    return summary->winner_line && round.phase != ETS_RUNNING && round.phase != ETS_FAULTED &&
+           round.winner != summary->winner;
+}
+
+static disagreement judge(const rebuilt_round *rebuilt) {
+    const matcher *marks = rebuilt->marks;
+    int32_t until = rebuilt->now;
     disagreement found = {marks->tally.extras ? marks->tally.first_extra_ms : ETS_NEVER, SIZE_MAX,
                           marks->tally.extras};
     const logged_round *round = marks->round;
@@ -13,6 +21,9 @@ static disagreement judge(const matcher *marks, int32_t until) {
             found.mark = i;
             found.ms = round->marks.items[i].ms < found.ms ? round->marks.items[i].ms : found.ms;
         }
+    }
+    if (found.count == 0 && has_other_winner(&round->summary, rebuilt->vm)) {
+        return (disagreement){round->summary.length_ms, SIZE_MAX, 1, .is_about_winner = true};
     }
     return found;
 }
@@ -60,7 +71,7 @@ static bool attempt(imported_round *self, assumptions assumed, bool stops_early)
         return false;
     }
     deduce_round(&self->rebuilt, stops_early);
-    self->result = judge(&self->marks, self->rebuilt.now);
+    self->result = judge(&self->rebuilt);
     return true;
 }
 

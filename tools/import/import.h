@@ -15,9 +15,10 @@ typedef struct {
 
 /* Where the replay and the log first disagree. */
 typedef struct {
-    int32_t ms;  /* ETS_NEVER if they do not */
-    size_t mark; /* the first that the replay lacks, or SIZE_MAX */
-    int count;   /* of all such marks, and of those that the log lacks */
+    int32_t ms;           /* ETS_NEVER if they do not */
+    size_t mark;          /* the first that the replay lacks, or SIZE_MAX */
+    int count;            /* of all such marks, and of those that the log lacks */
+    bool is_about_winner; /* all marks agree, but the log names another winner */
 } disagreement;
 
 /* It must stay where it is. */
@@ -46,6 +47,9 @@ void imported_round_free(imported_round *self);
 void write_steps(text_buffer *out, const imported_round *self);
 
 /* Adds a sentence on the first disagreement, and returns the log's line for it. */
-int describe_disagreement(text_buffer *out, const imported_round *self, const char *script_file);
+int describe_disagreement(text_buffer *out, const imported_round *self, const loaded_map *loaded);
+
+/* Even a replay that agrees may say nothing of who won. If so, this adds why and returns true. */
+bool describe_lack_of_result(text_buffer *out, const imported_round *self);
 
 #endif

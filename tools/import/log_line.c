@@ -70,9 +70,11 @@ static const char *read_stamp(log_line *line, const char *start, const char *end
         return at;
     }
     /* From 1000 minutes on, no blank follows. */
-    for (const char *marks = ":."; *marks && has_two_digits_after(at, end, *marks); marks++) {
+    while (line->stamp != STAMP_TIME_OF_DAY &&
+           (has_two_digits_after(at, end, ':') ||
+            (line->stamp == STAMP_SECONDS && has_two_digits_after(at, end, '.')))) {
         number = number * 60 + (int64_t)(at[1] - '0') * 10 + (at[2] - '0');
-        line->stamp = *marks == ':' ? STAMP_SECONDS : STAMP_TIME_OF_DAY;
+        line->stamp = line->stamp == STAMP_NONE ? STAMP_SECONDS : STAMP_TIME_OF_DAY;
         at += 3;
     }
     line->stamp_ms = number * 1000;
@@ -182,6 +184,13 @@ static line_kind read_exit(log_line *line, char *text) {
     return LINE_EXIT;
 }
 
+/* ET: Legacy's skill rating has the winner as a player's team, or -1 for a draw. */
+static line_kind read_winner(log_line *line, char *text) {
+    char *winner = after(strstr(text, ", Winner: "), ", Winner: ");
+    line->team = after(winner, "1,") ? ETS_AXIS : after(winner, "2,") ? ETS_ALLIES : ETS_NO_TEAM;
+    return line->team != ETS_NO_TEAM || after(winner, "-1,") ? LINE_WINNER : LINE_NO_NEWS;
+}
+
 /* A broadcast may begin with a player's name, so the words must be its whole first line. */
 static line_kind read_broadcast(char *text) {
     static const struct {
@@ -260,6 +269,9 @@ static line_kind read_with_text(log_line *line, line_kind kind, char *text) {
     if (kind == LINE_EXIT) {
         return read_exit(line, text);
     }
+    if (kind == LINE_WINNER) {
+        return read_winner(line, text);
+    }
     if (kind == LINE_PAUSE) {
         return read_broadcast(text);
     }
@@ -305,6 +317,7 @@ static const struct {
     OPENING("Objective_Destroyed: ", LINE_DESTROYED, THEN_PLAYER),
     OPENING("Repair: ", LINE_REPAIR, THEN_PLAYER),
     OPENING("Exit: ", LINE_EXIT, THEN_TEXT),
+    OPENING("SkillRating: Map: ", LINE_WINNER, THEN_TEXT),
     OPENING("broadcast: print \"", LINE_PAUSE, THEN_TEXT),
     OPENING("set ", LINE_SETTING, THEN_TEXT),
     OPENING("setl ", LINE_SETTING, THEN_TEXT),
@@ -360,8 +373,23 @@ bool log_line_read_names(log_line *line) {
     return weapon != NULL;
 }
 
-void log_line_read(log_line *line, const char *start, const char *end) {
+static void read_whole(log_line *line, const char *start, const char *end) {
     line->team = ETS_NO_TEAM;
     const char *body = read_stamp(line, skip_filler(start, end), end);
     line->kind = read_body(line, skip_filler(body, end), end);
+}
+
+/* A line that is copied from a web page has no-break spaces, and then starts like no game line. */
+void log_line_read(log_line *line, const char *start, const char *end) {
+    read_whole(line, start, end);
+    if (line->kind != LINE_OTHER || !memchr(start, '\xA0', (size_t)(end - start))) {
+        return;
+    }
+    size_t length = 0;
+    for (const char *at = start; at < end && length < MAX_LINE_BYTES; at++) {
+        bool is_space = starts(at, end, "\xC2\xA0", 2);
+        line->respaced[length++] = (char)(is_space ? ' ' : *at);
+        at += is_space;
+    }
+    read_whole(line, line->respaced, line->respaced + length);
 }

@@ -12,7 +12,7 @@ typedef enum {
     STAMP_NONE,
     STAMP_MS,
     STAMP_SECONDS,     /* M:SS */
-    STAMP_TIME_OF_DAY, /* HH:MM.SS */
+    STAMP_TIME_OF_DAY, /* HH:MM.SS, or NoQuarter's H:MM:SS */
 } stamp_kind;
 
 /* The comments name the fields that a kind fills in. */
@@ -45,6 +45,7 @@ typedef enum {
     LINE_KILL,      /* killer (perhaps ETS_NONE) kills player; see log_line_read_names */
     LINE_CHAT,      /* text: the name of who speaks */
     LINE_EXIT,      /* ending, team */
+    LINE_WINNER,    /* team, which is none for a draw */
     LINE_PAUSE,     /* only a console has these three */
     LINE_COUNTDOWN,
     LINE_FIGHT,
@@ -72,6 +73,7 @@ typedef struct {
     log_ending ending;
     ets_dialect dialect;
     char plain[MAX_LINE_BYTES + 1];
+    char respaced[MAX_LINE_BYTES];
 } log_line;
 
 /* Reads the bytes from `start` to `end`, which leave out the line feed. */

@@ -1,13 +1,16 @@
 #include "tools/import/logged_round.h"
 
+#include "tools/base/times.h"
 #include "tools/base/utf8.h"
 #include "tools/base/words.h"
+#include "tools/load/loaded_map.h"
 
 #include <ctype.h>
 
 void logged_round_free(logged_round *round) {
     free(round->marks.items);
     free(round->pauses.items);
+    free(round->teams.items);
     pool_free(&round->strings);
     pool_free(&round->players);
     setup_free(&round->setup);
@@ -25,6 +28,62 @@ int32_t played_ms(const logged_round *round) {
         played -= (end < length ? end : length) - pause->began;
     }
     return played > 0 ? played : 0;
+}
+
+side_change compare_sides(const logged_round *earlier, const logged_round *later) {
+    int stayed = 0;
+    int moved = 0;
+    FOR_EACH (player, later->teams) {
+        int name = pool_find(&earlier->players, pool_text(&later->players, player->name));
+        const logged_player *before = FIND(each, earlier->teams, each->name == name);
+        stayed += before && before->team == player->team;
+        moved += before && before->team != player->team;
+    }
+    if (earlier->teams.count == 0 || later->teams.count == 0) {
+        return SIDES_UNKNOWN;
+    }
+    /* One team may stay on to play another, and then only half are known. */
+    size_t fewer =
+        later->teams.count < earlier->teams.count ? later->teams.count : earlier->teams.count;
+    if (2 * (size_t)abs(stayed - moved) <= fewer) {
+        return SIDES_OTHER_PLAYERS;
+    }
+    return stayed > moved ? SIDES_SAME : SIDES_SWAPPED;
+}
+
+bool setup_of_logged(round_setup *setup, const logged_round *round, const char *log_path,
+                     const char *script, diagnostic_list *errors) {
+    setup_override(setup, &round->setup);
+    setup_replace(&setup->script, script);
+    if (gametype_name(round->summary.gametype)) {
+        setup_add_number(setup, "g_gametype", round->summary.gametype);
+    }
+    if (names_server(script) && *round->summary.map) {
+        setup_replace(&setup->map_name, round->summary.map);
+    }
+    return round->has_times ||
+           fail_at(errors, file_display_name(log_path), round->summary.first_line,
+                   "the log has no times; use the game log with g_logTimestamp 1, or a console log "
+                   "with g_scriptDebug 1");
+}
+
+void describe_load(text_buffer *out, const load_summary *load) {
+    if (load->kind == LOAD_ROUND) {
+        text_printf(out, "round %-4d", load->number);
+    } else {
+        text_printf(out, "%-10s", load->kind == LOAD_WARM_UP ? "warm-up" : "no play");
+    }
+    text_printf(out, " line %-8d %-7s ", load->first_line,
+                format_time(load->length_ms / 1000 * 1000).text);
+    add_anonymous(out, NULL, *load->map ? load->map : "(map not named)");
+    if (gametype_name(load->gametype)) {
+        text_printf(out, ", %s", gametype_name(load->gametype));
+    }
+    if (load->ending != ENDING_NONE) {
+        text_printf(out, ", ended by %s", ending_words(load->ending));
+    } else if (load->kind == LOAD_ROUND) {
+        text_add(out, ", unfinished");
+    }
 }
 
 static int count_of(char wanted, const char *text, size_t length) {

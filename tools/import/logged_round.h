@@ -55,7 +55,14 @@ typedef struct {
     int32_t length_ms;                /* to its ending, or else to its last line */
     log_ending ending;
     ets_team ending_team;
+    int winner_line; /* that names the winner, or 0 */
+    ets_team winner;
 } load_summary;
+
+typedef struct {
+    int name; /* among the round's players */
+    ets_team team;
+} logged_player;
 
 /* Empty when zeroed. */
 typedef struct {
@@ -64,7 +71,8 @@ typedef struct {
     LIST(logged_pause) pauses;
     string_pool strings;
     string_pool players;
-    round_setup setup; /* the dialect and variables that the log shows */
+    LIST(logged_player) teams; /* as they are at its ending */
+    round_setup setup;         /* the dialect and variables that the log shows */
 
     bool is_debug;         /* then its marks are events, actions and the exit, and else none are */
     bool has_times;        /* without them every mark is at 0 */
@@ -81,6 +89,19 @@ void logged_round_free(logged_round *round);
 
 /* Its length by the round's clock, which leaves out pauses. */
 int32_t played_ms(const logged_round *round);
+
+typedef enum { SIDES_UNKNOWN, SIDES_SAME, SIDES_SWAPPED, SIDES_OTHER_PLAYERS } side_change;
+
+/* Whether most of those who play in both rounds do so on the same side. */
+side_change compare_sides(const logged_round *earlier, const logged_round *later);
+
+/* Fills in what the log shows of the settings, which outranks a config, with the script or the
+ * server to play it on. It fails for a round that cannot be replayed. */
+bool setup_of_logged(round_setup *setup, const logged_round *round, const char *log_path,
+                     const char *script, diagnostic_list *errors);
+
+/* Adds a line of the list of a log's loads, without its end. */
+void describe_load(text_buffer *out, const load_summary *load);
 
 /* Adds a text from the log for people to read, without what could identify a player: the names of
  * those in the round, addresses and GUIDs. */

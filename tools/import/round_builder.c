@@ -151,7 +151,7 @@ static void lose_player(round_builder *builder, int player, int number) {
     }
 }
 
-/* Names are gathered only so that they can be kept out of the output. */
+/* Names are gathered to tell the teams apart, and to be kept out of the output. */
 static void note_name(round_builder *builder, int player, const char *name) {
     if (builder->round.players.strings.count < MAX_NAMES) {
         pool_add(&builder->round.players, name);
@@ -177,6 +177,7 @@ static void note_player(round_builder *builder, const log_line *line, int number
     }
     builder->teams[line->player] = line->team;
     note_name(builder, line->player, line->text);
+    builder->team_names[line->player] = pool_find(&builder->round.players, line->text);
 }
 
 /* Only numbers are taken, and only for the variables of a round. */
@@ -219,6 +220,12 @@ static void note_exit(round_builder *builder, const log_line *line, int number) 
         summary->ending_team = line->team;
         summary->length_ms = builder->stamp_ms;
         builder->exit_script_ms = builder->script_ms;
+        for (int player = 0; player < MAX_PLAYERS; player++) {
+            if (builder->teams[player] != ETS_NO_TEAM && builder->team_names[player] >= 0) {
+                LIST_ADD(builder->round.teams,
+                         (logged_player){builder->team_names[player], builder->teams[player]});
+            }
+        }
     }
 }
 
@@ -304,6 +311,11 @@ static void add_game_line(round_builder *builder, log_line *line, int number) {
         break;
     case LINE_GONE:
         lose_player(builder, line->player, number);
+        builder->team_names[line->player] = ETS_NONE;
+        break;
+    case LINE_WINNER:
+        builder->round.summary.winner = line->team;
+        builder->round.summary.winner_line = number;
         break;
     case LINE_EXIT:
         note_exit(builder, line, number);

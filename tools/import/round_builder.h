@@ -16,6 +16,7 @@ typedef struct {
     int32_t exit_script_ms;
 
     ets_team teams[MAX_PLAYERS];
+    int team_names[MAX_PLAYERS]; /* among the round's players, as each joined a team */
     bool is_named[MAX_PLAYERS];
     int carrying[MAX_PLAYERS]; /* the text of the steal, or ETS_NONE */
     /* A play has up to two lines: a popup, and one with the player. */

@@ -13,6 +13,18 @@ static bool may_leave_a_trace(const ets_vm *vm, const ets_play *play) {
     return entity.target || entity.block != ETS_NONE;
 }
 
+/* Without a map, which goal takes an object is a guess, and the log may show that it is wrong. */
+static void add_other_goals(const ets_vm *vm, ets_play delivery, step_list *plays) {
+    int guessed_goal = delivery.goal;
+    for (delivery.goal = 0; delivery.goal < ets_vm_entity_count(vm); delivery.goal++) {
+        if (delivery.goal != guessed_goal &&
+            ets_vm_entity(vm, delivery.goal).role == ETS_ROLE_GOAL &&
+            ets_vm_can_play(vm, &delivery, NULL)) {
+            LIST_ADD(*plays, step_of_play(delivery));
+        }
+    }
+}
+
 void list_plays(const rebuilt_round *rebuilt, step_list *plays) {
     size_t count = ets_vm_plays(rebuilt->vm, NULL, 0);
     SCOPED ets_play *listed = allocate(count + 1, sizeof *listed);
@@ -21,6 +33,9 @@ void list_plays(const rebuilt_round *rebuilt, step_list *plays) {
     for (size_t i = 0; i < count; i++) {
         if (may_leave_a_trace(rebuilt->vm, &listed[i])) {
             LIST_ADD(*plays, step_of_play(listed[i]));
+        }
+        if (listed[i].verb == ETS_SECURE && !rebuilt->player.loaded->config.map) {
+            add_other_goals(rebuilt->vm, listed[i], plays);
         }
     }
     rebuilt->marks->work += count;

@@ -2,7 +2,7 @@
 
 #include "tools/base/lines.h"
 #include "tools/base/threads.h"
-#include "tools/files/reader.h"
+#include "tools/files/text_file.h"
 #include "tools/import/round_builder.h"
 
 #include <errno.h>
@@ -13,6 +13,7 @@ enum { CHUNK_BYTES = 256 * 1024 };
 typedef struct {
     server_log *log;
     round_choice choice;
+    bool stops_at_load;
     int chosen_rank;
     int line_number;
     log_line line;
@@ -85,8 +86,12 @@ static void end_load(log_reader *reader) {
     reader->previous = round->summary;
     reader->previous_start = reader->builder.stamp_start;
 
-    int ranked = rank(reader, &round->summary);
-    if (ranked > 0 && ranked >= reader->chosen_rank) {
+    const round_choice *choice = &reader->choice;
+    int ranked = choice->keeps ? 0 : rank(reader, &round->summary);
+    if (choice->keeps && round->summary.kind == LOAD_ROUND && log->kept.count < choice->most_kept &&
+        choice->keeps(choice->user, &round->summary)) {
+        LIST_ADD(log->kept, *round);
+    } else if (ranked > 0 && ranked >= reader->chosen_rank) {
         reader->chosen_rank = ranked;
         log->has_chosen = true;
         logged_round_free(&log->chosen);
@@ -169,63 +174,87 @@ static void take_last_line(log_reader *reader, const char *start, const char *en
     }
 }
 
-static bool read_stream(log_reader *reader, file_reader *file, char *buffer,
-                        diagnostic_list *errors) {
-    const char *name = file->name;
-    size_t length = reader_take(file, buffer, CHUNK_BYTES);
-    if (is_utf16(buffer, length)) {
-        return fail_as_utf16(errors, name);
-    }
-    const char *next = buffer + byte_order_mark_length(buffer, length);
-    /* Where there are line feeds, a carriage return in chat starts no line. */
-    char line_end = memchr(buffer, '\n', length) || !memchr(buffer, '\r', length) ? '\n' : '\r';
-    for (size_t chunks = 1;; chunks++) {
-        const char *end = buffer + length;
-        for (const char *stop; (stop = memchr(next, line_end, (size_t)(end - next))) != NULL;) {
+/* Takes the whole lines of a piece. `open_line` has the start of a line that goes on from piece to
+ * piece: only the start, so that the tail of an overlong one cannot pass for a line. */
+static void take_piece(log_reader *reader, const char *next, const char *end, char line_end,
+                       text_buffer *open_line) {
+    for (;;) {
+        const char *stop = memchr(next, line_end, (size_t)(end - next));
+        if (stop && open_line->length == 0) {
             read_line(reader, next, stop);
-            take_line(reader);
-            next = stop + 1;
+        } else {
+            size_t length = (size_t)((stop ? stop : end) - next);
+            size_t room = 2 * (size_t)MAX_LINE_BYTES - open_line->length;
+            text_add_bytes(open_line, next, length < room ? length : room);
+            if (!stop) {
+                return;
+            }
+            read_line(reader, open_line->bytes, open_line->bytes + open_line->length);
+            open_line->length = 0;
         }
-        /* Only the start of an overlong line is kept, so its tail cannot pass for a line. */
-        size_t kept = end - next > MAX_LINE_BYTES ? MAX_LINE_BYTES : (size_t)(end - next);
-        memmove(buffer, next, kept);
-        next = buffer;
-        length = kept + reader_take(file, buffer + kept, CHUNK_BYTES - kept);
-        if (length == kept) {
-            break;
-        }
-        size_t megabytes = chunks * CHUNK_BYTES / MEGABYTES(1);
-        if (megabytes > 0) {
-            report_progress("%s: %zu MB", name, megabytes);
-        }
+        take_line(reader);
+        next = stop + 1;
     }
+}
 
-    if (length > 0) {
-        take_last_line(reader, buffer, buffer + length);
+static bool read_stream(log_reader *reader, text_reader *text, diagnostic_list *errors) {
+    SCOPED text_buffer piece = {0};
+    SCOPED text_buffer open_line = {0};
+    text_reader_take(text, &piece, CHUNK_BYTES);
+    if (is_utf16(piece.bytes, piece.length)) {
+        return fail_as_utf16(errors, text->file.name);
+    }
+    /* Where there are line feeds, a carriage return in chat starts no line. */
+    bool ends_in_returns =
+        !memchr(piece.bytes, '\n', piece.length) && memchr(piece.bytes, '\r', piece.length);
+    for (size_t start = byte_order_mark_length(piece.bytes, piece.length);
+         piece.length > 0 && !(reader->stops_at_load && reader->log->load_count > 0); start = 0) {
+        take_piece(reader, piece.bytes + start, piece.bytes + piece.length,
+                   ends_in_returns ? '\r' : '\n', &open_line);
+        size_t megabytes = (size_t)(text->file.position / MEGABYTES(1));
+        if (megabytes > 0) {
+            report_progress("%s: %zu MB", text->file.name, megabytes);
+        }
+        text_reader_take(text, &piece, CHUNK_BYTES);
+    }
+    if (open_line.length > 0) {
+        take_last_line(reader, open_line.bytes, open_line.bytes + open_line.length);
     }
     return true;
+}
+
+static bool read_file(log_reader *reader, const char *path, diagnostic_list *errors) {
+    text_reader text = {0};
+    if (!reader_open(&text.file, &(found_file){path, path}, SIZE_MAX, errors)) {
+        return false;
+    }
+    bool read = read_stream(reader, &text, errors);
+    read = reader_close(&text.file, errors) && read;
+    end_load(reader);
+    return read && (reader->log->load_count > 0 ||
+                    fail_at(errors, text.file.name, 1,
+                            "this is not a server's log, or no map loads in it: it has no "
+                            "`InitGame:`, `Game Initialization` or `GScript` line"));
 }
 
 bool server_log_read(server_log *log, const char *path, round_choice choice,
                      diagnostic_list *errors) {
     *log = (server_log){0};
-    log_reader reader = {.log = log, .choice = choice};
-    file_reader file;
-    if (!reader_open(&file, &(found_file){path, path}, SIZE_MAX, errors)) {
-        return false;
-    }
-    SCOPED char *buffer = allocate(CHUNK_BYTES, 1);
-    bool read = read_stream(&reader, &file, buffer, errors);
-    read = reader_close(&file, errors) && read;
-    end_load(&reader);
-    return read && (log->load_count > 0 ||
-                    fail_at(errors, file.name, 1,
-                            "this is not a server's log, or no map loads in it: it has no "
-                            "`InitGame:`, `Game Initialization` or `GScript` line"));
+    return read_file(&(log_reader){.log = log, .choice = choice}, path, errors);
+}
+
+bool is_server_log(const char *path) {
+    SCOPED_BY(server_log_free) server_log log = {0};
+    return file_has_contents(path) &&
+           read_file(&(log_reader){.log = &log, .stops_at_load = true}, path, NULL);
 }
 
 void server_log_free(server_log *log) {
     free(log->loads.items);
     logged_round_free(&log->chosen);
+    FOR_EACH (each, log->kept) {
+        logged_round_free(each);
+    }
+    free(log->kept.items);
     *log = (server_log){0};
 }

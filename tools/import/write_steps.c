@@ -64,13 +64,19 @@ void write_steps(text_buffer *out, const imported_round *self) {
     }
 }
 
-int describe_disagreement(text_buffer *out, const imported_round *self, const char *script_file) {
+static int describe_difference(text_buffer *out, const imported_round *self,
+                               const char *script_file) {
     const matcher *marks = &self->marks;
     const logged_round *round = marks->round;
     const disagreement *result = &self->result;
     bool lacks = result->mark != SIZE_MAX && round->marks.items[result->mark].ms == result->ms;
     bool adds = marks->tally.extras > 0 && marks->tally.first_extra_ms == result->ms;
-    text_printf(out, "the replay and the log first disagree at %s: ", format_time(result->ms).text);
+    if (result->is_about_winner) {
+        text_printf(out, "the log's winner is %s, but the replay's is %s",
+                    team_title(round->summary.winner),
+                    team_title(ets_vm_round(self->rebuilt.vm).winner));
+        return round->summary.winner_line;
+    }
     if (lacks) {
         text_add(out, "the log has ");
         add_mark(out, round, result->mark);
@@ -89,4 +95,28 @@ int describe_disagreement(text_buffer *out, const imported_round *self, const ch
     const log_mark *mark = lacks ? &round->marks.items[result->mark]
                                  : FIND(each, round->marks, each->ms >= result->ms);
     return mark ? mark->line : round->summary.last_line;
+}
+
+int describe_disagreement(text_buffer *out, const imported_round *self, const loaded_map *loaded) {
+    text_printf(out, LOG_DISAGREES " at %s: ", format_time(self->result.ms).text);
+    int line = describe_difference(out, self, loaded->script_file);
+    text_add(out, "; the server may have run another version of the script");
+    text_add(out, loaded->map_file ? "" : ", or the replay may need the map (--map)");
+    return line;
+}
+
+bool describe_lack_of_result(text_buffer *out, const imported_round *self) {
+    const logged_round *round = self->marks.round;
+    log_ending ending = round->summary.ending;
+    if (ending == ENDING_NONE || round->cut_at_line) {
+        text_add(out, "the end of this round is not in the server's log");
+    } else if (ets_vm_phase(self->rebuilt.vm) == ETS_RUNNING) {
+        text_printf(out, "this round was ended by %s, which cannot be replayed",
+                    ending_words(ending));
+    } else if (!round->has_start) {
+        text_add(out, "the start of this round is not in the server's log");
+    } else if (round->has_rough_pauses) {
+        text_add(out, "the server's log does not show how long this round was paused");
+    }
+    return out->length > 0;
 }

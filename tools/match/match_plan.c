@@ -23,24 +23,52 @@ static bool add_log(match_plan *plan, const char *path, const char *script,
     return true;
 }
 
-static bool read_paths(match_plan *plan, char *const *paths, int count, diagnostic_list *errors) {
+/* As an event log, an empty games.log would be a round in which nobody plays. */
+static bool is_for_server_log(const char *path) {
+    return (has_suffix(path, ".log") && !file_has_contents(path)) ||
+           (!has_suffix(path, ".events") && is_server_log(path));
+}
+
+static bool check_server_log_call(const match_plan *plan, const match_request *request,
+                                  diagnostic_list *errors) {
+    if (plan->scripts.count + 1 < (size_t)request->path_count || request->campaign_name) {
+        return fail_at(
+            errors, plan->server_log_path, 0,
+            "a server's log has all the rounds, so give no other log or campaign with it");
+    }
+    return plan->scripts.count > 0 ||
+           fail_at(errors, plan->server_log_path, 0,
+                   "give the server's folder or the map's script too, as in `etscript match "
+                   "supply.pk3 games.log`");
+}
+
+static bool read_paths(match_plan *plan, const match_request *request, diagnostic_list *errors) {
     const char *script = NULL;
-    for (int i = 0; i < count; i++) {
-        const char *path = paths[i];
+    for (int i = 0; i < request->path_count; i++) {
+        const char *path = request->paths[i];
         if (has_suffix(path, ".campaign")) {
             plan->campaign_path = path;
         } else if (is_config_path(path) || (is_map_path(path) && !is_pk3_path(path))) {
             return fail_at(errors, path, 0, "give this with --%s",
                            is_config_path(path) ? "config" : "map");
         } else if (has_suffix(path, ".script") || is_pk3_path(path) || names_server(path)) {
-            script = path;
+            script = LIST_ADD(plan->scripts, path);
+        } else if (is_for_server_log(path)) {
+            plan->server_log_path = path;
         } else if (!add_log(plan, path, script, errors)) {
             return false;
         }
     }
+    if (plan->server_log_path) {
+        return check_server_log_call(plan, request, errors);
+    }
+    if (request->numbers.count > 0) {
+        return fail(errors, "--round chooses from a server's log, and none is given");
+    }
     return (plan->rounds.count > 0 &&
             script == plan->rounds.items[plan->rounds.count - 1].script) ||
-           fail(errors, "give the script first, and then an event log for each round");
+           fail(errors,
+                "give the script first, and then a server's log or an event log for each round");
 }
 
 /* ---- Campaigns ------------------------------------------------------------------------------ */
@@ -196,18 +224,24 @@ static bool choose_rules(match_plan *plan, diagnostic_list *errors) {
     for (size_t i = 0; i < plan->rounds.count; i++) {
         note_misfits(plan, i);
     }
+    const logged_round *logged = rounds[unpaired].logged;
     return score->gametype != ETS_GAMETYPE_STOPWATCH || !unpaired ||
-           fail_at(errors, rounds[unpaired].log->path, 0,
+           fail_at(errors, file_of_round(plan, &rounds[unpaired]),
+                   logged ? logged->summary.first_line : 0,
                    "stopwatch has two rounds on each map, but this one is on %s and the one before "
-                   "on %s; for a campaign add --set g_gametype=4",
-                   rounds[unpaired].loaded.name, rounds[unpaired - 1].loaded.name);
+                   "on %s; %s",
+                   rounds[unpaired].loaded.name, rounds[unpaired - 1].loaded.name,
+                   logged ? "choose the rounds of the match, as in --round 2-3"
+                          : "for a campaign add --set g_gametype=4");
 }
 
-bool match_plan_make(match_plan *plan, char *const *paths, int count, const round_setup *options,
-                     const char *campaign_name, diagnostic_list *errors) {
-    *plan = (match_plan){options};
-    return read_paths(plan, paths, count, errors) && read_campaign(plan, campaign_name, errors) &&
-           open_rounds(plan, errors) && choose_rules(plan, errors);
+bool match_plan_make(match_plan *plan, const match_request *request, diagnostic_list *errors) {
+    *plan = (match_plan){request->options};
+    return read_paths(plan, request, errors) &&
+           (plan->server_log_path ? plan_logged_rounds(plan, &request->numbers, errors)
+                                  : read_campaign(plan, request->campaign_name, errors) &&
+                                        open_rounds(plan, errors)) &&
+           choose_rules(plan, errors);
 }
 
 void match_plan_free(match_plan *plan) {
@@ -220,6 +254,8 @@ void match_plan_free(match_plan *plan) {
     }
     free(plan->rounds.items);
     free((void *)plan->logs.items);
+    free((void *)plan->scripts.items);
+    server_log_free(&plan->server_log);
     diagnostics_free(&plan->problems);
     campaign_file_free(&plan->campaigns);
 }

@@ -42,9 +42,11 @@ typedef struct {
 } junit_report;
 
 /* `details` has a line for each failure. */
-void junit_add(junit_report *report, const char *file, int line, const char *title,
+void junit_add(junit_report *report, const char *file, const char *title, double seconds,
                test_outcome outcome, const char *details);
 
 void junit_write(const junit_report *report, text_buffer *xml);
+/* Whether a text is what junit_write makes. */
+bool is_own_junit(const text_buffer *text);
 
 #endif

@@ -1,6 +1,8 @@
-/* Writes JUnit XML. */
+/* Writes JUnit XML, with only the attributes that Jenkins' strict schema allows. */
 #include "tools/base/utf8.h"
 #include "tools/output/forms.h"
+
+#define SUITE "<testsuite name=\"etscript\""
 
 /* XML forbids control characters even as references, so they are spelt out. */
 static void add_escaped(text_buffer *xml, const char *bytes, size_t length) {
@@ -24,15 +26,14 @@ static void add_attribute(text_buffer *xml, const char *name, const char *value)
     text_add(xml, "\"");
 }
 
-void junit_add(junit_report *report, const char *file, int line, const char *title,
+void junit_add(junit_report *report, const char *file, const char *title, double seconds,
                test_outcome outcome, const char *details) {
     text_buffer *xml = &report->cases;
     report->counts[outcome]++;
     text_add(xml, "    <testcase");
     add_attribute(xml, "name", title);
     add_attribute(xml, "classname", file);
-    add_attribute(xml, "file", file);
-    text_printf(xml, " line=\"%d\"", line);
+    text_printf(xml, " time=\"%.3f\"", seconds);
     if (outcome == TEST_PASSED) {
         text_add(xml, "/>\n");
         return;
@@ -56,6 +57,10 @@ void junit_write(const junit_report *report, text_buffer *xml) {
                     counts[TEST_FAILED], counts[TEST_UNUSABLE]);
     text_printf(xml,
                 "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n"
-                "  <testsuite name=\"etscript\" %s>\n%s  </testsuite>\n</testsuites>\n",
+                "  " SUITE " %s>\n%s  </testsuite>\n</testsuites>\n",
                 totals, totals, report->cases.bytes);
+}
+
+bool is_own_junit(const text_buffer *text) {
+    return has_prefix(text->bytes, "<?xml") && strstr(text->bytes, SUITE);
 }

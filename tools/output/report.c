@@ -48,6 +48,12 @@ static json_t *file_record(const char *path) {
     return json_text(path ? path_basename(path) : NULL);
 }
 
+static json_t *public_text(const char *text) {
+    text_buffer shown = {0};
+    text_add_without_folders(&shown, text ? text : "");
+    return json_taken(shown.bytes);
+}
+
 static void add_analysis(json_t *record, const loaded_map *loaded) {
     const ets_script *script = loaded->script;
     SCOPED_BY(driver_close) driver started_round = {0};
@@ -125,11 +131,11 @@ static json_t *record_round(const loaded_map *loaded, const char *events) {
 
 void report_add_round(report *self, const loaded_map *loaded, const char *title, const char *text,
                       const char *events, int32_t ms) {
-    json_t *view = !events ? json_pack("{ss so}", "type", "text", "text", json_text(text))
+    json_t *view = !events ? json_pack("{ss so}", "type", "text", "text", public_text(text))
                    : report_is_full(self) ? NULL
                                           : record_round(loaded, events);
     if (events && text) {
-        json_put(view, "{s{so so si}}", "finding", "text", json_text(text), "events",
+        json_put(view, "{s{so so si}}", "finding", "text", public_text(text), "events",
                  json_text(events), "ms", ms);
     }
     report_add_view(self, loaded, title, view);
@@ -158,6 +164,11 @@ void report_write(const report *self, text_buffer *page) {
     add_data(page, json_pack("{ss sO sO si}", "version", ETS_VERSION, "scripts", self->scripts,
                              "views", self->views, "leftOut", self->left_out));
     text_add(page, empty + before + strlen(gap));
+}
+
+bool is_own_report(const text_buffer *text) {
+    return has_prefix(text->bytes, "<!DOCTYPE html>") &&
+           strstr(text->bytes, "<title>etscript report</title>");
 }
 
 void report_free(report *self) {

@@ -26,6 +26,8 @@ void report_add_round(report *self, const loaded_map *loaded, const char *title,
                       const char *events, int32_t ms);
 
 void report_write(const report *self, text_buffer *page);
+/* Whether a text is what report_write makes. */
+bool is_own_report(const text_buffer *text);
 void report_free(report *self);
 
 /* Watches a replay, and turns it into the `Round` of web/report/data.d.ts. */

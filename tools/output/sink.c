@@ -1,5 +1,8 @@
 #include "tools/output/sink.h"
 
+#include "tools/base/threads.h"
+#include "tools/output/signature.h"
+
 /* A program has one standard output, and so one sink. */
 static struct sink {
     sink_options options;
@@ -7,11 +10,12 @@ static struct sink {
     diagnostic_list errors;
     json_t *sarif_results, *sarif_failures;
     junit_report tests;
+    double test_began; /* when the one before it ended */
     report page;
 } sink;
 
 void sink_open(sink_options options) {
-    sink = (struct sink){options, stdout};
+    sink = (struct sink){options, stdout, .test_began = clock_seconds()};
     if (options.form == FORM_SARIF) {
         sink.sarif_results = json_array();
         sink.sarif_failures = json_array();
@@ -118,15 +122,27 @@ void send_test(const char *file, int line, const char *title, test_outcome outco
                const char *details) {
     static const char *const words[] = {
         [TEST_PASSED] = "passed", [TEST_FAILED] = "failed", [TEST_UNUSABLE] = "unusable"};
-    junit_add(&sink.tests, file, line, title, outcome, details);
+    double now = clock_seconds();
+    junit_add(&sink.tests, file, title, now - sink.test_began, outcome, details);
+    sink.test_began = now;
     send_as("test", "{so si so ss}", "file", json_text(file), "line", line, "title",
             json_text(title), "outcome", words[outcome]);
+}
+
+static bool write_file(const char *path, const text_buffer *contents) {
+    SCOPED text_buffer log = {0};
+    if (sink.options.log_path && strcmp(path, sink.options.log_path) == 0) {
+        text_add_bytes(&log, contents->bytes, contents->length);
+        sign_event_log(&log);
+        contents = &log;
+    }
+    return file_write(path, contents->bytes, contents->length, &sink.errors);
 }
 
 bool send_file(const char *path, const text_buffer *contents) {
     print_errors();
     if (path && strcmp(path, "-") != 0) {
-        return file_write(path, contents->bytes, contents->length, &sink.errors);
+        return write_file(path, contents);
     }
     if (path || sink.options.form == FORM_TEXT) {
         print_bytes(stdout, STYLE_PLAIN, contents->bytes, contents->length);

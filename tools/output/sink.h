@@ -12,6 +12,7 @@ typedef enum { FORM_TEXT, FORM_LINE, FORM_JSON, FORM_SARIF } output_form;
 typedef struct {
     output_form form;
     const char *junit_path, *page_path; /* or NULL */
+    const char *log_path;               /* of the event log that is to be saved, or NULL */
 } sink_options;
 
 /* Before this, only sink_errors and sink_close may be used. */

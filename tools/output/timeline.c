@@ -134,8 +134,7 @@ static void on_step_end(void *user, const ets_vm *vm, const log_step *step) {
 }
 
 void send_problem(const replay_problem *problem, ets_severity severity) {
-    SCOPED char *text = format_text("%s%s", problem->kind == PROBLEM_REFUSED ? "refused: " : "",
-                                    problem->said.message);
+    SCOPED char *text = problem_message(problem);
     send_diagnostics(&(diagnostic){severity, problem->said.code, text, problem->said.place}, 1);
 }
 

@@ -17,25 +17,6 @@ typedef struct {
 
 /* ---- The list of rounds --------------------------------------------------------------------- */
 
-static void add_load(text_buffer *out, const load_summary *load) {
-    if (load->kind == LOAD_ROUND) {
-        text_printf(out, "round %-4d", load->number);
-    } else {
-        text_printf(out, "%-10s", load->kind == LOAD_WARM_UP ? "warm-up" : "no play");
-    }
-    text_printf(out, " line %-8d %-7s ", load->first_line,
-                format_time(load->length_ms / 1000 * 1000).text);
-    add_anonymous(out, NULL, *load->map ? load->map : "(map not named)");
-    if (gametype_name(load->gametype)) {
-        text_printf(out, ", %s", gametype_name(load->gametype));
-    }
-    if (load->ending != ENDING_NONE) {
-        text_printf(out, ", ended by %s", ending_words(load->ending));
-    } else if (load->kind == LOAD_ROUND) {
-        text_add(out, ", unfinished");
-    }
-}
-
 static bool is_chosen(const server_log *log, const load_summary *load) {
     return log->has_chosen && load->first_line == log->chosen.summary.first_line;
 }
@@ -65,7 +46,7 @@ static void add_load_list(text_buffer *out, const server_log *log, const char *l
     text_add(out, ":\n");
     for (size_t i = log->loads.count - shown; i < log->loads.count; i++) {
         text_printf(out, "%s  ", lead);
-        add_load(out, &log->loads.items[i]);
+        describe_load(out, &log->loads.items[i]);
         text_add(out, "\n");
     }
 }
@@ -179,7 +160,8 @@ static void add_outcome(text_buffer *out, const imported_round *imported) {
             text_printf(out, ", to within %d ms",
                         imported->assumed.tolerance + (is_rough ? ROUGH_MS : 0));
         }
-        text_add(out, ". ");
+        bool has_winner = imported->marks.round->summary.winner_line && round.phase != ETS_RUNNING;
+        text_add(out, has_winner ? ", and on the winner. " : ". ");
     }
     if (round.phase == ETS_RUNNING) {
         text_printf(out, "The replay is still going when the log ends, at %s.",
@@ -199,11 +181,8 @@ static void add_outcome(text_buffer *out, const imported_round *imported) {
 static void tell_of_disagreement(import_job *job, const loaded_map *loaded,
                                  const imported_round *imported) {
     SCOPED text_buffer where = {0};
-    int line = describe_disagreement(&where, imported, loaded->script_file);
-    tell(job, ETS_ERROR, "log-disagrees", line, "%s; %s", where.bytes,
-         loaded->map_file ? "the server may have run another version of the script"
-                          : "the server may have run another version of the script, or the "
-                            "replay may need the map (--map)");
+    int line = describe_disagreement(&where, imported, loaded);
+    tell(job, ETS_ERROR, "log-disagrees", line, "%s", where.bytes);
     if (imported->was_cut_short) {
         tell(job, ETS_WARNING, "log-incomplete", line,
              "the round is too long to try every explanation for its later lines");
@@ -235,15 +214,18 @@ static exit_status import_chosen(import_job *job, const loaded_map *loaded) {
         add_load_list(&job->events, &job->log, "# ", LOADS_IN_COMMENT);
     }
     text_add(&job->events, "# Imported:\n#   ");
-    add_load(&job->events, &round->summary);
+    describe_load(&job->events, &round->summary);
     text_add(&job->events, "\n");
     tell_of_gaps(job, loaded);
     add_assumptions(job, &imported);
     add_header(job, loaded, &imported);
     write_steps(&job->events, &imported);
     text_add(&job->events, "\n");
+    SCOPED text_buffer lack = {0};
     if (imported.result.count > 0) {
         tell_of_disagreement(job, loaded, &imported);
+    } else if (describe_lack_of_result(&lack, &imported)) {
+        text_printf(&job->events, LOG_NO_RESULT "%s\n", lack.bytes);
     }
     SCOPED text_buffer outcome = {0};
     add_outcome(&outcome, &imported);
@@ -251,22 +233,14 @@ static exit_status import_chosen(import_job *job, const loaded_map *loaded) {
     return deliver(job, &imported, outcome.bytes);
 }
 
-/* What the log shows of the settings outranks a config, and --set outranks both. */
 static exit_status import_with_script(import_job *job, const char *script) {
-    logged_round *round = &job->log.chosen;
-    if (!round->has_times) {
-        return complain("%s:%d: the log has no times; use the game log with g_logTimestamp 1, or a "
-                        "console log with g_scriptDebug 1",
-                        job->name, round->summary.first_line);
-    }
-    if (gametype_name(round->summary.gametype)) {
-        setup_add_number(&round->setup, "g_gametype", round->summary.gametype);
-    }
-    if (names_server(script) && *round->summary.map) {
-        setup_replace(&round->setup.map_name, round->summary.map);
+    const logged_round *round = &job->log.chosen;
+    SCOPED_BY(setup_free) round_setup setup = {0};
+    if (!setup_of_logged(&setup, round, job->name, script, sink_errors())) {
+        return STATUS_UNUSABLE;
     }
     SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
-    if (!load_and_warn(&loaded, job->call, script, &round->setup)) {
+    if (!load_and_warn(&loaded, job->call, script, &setup)) {
         if (names_server(script)) {
             complain("%s:%d: this round cannot be imported; --round or --map-name chooses another",
                      job->name, round->summary.first_line);

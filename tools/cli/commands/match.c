@@ -1,17 +1,18 @@
-/* `etscript match`: plays the rounds of a match from their event logs, and names its winner. */
+/* `etscript match`: plays the rounds of a match from their event logs or from a server's log, and
+ * names its winner. */
 #include "tools/match/match.h"
 #include "tools/base/times.h"
 #include "tools/base/words.h"
 #include "tools/cli/cli.h"
 #include "tools/story/story.h"
 
-typedef struct {
+enum { MAX_LOADS_SHOWN = 40 };
 
+typedef struct {
     match_plan plan;
     match_score score;
     char *names[2]; /* by contestant */
-
-    const planned_round *round; /* that is being played */
+    diagnostic_list doubts;
 } match_job;
 
 static bool is_stopwatch(const match_job *job) {
@@ -33,57 +34,53 @@ static bool name_contestants(match_job *job, const char *teams) {
     return true;
 }
 
-/* ---- Playing a round ------------------------------------------------------------------------ */
+/* ---- A round -------------------------------------------------------------------------------- */
 
-static void on_problem(void *user, const ets_vm *vm, const replay_problem *problem) {
-    (void)user, (void)vm;
-    if (problem->kind != PROBLEM_REFUSED || !problem->step->expects_refusal) {
-        send_problem(problem, problem->said.severity);
+static void print_heading(const match_job *job, const planned_round *round) {
+    say_styled(STYLE_BOLD, "\nRound %d: %s", job->score.rounds + 1,
+               file_of_round(&job->plan, round));
+    if (round->logged) {
+        say_styled(STYLE_BOLD, ", from line %d", round->logged->summary.first_line);
+    } else if (round->events->title) {
+        say_styled(STYLE_BOLD, ", %s", round->events->title);
     }
-}
-
-/* Adds the variables that the server itself sets from round to round. */
-static void add_match_cvars(const match_job *job, round_setup *setup) {
-    setup_add_number(setup, "g_gametype", job->score.gametype);
-    if (is_stopwatch(job)) {
-        /* The game writes it with six decimals. */
-        SCOPED char *number = format_text("%f", (double)job->score.time_to_beat);
-        setup_add_cvar(setup, "g_nextTimeLimit", number);
-        setup_add_cvar(setup, "g_currentRound", job->score.rounds % 2 ? "1" : "0");
-    }
-}
-
-/* ---- Telling of it -------------------------------------------------------------------------- */
-
-static void print_heading(const match_job *job) {
-    const planned_round *round = job->round;
-    const char *title = round->events->title;
-    say_styled(STYLE_BOLD, "\nRound %d: %s%s%s\n", job->score.rounds + 1, round->log->path,
-               title ? ", " : "", title ? title : "");
+    say("\n");
     send_loaded_map(&round->loaded);
 }
 
-static void print_story(const match_job *job, const replay_result *result) {
-    const loaded_map *loaded = &job->round->loaded;
+static void print_story(const match_job *job, const played_round *played) {
+    const loaded_map *loaded = &played->planned->loaded;
+    const replay_result *result = &played->result;
+    const logged_round *logged = played->planned->logged;
+    /* What such a replay does would pass for what the server did. */
+    bool is_misleading = logged && played->doubts.count > 0;
     ets_round round = ets_vm_round(result->vm);
     if (round.phase == ETS_FAULTED) {
         send_fault(loaded, result->vm);
     }
     json_t *record = result_record(loaded->script, result);
-    json_put(record, "{si so*}", "round", job->score.rounds + 1, "attackers",
-             is_stopwatch(job) ? json_text(job->names[match_attacker(&job->score)]) : NULL);
+    json_put(record, "{si so* so*}", "round", job->score.rounds + 1, "attackers",
+             is_stopwatch(job) ? json_text(job->names[match_attacker(&job->score)]) : NULL,
+             "log_line", logged ? json_integer(logged->summary.first_line) : NULL);
     send_record(record);
     if (is_stopwatch(job) && round.phase != ETS_FAULTED) {
         say("Attacking as %s: %s", team_title(ets_enemy_of(round.defender)),
             job->names[match_attacker(&job->score)]);
-        if (round.timelimit_ms != ETS_NEVER) {
+        if (round.timelimit_ms != ETS_NEVER && !is_misleading) {
             say(", with %s on the clock", format_time(round.timelimit_ms - round.paused_ms).text);
         }
         say(".\n");
     }
+    if (is_misleading) {
+        return;
+    }
     SCOPED text_buffer story_text = {0};
     story_tell_result(loaded->script, result, &story_text);
     say("%s", story_text.bytes);
+    if (logged) {
+        say("  The replay agrees with the log%s.\n",
+            logged->summary.winner_line ? ", which names the same winner" : "");
+    }
 }
 
 static void print_stopwatch_standing(const match_job *job, const ets_round *round, int attacker,
@@ -107,8 +104,9 @@ static void print_stopwatch_standing(const match_job *job, const ets_round *roun
 static void count_round(match_job *job, const ets_round *round, ets_team first_blood) {
     int attacker = match_attacker(&job->score);
     int scorer = match_count(&job->score, round, first_blood);
-
-    if (is_stopwatch(job)) {
+    if (scorer == MATCH_IN_DOUBT) {
+        say("This %s is not counted.\n", is_stopwatch(job) ? "map" : "round");
+    } else if (is_stopwatch(job)) {
         print_stopwatch_standing(job, round, attacker, scorer);
     } else if (round->winner == ETS_NO_TEAM && scorer >= 0) {
         say("The draw counts for %s, %s.\n", job->names[scorer],
@@ -117,46 +115,78 @@ static void count_round(match_job *job, const ets_round *round, ets_team first_b
     }
 }
 
-static exit_status play_round(match_job *job) {
-    const loaded_map *loaded = &job->round->loaded;
-    SCOPED_BY(setup_free) round_setup cvars = {0};
-    SCOPED cvar_pairs all = {0};
-    add_match_cvars(job, &cvars);
-    loaded_map variant = with_cvars(loaded, &cvars, &all);
-    print_heading(job);
-    SCOPED_BY(driver_close) driver played = {0};
-    if (!driver_open(&played, &variant, NULL, sink_errors())) {
+static exit_status play_round(match_job *job, const planned_round *planned) {
+    print_heading(job, planned);
+    SCOPED_BY(played_round_free) played_round played = {0};
+    if (!match_play_round(&played, &job->plan, &job->score, sink_errors())) {
         return STATUS_UNUSABLE;
     }
-    driver_watch(&played, (round_observer){.on_problem = on_problem});
-    replay_result result = replay_run(&played, job->round->events, REPLAY_TO_END, 0);
-    print_story(job, &result);
-    ets_round round = ets_vm_round(result.vm);
-    if (round.phase != ETS_RUNNING && round.phase != ETS_FAULTED) {
-        count_round(job, &round, played.at.first_blood);
+    FOR_EACH (each, played.problems) {
+        send_diagnostics(each, 1);
     }
-    bool at_fault = round.phase == ETS_FAULTED || result.problems[PROBLEM_EXPECTATION] > 0;
-    return at_fault ? STATUS_FAULT : STATUS_OK;
+    print_story(job, &played);
+    diagnostics_add_all(&job->doubts, &played.doubts);
+    ets_round round = ets_vm_round(played.result.vm);
+    /* A round of a server's log is over, whatever its replay does. */
+    if (round.phase != ETS_FAULTED && (round.phase != ETS_RUNNING || planned->logged)) {
+        count_round(job, &round, played.first_blood);
+    }
+    return round.phase == ETS_FAULTED || played.doubts.count > 0 ? STATUS_FAULT : STATUS_OK;
 }
 
 /* ---- The match ------------------------------------------------------------------------------ */
+
+/* Lists the rounds of a server's log, so that the user sees what was left out. */
+static void print_logged_rounds(const match_plan *plan) {
+    const server_log *log = &plan->server_log;
+    int hidden = log->round_count - MAX_LOADS_SHOWN;
+    say("%s has %d round%s, not counting warm-up%s\n", plan->server_log_path, log->round_count,
+        log->round_count == 1 ? "" : "s", hidden > 0 ? ". `etscript import` lists them all:" : ":");
+    FOR_EACH (load, log->loads) {
+        bool is_taken = FIND(each, plan->rounds, each->logged->summary.number == load->number);
+        if (load->kind == LOAD_ROUND && (load->number > hidden || is_taken)) {
+            SCOPED text_buffer line = {0};
+            describe_load(&line, load);
+            say("  %s%s\n", line.bytes, is_taken ? "" : " (left out)");
+        }
+    }
+    say("\n");
+}
 
 static void print_record(const match_job *job, int winner) {
     const match_score *score = &job->score;
     json_auto_t *teams = JSON_RANGE(
         side, 2,
         json_pack("{so si}", "name", json_text(job->names[side]), "points", score->points[side]));
-    const char *word = winner == MATCH_OPEN   ? NULL
-                       : winner == MATCH_TIED ? "draw"
-                       : is_stopwatch(job)    ? (winner ? "second" : "first")
-                                              : team_word((ets_team)winner);
-    send_as("match", "{si si so so sO}", "gametype", score->gametype, "rounds", score->rounds,
+    json_auto_t *doubts =
+        JSON_EACH(each, job->doubts,
+                  json_pack("{so si so}", "file", json_text(each->place.file), "line",
+                            each->place.line, "message", json_text(each->message)));
+    const char *word = winner == MATCH_OPEN || winner == MATCH_IN_DOUBT ? NULL
+                       : winner == MATCH_TIED                           ? "draw"
+                       : is_stopwatch(job) ? (winner ? "second" : "first")
+                                           : team_word((ets_team)winner);
+    send_as("match", "{si si so so sO sO}", "gametype", score->gametype, "rounds", score->rounds,
             "winner", json_text(word), "winner_name",
-            json_text(winner >= 0 ? job->names[winner] : NULL), "teams", teams);
+            json_text(winner >= 0 ? job->names[winner] : NULL), "teams", teams, "doubts", doubts);
+}
+
+static void print_doubts(const match_job *job) {
+    say_styled(
+        STYLE_BOLD,
+        "\nNo winner is named, because the replay may not be what was played. Correct this:\n");
+    FOR_EACH (each, job->doubts) {
+        SCOPED char *line = diagnostic_as_line(each);
+        say("  %s\n", line);
+    }
 }
 
 static void print_outcome(const match_job *job, int winner, bool broke_off) {
     const match_score *score = &job->score;
+    if (winner == MATCH_IN_DOUBT) {
+        print_doubts(job);
+        return;
+    }
     if (winner >= 0) {
         say_styled(STYLE_BOLD, "\nThe match goes to %s", job->names[winner]);
     } else if (winner == MATCH_TIED) {
@@ -181,17 +211,18 @@ static exit_status play_match(match_job *job) {
     exit_status worst = STATUS_OK;
     size_t played = 0;
     for (; played < plan->rounds.count && (size_t)score->rounds == played; played++) {
-        job->round = &plan->rounds.items[played];
+        const planned_round *round = &plan->rounds.items[played];
         if (score->gametype == ETS_GAMETYPE_LAST_MAN_STANDING &&
-            match_winner(score) != MATCH_OPEN) {
+            match_winner(score) >= MATCH_TIED) {
+            int line = round->logged ? round->logged->summary.first_line : round->events->line;
             send_diagnostics(&(diagnostic){ETS_WARNING,
                                            problem_code(PROBLEM_TOO_LATE),
                                            "the match is already over, so this round is not played",
-                                           {job->round->log->path, job->round->events->line}},
+                                           {file_of_round(plan, round), line}},
                              1);
             break;
         }
-        worst = worse_of(worst, play_round(job));
+        worst = worse_of(worst, play_round(job, round));
     }
     if (worst != STATUS_UNUSABLE) {
         print_record(job, match_winner(score));
@@ -201,14 +232,25 @@ static exit_status play_match(match_job *job) {
 }
 
 exit_status command_match(const invocation *call) {
+    match_request request = {call->operands, call->operand_count, &call->setup,
+                             option_text(call, OPTION_CAMPAIGN)};
+    const char *numbers = option_text(call, OPTION_ROUND);
+    if (numbers && !round_numbers_read(&request.numbers, numbers)) {
+        return complain(
+            "--round takes up to %d rounds of the log, such as 3-6 or 1,2,5,6, not `%s`",
+            MAX_MATCH_ROUNDS, numbers);
+    }
     match_job job = {0};
-    bool usable = match_plan_make(&job.plan, call->operands, call->operand_count, &call->setup,
-                                  option_text(call, OPTION_CAMPAIGN), sink_errors());
+    bool usable = match_plan_make(&job.plan, &request, sink_errors());
+    if (job.plan.server_log.round_count > 0) {
+        print_logged_rounds(&job.plan);
+    }
     job.score = job.plan.score;
     usable = usable && name_contestants(&job, option_text(call, OPTION_TEAMS));
     exit_status status = usable ? play_match(&job) : STATUS_UNUSABLE;
     free(job.names[0]);
     free(job.names[1]);
+    diagnostics_free(&job.doubts);
     match_plan_free(&job.plan);
     return status;
 }

@@ -72,11 +72,16 @@ static void add_play(listing *self, const playable *target, const ets_play *play
         log_add_play(&line, vm, play);
     }
     ets_refusal refusal;
+    SCOPED text_buffer note = {0};
     if (!ets_vm_can_play(vm, play, &refusal) &&
         (refusal.hidden || target->entity.role == ETS_ROLE_DOOR)) {
+        explain_refusal(self->loaded->script, vm, play, &refusal, &note);
+    } else {
+        explain_idle_play(self->loaded, vm, play, &note);
+    }
+    if (note.length > 0) {
         int gap = line.length < NOTE_COLUMN ? NOTE_COLUMN - (int)line.length : 1;
-        text_printf(&line, "%*s# ", gap, "");
-        explain_refusal(self->loaded->script, vm, play, &refusal, &line);
+        text_printf(&line, "%*s# %s", gap, "", note.bytes);
     }
     add_comment(self, &line);
 }

@@ -5,6 +5,7 @@ typedef struct {
     const invocation *call;
     const char *script; /* from the command line, or NULL */
 
+    loaded_map loaded; /* for the latest case */
     coverage reached;
     int counts[TEST_UNUSABLE + 1];
     int passed_over; /* logs in folders that expect nothing */
@@ -40,18 +41,28 @@ static void on_problem(void *user, const ets_vm *vm, const replay_problem *probl
     if (problem->kind == PROBLEM_REFUSED && problem->step->expects_refusal) {
         return;
     }
-    bool fails = problem->kind != PROBLEM_TOO_LATE && problem->kind != PROBLEM_WAIT_AHEAD;
+    bool fails = problem->kind < PROBLEM_TOO_LATE;
     if (fails) {
         note_failure(self, problem->said.place, problem->said.message);
     }
     send_problem(problem, fails ? ETS_ERROR : ETS_WARNING);
 }
 
-static void record_outcome(test_job *job, const test_case *self, test_outcome outcome) {
+/* The errors that the sink has yet to print, a line each. */
+static char *why_unusable(void) {
+    text_buffer reasons = {0};
+    FOR_EACH (error, *sink_errors()) {
+        SCOPED char *line = diagnostic_as_line(error);
+        text_printf(&reasons, "%s\n", line);
+    }
+    return text_take(&reasons);
+}
 
+static void record_outcome(test_job *job, const test_case *self, test_outcome outcome) {
     const char *file = file_display_name(self->log->path);
     int line = self->round->line ? self->round->line : 1;
-    const char *details = outcome == TEST_UNUSABLE ? "it cannot be run" : self->failures.bytes;
+    SCOPED char *details =
+        outcome == TEST_UNUSABLE ? why_unusable() : copy_text(self->failures.bytes);
     job->counts[outcome]++;
     send_test(file, line, title_of(self), outcome, details);
     if (outcome != TEST_FAILED) {
@@ -98,11 +109,10 @@ static bool expects_anything(const event_log *log) {
 static void run_cases(test_job *job, event_log *log) {
     /* NAME.events with no `script` line is about NAME.script beside it. */
     log->setup.script = log->setup.script ? log->setup.script : file_beside(log->path, ".script");
-    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     for (size_t i = 0; i < log->cases.count; i++) {
         log_case *round = &log->cases.items[i];
-        if (load_for_case(&loaded, job->call, job->script, log, i)) {
-            run_case(job, log, &loaded, round);
+        if (load_for_case(&job->loaded, job->call, job->script, log, i)) {
+            run_case(job, log, &job->loaded, round);
         } else {
             record_outcome(job, &(test_case){log, round}, TEST_UNUSABLE);
         }
@@ -179,6 +189,6 @@ exit_status command_test(const invocation *call) {
     }
     exit_status status = sum_up(&job);
     coverage_free(&job.reached);
-
+    loaded_map_free(&job.loaded);
     return status;
 }
