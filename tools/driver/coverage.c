@@ -1,6 +1,7 @@
 #include "tools/driver/coverage.h"
 
 #include "tools/base/words.h"
+#include "tools/files/folder.h"
 
 bool *coverage_flags(coverage *self, const loaded_map *loaded) {
     size_t count = (size_t)loaded->tree->handler_count;

@@ -32,11 +32,6 @@ bool file_has_contents(const char *path) {
     return !system_is_stream(path) && !system_is_folder(path) && stamp_of(path).size > 0;
 }
 
-char *file_identity(const char *path) {
-    char *full = system_resolve(path);
-    return full ? full : copy_text(path);
-}
-
 char *file_beside(const char *path, const char *ending) {
     SCOPED char *folder = path_dirname(path);
     SCOPED char *stem = path_stem(path);

@@ -35,9 +35,6 @@ char *name_of_folder(const char *path);
 /* Whether two paths lead to one existing file or folder. */
 bool same_file(const char *a, const char *b);
 
-/* One text, to be freed, for all the paths that lead to one file. */
-char *file_identity(const char *path);
-
 /* How to write `path` inside `file`, so that path_beside leads back to it; to be freed. */
 char *path_seen_from(const char *file, const char *path);
 
