@@ -215,6 +215,7 @@ typedef struct {
     const char *word;
     const char *best;
     int distance;
+    bool has_rival; /* another candidate is near as well */
 } ets_nearest;
 
 void ets_nearest_offer(ets_nearest *nearest, const char *candidate);
@@ -312,6 +313,7 @@ typedef struct {
     const char *fix; /* text to put in place of `fix_span`, or NULL */
     ets_span fix_span;
     const char *problem; /* the start of `message`: what is wrong, without what comes of it */
+    bool fix_is_sure;    /* nothing else can have been meant */
 } ets_diagnostic;
 
 typedef enum {

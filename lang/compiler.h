@@ -48,8 +48,8 @@ ets_diagnostic *ets_reported(ets_compiler *compiler, int diagnostic);
 /* Whether so much has been reported that looking for fixes is a waste of time. */
 bool ets_is_flooded(const ets_compiler *compiler);
 
-/* Adds "did you mean" and the fix to a diagnostic, if there is a `word`. */
-void ets_suggest(ets_compiler *compiler, int diagnostic, ets_span span, const char *word);
+/* Adds "did you mean" and the fix to a diagnostic, if there is a word. */
+void ets_suggest(ets_compiler *compiler, int diagnostic, ets_span span, ets_nearest meant);
 
 static inline ets_symbol ets_intern(ets_compiler *compiler, const char *text) {
     return ets_symbols_add(&compiler->script->symbols, text, compiler->arena);

@@ -56,7 +56,8 @@ ets_diagnostic *ets_reported(ets_compiler *compiler, int diagnostic) {
     return &compiler->diagnostics.items[diagnostic];
 }
 
-void ets_suggest(ets_compiler *compiler, int diagnostic, ets_span span, const char *word) {
+void ets_suggest(ets_compiler *compiler, int diagnostic, ets_span span, ets_nearest meant) {
+    const char *word = meant.best;
     if (!word || ets_is_flooded(compiler)) {
         return;
     }
@@ -66,4 +67,5 @@ void ets_suggest(ets_compiler *compiler, int diagnostic, ets_span span, const ch
         ets_arena_format(compiler->arena, "%s (" ETS_SUGGESTION ")", reported->problem, word));
     reported->fix = word;
     reported->fix_span = span;
+    reported->fix_is_sure = meant.distance == 0 || (meant.distance <= 2 && !meant.has_rival);
 }

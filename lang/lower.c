@@ -89,7 +89,9 @@ static int32_t read_keyword(ets_line *line, const ets_parameter *parameter, cons
     ets_fail(line, ETS_CODE_BAD_ARGUMENT, line->taken - 1, "%s does not know the %s '%.40s'%s%s",
              line->statement->action->name, parameter->name, text,
              meant ? "" : "; use one of: ", meant ? "" : parameter->words);
-    ets_suggest(line->compiler, line->fault, line->arguments[line->taken - 1].span, meant);
+    ets_suggest(
+        line->compiler, line->fault, line->arguments[line->taken - 1].span,
+        (ets_nearest){text, meant, 1, .has_rival = meant && ets_lower(*text) != ets_lower(*meant)});
     return ETS_NONE;
 }
 

@@ -117,6 +117,7 @@ static int report_skip(outline *o, skip skipped, ets_parser *parser) {
                        touches ? ": a brace that touches a word is part of that word" : "");
         ets_reported(compiler, diagnostic)->fix = touches ? "\n" : "\n{";
         ets_reported(compiler, diagnostic)->fix_span = (ets_span){end, end};
+        ets_reported(compiler, diagnostic)->fix_is_sure = touches;
         return diagnostic;
     }
     if (skipped.outcome == EMPTY_STRING && parser->brace_fault == ETS_NONE &&

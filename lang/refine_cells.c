@@ -82,7 +82,9 @@ static const command *find_command(ets_line *line, ets_scope scope) {
     bool is_dec = ets_same_name(word, "dec");
     ets_fail(line, ETS_CODE_BAD_ARGUMENT, 1, "%s has no command '%.40s'%s",
              line->statement->action->name, word, is_dec ? ": write 'inc -1' to count down" : "");
-    ets_suggest(line->compiler, line->fault, line->arguments[1].span, is_dec ? NULL : nearest.best);
+    if (!is_dec) {
+        ets_suggest(line->compiler, line->fault, line->arguments[1].span, nearest);
+    }
     return NULL;
 }
 

@@ -57,7 +57,7 @@ void ets_refine_delete(ets_line *line) {
             const char *name = ets_key_at(k)->name;
             ets_nearest_offer(&nearest, ets_delete_compares(dialect, name) ? name : NULL);
         }
-        ets_suggest(line->compiler, line->fault, line->arguments[i].span, nearest.best);
+        ets_suggest(line->compiler, line->fault, line->arguments[i].span, nearest);
     }
 }
 

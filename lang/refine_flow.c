@@ -126,7 +126,8 @@ void ets_refine_voice(ets_line *line) {
     if (ets_same_name(line->arguments[1].text, theirs)) {
         ets_fail(line, ETS_CODE_BAD_ARGUMENT, 1, "this version of the game has no message %s",
                  theirs);
-        ets_suggest(line->compiler, line->fault, line->arguments[1].span, ours);
+        ets_suggest(line->compiler, line->fault, line->arguments[1].span,
+                    (ets_nearest){theirs, ours, 1, .has_rival = true});
     }
 }
 

@@ -131,6 +131,7 @@ static bool suggest_parting(ets_compiler *compiler, int diagnostic, const char *
     reported->note = "a brace that touches a word is part of that word";
     reported->note_span = span;
     reported->fix = "\n";
+    reported->fix_is_sure = length > 0;
     reported->fix_span = (ets_span){span.start + (uint32_t)length, span.start + (uint32_t)length};
     return true;
 }
@@ -158,7 +159,7 @@ int ets_report_unknown_action(ets_compiler *compiler, const ets_statement *state
                                 "unknown action '%.60s'%s", name,
                                 only_case ? ": capital letters matter in an action's name" : "");
     if (!suggest_parting(compiler, diagnostic, name, span)) {
-        ets_suggest(compiler, diagnostic, span, nearest.best);
+        ets_suggest(compiler, diagnostic, span, nearest);
     }
     return diagnostic;
 }
@@ -184,7 +185,7 @@ int ets_report_unknown_event(ets_compiler *compiler, const ets_handler *handler)
     int diagnostic = ets_report(compiler, ETS_CODE_UNKNOWN_EVENT, ETS_WHEN_READ, handler->block,
                                 handler->name_span, "unknown event '%.60s'%s", name, detail);
     if (!suggest_parting(compiler, diagnostic, name, handler->name_span) && !*detail) {
-        ets_suggest(compiler, diagnostic, handler->name_span, nearest.best);
+        ets_suggest(compiler, diagnostic, handler->name_span, nearest);
     }
     return diagnostic;
 }

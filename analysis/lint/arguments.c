@@ -21,7 +21,7 @@ static bool check_team_name(ets_checker *checker, int statement, int index, cons
                  : "a team is a number; '%s' works only because any word reads as 0, so write 0",
         text);
     ets_set_severity(draft, word > 0 ? ETS_WARNING : ETS_NOTE);
-    ets_add_fix(draft, draft->finding.diagnostic.span, word > 0 ? "1" : "0");
+    ets_add_sure_fix(draft, draft->finding.diagnostic.span, word > 0 ? "1" : "0");
     return true;
 }
 

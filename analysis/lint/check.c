@@ -49,6 +49,14 @@ static void take_compiler_diagnostics(ets_checker *checker) {
     }
 }
 
+/* Where braces or quotes are wrong, a word may be read as something that it is not. */
+static void doubt_fixes_of_words(ets_checker *checker) {
+    for (int i = 0; checker->any_garbled && i < checker->drafts.count; i++) {
+        ets_diagnostic *found = &checker->drafts.items[i].finding.diagnostic;
+        found->fix_is_sure &= found->fix_span.start == found->fix_span.end;
+    }
+}
+
 static void lint_lines(ets_checker *checker) {
     const char *idle = ets_dialects[checker->tree->dialect].idle_actions;
     for (int i = 0; i < checker->tree->statement_count; i++) {
@@ -68,6 +76,7 @@ static ets_status run_lints(ets_checker *checker, ets_findings *findings) {
         ets_lint_triggers,    ets_lint_lost_lines, ets_lint_round,      ets_lint_names,
         ets_lint_later_stops, ets_lint_spawns,     ets_lint_wiring,     ets_lint_events,
         ets_lint_messages,    ets_lint_assets,     ets_settle_severity, ets_silence,
+        doubt_fixes_of_words,
     };
     take_compiler_diagnostics(checker);
     ets_status status = ets_start_up(checker);

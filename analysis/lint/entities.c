@@ -61,7 +61,7 @@ bool ets_may_be_used(ets_checker *checker, const ets_actor *actor) {
     bool **is_used = &checker->startup->is_used;
     if (!*is_used) {
         *is_used = ets_arena_zeroed(&checker->scratch, flow->entity_count, sizeof(bool));
-        for (int node = 0; *is_used && node < flow->nodes.count - 1; node++) {
+        for (int node = 0; *is_used && node < flow->nodes.count; node++) {
             if (flow->nodes.items[node].entity == ETS_NONE ||
                 flow->nodes.items[node].cause != ETS_CAUSE_BLAST) {
                 note_uses(flow, ets_edges_of_node(flow, node), *is_used);

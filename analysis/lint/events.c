@@ -7,8 +7,9 @@
 #include "vm/life/objective.h"
 
 typedef struct {
-    const char *reason; /* follows the entity's title; NULL if it may get the event */
-    const char *header; /* that would work, or NULL */
+    const char *reason;  /* follows the entity's title; NULL if it may get the event */
+    const char *header;  /* that would work, or NULL */
+    bool may_be_to_come; /* what it lacks is nowhere in the map yet */
 } obstacle;
 
 static obstacle obstacle_of_construction(const ets_actor *actor, const ets_handler *handler,
@@ -38,7 +39,10 @@ static obstacle obstacle_of_explosive(ets_checker *checker, const ets_actor *act
     return (obstacle){event == ETS_EVENT_DEATH && lacks_trigger && !ets_may_be_used(checker, actor)
                           ? "gets it only from dynamite in a trigger_objective_info, or when it is "
                             "used, and it has neither"
-                          : NULL};
+                          : NULL,
+                      .may_be_to_come =
+                          actor->weapon_class == 0 &&
+                          !checker->flow->by_value[ETS_WIRE_CLASS][ETS_CLASS_OBJECTIVE]};
 }
 
 static obstacle obstacle_of(ets_checker *checker, const ets_actor *actor,
@@ -70,20 +74,6 @@ static bool leads_to(const ets_flow *flow, const ets_actor *actor, int handler) 
         }
     }
     return false;
-}
-
-/* By handler: how many edges lead to it. */
-static int *count_senders(ets_checker *checker) {
-    const ets_flow *flow = checker->flow;
-    int *senders = ets_arena_zeroed(&checker->scratch, checker->tree->handler_count, sizeof(int));
-    for (int node = 0; senders && node < flow->nodes.count - 1; node++) {
-        ETS_FOR_EDGES (edge, ets_edges_of_node(flow, node)) {
-            if (ets_is_handler_node(flow, edge->to)) {
-                senders[edge->to]++;
-            }
-        }
-    }
-    return senders;
 }
 
 static bool is_from_the_game(const ets_checker *checker, int index) {
@@ -124,24 +114,22 @@ static obstacle common_obstacle(ets_checker *checker, const ets_handler *handler
         if (own.reason && !first.reason) {
             first = (obstacle){ets_arena_format(&checker->scratch, "%s %s",
                                                 ets_entity_title(checker, actor), own.reason),
-                               own.header};
+                               own.header, own.may_be_to_come};
         }
     }
     return unseen == 0 ? first : (obstacle){0};
 }
 
 void ets_lint_events(ets_checker *checker) {
-    const int *senders = ets_knows_entities(checker) && checker->config->frame_ms == 0
-                             ? count_senders(checker)
-                             : NULL;
-    for (int i = 0; senders && i < checker->tree->handler_count; i++) {
+    bool is_known = ets_knows_entities(checker) && checker->config->frame_ms == 0;
+    for (int i = 0; is_known && i < checker->tree->handler_count; i++) {
         const ets_handler *handler = &checker->tree->handlers[i];
         int entity = checker->startup->blocks[handler->block].entity;
         if (entity == ETS_NONE || !is_from_the_game(checker, i)) {
             continue;
         }
         obstacle found = common_obstacle(checker, handler);
-        if (!found.reason && senders[i] == 0) {
+        if (!found.reason && !ets_senders_of(checker, i)) {
             found.reason =
                 ets_arena_format(&checker->scratch, "the game does not send it to %s",
                                  ets_entity_title(checker, &checker->startup->vm->actors[entity]));
@@ -154,6 +142,9 @@ void ets_lint_events(ets_checker *checker) {
                      *handler->parameters ? ets_header_of(handler) : handler->name_span,
                      "'%s%s%.40s' never runs: %s", handler->event->name,
                      *handler->parameters ? " " : "", handler->parameters, found.reason);
+        if (found.may_be_to_come) {
+            ets_set_severity(draft, ETS_NOTE);
+        }
         if (found.header) {
             ets_add_fix(draft, draft->finding.diagnostic.span, found.header);
         }

@@ -59,6 +59,11 @@ void ets_add_fix(ets_draft *draft, ets_span span, const char *text) {
     draft->finding.diagnostic.fix_span = span;
 }
 
+void ets_add_sure_fix(ets_draft *draft, ets_span span, const char *text) {
+    ets_add_fix(draft, span, text);
+    draft->finding.diagnostic.fix_is_sure = true;
+}
+
 void ets_demote(ets_checker *checker, ets_draft *draft, const char *condition) {
     draft->finding.diagnostic.severity = ETS_WARNING;
     draft->ending = draft->failure ? ets_arena_format(&checker->scratch, " %s", condition) : NULL;

@@ -149,7 +149,7 @@ static bool flag_event_as_trigger(ets_checker *checker, const ets_handler *handl
         return false;
     }
     ets_span span = {handler->name_span.start, handler->parameter_span.start + (uint32_t)length};
-    ets_add_fix(
+    (checker->config->map ? ets_add_sure_fix : ets_add_fix)(
         ets_flag(
             checker, ETS_CODE_EVENT_NEVER_SENT, handler->block, ets_header_of(handler),
             "%s sends 'trigger %.60s': '%s' is an event of its own, so write it without 'trigger'",

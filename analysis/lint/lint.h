@@ -95,6 +95,7 @@ void ets_set_severity(ets_draft *draft, ets_severity severity);
 void ets_demote(ets_checker *checker, ets_draft *draft, const char *condition);
 void ets_add_note(ets_draft *draft, ets_span span, const char *note);
 void ets_add_fix(ets_draft *draft, ets_span span, const char *text);
+void ets_add_sure_fix(ets_draft *draft, ets_span span, const char *text);
 
 /* Adds the fix that writes a name in the finding's own span. */
 void ets_replace_with(ets_checker *checker, ets_draft *draft, const char *word);

@@ -75,7 +75,7 @@ static void flag_touching_brace(ets_checker *checker, ets_span span) {
     ets_draft *draft = ets_flag(checker, ETS_CODE_MISPLACED_BRACE, ETS_NONE, span,
                                 "this brace also touches a word, so it is part of that word");
     ets_set_severity(draft, ETS_WARNING);
-    ets_add_fix(draft, (ets_span){span.end - 1, span.end - 1}, "\n");
+    ets_add_sure_fix(draft, (ets_span){span.end - 1, span.end - 1}, "\n");
 }
 
 static void check_token(ets_checker *checker, const ets_token *token) {
@@ -111,7 +111,7 @@ static void check_spelling(ets_checker *checker, int block, ets_span span, const
                                     "'%.60s' is misspelt; ET: Legacy reads it as '%s' only because "
                                     "both have the same checksum",
                                     written, name);
-        ets_add_fix(draft, span, name);
+        ets_add_sure_fix(draft, span, name);
     }
 }
 
@@ -180,11 +180,12 @@ static void check_names(ets_checker *checker, int index) {
         const char *comment = strstr(argument->text, "//");
         if (comment) {
             uint32_t at = argument->span.start + (uint32_t)(comment - argument->text);
-            ets_add_fix(ets_flag_line(checker, ETS_CODE_COMMENT_IN_WORD, index, i,
-                                      "a comment that touches a word is part of that word, so the "
-                                      "game looks for '%.60s'; put a space before the comment",
-                                      argument->text),
-                        (ets_span){at, at}, " ");
+            ets_add_sure_fix(
+                ets_flag_line(checker, ETS_CODE_COMMENT_IN_WORD, index, i,
+                              "a comment that touches a word is part of that word, so the "
+                              "game looks for '%.60s'; put a space before the comment",
+                              argument->text),
+                (ets_span){at, at}, " ");
         } else if (ets_is_among(argument->kind, ETS_SHORT_NAMES) &&
                    strlen(argument->text) > ETS_MAX_SHORT_NAME) {
             ets_flag_line(checker, ETS_CODE_TEXT_CUT, index, i,

@@ -3,7 +3,8 @@
 from harness import ROOT, CliTest, main
 from marked import GATE, MANAGER, MarkedTest, block
 
-YARD = GATE + """
+LEVER = "{ classname func_invisible_user model *2 scriptname gate }\n"
+YARD = GATE + LEVER + """
 { classname misc_gamemodel targetname sign scriptname board }
 { classname team_CTF_bluespawn targetname pads }
 { classname target_relay targetname relay target exit }
@@ -69,8 +70,12 @@ class Names(MarkedTest):
                 create { classname target_relay targetname extra scriptname extra }
                 delete { targetname pads }
                 """)
-            + block("extra", activate="wm_announce //! error missing-argument")
-            + block("gate", death="alertentity extra\nalertentity pads //! error missing-entity"),
+            + block("extra", trigger__go="wm_announce //! error missing-argument")
+            + block("gate", death="""
+                alertentity extra
+                alertentity pads //! error missing-entity
+                trigger extra go
+                """),
             entities=YARD + MANAGER,
         )
 

@@ -304,7 +304,8 @@ class Round(MarkedTest):
         ))
 
     def test_there_is_no_defender_where_play_decides_who_wins_on_time(self):
-        self.verify(self.manager("wm_setwinner 1", trigger__lead="wm_setwinner 0"))
+        leads = {"trigger__lead": "wm_setwinner 0", "trigger__catch_up": "wm_setwinner 1"}
+        self.verify(self.manager("wm_setwinner 1", **leads))
 
     def test_a_winner_that_comes_too_late(self):
         self.verify_lines("wm_endround\nwm_setwinner 1 //! warning winner-too-late")

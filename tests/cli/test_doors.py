@@ -161,7 +161,8 @@ class LaterStops(VerifyTest):
         self.assert_found("gun-in-use", script, entities)
 
     NEST = brush(
-        "func_constructible", scriptname="nest", targetname="nest", track="n", spawnflags=8
+        "func_constructible", scriptname="nest", targetname="nest", track="n", spawnflags=8,
+        constructible_class=2,
     ) + entity("trigger_objective_info", scriptname="site", target="nest", track="n", spawnflags=2)
     SITE = block("site", handler("trigger go", "remove"))
     BUILT = block("nest", handler("built final", "trigger site go"))

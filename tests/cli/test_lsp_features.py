@@ -35,7 +35,7 @@ SCRIPT = textwrap.dedent("""\
         trigger open
         {
             accum 1 set 1
-            wm_announce "open"
+            print "it is open"
         }
 
         trigger shut

@@ -46,7 +46,7 @@ class DeclaredActions(CliTest):
             { classname worldspawn }
             { classname script_multiplayer }
             { classname target_relay targetname church_bell }
-            { classname team_WOLF_objective description "The Roof" }
+            { classname team_WOLF_objective description "The Roof" spawnflags 1 }
         """)
         good = "wait 200", "usetarget CHURCH_BELL", 'setplayerspawn "The Roof"'
         self.assertEqual(self.diagnose(*good, actions="etjump"), [])

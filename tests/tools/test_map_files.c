@@ -238,8 +238,9 @@ static void a_package_gives_scripts_and_objective_texts(void **state) {
     pack("maps/yard_lms.script", "last");
     pack("maps/yard.objdata", "// wm_objective_axis_desc 2 no\r\n"
                               "wm_mapdescription allied \"Get in.\"\r\n"
+                              "wm_objective_allied_desc\t8\t\"Primary:**The gate.\"\r\n"
                               "wm_objective_axis_desc 9 \"Too far\"\r\n"
-                              "wm_objective_allied_desc\t8\t\"Primary:**The gate.\"");
+                              "wm_objective_allied_desc 1 \"The game has stopped reading\"");
     char path[] = "a.pk3";
     loaded_map loaded;
     assert_true(load_map(&loaded, &(round_setup){path}, (surroundings){0}, &errors));

@@ -9,26 +9,45 @@ void begin_file(checker *self, const char *file, const loaded_map *script) {
     self->totals.files_with_map += script && script->map_file;
     self->file_has_error = false;
     report_progress("%s", file);
-    self->on_file(self->user, script);
+    if (self->on_file) {
+        self->on_file(self->user, script);
+    }
+}
+
+/* A league may add time in every script, and knows that it does. */
+static bool is_told_already(checker *self, const diagnostic *found) {
+    bool is_time_bonus =
+        found->severity == ETS_NOTE && same_name(found->code, "writes-server-cvar");
+    bool is_told = is_time_bonus && self->has_told_of_time_bonus;
+    self->has_told_of_time_bonus |= is_time_bonus;
+    return is_told;
+}
+
+static bool is_news(checker *self, const loaded_map *loaded, const diagnostic *found) {
+    if ((found->severity == ETS_NOTE && self->without_notes) || is_told_already(self, found)) {
+        return false;
+    }
+    bool is_known = baseline_knows(self->known, loaded, found, NULL);
+    self->totals.known += is_known;
+    return !is_known;
 }
 
 static void tell(checker *self, const diagnostic *group, size_t count) {
-    if (group->severity == ETS_NOTE && self->without_notes) {
-        return;
-    }
     bool is_error = group->code && group->severity == ETS_ERROR;
     self->totals.unusable += !group->code;
     self->totals.counts[group->severity] += group->code != NULL;
     self->totals.files_with_errors += is_error && !self->file_has_error;
     self->file_has_error |= is_error;
-    self->on_diagnostics(self->user, group, count);
+    if (self->on_diagnostics) {
+        self->on_diagnostics(self->user, group, count);
+    }
 }
 
 void hand_over(checker *self) {
     FOR_EACH (found, self->found) {
         size_t before = self->told.count;
         diagnostics_add(found->code ? &self->told : NULL, found);
-        if (!found->code || self->told.count > before) {
+        if ((!found->code || self->told.count > before) && is_news(self, NULL, found)) {
             tell(self, found, 1);
         }
     }
@@ -46,12 +65,18 @@ void check_loaded(checker *self, const loaded_map *loaded) {
         return;
     }
     begin_file(self, loaded->script_file, loaded);
+    if (self->on_findings) {
+        self->on_findings(self->user, loaded, findings);
+    }
     SCOPED LIST(diagnostic) group = {0};
     for (int first = 0; first < findings->count; first++) {
         group.count = 0;
         for (int i = first; !findings->items[first].is_repeat && i != ETS_NONE;
              i = findings->items[i].next_repeat) {
-            LIST_ADD(group, locate_finding(loaded, &findings->items[i]));
+            diagnostic found = locate_finding(loaded, &findings->items[i]);
+            if (is_news(self, loaded, &found)) {
+                LIST_ADD(group, found);
+            }
         }
         if (group.count > 0) {
             tell(self, group.items, group.count);

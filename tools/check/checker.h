@@ -4,14 +4,14 @@
 #define TOOLS_CHECK_CHECKER_H
 
 #include "tools/load/assets.h"
-#include "tools/load/loaded_map.h"
+#include "tools/load/baseline.h"
 
 typedef struct {
-    int files, files_with_map, files_with_errors, unusable, silenced;
+    int files, files_with_map, files_with_errors, unusable, silenced, known;
     int counts[3]; /* by severity; repeats count once */
 } check_totals;
 
-/* Fill in the first five fields of a zeroed one. */
+/* Fill in any of the fields before `totals` in a zeroed one. */
 typedef struct {
     const round_setup *options; /* without a script */
     bool without_notes;
@@ -20,11 +20,14 @@ typedef struct {
     void (*on_file)(void *user, const loaded_map *script);
     /* One diagnostic, and after it any repeats that have the same cause. */
     void (*on_diagnostics)(void *user, const diagnostic *group, size_t count);
+    /* All that a script draws, before any of it is left out. */
+    void (*on_findings)(void *user, const loaded_map *script, const ets_findings *findings);
+    baseline *known;
 
     check_totals totals;
     diagnostic_list found; /* and yet to be handed over */
     diagnostic_list told;  /* several scripts may share a config */
-    bool file_has_error;
+    bool file_has_error, has_told_of_time_bonus;
     map_assets assets; /* of the last script */
 } checker;
 

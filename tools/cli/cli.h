@@ -100,6 +100,11 @@ bool is_named_like_a_script(const char *operand);
 /* Whether each option that names a file to write will do. If not, this has said why. */
 bool outputs_are_usable(const invocation *call);
 
+/* For --baseline and --write-baseline. `known` is NULL without them; close it either way. */
+bool open_baseline(const invocation *call, baseline **known);
+/* Returns `status`, which is that of the work, unless the file cannot be written. */
+exit_status save_baseline(const invocation *call, baseline *known, exit_status status);
+
 /* Fills in `call->setup`, and the form of the output. */
 bool read_shared_options(invocation *call, sink_options *output);
 /* Says that the call cannot be used, and returns STATUS_UNUSABLE. */

@@ -1,5 +1,7 @@
-/* Checks the options that name a file to write, before a command has done any work. */
+/* The options that name a file to write. They are checked before a command has done any work. */
+#include "tools/base/threads.h"
 #include "tools/cli/cli.h"
+#include "tools/files/text_file.h"
 #include "tools/output/signature.h"
 
 #define MAX_OWN_FILE_BYTES MEGABYTES(256)
@@ -14,7 +16,7 @@ static bool is_named_like_an_input(option_id id, const char *path) {
 /* Nobody edits a page or test results, so it is enough that they are etscript's. */
 static bool holds_no_work(option_id id, const char *path) {
     SCOPED text_buffer text = {0};
-    if (!file_read(path, MAX_OWN_FILE_BYTES, &text, NULL)) {
+    if (!file_read_text(path, MAX_OWN_FILE_BYTES, &text, NULL)) {
         return false;
     }
     switch (id) {
@@ -22,6 +24,8 @@ static bool holds_no_work(option_id id, const char *path) {
         return is_own_report(&text);
     case OPTION_JUNIT:
         return is_own_junit(&text);
+    case OPTION_WRITE_BASELINE:
+        return is_baseline(&text);
     default:
         return is_unedited_log(&text);
     }
@@ -68,7 +72,8 @@ static exit_status check_output(const invocation *call, option_id id, const char
 }
 
 bool outputs_are_usable(const invocation *call) {
-    static const option_id outputs[] = {OPTION_REPORT, OPTION_JUNIT, OPTION_SAVE, OPTION_OUTPUT};
+    static const option_id outputs[] = {OPTION_REPORT, OPTION_JUNIT, OPTION_SAVE, OPTION_OUTPUT,
+                                        OPTION_WRITE_BASELINE};
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {
         const char *path = option_text(call, outputs[i]);
         if (path && check_output(call, outputs[i], path) != STATUS_OK) {
@@ -76,9 +81,33 @@ bool outputs_are_usable(const invocation *call) {
         }
         if (same_name(path, "-")) {
             sink_make_way_for_file();
-        } else if (path) {
+        } else if (path && outputs[i] != OPTION_WRITE_BASELINE) { /* which is read first */
             file_declare_output(path);
         }
     }
     return true;
+}
+
+bool open_baseline(const invocation *call, baseline **known) {
+    return baseline_open(known, call->command->name, option_text(call, OPTION_BASELINE),
+                         option_text(call, OPTION_WRITE_BASELINE), sink_errors());
+}
+
+exit_status save_baseline(const invocation *call, baseline *known, exit_status status) {
+    const char *path = option_text(call, OPTION_WRITE_BASELINE);
+    SCOPED text_buffer file = {0};
+    if (!path) {
+        return status;
+    }
+    if (status == STATUS_UNUSABLE || interrupted()) {
+        return complain("not all the work could be done, so %s was not written", path);
+    }
+    size_t count = baseline_write(known, &file);
+    if (!send_file(path, &file)) {
+        return STATUS_UNUSABLE;
+    }
+    say("%s now lists %zu finding%s of `%s` as known.\n",
+        same_name(path, "-") ? "The baseline" : path, count, count == 1 ? "" : "s",
+        call->command->name);
+    return status;
 }

@@ -21,6 +21,7 @@ static void forget_map(document *file) {
     map_file_free(&file->map);
     free(file->map_path);
     diagnostics_free(&file->map_errors);
+    assets_free(&file->assets);
     file->map_path = NULL;
 }
 
@@ -76,7 +77,8 @@ static void read_map(document *file, nearby_maps *workspace) {
 
 static ets_status check_script(document *file, const round_setup *options) {
     SCOPED LIST(ets_pair) cvars = {0};
-    if (file->path && has_suffix(file->path, "_lms.script")) {
+    bool is_last_man_standing = file->path && has_suffix(file->path, "_lms.script");
+    if (is_last_man_standing) {
         LIST_ADD(cvars, (ets_pair){"g_gametype", "5"});
     }
     for (size_t i = 0; i < options->cvars.count; i++) {
@@ -88,7 +90,13 @@ static ets_status check_script(document *file, const round_setup *options) {
     config.map = file->map.name ? &file->map.map : NULL;
     config.cvars = cvars.items;
     config.cvar_count = cvars.count;
-    return ets_check(&config, &file->findings);
+    SCOPED char *name = file->path ? map_name_in(file->language.dialect, file->path) : NULL;
+    if (name) {
+        assets_read(&file->assets,
+                    (asset_origin){name, file->path, file->map_path, is_last_man_standing},
+                    ets_script_tree(file->script));
+    }
+    return ets_check_with(&config, &file->assets.known, &file->findings);
 }
 
 void document_check(document *file, nearby_maps *workspace) {

@@ -4,6 +4,7 @@
 
 #include "tools/editor/source.h"
 #include "tools/formats/mod_file.h"
+#include "tools/load/assets.h"
 #include "tools/load/find_map.h"
 
 /* What the command line states, for every document. */
@@ -28,6 +29,7 @@ typedef struct {
     file_stamp map_stamp;
     map_file map;               /* empty unless it could be read */
     diagnostic_list map_errors; /* why it could not */
+    map_assets assets;
 
     ets_script *script;     /* NULL if the text is past a limit */
     ets_findings *findings; /* NULL unless `status` is ETS_OK */

@@ -52,6 +52,14 @@ json_t *diagnostic_of(const client_abilities *client, document *file, const ets_
     return sent;
 }
 
+static json_t *diagnostic_in_asset(document *file, const diagnostic *found) {
+    const char *name = path_basename(found->place.file);
+    return new_diagnostic(first_line(file), found->severity, found->code,
+                          found->place.line > 0
+                              ? format_text("%s:%d: %s", name, found->place.line, found->message)
+                              : format_text("%s: %s", name, found->message));
+}
+
 static void add_remark(json_t *list, document *file, ets_severity severity, char *message) {
     json_array_append_new(list, new_diagnostic(first_line(file), severity, NULL, message));
 }
@@ -72,6 +80,9 @@ json_t *list_diagnostics(const client_abilities *client, document *file) {
         return list;
     }
     int room = MAX_PUBLISHED_DIAGNOSTICS;
+    FOR_EACH (each, file->assets.problems) {
+        json_array_append_new(list, diagnostic_in_asset(file, each));
+    }
     for (ets_severity severity = ETS_ERROR; severity <= ETS_NOTE; severity++) {
         for (int i = 0; i < findings->count && room > 0; i++) {
             if (findings->items[i].diagnostic.severity == severity) {

@@ -212,3 +212,16 @@ void files_list_folders(file_source *files, string_list *names) {
         }
     }
 }
+
+char *split_label(const char *label, const char **inside) {
+    for (const char *colon = strchr(label, ':'); colon; colon = strchr(colon + 1, ':')) {
+        char *path = copy_bytes(label, (size_t)(colon - label));
+        if (is_pk3_path(path)) {
+            *inside = colon + 1;
+            return path;
+        }
+        free(path);
+    }
+    *inside = NULL;
+    return copy_text(label);
+}

@@ -36,4 +36,7 @@ void files_open_all(file_source *files, diagnostic_list *errors);
 /* The package of that number in the order of search, or NULL past the last that can be opened. */
 const pk3_file *files_package(file_source *files, size_t number);
 
+/* The path on disk, to be freed, in a file's label. `inside` is its name in a package, or NULL. */
+char *split_label(const char *label, const char **inside);
+
 #endif

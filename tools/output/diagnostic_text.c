@@ -75,7 +75,9 @@ static void print_part(FILE *stream, const source_place *place, ets_severity sev
     }
 }
 
-static void print_fix(FILE *stream, const char *fix, const source_place *place) {
+char *describe_fix(const diagnostic *found) {
+    const char *fix = found->fix;
+    const source_place *place = &found->fix_place;
     size_t start = smaller((size_t)place->column - 1, place->source_length);
     int length = (int)smaller(smaller(place->width, place->source_length - start), SHOWN_IN_ALL);
     const char *old = place->source ? place->source + start : "";
@@ -91,16 +93,15 @@ static void print_fix(FILE *stream, const char *fix, const source_place *place) 
     }
     const char *blank = strchr(fix, '\n') ? "a line break" : "a blank";
 
-    print_styled(stream, STYLE_GREEN, "  fix:");
     if (!*fix) {
-        print(stream, " remove `%.*s`\n", length, old);
-    } else if (!shown.length) {
-        print(stream, " put %s at line %d, column %d\n", blank, place->line, place->column);
-    } else if (length == 0) {
-        print(stream, " put `%s` at line %d, column %d\n", shown.bytes, place->line, place->column);
-    } else {
-        print(stream, " write `%s` in place of `%.*s`\n", shown.bytes, length, old);
+        return format_text("remove `%.*s`", length, old);
     }
+    if (!shown.length) {
+        return format_text("put %s at line %d, column %d", blank, place->line, place->column);
+    }
+    return length == 0 ? format_text("put `%s` at line %d, column %d", shown.bytes, place->line,
+                                     place->column)
+                       : format_text("write `%s` in place of `%.*s`", shown.bytes, length, old);
 }
 
 void print_diagnostic(FILE *stream, const diagnostic *group, size_t count) {
@@ -111,7 +112,9 @@ void print_diagnostic(FILE *stream, const diagnostic *group, size_t count) {
     }
     print_part(stream, &group->place, group->severity, group->message, group->code);
     if (group->fix) {
-        print_fix(stream, group->fix, &group->fix_place);
+        SCOPED char *fix = describe_fix(group);
+        print_styled(stream, STYLE_GREEN, "  fix:");
+        print(stream, " %s\n", fix);
     }
     if (group->note) {
         print_part(stream, &group->note_place, ETS_NOTE, group->note, NULL);

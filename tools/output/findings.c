@@ -175,11 +175,13 @@ void send_verdict(const verdict *self, bool in_full) {
     send_as("summary", "{so sO sO}", "endings",
             JSON_EACH(way, result->ways, ending_record(self->shared->loaded->script, &way->ending)),
             "unreached", unreached, "model", lines);
-    say_styled(styles[kind_of_verdict(self)], "\n%s\n", headline);
-    send_as("verdict", "{ss sI sI sb sI so}", "verdict", verdict_word(kind_of_verdict(self)),
+    say_styled(styles[result->known_findings ? news_in_verdict(self) : kind_of_verdict(self)],
+               "\n%s\n", headline);
+    send_as("verdict", "{ss sI sI sb sI si so}", "verdict", verdict_word(kind_of_verdict(self)),
             "states", result->states < 1e18 ? (json_int_t)result->states : (json_int_t)1e18,
             "moves", (json_int_t)result->moves, "complete", is_complete(result), "bytes",
-            (json_int_t)result->bytes, "message", json_text(headline));
+            (json_int_t)result->bytes, "known", result->known_findings, "message",
+            json_text(headline));
     if (sink_page()) {
         SCOPED char *summary = format_text("%s\n%s%s", headline, winners, searched);
         report_add_round(sink_page(), self->shared->loaded, "Summary", summary, NULL, 0);

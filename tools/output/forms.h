@@ -10,6 +10,8 @@
 /* With the source line and a caret, and the lines of `count - 1` repeats that follow it. */
 void print_diagnostic(FILE *stream, const diagnostic *group, size_t count);
 /* FILE:LINE:COLUMN: SEVERITY: MESSAGE [CODE] */
+/* Its fix in words, to be freed. */
+char *describe_fix(const diagnostic *found);
 void print_diagnostic_line(FILE *stream, const diagnostic *found);
 
 /* The JSON records that several commands share. docs/commands.md lists their keys. */
@@ -27,10 +29,17 @@ json_t *minutes_record(float timelimit);
 json_t *result_record(const ets_script *script, const replay_result *result);
 
 /* SARIF 2.1.0, the form in which code hosts take the results of a static check. */
-json_t *sarif_result(const diagnostic *message);
+typedef struct {
+    json_t *results;
+    string_list failures; /* about files that could not be read */
+    char *file;           /* with `line`: where `columns` has the column of each byte */
+    int line;
+    LIST(int) columns;
+} sarif_log;
 
-/* The whole log. It borrows the results, and the messages about files that could not be read. */
-json_t *sarif_log(json_t *results, json_t *failures);
+void sarif_add(sarif_log *log, const diagnostic *found);
+json_t *sarif_document(const sarif_log *log);
+void sarif_free(sarif_log *log);
 
 /* Test results as JUnit XML, which CI servers read. */
 typedef enum { TEST_PASSED, TEST_FAILED, TEST_UNUSABLE } test_outcome;

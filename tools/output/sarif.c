@@ -1,4 +1,5 @@
 #include "tools/base/utf8.h"
+#include "tools/files/source.h"
 #include "tools/output/forms.h"
 #include "tools/output/reference.h"
 
@@ -17,74 +18,118 @@ static json_t *artifact_of(const char *file) {
     return json_pack("{ss}", "uri", uri.bytes);
 }
 
-/* SARIF counts characters, where a place counts bytes. */
-static int column_after(const source_place *place, size_t bytes) {
-    bytes = bytes < place->source_length ? bytes : place->source_length;
-    int column = 1;
-    uint32_t character = 0;
-    for (size_t at = 0; at < bytes; column += character != 0xFEFF) {
-        at += utf8_decode(place->source + at, bytes - at, &character);
+/* SARIF counts characters, where a place counts bytes. A long line may have many findings, so the
+ * count for each of its bytes is kept. */
+static int column_after(sarif_log *log, const source_place *place, size_t bytes) {
+    if (log->line != place->line || log->columns.count != place->source_length + 1 ||
+        strcmp(log->file, place->file) != 0) {
+        free(log->file);
+        log->file = copy_text(place->file);
+        log->line = place->line;
+        log->columns.count = 0;
+        int column = 1;
+        while (log->columns.count < place->source_length) {
+            uint32_t character = 0;
+            size_t at = log->columns.count;
+            size_t length = utf8_decode(place->source + at, place->source_length - at, &character);
+            for (; length > 0; length--) {
+                LIST_ADD(log->columns, column);
+            }
+            column += character != 0xFEFF;
+        }
+        LIST_ADD(log->columns, column);
     }
-    return column;
+    return log->columns.items[bytes < place->source_length ? bytes : place->source_length];
 }
 
-static json_t *region_of(const source_place *place) {
+static json_t *region_of(sarif_log *log, const source_place *place) {
     int line = place->line > 0 ? place->line : 1;
     if (!place->source || place->column == 0) {
         return json_pack("{si}", "startLine", line);
     }
     size_t start = (size_t)place->column - 1;
-    return json_pack("{si si si}", "startLine", line, "startColumn", column_after(place, start),
-                     "endColumn", column_after(place, start + place->width));
+    return json_pack("{si si si}", "startLine", line, "startColumn",
+                     column_after(log, place, start), "endColumn",
+                     column_after(log, place, start + place->width));
 }
 
-static json_t *location_of(const source_place *place) {
+static json_t *location_of(sarif_log *log, const source_place *place) {
     return json_pack("{s{so so}}", "physicalLocation", "artifactLocation", artifact_of(place->file),
-                     "region", region_of(place));
+                     "region", region_of(log, place));
 }
 
-static json_t *text_of(const char *text) {
-    return json_pack("{so}", "text", json_text(text));
+/* A single brace would start a placeholder. */
+static json_t *text_of(const char *words) {
+    SCOPED text_buffer text = {0};
+    text_add(&text, "");
+    for (; *words; words++) {
+        text_add_bytes(&text, words, 1);
+        text_add_bytes(&text, words, *words == '{' || *words == '}');
+    }
+    return json_pack("{so}", "text", json_text(text.bytes));
 }
 
-json_t *sarif_result(const diagnostic *message) {
-    json_t *result = json_pack(
-        "{ss ss so s[o]}", "ruleId", message->code, "level", severity_word(message->severity),
-        "message", text_of(message->message), "locations", location_of(&message->place));
-    if (message->note) {
-        json_t *related = location_of(&message->note_place);
-        json_object_set_new(related, "message", text_of(message->note));
+static void add_note_and_fix(sarif_log *log, json_t *result, const diagnostic *found) {
+    if (found->note) {
+        json_t *related = location_of(log, &found->note_place);
+        json_object_set_new(related, "message", text_of(found->note));
         json_put(result, "{s[o]}", "relatedLocations", related);
     }
-    const source_place *fix = &message->fix_place;
-    if (message->fix && (size_t)fix->column - 1 + fix->width <= fix->source_length) {
-        json_put(result, "{s[{s[{so s[{so so}]}]}]}", "fixes", "artifactChanges",
+    const source_place *fix = &found->fix_place;
+    if (found->fix && (size_t)fix->column - 1 + fix->width <= fix->source_length) {
+        json_put(result, "{s[{s[{so s[{so s{so}}]}]}]}", "fixes", "artifactChanges",
                  "artifactLocation", artifact_of(fix->file), "replacements", "deletedRegion",
-                 region_of(fix), "insertedContent", text_of(message->fix));
+                 region_of(log, fix), "insertedContent", "text", json_text(found->fix));
     }
-    return result;
+}
+
+/* A code host knows a package, but not the files in it. */
+void sarif_add(sarif_log *log, const diagnostic *found) {
+    const char *inside = NULL;
+    SCOPED char *path = split_label(found->place.file, &inside);
+    diagnostic named = *found;
+    named.place.file = inside;
+    SCOPED char *message = inside ? diagnostic_as_line(&named) : copy_text(found->message);
+    json_t *result =
+        json_pack("{ss ss so s[o]}", "ruleId", found->code, "level", severity_word(found->severity),
+                  "message", text_of(message), "locations",
+                  location_of(log, inside ? &(source_place){path} : &found->place));
+    if (!inside) {
+        add_note_and_fix(log, result, found);
+    }
+    log->results = log->results ? log->results : json_array();
+    json_array_append_new(log->results, result);
 }
 
 static json_t *list_rules(void) {
     json_t *rules = json_array();
     for (size_t i = 0; code_at(i); i++) {
         const ets_code_help *code = code_at(i);
-        json_add(rules, "{ss so so s{ss}}", "id", code->name, "shortDescription",
-                 text_of(code->summary), "fullDescription", text_of(code->explanation),
-                 "defaultConfiguration", "level", severity_word(code->severity));
+        json_add(rules, "{ss so so so s{ss}}", "id", code->name, "shortDescription",
+                 text_of(code->summary), "fullDescription", text_of(code->explanation), "help",
+                 text_of(code->explanation), "defaultConfiguration", "level",
+                 severity_word(code->severity));
     }
     return rules;
 }
 
-json_t *sarif_log(json_t *results, json_t *failures) {
-    json_t *notifications = JSON_RANGE(
-        i, json_array_size(failures),
-        json_pack("{ss s{sO}}", "level", "error", "message", "text", json_array_get(failures, i)));
+json_t *sarif_document(const sarif_log *log) {
+    json_t *notifications =
+        JSON_EACH(failure, log->failures,
+                  json_pack("{ss so}", "level", "error", "message", text_of(*failure)));
     json_t *program =
         json_pack("{ss ss so}", "name", "etscript", "version", ETS_VERSION, "rules", list_rules());
-    return json_pack("{ss ss s[{s{so} ss s[{sb so}] sO}]}", "$schema",
+    return json_pack("{ss ss s[{s{so} ss s[{sb so}] so}]}", "$schema",
                      "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0", "runs",
                      "tool", "driver", program, "columnKind", "unicodeCodePoints", "invocations",
-                     "executionSuccessful", json_array_size(failures) == 0,
-                     "toolExecutionNotifications", notifications, "results", results);
+                     "executionSuccessful", log->failures.count == 0, "toolExecutionNotifications",
+                     notifications, "results",
+                     log->results ? json_incref(log->results) : json_array());
+}
+
+void sarif_free(sarif_log *log) {
+    json_decref(log->results);
+    string_list_free(&log->failures);
+    free(log->file);
+    free(log->columns.items);
 }

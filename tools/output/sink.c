@@ -8,7 +8,7 @@ static struct sink {
     sink_options options;
     FILE *text;
     diagnostic_list errors;
-    json_t *sarif_results, *sarif_failures;
+    sarif_log sarif;
     junit_report tests;
     double test_began; /* when the one before it ended */
     report page;
@@ -16,10 +16,6 @@ static struct sink {
 
 void sink_open(sink_options options) {
     sink = (struct sink){options, stdout, .test_began = clock_seconds()};
-    if (options.form == FORM_SARIF) {
-        sink.sarif_results = json_array();
-        sink.sarif_failures = json_array();
-    }
 }
 
 void sink_make_way_for_file(void) {
@@ -86,7 +82,7 @@ void send_diagnostics(const diagnostic *group, size_t count) {
         SCOPED char *line = diagnostic_as_line(group);
         print_diagnostic(stderr, group, 1);
         send_as("unusable", "{so}", "message", json_text(line));
-        json_array_append_new(sink.sarif_failures, json_text(line));
+        LIST_ADD(sink.sarif.failures, copy_text(line));
     } else if (form == FORM_TEXT) {
         print_diagnostic(sink.text, group, count);
     } else if (form == FORM_JSON && group->severity != ETS_ERROR) {
@@ -98,9 +94,20 @@ void send_diagnostics(const diagnostic *group, size_t count) {
             } else if (form == FORM_JSON) {
                 print_json(diagnostic_record(each, 1));
             } else {
-                json_array_append_new(sink.sarif_results, sarif_result(each));
+                sarif_add(&sink.sarif, each);
             }
         }
+    }
+}
+
+void send_fixed(const diagnostic *fixed) {
+    SCOPED char *fix = describe_fix(fixed);
+    say_styled(STYLE_GREEN, "%s:%d: fixed:", fixed->place.file, fixed->place.line);
+    say(" %s [%s]\n", fix, fixed->code);
+    if (wants_records()) {
+        json_t *record = diagnostic_record(fixed, 1);
+        json_put(record, "{ss}", "type", "fixed");
+        send_record(record);
     }
 }
 
@@ -163,10 +170,9 @@ bool sink_close(bool is_whole) {
                    (!page.bytes || send_file(sink.options.page_path, &page));
     print_errors();
     if (sink.options.form == FORM_SARIF) {
-        print_json(sarif_log(sink.sarif_results, sink.sarif_failures));
+        print_json(sarif_document(&sink.sarif));
     }
-    json_decref(sink.sarif_results);
-    json_decref(sink.sarif_failures);
+    sarif_free(&sink.sarif);
     free(sink.tests.cases.bytes);
     report_free(&sink.page);
     return written;

@@ -38,6 +38,8 @@ bool wants_records(void);
 
 /* One diagnostic, and after it `count - 1` repeats that have the same cause. */
 void send_diagnostics(const diagnostic *group, size_t count);
+/* One whose fix has been made. */
+void send_fixed(const diagnostic *fixed);
 /* One that is beside the command's result, and so goes to standard error as text. */
 void send_aside(const diagnostic *aside);
 /* Sends them all as asides, and none as more than a warning. */

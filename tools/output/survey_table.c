@@ -12,6 +12,9 @@ static void add_row(string_list *cells, const surveyed_map *map) {
             text_printf(&codes, "%s%s", codes.length ? ", " : "", each->code);
         }
     }
+    if (map->known_findings > 0) {
+        text_printf(&codes, "%s%d known", codes.length ? ", " : "", map->known_findings);
+    }
     LIST_ADD(*cells, copy_text(map->name));
     LIST_ADD(*cells, copy_text(verdict_word(map->kind)));
     LIST_ADD(*cells, text_take(&codes));
@@ -24,12 +27,13 @@ static void send_map(const surveyed_map *map) {
         send_diagnostics(&map->findings.items[i], 1);
         say("\n");
     }
-    if (map->kind == VERDICT_INCOMPLETE) {
+    if (map->kind == VERDICT_INCOMPLETE || map->news == VERDICT_INCOMPLETE) {
         say("%s: %s\n\n", map->script_file, map->headline);
     }
-    send_as("verdict", "{so so so ss so}", "script", json_text(map->script_file), "map",
+    send_as("verdict", "{so so so ss si so}", "script", json_text(map->script_file), "map",
             json_text(map->map_file), "rules", json_text(map->rules_file), "verdict",
-            verdict_word(map->kind), "message", json_text(map->headline));
+            verdict_word(map->kind), "known", map->known_findings, "message",
+            json_text(map->headline));
 }
 
 void send_survey(const survey *done, size_t listed) {

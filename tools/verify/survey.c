@@ -7,9 +7,11 @@
 typedef struct {
     const folder_maps *all;
     search_limits limits; /* for one map */
+    baseline *known;
     survey done;
     pthread_mutex_t lock; /* over the rest, and over the folder's files */
     size_t started, finished;
+    bool shares_memory;
 } survey_job;
 
 static bool load_with_rules(const folder_maps *all, const round_setup *stated, surveyed_map *result,
@@ -31,7 +33,7 @@ static bool load_with_rules(const folder_maps *all, const round_setup *stated, s
     return true;
 }
 
-static bool starts(const loaded_map *loaded, surveyed_map *result) {
+static bool starts(const loaded_map *loaded, baseline *known, surveyed_map *result) {
     SCOPED_BY(driver_close) driver round = {0};
     if (!driver_open(&round, loaded, NULL, &result->errors)) {
         return false;
@@ -40,26 +42,34 @@ static bool starts(const loaded_map *loaded, surveyed_map *result) {
     const ets_fault *fault = ets_vm_fault(round.vm);
     if (fault) {
         diagnostic cause = locate_fault(loaded, fault);
-        diagnostics_add(&result->findings, &cause);
+        result->known_findings = baseline_knows(known, loaded, &cause, NULL);
+        diagnostics_add(result->known_findings ? NULL : &result->findings, &cause);
         result->kind = VERDICT_VIOLATED;
+        result->news = result->known_findings ? VERDICT_VERIFIED : VERDICT_VIOLATED;
         result->headline = copy_text(HEADLINE_OF_NO_LOAD);
     }
     return !fault;
 }
 
-static void verify_map(const loaded_map *loaded, rulebook *book, const search_limits *limits,
+static void verify_map(const loaded_map *loaded, rulebook *book, const survey_job *job,
                        surveyed_map *result) {
+    const search_limits *limits = &job->limits;
     SCOPED_BY(referee_input_close) referee_input shared = {0};
-    if (!starts(loaded, result) ||
+    if (!starts(loaded, job->known, result) ||
         !referee_input_open(&shared, loaded, book, FOR_SEARCH, &result->errors)) {
         return;
     }
     SCOPED_BY(search_result_free) search_result found = {0};
     verify_round(&shared, limits, &found);
+    result->ran_out_of_memory = found.stop == OUT_OF_MEMORY;
+    if (!result->ran_out_of_memory || !job->shares_memory) { /* or it is done again */
+        apply_baseline(job->known, &shared, &found);
+    }
     verdict outcome = {&shared, limits, &found};
+    result->news = news_in_verdict(&outcome);
+    result->known_findings = found.known_findings;
     result->kind = kind_of_verdict(&outcome);
     result->headline = verdict_headline(&outcome);
-    result->ran_out_of_memory = found.stop == OUT_OF_MEMORY;
     FOR_EACH (each, found.findings) {
         diagnostics_add(&result->findings, &each->said);
     }
@@ -77,7 +87,7 @@ static bool survey_one(survey_job *job) {
                                                 &job->done.items[index], &book, &loaded);
     pthread_mutex_unlock(&job->lock);
     if (is_loaded) {
-        verify_map(&loaded, &book, &job->limits, &job->done.items[index]);
+        verify_map(&loaded, &book, job, &job->done.items[index]);
     }
     pthread_mutex_lock(&job->lock);
     job->finished += has_one;
@@ -104,17 +114,18 @@ static void forget(surveyed_map *map) {
     *map = (surveyed_map){0};
 }
 
-static void survey_alone(const folder_maps *all, size_t index, const search_limits *limits,
-                         surveyed_map *result) {
+static void survey_alone(const survey_job *job, size_t index) {
     SCOPED_BY(rules_free) rulebook book = {0};
     SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
+    surveyed_map *result = &job->done.items[index];
     forget(result);
-    if (load_with_rules(all, &all->maps.items[index].setup, result, &book, &loaded)) {
-        verify_map(&loaded, &book, limits, result);
+    if (load_with_rules(job->all, &job->all->maps.items[index].setup, result, &book, &loaded)) {
+        verify_map(&loaded, &book, job, result);
     }
 }
 
-survey survey_maps(const folder_maps *all, const search_limits *limits, int threads) {
+survey survey_maps(const folder_maps *all, const search_limits *limits, baseline *known,
+                   int threads) {
     size_t count = all->maps.count;
     threads = count < (size_t)threads ? (int)count : threads;
     if (threads == 0) {
@@ -122,15 +133,19 @@ survey survey_maps(const folder_maps *all, const search_limits *limits, int thre
     }
     survey_job job = {all,
                       *limits,
+                      known,
                       {allocate(count, sizeof(surveyed_map)), count, count},
-                      PTHREAD_MUTEX_INITIALIZER};
+                      PTHREAD_MUTEX_INITIALIZER,
+                      .shares_memory = threads > 1};
     job.limits.bytes /= (size_t)threads;
     job.limits.is_one_of_many = true;
     run_workers(threads, work, &job);
     job.done.count = job.started;
+    job.limits = *limits;
+    job.shares_memory = false;
     for (size_t i = 0; threads > 1 && i < job.done.count && !interrupted(); i++) {
         if (job.done.items[i].ran_out_of_memory) {
-            survey_alone(all, i, limits, &job.done.items[i]);
+            survey_alone(&job, i);
         }
     }
     return job.done;

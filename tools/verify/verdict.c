@@ -10,9 +10,40 @@ enum { MAX_NAMED = 8, MAX_PLAYS_DESCRIBED = 12 };
 
 verdict_kind kind_of_verdict(const verdict *self) {
     const search_result *result = self->result;
-    return result->findings.count > 0 ? VERDICT_VIOLATED
-           : is_complete(result)      ? VERDICT_VERIFIED
-                                      : VERDICT_INCOMPLETE;
+    return result->findings.count > 0 || result->known_findings > 0 ? VERDICT_VIOLATED
+           : is_complete(result)                                    ? VERDICT_VERIFIED
+                                                                    : VERDICT_INCOMPLETE;
+}
+
+verdict_kind news_in_verdict(const verdict *self) {
+    const search_result *result = self->result;
+    return result->findings.count > 0                                 ? VERDICT_VIOLATED
+           : is_complete(result) || result->is_known_to_be_incomplete ? VERDICT_VERIFIED
+                                                                      : VERDICT_INCOMPLETE;
+}
+
+static bool is_known(baseline *known, const referee_input *shared, const finding *found) {
+    const violation *fault = &found->fault;
+    const char *subject = fault->rule != ETS_NONE      ? shared->book->rules.items[fault->rule].text
+                          : fault->team != ETS_NO_TEAM ? team_word(fault->team)
+                                                       : "";
+    return baseline_knows(known, shared->loaded, &found->said, subject);
+}
+
+void apply_baseline(baseline *known, const referee_input *shared, search_result *result) {
+    size_t kept = 0;
+    FOR_EACH (each, result->findings) {
+        if (is_known(known, shared, each)) {
+            finding_free(each);
+            result->known_findings++;
+        } else {
+            result->findings.items[kept++] = *each;
+        }
+    }
+    result->findings.count = kept;
+    diagnostic open = {ETS_WARNING, "incomplete", "", {shared->loaded->script_file}};
+    result->is_known_to_be_incomplete = !is_complete(result) && result->stop != INTERRUPTED &&
+                                        baseline_knows(known, NULL, &open, "");
 }
 
 const char *verdict_word(verdict_kind kind) {
@@ -53,7 +84,11 @@ char *verdict_headline(const verdict *self) {
     const search_result *result = self->result;
     text_buffer text = {0};
     size_t count = result->findings.count;
-    if (count > 0) {
+    if (result->known_findings > 0) {
+        text_printf(&text, "%s: %d known fault%s and %d new",
+                    count > 0 ? "Violated" : "Nothing new", result->known_findings,
+                    result->known_findings == 1 ? "" : "s", (int)count);
+    } else if (count > 0) {
         text_printf(&text, "Violated: %d fault%s", (int)count, count == 1 ? "" : "s");
     } else {
         text_add(&text, kind_of_verdict(self) == VERDICT_VERIFIED ? "Verified: no fault"
@@ -70,8 +105,9 @@ char *verdict_headline(const verdict *self) {
     if (result->stop != GOES_ON) {
         text_add(&text, " The search stopped when ");
         add_reason_to_stop(&text, self);
-        text_add(&text, count > 0 ? ", so there may be more."
-                                  : ". `etscript simulate` can try other orders at random.");
+        text_add(&text, kind_of_verdict(self) == VERDICT_VIOLATED
+                            ? ", so there may be more."
+                            : ". `etscript simulate` can try other orders at random.");
     }
     FOR_EACH (each, result->doubts) {
         add_doubt(&text, self, each);

@@ -15,6 +15,10 @@ typedef enum { VERDICT_VERIFIED, VERDICT_VIOLATED, VERDICT_INCOMPLETE } verdict_
 #define HEADLINE_OF_NO_LOAD "Violated: the map does not load."
 
 verdict_kind kind_of_verdict(const verdict *self);
+/* As that, but VERDICT_VERIFIED if a baseline knows all that keeps it from being so. */
+verdict_kind news_in_verdict(const verdict *self);
+/* Takes out the findings that it knows. `known` may be NULL. */
+void apply_baseline(baseline *known, const referee_input *shared, search_result *result);
 const char *verdict_word(verdict_kind kind);
 
 /* Each is new text, with a paragraph on each line. */

@@ -2,6 +2,7 @@
 #ifndef TOOLS_VERIFY_VERIFICATION_H
 #define TOOLS_VERIFY_VERIFICATION_H
 
+#include "tools/load/baseline.h"
 #include "tools/rules/finding.h"
 #include "tools/search/space.h"
 
@@ -28,6 +29,8 @@ typedef struct {
     search_stop stop;
     char *gap; /* what could not be tried, or NULL */
     bool sought_dead_ends;
+    int known_findings; /* that a baseline has taken out of `findings` */
+    bool is_known_to_be_incomplete;
 
     double states;
     uint64_t moves; /* that were made in the VM */

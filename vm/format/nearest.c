@@ -35,12 +35,16 @@ void ets_nearest_offer(ets_nearest *nearest, const char *candidate) {
     }
     int length = (int)strlen(nearest->word);
     int candidate_length = (int)strlen(candidate);
-    int allowed = nearest->best ? nearest->distance - 1 : ets_min((length + 1) / 4, 3);
+    int allowed = ets_min((length + 1) / 4, 3);
     if (abs(length - candidate_length) > allowed) {
         return;
     }
     int distance = distance_between(nearest->word, length, candidate, candidate_length);
-    if (distance <= allowed) {
+    if (distance > allowed) {
+        return;
+    }
+    nearest->has_rival |= nearest->best && !ets_same_name(nearest->best, candidate);
+    if (!nearest->best || distance < nearest->distance) {
         nearest->best = candidate;
         nearest->distance = distance;
     }

@@ -1,5 +1,6 @@
 /* `etscript check`: finds faults without running. */
 #include "tools/check/checker.h"
+#include "tools/check/fixer.h"
 #include "tools/cli/cli.h"
 
 /* A script and its map are named only if there is something to say about them. */
@@ -47,7 +48,12 @@ static void say_summary(const check_totals *totals, char **heading, exit_status 
         say("%d files, %d with a map: ", totals->files, totals->files_with_map);
     }
     say_styled(status == STATUS_OK ? STYLE_GREEN : STYLE_RED, "%s",
-               counts.length ? counts.bytes : "nothing found");
+               counts.length   ? counts.bytes
+               : totals->known ? "nothing new"
+                               : "nothing found");
+    if (totals->known > 0) {
+        say(" (%d known, in the baseline)", totals->known);
+    }
     if (totals->silenced > 0) {
         say(" (%d hidden by `etscript: ignore` comments)", totals->silenced);
     }
@@ -63,9 +69,21 @@ static void say_summary(const check_totals *totals, char **heading, exit_status 
 
 exit_status command_check(const invocation *call) {
     SCOPED char *heading = NULL;
+    SCOPED_BY(baseline_close) baseline *known = NULL;
+    SCOPED_BY(diagnostics_free) diagnostic_list unfixed = {0};
+    if (!open_baseline(call, &known)) {
+        return STATUS_UNUSABLE;
+    }
+    int fixed =
+        option_given(call, OPTION_FIX)
+            ? fix_scripts(&call->setup, call->operands, call->operand_count, send_fixed, &unfixed)
+            : 0;
+    diagnostics_add_all(sink_errors(), &unfixed);
+    say("%s", fixed > 0 ? "\n" : "");
     SCOPED_BY(checker_free)
-    checker check = {&call->setup, option_given(call, OPTION_NO_NOTES), (void *)&heading, on_file,
-                     on_diagnostics};
+    checker check = {&call->setup,     option_given(call, OPTION_NO_NOTES),
+                     (void *)&heading, on_file,
+                     on_diagnostics,   .known = known};
     for (int i = 0; i < call->operand_count; i++) {
         check_path(&check, call->operands[i]);
     }
@@ -73,12 +91,15 @@ exit_status command_check(const invocation *call) {
     const int *counts = totals->counts;
     bool at_fault =
         counts[ETS_ERROR] > 0 || (option_given(call, OPTION_STRICT) && counts[ETS_WARNING] > 0);
-    exit_status status = totals->unusable ? STATUS_UNUSABLE : at_fault ? STATUS_FAULT : STATUS_OK;
-    send_as("summary", "{si si si si si si}", "files", totals->files, "errors", counts[ETS_ERROR],
-            "warnings", counts[ETS_WARNING], "notes", counts[ETS_NOTE], "silenced",
-            totals->silenced, "unusable", totals->unusable);
+    exit_status status = totals->unusable || unfixed.count > 0 ? STATUS_UNUSABLE
+                         : at_fault                            ? STATUS_FAULT
+                                                               : STATUS_OK;
+    send_as("summary", "{si si si si si si si si}", "files", totals->files, "errors",
+            counts[ETS_ERROR], "warnings", counts[ETS_WARNING], "notes", counts[ETS_NOTE],
+            "silenced", totals->silenced, "unusable", totals->unusable, "known", totals->known,
+            "fixed", fixed);
     if (totals->files > 0) {
         say_summary(totals, &heading, status);
     }
-    return status;
+    return save_baseline(call, known, status);
 }
