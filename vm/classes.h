@@ -86,6 +86,8 @@ extern const ets_class ets_classes[ETS_CLASS_COUNT];
 
 /* Spawnflags that matter outside their class's own file. */
 enum {
+    ETS_AREA_FOR_AXIS = 1,
+    ETS_AREA_FOR_ALLIES = 2,
     ETS_AREA_FOR_CARRIERS = 1024,
     ETS_SWITCH_IS_OFF = 1,
     ETS_PAD_IS_ACTIVE = 2,

@@ -45,7 +45,7 @@ static ets_field read_field(const ets_key *key, const char *text, ets_dialect di
     return field;
 }
 
-static unsigned read_allowed_teams(const char *text) {
+unsigned ets_read_allowed_teams(const char *text) {
     return (ets_name_contains(text, "axis") ? ETS_ALLOWS_AXIS : 0U) |
            (ets_name_contains(text, "allies") ? ETS_ALLOWS_ALLIES : 0U) |
            (ets_name_contains(text, "cvops") ? ETS_ALLOWS_DISGUISED : 0U);
@@ -75,7 +75,7 @@ void ets_read_definition(ets_definition *definition, const ets_script *script, e
         definition->description = ets_symbols_add(symbols, unescape(description, arena), arena);
     }
     const char *teams = ets_class_key(definition, "allowteams");
-    definition->allowed_teams = teams ? read_allowed_teams(teams) : 0;
+    definition->allowed_teams = teams ? ets_read_allowed_teams(teams) : 0;
 }
 
 const ets_field *ets_field_of(const ets_definition *definition, ets_key_field field) {

@@ -20,6 +20,7 @@ typedef struct {
 
 /* Bits of ets_definition.allowed_teams; with none, all are allowed. */
 enum { ETS_ALLOWS_AXIS = 1, ETS_ALLOWS_ALLIES = 2, ETS_ALLOWS_DISGUISED = 4 };
+unsigned ets_read_allowed_teams(const char *text);
 
 typedef struct {
     const ets_pair *pairs;

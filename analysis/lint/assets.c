@@ -111,8 +111,11 @@ static void check_sound_script(ets_checker *checker, int statement, int argument
 static void check_sound(ets_checker *checker, int statement, int argument) {
     const char *name = checker->tree->statements[statement].arguments[argument].text;
     const char *nearest = NULL;
-    if (!ets_is_sound_file(name) && !strchr(name, '/')) {
+    if (!ets_is_sound_file(name) && !strpbrk(name, "/\\")) {
         check_sound_script(checker, statement, argument);
+    } else if (name[0] && name[1] == ':') {
+        ets_flag_line(checker, ETS_CODE_MISSING_SOUND, statement, argument,
+                      "the game cannot open '%.100s'; write the path from sound/ on", name);
     } else if (ets_lacks_sound_file(checker->assets, name, &nearest)) {
         ets_draft *draft = ets_flag_line(checker, ETS_CODE_MISSING_SOUND, statement, argument,
                                          "the map has no file '%.100s'", name);

@@ -72,11 +72,11 @@ static void lint_lines(ets_checker *checker) {
 
 static ets_status run_lints(ets_checker *checker, ets_findings *findings) {
     static void (*const steps[])(ets_checker *) = {
-        ets_lint_text,        lint_lines,          ets_lint_cells,      ets_lint_blocks,
-        ets_lint_triggers,    ets_lint_lost_lines, ets_lint_round,      ets_lint_names,
-        ets_lint_later_stops, ets_lint_spawns,     ets_lint_wiring,     ets_lint_events,
-        ets_lint_messages,    ets_lint_assets,     ets_settle_severity, ets_silence,
-        doubt_fixes_of_words,
+        ets_lint_text,        lint_lines,          ets_lint_cells,       ets_lint_blocks,
+        ets_lint_triggers,    ets_lint_lost_lines, ets_lint_round,       ets_lint_names,
+        ets_lint_later_stops, ets_lint_spawns,     ets_lint_wiring,      ets_lint_events,
+        ets_lint_messages,    ets_lint_teams,      ets_lint_map_keys,    ets_lint_assets,
+        ets_settle_severity,  ets_silence,         doubt_fixes_of_words,
     };
     take_compiler_diagnostics(checker);
     ets_status status = ets_start_up(checker);

@@ -27,6 +27,14 @@ static obstacle obstacle_of_construction(const ets_actor *actor, const ets_handl
     return (obstacle){0};
 }
 
+static bool has_wired_objective(const ets_flow *flow) {
+    const ets_wire *trigger = flow->by_value[ETS_WIRE_CLASS][ETS_CLASS_OBJECTIVE];
+    while (trigger && !flow->entities[trigger->entity].wires[ETS_WIRE_TARGET]) {
+        trigger = trigger->next_of_value;
+    }
+    return trigger != NULL;
+}
+
 static obstacle obstacle_of_explosive(ets_checker *checker, const ets_actor *actor,
                                       ets_event_id event) {
     if (event == ETS_EVENT_DYNAMITED || event == ETS_EVENT_DESTROYED) {
@@ -41,8 +49,52 @@ static obstacle obstacle_of_explosive(ets_checker *checker, const ets_actor *act
                             "used, and it has neither"
                           : NULL,
                       .may_be_to_come =
-                          actor->weapon_class == 0 &&
-                          !checker->flow->by_value[ETS_WIRE_CLASS][ETS_CLASS_OBJECTIVE]};
+                          actor->weapon_class == 0 && !has_wired_objective(checker->flow)};
+}
+
+static bool has_set(const ets_checker *checker, int index) {
+    const ets_block *block = &checker->tree->blocks[index];
+    const ets_handler *first = &checker->tree->handlers[block->first_handler];
+    for (int i = first->first_statement; i < ets_end_of(first + block->handler_count - 1); i++) {
+        if (ets_code_of(checker, i)->op == ETS_OP_SET_KEYS) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool may_be_made_damageable(const ets_checker *checker, const ets_actor *actor) {
+    for (int i = 0; actor->targetname && i < checker->tree->statement_count; i++) {
+        const ets_instruction *at = ets_code_of(checker, i);
+        if (at->op == ETS_OP_SET_DAMAGEABLE && at->operands[0].integer == actor->targetname) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static obstacle obstacle_of_mover(const ets_checker *checker, const ets_actor *actor,
+                                  ets_event_id event) {
+    if (event == ETS_EVENT_REBIRTH && !(actor->spawnflags & ETS_MOVER_IS_REPAIRABLE)) {
+        return (obstacle){"cannot be repaired without spawnflag 8"};
+    }
+    bool needs_health = event == ETS_EVENT_DEATH || event == ETS_EVENT_PAIN;
+    return (obstacle){
+        needs_health &&
+                ets_value_of(ets_keys_of(checker->startup->vm, actor), ETS_KEY_HEALTH).integer ==
+                    0 &&
+                !may_be_made_damageable(checker, actor)
+            ? "has no health, so nothing can harm it"
+            : NULL};
+}
+
+static obstacle obstacle_of_area(const ets_actor *actor, const ets_handler *handler) {
+    ets_team only = ets_team_in_flags(actor->spawnflags, ETS_AREA_FOR_AXIS, ETS_AREA_FOR_ALLIES);
+    return (obstacle){only == ETS_AXIS && ets_same_name(handler->parameters, "allies")
+                          ? "has spawnflag 1, and so reacts only to the Axis"
+                      : only == ETS_ALLIES && ets_same_name(handler->parameters, "axis")
+                          ? "has spawnflag 2, and so reacts only to the Allies"
+                          : NULL};
 }
 
 static obstacle obstacle_of(ets_checker *checker, const ets_actor *actor,
@@ -55,10 +107,9 @@ static obstacle obstacle_of(ets_checker *checker, const ets_actor *actor,
     case ETS_ROLE_EXPLOSIVE:
         return obstacle_of_explosive(checker, actor, event);
     case ETS_ROLE_MOVER:
-        return (obstacle){event == ETS_EVENT_REBIRTH &&
-                                  !(actor->spawnflags & ETS_MOVER_IS_REPAIRABLE)
-                              ? "cannot be repaired without spawnflag 8"
-                              : NULL};
+        return obstacle_of_mover(checker, actor, event);
+    case ETS_ROLE_AREA:
+        return event == ETS_EVENT_ACTIVATE ? obstacle_of_area(actor, handler) : (obstacle){0};
     default:
         return (obstacle){0};
     }
@@ -129,7 +180,10 @@ void ets_lint_events(ets_checker *checker) {
             continue;
         }
         obstacle found = common_obstacle(checker, handler);
-        if (!found.reason && !ets_senders_of(checker, i)) {
+        if (found.reason && has_set(checker, handler->block)) { /* which may change any key */
+            continue;
+        }
+        if (!found.reason && !checker->flow->senders[i]) {
             found.reason =
                 ets_arena_format(&checker->scratch, "the game does not send it to %s",
                                  ets_entity_title(checker, &checker->startup->vm->actors[entity]));

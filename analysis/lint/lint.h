@@ -200,6 +200,8 @@ void ets_lint_later_stops(ets_checker *checker);
 void ets_lint_spawns(ets_checker *checker);
 void ets_lint_wiring(ets_checker *checker);
 void ets_lint_events(ets_checker *checker);
+void ets_lint_teams(ets_checker *checker);
+void ets_lint_map_keys(ets_checker *checker);
 void ets_lint_messages(ets_checker *checker);
 void ets_lint_assets(ets_checker *checker);
 

@@ -1,11 +1,10 @@
-/* Announcements and voice lines that do not fit where they stand: what is left when a block is
- * copied. */
+/* Announcements that come too often, and voice lines that stay in the briefing. */
 #include "analysis/lint/startup.h"
 #include "vm/entities.h"
 
 #include <string.h>
 
-static const ets_argument *message_of(const ets_checker *checker, int statement) {
+const ets_argument *ets_announcement_of(const ets_checker *checker, int statement) {
     const ets_statement *line = &checker->tree->statements[statement];
     for (int i = 0; i < line->argument_count; i++) {
         if (line->arguments[i].kind == ETS_ARG_MESSAGE &&
@@ -14,62 +13,6 @@ static const ets_argument *message_of(const ets_checker *checker, int statement)
         }
     }
     return NULL;
-}
-
-/* ---- The other team's --- */
-
-/* ETS_NO_TEAM unless only one team builds the entities of a handler's block, and it is for that. */
-static ets_team builders_of(const ets_checker *checker, int index) {
-    const ets_vm *vm = checker->startup->vm;
-    int entity = checker->startup->blocks[checker->tree->handlers[index].block].entity;
-    const ets_actor *actor = entity == ETS_NONE ? NULL : &vm->actors[entity];
-    bool is_alone = actor && vm->names[actor->scriptname].only;
-    return is_alone && ets_role_of(actor) == ETS_ROLE_CONSTRUCTIBLE &&
-                   ets_handles(checker->script, index, ETS_EVENT_BUILT)
-               ? (ets_team)actor->team
-               : ETS_NO_TEAM;
-}
-
-static bool names_team(const char *text, ets_team team) {
-    return ets_name_contains(text, team == ETS_AXIS ? "axis" : "allie");
-}
-
-static bool is_said_for(ets_checker *checker, const char *text, ets_team team) {
-    for (int i = 0; i < checker->tree->statement_count && checker->comparisons_left > 0; i++) {
-        const ets_argument *message = message_of(checker, i);
-        checker->comparisons_left -= message != NULL;
-        if (message && ets_same_name(message->text, text) &&
-            builders_of(checker, checker->tree->statements[i].handler) == team) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void check_team_of_line(ets_checker *checker, int statement) {
-    const ets_statement *line = &checker->tree->statements[statement];
-    ets_team team = builders_of(checker, line->handler);
-    if (team == ETS_NO_TEAM) {
-        return;
-    }
-    ets_team enemy = ets_enemy_of(team);
-    const ets_argument *message = message_of(checker, statement);
-    const char *block = checker->tree->blocks[ets_block_of(checker, statement)].name;
-    if (message && names_team(message->text, enemy) && !names_team(message->text, team) &&
-        is_said_for(checker, message->text, enemy)) {
-        ets_flag_line(
-            checker, ETS_CODE_WRONG_TEAM_LINE, statement, ETS_NONE,
-            "only the %s can build '%.60s', but this is the message for when the %s build theirs",
-            ets_team_title(team), block, ets_team_title(enemy));
-    } else if (ets_is_action(checker, statement, "sethqstatus") && line->argument_count > 1 &&
-               line->arguments[0].integer == enemy && line->arguments[1].integer != 0) {
-        ets_replace_with(
-            checker,
-            ets_flag_line(checker, ETS_CODE_WRONG_TEAM_LINE, statement, 0,
-                          "only the %s can build '%.60s', but this gives the %s their command post",
-                          ets_team_title(team), block, ets_team_title(enemy)),
-            team == ETS_AXIS ? "0" : "1");
-    }
 }
 
 /* ---- Once for each entity of a name --- */
@@ -89,7 +32,7 @@ static void check_namesakes(ets_checker *checker, int callee, bool *is_checked) 
     }
     for (int i = handler->first_statement;
          count > 1 && i < ets_end_of(handler) && !ets_may_abort(ets_code_of(checker, i)); i++) {
-        if (message_of(checker, i)) {
+        if (ets_announcement_of(checker, i)) {
             ets_draft *draft =
                 ets_flag_line(checker, ETS_CODE_REPEATED_MESSAGE, i, ETS_NONE,
                               "%d entities have the scriptname '%.60s', and each runs this handler",
@@ -153,7 +96,6 @@ void ets_lint_messages(ets_checker *checker) {
         if (!ets_knows_entities(checker)) {
             continue;
         }
-        check_team_of_line(checker, i);
         if (checker->callees[i] != ETS_NONE && ets_code_of(checker, i)->op != ETS_OP_TRIGGER_SELF) {
             check_namesakes(checker, checker->callees[i], is_checked);
         }

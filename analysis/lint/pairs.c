@@ -40,8 +40,7 @@ static void flag_late_create(ets_checker *checker, int statement) {
 
 static void check_allowteams(ets_checker *checker, int statement, int value) {
     const char *teams = checker->tree->statements[statement].arguments[value].text;
-    if (!ets_name_contains(teams, "axis") && !ets_name_contains(teams, "allies") &&
-        !ets_name_contains(teams, "cvops")) {
+    if (!ets_read_allowed_teams(teams)) {
         ets_flag_line(checker, ETS_CODE_ODD_VALUE, statement, value,
                       "allowteams needs the words axis, allies or cvops; '%.40s' allows everyone",
                       teams);
@@ -96,6 +95,17 @@ static void check_set_key(ets_checker *checker, int statement, int index) {
     }
 }
 
+ets_nearest ets_nearest_class(ets_checker *checker, const char *name) {
+    ets_nearest nearest = {.word = name};
+    for (int id = 0; id < ETS_CLASS_COUNT; id++) {
+        ets_compare(checker, &nearest, ets_classes[id].name);
+    }
+    for (size_t i = 0; i < checker->script->options.class_count; i++) {
+        ets_compare(checker, &nearest, checker->script->options.classes[i].name);
+    }
+    return nearest;
+}
+
 static void check_class(ets_checker *checker, int statement) {
     const ets_statement *line = &checker->tree->statements[statement];
     int value = ets_value_argument(line, "classname");
@@ -104,16 +114,10 @@ static void check_class(ets_checker *checker, int statement) {
                  line->name_span, "this create has no classname, so it makes nothing");
         return;
     }
-    ets_nearest nearest = {.word = line->arguments[value].text};
-    if (ets_class_named(checker->script, nearest.word) != ETS_CLASS_UNKNOWN) {
+    if (ets_class_named(checker->script, line->arguments[value].text) != ETS_CLASS_UNKNOWN) {
         return;
     }
-    for (int id = 0; id < ETS_CLASS_COUNT; id++) {
-        ets_compare(checker, &nearest, ets_classes[id].name);
-    }
-    for (size_t i = 0; i < checker->script->options.class_count; i++) {
-        ets_compare(checker, &nearest, checker->script->options.classes[i].name);
-    }
+    ets_nearest nearest = ets_nearest_class(checker, line->arguments[value].text);
     ets_draft *draft = ets_flag_line(checker, ETS_CODE_CREATES_NOTHING, statement, value,
                                      "the game has no class '%.60s'", nearest.word);
     draft->effect = "this create makes nothing";

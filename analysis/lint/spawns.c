@@ -235,6 +235,16 @@ static void note_capture_line(void *user, const ets_instruction *at) {
     seen->switches_pads |= at->op == ETS_OP_SET_KEYS;
 }
 
+static bool has_pads_of_both(const ets_vm *vm, ets_symbol name) {
+    bool has_pad[2] = {false};
+    ETS_FOR_TARGETED (pad, vm, name) {
+        if (is_active_pad(pad)) {
+            has_pad[pad->team] = true;
+        }
+    }
+    return has_pad[ETS_AXIS] && has_pad[ETS_ALLIES];
+}
+
 static void check_flag(ets_checker *checker, const ets_actor *flag) {
     const ets_vm *vm = checker->startup->vm;
     capture_effects by_script = {vm};
@@ -246,6 +256,11 @@ static void check_flag(ets_checker *checker, const ets_actor *flag) {
                          note_capture_line, &by_script);
     }
     bool has_flag = flag->spawnflags & ETS_CHECKPOINT_SWITCHES_PADS;
+    if (has_flag && has_pads_of_both(vm, flag->target)) {
+        ets_flag_entity(checker, ETS_CODE_ODD_SPAWN_POINT, flag, "target",
+                        "has active pads of both teams at the start, so both can spawn there; take "
+                        "spawnflag 2 from the pads of the team that does not hold it");
+    }
     if (by_script.switches_pads || (by_target.switches_pads ? has_flag : !by_script.swaps_marker)) {
         return;
     }

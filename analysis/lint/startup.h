@@ -81,6 +81,12 @@ const char *ets_map_value(const ets_map_entity *entity, const char *key);
 /* names.c: says what else a name that was not found could be. */
 void ets_explain_name(ets_checker *checker, ets_draft *draft, const ets_argument *name);
 
+/* pairs.c: the class that a name is most likely a slip for. */
+ets_nearest ets_nearest_class(ets_checker *checker, const char *name);
+
+/* messages.c: the text that a line shows to all players, or NULL. */
+const ets_argument *ets_announcement_of(const ets_checker *checker, int statement);
+
 /* ---- entities.c --- */
 
 /* Adds a finding at an entity: at its line in the map, or at `key` in the script's `create` or

@@ -133,7 +133,7 @@ class Weighing(MarkedTest):
         self.verify(lamp.replace("spawn", " spawn") % "error" + gate, entities=GATE)
 
     def test_junk_at_the_end_counts_if_an_entity_has_no_block(self):
-        gate = block("gate", activate="wait 50")
+        gate = block("gate", pain="wait 50")
         self.verify(gate + "} //! warning stray-brace", entities=GATE)
         self.verify(gate + "} //! error stray-brace 'board'", entities=YARD)
         self.verify(gate + "the end //! error missing-open-brace 'board'", entities=YARD)

@@ -76,6 +76,26 @@ class Forms(CliTest):
             [{"deletedRegion": region, "insertedContent": {"text": "default"}}],
         )
 
+    def test_sarif_as_a_code_host_needs_it(self):
+        self.write("b.script", block("gate", death="halt") + "}")
+        self.write("b.pk3", package({"maps/c.script": block("gate", death="wm_endrond")}))
+        call = "check", "b.script", "b.pk3", "--no-map", "--format=sarif"
+        (run,) = json.loads(self.etscript(*call, status=1).out)["runs"]
+        brace, packed = run["results"]
+        self.assertIn("'}}'", brace["message"]["text"])
+        self.assertIn("maps/c.script:5", packed["message"]["text"])
+        place = packed["locations"][0]["physicalLocation"]
+        self.assertEqual(place["artifactLocation"], {"uri": "b.pk3"})
+        self.assertNotIn("fixes", packed)
+        self.assertTrue(all(rule["help"]["text"] for rule in run["tool"]["driver"]["rules"]))
+
+    def test_added_time_is_told_of_once_for_a_whole_repository(self):
+        for name in "abc":
+            self.write(f"league/{name}.script", block("gate", death="cvar timelimit inc 1\n" * 2))
+        self.write("league/d.script", block("gate", death="cvar g_gravity inc 1"))
+        lines = self.etscript("check", "league", "--format=line").out.splitlines()
+        self.assertEqual([line.split(": ")[1] for line in lines], ["note", "warning"])
+
     def test_a_scripts_text_stays_text(self):
         self.write("a.script", b'gate {\ndeath {\n"x\x1b[2J\xe9\ny" 1\n}\n}\n')
         for form in ("text", "line", "json", "sarif"):

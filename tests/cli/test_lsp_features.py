@@ -109,6 +109,16 @@ class Diagnostics(YardTest):
             self.notify("workspace/didChangeWatchedFiles", changes=[])
             self.assertEqual(self.underlined(), expected)
 
+    def test_the_maps_other_files_count_and_are_followed(self):
+        self.write("sound/scripts/yard.sounds", "yard_go\n{\nsound sound/go.wav\n}\n")
+        self.open_with("wm_teamvoiceannounce 0 yard_og", name="maps/yard.script")
+        self.assertEqual(self.underlined(), ["yard_og"])
+        self.write("sound/scripts/yard.sounds", "yard_og\n{\nsound sound/go.wav\n")
+        self.notify("workspace/didChangeWatchedFiles", changes=[])
+        (fault,) = [each for each in self.diagnostics() if each["severity"] < 3]
+        self.assertEqual(fault["code"], "sounds-fault")
+        self.assertIn("yard.sounds:1: ", fault["message"])
+
     def test_the_map_may_be_a_package(self):
         bsp = (ROOT / "tests/fuzz/seeds/bsp/yard.bsp").read_bytes()
         self.write("yard.pk3", package({"maps/yard.bsp": bsp}))

@@ -62,6 +62,17 @@ void check_file(checker *self, const round_setup *options, const char *path, nea
     hand_over(self);
 }
 
+/* Notepad adds it, and Windows hides it. */
+static void tell_of_text_ending(checker *self, const char *path) {
+    SCOPED char *meant = copy_bytes(path, strlen(path) - strlen(".txt"));
+    if (!is_file(meant)) {
+        begin_file(self, path, NULL);
+        problem_add(&self->found, ETS_WARNING, "misnamed-file", (source_place){path},
+                    "the game does not look for this file; take .txt from the end of its name");
+        hand_over(self);
+    }
+}
+
 static void check_folder(checker *self, const char *path) {
     SCOPED_BY(nearby_maps_free) nearby_maps nearby = {path, SIZE_MAX, .keeps_files_open = true};
     SCOPED_BY(string_list_free) string_list files = {0};
@@ -71,6 +82,8 @@ static void check_folder(checker *self, const char *path) {
     for (size_t i = 0; i < files.count; i++) {
         if (is_map_script(files.items[i]) || has_suffix(files.items[i], ".pk3")) {
             check_file(self, self->options, files.items[i], &nearby);
+        } else if (has_suffix(files.items[i], ".script.txt")) {
+            tell_of_text_ending(self, files.items[i]);
         } else if (is_config_path(files.items[i])) {
             check_config(self, files.items[i], true);
         }

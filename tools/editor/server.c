@@ -141,7 +141,8 @@ static void on_initialized(language_server *server, const json_t *parameters) {
                    json_pack("{ss si ss s{s[{ss ss s{s[{ss}]}}]}}", "jsonrpc", "2.0", "id", 1,
                              "method", "client/registerCapability", "params", "registrations", "id",
                              "maps", "method", "workspace/didChangeWatchedFiles", "registerOptions",
-                             "watchers", "globPattern", "**/*.{ent,bsp,pk3,map}"));
+                             "watchers", "globPattern",
+                             "**/*.{ent,bsp,pk3,map,objdata,arena,sounds,sps,wav,ogg}"));
     }
 }
 

@@ -1,11 +1,21 @@
 #include "tools/formats/asset_files.h"
 
+#include "tools/base/lines.h"
+
 #define MAX_ASSET_BYTES MEGABYTES(1)
 
 bool asset_open(asset_reader *self, const found_file *file, const char *code,
                 diagnostic_list *problems, diagnostic_list *errors) {
     *self = (asset_reader){file->label, .code = code, .problems = problems};
     bool is_read = read_found_file(file, MAX_ASSET_BYTES, &self->text, errors);
+    if (is_utf16(self->text.bytes, self->text.length)) {
+        problem_add(problems, ETS_WARNING, code, (source_place){self->label},
+                    "the game cannot read this file, because it is saved as UTF-16 (Unicode); save "
+                    "it as ANSI");
+        self->problem_count++;
+        self->has_stopped = true;
+        self->text.length = 0;
+    }
     tokens_open(&self->tokens, self->text.bytes, self->text.length);
     return is_read;
 }

@@ -68,18 +68,22 @@ bool objective_texts_check(const found_file *found, objective_texts *texts,
     bool is_read = asset_open(&file, found, "objdata-fault", problems, errors);
     SCOPED_BY(objective_texts_free) objective_texts own = {0};
     bool goes_on = true;
-    for (int skipped_line = 0; goes_on && asset_next(&file, LOST);) {
+    for (int skipped_line = 0, keyword_line = 0; goes_on && asset_next(&file, LOST);) {
         const char *const *keyword = FIND_ROW(each, keywords, same_name(*each, file.tokens.text));
         if (keyword) {
+            keyword_line = file.tokens.line;
             goes_on = keyword - keywords > ETS_ALLIES
                           ? read_description(&file)
                           : read_objective(&file, own.objectives[keyword - keywords]);
         } else if (file.tokens.line != skipped_line) {
+            bool follows_text = file.tokens.line == keyword_line;
             SCOPED char *suggestion = asset_suggestion(&file, keywords, COUNT_OF(keywords));
             skipped_line = file.tokens.line;
             asset_problem(&file, ETS_WARNING, skipped_line,
-                          "the game does not know '%.40s'%s, and skips it", file.tokens.text,
-                          suggestion);
+                          follows_text ? "the game skips '%.40s'%s and the rest of this line; put "
+                                         "the whole text in one pair of straight quotes"
+                                       : "the game does not know '%.40s'%s, and skips it",
+                          file.tokens.text, suggestion);
         }
     }
     objective_texts earlier = *texts;

@@ -164,9 +164,16 @@ static void check_speakers(asset_reader *file) {
                                                : "the game needs 'speakerDef' here, so " LOST);
             return;
         }
+        int line = file->tokens.line;
+        bool has_noise = false;
         goes_on = expect(file, "{");
         while (goes_on && asset_next(file, LOST) && !is_mark(&file->tokens, "}")) {
+            has_noise |= same_name(file->tokens.text, "noise");
             goes_on = read_speaker_key(file);
+        }
+        if (goes_on && !has_noise && !file->has_stopped) {
+            asset_problem(file, ETS_WARNING, line,
+                          "this speaker is silent; give it a line noise \"FILE\"");
         }
     }
 }

@@ -28,6 +28,7 @@ static void open_homes(map_assets *self, asset_origin origin) {
     if (!is_open) {
         files_close(self->files);
         self->files = files_new();
+        files_ignore_case(self->files); /* Players get them in a package. */
     }
     for (size_t i = 0; i < COUNT_OF(homes); i++) {
         if (!is_open && homes[i] && (i == 0 || !is_same_home(homes[0], homes[1]))) {
@@ -51,11 +52,31 @@ static bool is_version_of(const char *a, const char *b) {
     return has_prefix(b, start) && (strlen(start) == SHARED_START || b[strlen(start)] == '_');
 }
 
-/* If there is none, it tells of one that has an earlier name of the map. */
+static bool tell_of_stray(map_assets *self, const char *folder, const char *name,
+                          const char *ending) {
+    static const char *const folders[] = {"maps", "scripts", "sound", "sound/scripts",
+                                          "sound/maps"};
+    found_file stray;
+    bool is_found =
+        FIND_ROW(each, folders,
+                 files_find(self->files, &stray, "%s/%s%s", *each, name, ending) ||
+                     files_find(self->files, &stray, "%s/%s%s.txt", *each, name, ending));
+    if (is_found) {
+        problem_add(&self->problems, ETS_WARNING, "misnamed-file", (source_place){stray.label},
+                    "the game does not look for this file; it must be %s/%s%s", folder, name,
+                    ending);
+    }
+    return is_found;
+}
+
+/* If there is none, it tells of one in the wrong place, or with an earlier name of the map. */
 static bool find_asset(map_assets *self, found_file *file, const char *folder, const char *name,
                        const char *ending) {
     if (files_find(self->files, file, "%s/%s%s", folder, name, ending)) {
         return true;
+    }
+    if (tell_of_stray(self, folder, name, ending)) {
+        return false;
     }
     SCOPED found_file_list others = {0};
     files_list(self->files, folder, ending, &others);
@@ -153,9 +174,24 @@ static void forget(map_assets *self) {
     string_list_free(&self->folders);
 }
 
+/* Beside the map's .arena, it is no folder of overrides that happens to have this name. */
+static void check_folder_of_script(map_assets *self, asset_origin origin) {
+    SCOPED char *folder = origin.script_path ? path_dirname(origin.script_path) : NULL;
+    SCOPED char *arena = folder && same_name(path_basename(folder), "scripts")
+                             ? file_beside(origin.script_path, ".arena")
+                             : NULL;
+    found_file used;
+    if (arena && !files_find(self->files, &used, "maps/%s.script", origin.name)) {
+        problem_add(&self->problems, ETS_WARNING, "misnamed-file",
+                    (source_place){origin.script_path},
+                    "the game does not look for this file; it must be maps/%s.script", origin.name);
+    }
+}
+
 void assets_read(map_assets *self, asset_origin origin, const ets_tree *script) {
     forget(self);
     open_homes(self, origin);
+    check_folder_of_script(self, origin);
     read_texts(self, origin);
     found_file arena;
     if (find_asset(self, &arena, "scripts", origin.name, ".arena")) {

@@ -41,7 +41,8 @@ void apply_baseline(baseline *known, const referee_input *shared, search_result 
         }
     }
     result->findings.count = kept;
-    diagnostic open = {ETS_WARNING, "incomplete", "", {shared->loaded->script_file}};
+    diagnostic open = {
+        ETS_WARNING, verdict_word(VERDICT_INCOMPLETE), "", {shared->loaded->script_file}};
     result->is_known_to_be_incomplete = !is_complete(result) && result->stop != INTERRUPTED &&
                                         baseline_knows(known, NULL, &open, "");
 }
@@ -84,10 +85,11 @@ char *verdict_headline(const verdict *self) {
     const search_result *result = self->result;
     text_buffer text = {0};
     size_t count = result->findings.count;
-    if (result->known_findings > 0) {
-        text_printf(&text, "%s: %d known fault%s and %d new",
-                    count > 0 ? "Violated" : "Nothing new", result->known_findings,
-                    result->known_findings == 1 ? "" : "s", (int)count);
+    int known = result->known_findings;
+    if (known > 0 && count == 0) {
+        text_printf(&text, "Nothing new: %d known fault%s", known, known == 1 ? "" : "s");
+    } else if (known > 0) {
+        text_printf(&text, "Violated: %d new and %d known faults", (int)count, known);
     } else if (count > 0) {
         text_printf(&text, "Violated: %d fault%s", (int)count, count == 1 ? "" : "s");
     } else {

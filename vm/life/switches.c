@@ -8,8 +8,6 @@
 #include "vm/schedule.h"
 
 enum {
-    AREA_FOR_AXIS = 1,
-    AREA_FOR_ALLIES = 2,
     AREA_HUMANS_AND_BOTS = 4 | 8,
     AREA_CLASSES = 16 | 32 | 64 | 128 | 256,
     AREA_FOR_SPIES = 512,
@@ -77,7 +75,7 @@ static const char *against_entering(const ets_attempt *attempt) {
     enum { MAX_PLAYERS = 64 };
     int32_t flags = attempt->actor->spawnflags;
     int32_t classes = flags & AREA_CLASSES;
-    ets_team only = ets_team_in_flags(flags, AREA_FOR_AXIS, AREA_FOR_ALLIES);
+    ets_team only = ets_team_in_flags(flags, ETS_AREA_FOR_AXIS, ETS_AREA_FOR_ALLIES);
     if (only != ETS_NO_TEAM && only != attempt->team) {
         return only == ETS_AXIS ? "reacts only to the Axis" : "reacts only to the Allies";
     }
