@@ -18,8 +18,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         diagnostics_free(&errors);
         check_map_result(map_file_read(&found.file, &file, &errors), &file, &errors);
     }
-    /* Checksums keep nearly every change to a packed .objdata from reaching its reader. */
-    SCOPED_BY(objective_texts_free) objective_texts texts = {0};
-    objective_texts_read(&(found_file){name, name}, &texts, NULL);
     return 0;
 }

@@ -1,0 +1,9 @@
+speakerScript
+{
+    speakerDef {
+        noise "sound/mill/siren.wav"
+        origin 0 0 64
+        targetname "siren"
+        looped "off"
+    }
+}
