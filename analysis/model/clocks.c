@@ -322,11 +322,15 @@ static bool end_move(ets_model *model, ets_actor *actor) {
     if (ets_has(leader, ETS_ARRIVES) || leader->next_in_team) {
         ets_run_arrivals(vm, leader);
     }
-    if (actor->motion.in_background && !ets_has(actor, ETS_FOLLOWER)) {
+    /* Another handler may end such a move earlier in the frame, so the wait goes by its own clock.
+     */
+    bool was_in_background = actor->motion.in_background && !ets_has(actor, ETS_FOLLOWER);
+    if (was_in_background) {
         ets_try_arrival(vm, actor);
     }
     ets_use_variable(model, own->wait, ETS_READ);
-    if (actor->address != ETS_NONE && ets_awaits_move(&vm->code[actor->address]) &&
+    if (!was_in_background && actor->address != ETS_NONE &&
+        ets_awaits_move(&vm->code[actor->address]) &&
         wait_due(model, vm, actor) <= vm->state->now && !ets_has_faulted(vm)) {
         resume(model, actor);
     }

@@ -243,32 +243,38 @@ static void make_any_step(referee *judge, const referee_input *shared, uint64_t 
     }
 }
 
+static void walk_among_the_states_of(uint64_t seed) {
+    seeded_map map;
+    seeded_map_open(&map, seed, "1");
+    search found;
+    search_open(&found, &map.shared, (search_bounds){INFINITY, MEGABYTES(1000)});
+    state_set reached = found.rules.starts.count > 0 ? explore(&found).reached : NO_STATES;
+    referee *judge = referee_new(&map.shared, NULL, false);
+    driver *round = referee_driver(judge);
+    uint64_t luck = seed;
+    driver_watch(round, (round_observer){&luck, .on_draw = draw_by_seed});
+    for (int walk = 0; walk < WALKS; walk++) {
+        referee_start(judge);
+        driver_advance(round, ETS_FIRST_PLAY_MS);
+        for (int step = 0; step < STEPS_OF_A_WALK && is_running(round); step++) {
+            if (!stands_in(&found, judge, reached) && !found.rules.gap) {
+                fail_for(&map, seed, "a state was missed", "");
+            }
+            make_any_step(judge, &map.shared, &luck);
+        }
+    }
+    referee_free(judge);
+    search_close(&found);
+    seeded_map_close(&map);
+}
+
 static void every_state_of_a_round_is_among_those_reached(void **state) {
+    enum { MOVE_ENDED_BY_ANOTHER_HANDLER = 3413 };
     (void)state;
     for (uint64_t seed = first_seed(); seed <= last_seed(300); seed++) {
-        seeded_map map;
-        seeded_map_open(&map, seed, "1");
-        search found;
-        search_open(&found, &map.shared, (search_bounds){INFINITY, MEGABYTES(1000)});
-        state_set reached = found.rules.starts.count > 0 ? explore(&found).reached : NO_STATES;
-        referee *judge = referee_new(&map.shared, NULL, false);
-        driver *round = referee_driver(judge);
-        uint64_t luck = seed;
-        driver_watch(round, (round_observer){&luck, .on_draw = draw_by_seed});
-        for (int walk = 0; walk < WALKS; walk++) {
-            referee_start(judge);
-            driver_advance(round, ETS_FIRST_PLAY_MS);
-            for (int step = 0; step < STEPS_OF_A_WALK && is_running(round); step++) {
-                if (!stands_in(&found, judge, reached) && !found.rules.gap) {
-                    fail_for(&map, seed, "a state was missed", "");
-                }
-                make_any_step(judge, &map.shared, &luck);
-            }
-        }
-        referee_free(judge);
-        search_close(&found);
-        seeded_map_close(&map);
+        walk_among_the_states_of(seed);
     }
+    walk_among_the_states_of(MOVE_ENDED_BY_ANOTHER_HANDLER);
 }
 
 int main(int count, char **arguments) {
