@@ -56,6 +56,21 @@ ets_diagnostic *ets_reported(ets_compiler *compiler, int diagnostic) {
     return &compiler->diagnostics.items[diagnostic];
 }
 
+/* Not a mark that was meant to start a comment, a word of prose such as "kills", or "nequal". */
+static bool is_slip_of_a_finger(const char *written, const char *meant) {
+    size_t length = strlen(written);
+    size_t same = 0;
+    while (written[same] && ets_lower(written[same]) == ets_lower(meant[same])) {
+        same++;
+    }
+    char extra = length > strlen(meant) ? (char)ets_lower(written[same]) : '\0';
+    bool is_a_word = strspn(written, "abcdefghijklmnopqrstuvwxyz0123456789_") == length;
+    bool is_doubled = extra && same > 0 && extra == written[same - 1];
+    return is_a_word &&
+           (is_doubled || (!(extra == 's' && same + 1 == length) &&
+                           !(extra == 'n' && (same == 0 || written[same - 1] == '_'))));
+}
+
 void ets_suggest(ets_compiler *compiler, int diagnostic, ets_span span, ets_nearest meant) {
     const char *word = meant.best;
     if (!word || ets_is_flooded(compiler)) {
@@ -67,5 +82,6 @@ void ets_suggest(ets_compiler *compiler, int diagnostic, ets_span span, ets_near
         ets_arena_format(compiler->arena, "%s (" ETS_SUGGESTION ")", reported->problem, word));
     reported->fix = word;
     reported->fix_span = span;
-    reported->fix_is_sure = meant.distance == 0 || (meant.distance <= 2 && !meant.has_rival);
+    reported->fix_is_sure = meant.distance == 0 || (meant.distance == 1 && !meant.has_rival &&
+                                                    is_slip_of_a_finger(meant.word, word));
 }

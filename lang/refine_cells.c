@@ -79,6 +79,13 @@ static const command *find_command(ets_line *line, ets_scope scope) {
     for (const command *candidate = commands; candidate < end; candidate++) {
         ets_nearest_offer(&nearest, is_offered(candidate, scope) ? candidate->name : NULL);
     }
+    /* By their letters these are nearest to their opposites. */
+    if (ets_word_index("abort_if_unequal abort_if_inequal abort_if_nequal abort_if_!equal", word) !=
+        ETS_NONE) {
+        nearest = (ets_nearest){word, "abort_if_not_equal", 1, .has_rival = true};
+    } else if (ets_word_index("abort_if_bitreset abort_if_bitunset", word) != ETS_NONE) {
+        nearest = (ets_nearest){word, "abort_if_not_bitset", 1, .has_rival = true};
+    }
     bool is_dec = ets_same_name(word, "dec");
     ets_fail(line, ETS_CODE_BAD_ARGUMENT, 1, "%s has no command '%.40s'%s",
              line->statement->action->name, word, is_dec ? ": write 'inc -1' to count down" : "");

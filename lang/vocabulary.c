@@ -154,11 +154,14 @@ int ets_report_unknown_action(ets_compiler *compiler, const ets_statement *state
     for (size_t i = 0; i < compiler->script->options.action_count; i++) {
         ets_nearest_offer(&nearest, compiler->script->options.actions[i].name);
     }
+    bool is_remark = *name && strchr("#;/\\*-", *name);
     bool only_case = nearest.best && nearest.distance == 0;
     int diagnostic = ets_report(compiler, ETS_CODE_UNKNOWN_ACTION, ETS_WHEN_READ, block, span,
                                 "unknown action '%.60s'%s", name,
-                                only_case ? ": capital letters matter in an action's name" : "");
-    if (!suggest_parting(compiler, diagnostic, name, span)) {
+                                only_case   ? ": capital letters matter in an action's name"
+                                : is_remark ? ": only // starts a comment"
+                                            : "");
+    if (!is_remark && !suggest_parting(compiler, diagnostic, name, span)) {
         ets_suggest(compiler, diagnostic, span, nearest);
     }
     return diagnostic;

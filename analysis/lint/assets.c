@@ -50,7 +50,8 @@ bool ets_lacks_sound_file(const ets_assets *assets, const char *path, const char
         if (folder_length(*each) != folder || !begin_alike(*each, path, folder)) {
             continue;
         }
-        if (stem_length(*each) == stem_length(path) &&
+        if ((ets_is_sound_file(path) || !path[stem_length(path)]) &&
+            stem_length(*each) == stem_length(path) &&
             begin_alike(*each, path, stem_length(path))) {
             return false;
         }

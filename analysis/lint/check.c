@@ -1,6 +1,8 @@
 /* Runs the lints that lint.h lists. */
 #include "analysis/lint/startup.h"
 
+#include <stdlib.h>
+
 #include <string.h>
 
 enum { MAX_COMPARISONS = 200000 };
@@ -49,11 +51,45 @@ static void take_compiler_diagnostics(ets_checker *checker) {
     }
 }
 
-/* Where braces or quotes are wrong, a word may be read as something that it is not. */
+static bool has_too_many_words(const ets_statement *line, const ets_action *action) {
+    int count = 0;
+    while (action && count < ETS_MAX_PARAMETERS && action->parameters[count].name) {
+        count++;
+    }
+    return action && !action->options && count < ETS_MAX_PARAMETERS && line->argument_count > count;
+}
+
+static const ets_action *action_named(const char *name) {
+    size_t index = 0;
+    while (ets_action_at(index) && !ets_same_name(ets_action_at(index)->name, name)) {
+        index++;
+    }
+    return ets_action_at(index);
+}
+
+static int compare_with_line(const void *offset, const void *line) {
+    ets_span span = ((const ets_statement *)line)->span;
+    return *(const uint32_t *)offset < span.start ? -1 : *(const uint32_t *)offset >= span.end;
+}
+
+/* A word may be read as something that it is not: where braces or quotes are wrong, in a line of
+ * prose, and in a name that lacks its quotes. */
 static void doubt_fixes_of_words(ets_checker *checker) {
-    for (int i = 0; checker->any_garbled && i < checker->drafts.count; i++) {
+    const ets_tree *tree = checker->tree;
+    for (int i = 0; i < checker->drafts.count; i++) {
         ets_diagnostic *found = &checker->drafts.items[i].finding.diagnostic;
-        found->fix_is_sure &= found->fix_span.start == found->fix_span.end;
+        if (!found->fix_is_sure || found->fix_span.start == found->fix_span.end) {
+            continue;
+        }
+        const ets_statement *line =
+            tree->statement_count == 0
+                ? NULL
+                : bsearch(&found->fix_span.start, tree->statements, (size_t)tree->statement_count,
+                          sizeof *line, compare_with_line);
+        found->fix_is_sure =
+            !checker->any_garbled &&
+            !(line &&
+              has_too_many_words(line, line->action ? line->action : action_named(found->fix)));
     }
 }
 

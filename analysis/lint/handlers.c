@@ -131,6 +131,19 @@ static const char *event_alike(ets_checker *checker, const char *word) {
     return is_slip ? nearest.best : NULL;
 }
 
+/* Such a line may be meant to send it, and have a slip of its own. */
+static bool is_named_by_a_line(ets_checker *checker, const ets_handler *handler) {
+    for (int i = 0; i < checker->tree->statement_count && checker->comparisons_left > 0; i++) {
+        const ets_statement *line = &checker->tree->statements[i];
+        checker->comparisons_left--;
+        if (line->argument_count > 0 &&
+            ets_same_name(line->arguments[line->argument_count - 1].text, handler->parameters)) {
+            return true;
+        }
+    }
+    return checker->comparisons_left == 0;
+}
+
 /* As `trigger death` for `death`. Returns whether it is one. Maps do send such names to switches,
  * and to blocks that serve others, so without the map those count only if they decide the round. */
 static bool flag_event_as_trigger(ets_checker *checker, const ets_handler *handler) {
@@ -149,7 +162,8 @@ static bool flag_event_as_trigger(ets_checker *checker, const ets_handler *handl
         return false;
     }
     ets_span span = {handler->name_span.start, handler->parameter_span.start + (uint32_t)length};
-    (checker->config->map ? ets_add_sure_fix : ets_add_fix)(
+    (checker->config->map && !is_named_by_a_line(checker, handler) ? ets_add_sure_fix
+                                                                   : ets_add_fix)(
         ets_flag(
             checker, ETS_CODE_EVENT_NEVER_SENT, handler->block, ets_header_of(handler),
             "%s sends 'trigger %.60s': '%s' is an event of its own, so write it without 'trigger'",

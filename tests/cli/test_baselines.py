@@ -69,6 +69,25 @@ class Repository(VerifyTest):
         self.write("league/configs/cup.config", CONFIG.replace("TimeLimit", "AxisRespawnTime"))
         self.assertEqual(self.new(), [("setting-ignored", 4)])
 
+    def test_a_line_with_a_body_is_told_by_that(self):
+        def deletes(*names):
+            lines = [f"delete\n{{ // old\ntargetname {name}\n}}" for name in names]
+            self.script(block("gate", handler("death", *lines)))
+
+        deletes("wal", "wall")
+        self.record()
+        deletes("wall", "gat")
+        self.assertEqual([code for code, _ in self.new()], ["no-match"])
+
+    def test_a_script_that_is_given_twice_counts_once(self):
+        self.record()
+        self.etscript("check", "league", "league/mapscripts/yard.script", "--baseline=league/known")
+
+    def test_an_input_is_not_replaced_even_by_force(self):
+        script = "league/mapscripts/yard.script"
+        self.etscript("check", script, "--write-baseline", script, "--force", status=2)
+        self.assertIn("gate", (self.folder / script).read_text())
+
     def test_a_finding_in_a_package(self):
         self.write("league/dock.pk3", package({"maps/dock.script": block("a", "glow { }\n")}))
         self.record()

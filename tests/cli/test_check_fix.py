@@ -44,6 +44,37 @@ class Fix(CliTest):
             with self.subTest(line):
                 self.assertEqual(self.fixed(gate(line), "--strict", status=1), gate(line))
 
+    def test_a_fix_never_turns_the_meaning_round_or_wakes_a_comment(self):
+        for line in (
+            "accum 0 abort_if_unequal 1",
+            "accum 0 abort_if_nequal 1",
+            "accum 0 abort_if_!equal 1",
+            "accum 0 abort_if_bitreset 1",
+            "#wm_endround",
+            "/wm_setwinner 1",
+            "Removes the flag",
+            "remote control",
+            "kills guard",
+            "setautospawn Forward Allied Spawn 1",
+        ):
+            with self.subTest(line):
+                self.assertEqual(self.fixed(gate(line), "--strict", status=1), gate(line))
+
+    def test_nor_does_the_advice(self):
+        self.fixed(gate("accum 0 abort_if_unequal 1", "#wm_endround"), "--json", status=1)
+        test, remark = self.result.records("diagnostic")
+        self.assertEqual(test["fix"]["text"], "abort_if_not_equal")
+        self.assertNotIn("fix", remark)
+        self.assertIn("//", remark["message"])
+
+    def test_a_trigger_becomes_an_event_only_if_no_line_may_send_it(self):
+        self.write("a.ent", "{ classname worldspawn }\n"
+                            "{ classname script_mover scriptname gate health 9 model *1 }")
+        script = 'gate\n{\npain 5\n{\n%s\n}\n%s\n{\nwm_announce "Down"\n}\n}\n'
+        self.assertEqual(self.fixed(script % ("halt", "trigger death")), script % ("halt", "death"))
+        self.assertEqual(self.fixed(script % ("triger self death", "trigger death")),
+                         script % ("trigger self death", "trigger death"))
+
     def test_no_word_is_changed_while_the_braces_are_wrong(self):
         text = gate("wait 50")[:-2] + "spawns\n{\n\tspawn\n\t{\n\t}\n}\n"
         self.assertEqual(self.fixed(text, status=None), text)

@@ -1,6 +1,6 @@
 """`check` on a whole map with one slip in it: in the script, the entities, or another file."""
 
-from harness import main, told
+from harness import main, package, told
 from mill import PATHS, MillTest, mill_files
 
 # The file, what stands there, what the mapper wrote, the code, and words that the message has.
@@ -75,6 +75,7 @@ TEXTS = [
     ("script", "status 3 1 1", "status 4 1 1", "objective-count", "4"),
     ("arena", '"mill"', '"mill.bsp"', "arena-fault", "mill.bsp"),
     ("arena", 'type "wolfmp wolfsw"', "", "arena-fault", "wolfmp"),
+    ("arena", "wolfmp wolfsw", "wolfpm", "arena-fault", "wolfmp"),
     ("arena", "}", "", "arena-fault", "'}'"),
 ]
 SOUNDS = [
@@ -87,6 +88,11 @@ SOUNDS = [
     ("sounds", "}", "", "sounds-fault", "mill_wall_attack"),
     ("sounds", "sound sound/mill/attack.wav", "", "sounds-fault", "crashes"),
     ("sps", '"off"', '"yes"', "speakers-fault", "looped"),
+    ("sps", '"sound/mill/siren.wav"', "sound/mill/siren.wav", "speakers-fault", "quotes"),
+    ("sps", "0 0 64", '"0 0 64"', "speakers-fault", "numbers"),
+    ("sps", '"siren"', f'"{"siren" * 7}"', "speakers-fault", "31"),
+    ("script", "bell.wav", "bell.mp3", "missing-sound", "sound/mill/bell.mp3"),
+    ("ent", "allowteams axis", "noise sound/mill/door.wav", "missing-sound", "sound/mill/door.wav"),
     ("sps", "origin", "orign", "speakers-fault", "origin"),
     ("sps", 'noise "sound/mill/siren.wav"', "", "speakers-fault", "noise"),
 ]
@@ -135,6 +141,8 @@ class Files(MillTest):
             ("arena", "maps/mill.arena"),
             ("objdata", "maps/mill.objdata.txt"),
             ("sounds", "scripts/mill.sounds"),
+            ("sounds", "sound/scripts/mill.sound"),
+            ("sounds", "sound/scripts/voices.sounds"),
             ("sps", "sound/maps/mill_b1.sps"),
         ):
             with self.subTest(path):
@@ -151,6 +159,15 @@ class Files(MillTest):
             for name, text in files.items():
                 self.write(f"{home}/{name}", text)
             self.assertEqual(self.etscript("check", home).codes(), ["misnamed-file"])
+
+    def test_on_a_server_they_may_be_in_any_package_and_need_no_script(self):
+        files = self.with_slip("ent", "script_mover scriptname cart", "script_mover")
+        del files[PATHS["script"]]
+        voices = {PATHS["sounds"]: files.pop(PATHS["sounds"]).replace("}", "")}
+        self.write("server/etmain/mill.pk3", package(files))
+        self.write("server/etmain/voices.pk3", package(voices))
+        codes = self.etscript("check", "server", status=1).codes()
+        self.assertEqual(sorted(codes), ["bad-map-entity", "script-missing", "sounds-fault"])
 
     def test_a_file_in_utf16_is_named_as_that(self):
         for kind in "objdata", "arena":

@@ -111,6 +111,11 @@ class ServerLogs(MatchTest):
         for second in (held_until(240), win_at(360)):
             self.assertIsNone(self.winner(Log().pair(win_at(300), second), status=1))
 
+    def test_the_second_half_of_one_match_and_the_first_of_the_next_are_no_pair(self):
+        log = Log().pair(held_until(270), win_at(200), RED, BLUE)
+        self.assertIsNone(self.winner(log, status=1))
+        self.assert_pinned(self.reasons, "--round")
+
     def test_times_in_whole_seconds(self):
         def clock(ms):
             return f"{9 + ms // 3600000:2}:{ms // 60000 % 60:02}:{ms // 1000 % 60:02} "

@@ -58,6 +58,16 @@ class HomePath(FilesTest):
             self.assertEqual(self.limit(), 7)
             path.unlink()
 
+    def test_a_start_script_has_other_commands_too(self):
+        self.write("et/legacy/cup.cfg", 'set g_customConfig ""\nset g_userTimeLimit 7')
+        start = "chmod +x etlded\n./etlded +set dedicated 2 +exec cup \\\n %s > log 2>&1\n"
+        self.write("et/start.sh", start % "+set g_userTimeLimit 9")
+        self.assertEqual(self.limit(), 9)
+        self.write("et/start.sh", start % "+map dpot")
+        self.assertIn("map-missing", self.etscript("check", "et", status=1).codes())
+        self.write("et/start.sh", start % "+map $FIRST")
+        self.assertIn("command-not-followed", self.etscript("check", "et").codes())
+
     def test_one_that_is_not_here_is_pointed_out(self):
         self.write("et/start.sh", "./etlded +set fs_homepath $DATA")
         self.finds("start.sh:0: warning config-missing", naming=["--home"])

@@ -2,6 +2,7 @@
 #include "tools/check/checker.h"
 
 #include "tools/base/threads.h"
+#include "tools/files/folder.h"
 
 void begin_file(checker *self, const char *file, const loaded_map *script) {
     hand_over(self);
@@ -54,11 +55,24 @@ void hand_over(checker *self) {
     diagnostics_free(&self->found);
 }
 
-void check_loaded(checker *self, const loaded_map *loaded) {
+/* Two paths that are given may both lead to a script. */
+static bool is_new(checker *self, const loaded_map *loaded) {
+    const char *inside = NULL;
+    SCOPED char *path = split_label(loaded->script_file, &inside);
+    SCOPED char *identity = file_identity(path);
+    SCOPED char *key = format_text("%s:%s:%s", identity, inside ? inside : "", loaded->name);
+    return pool_add_new(&self->checked, key);
+}
+
+void check_loaded(checker *self, const loaded_map *loaded, file_source *server) {
     ets_findings *findings = NULL;
+    if (!is_new(self, loaded)) {
+        return;
+    }
     assets_read(&self->assets,
                 (asset_origin){loaded->name, loaded->script_origin, loaded->map_origin,
-                               has_suffix(loaded->script_file, "_lms.script")},
+                               has_suffix(loaded->script_file, "_lms.script"), server,
+                               loaded->config.map, loaded->map_file},
                 loaded->tree);
     if (!is_ok(ets_check_with(&loaded->config, &self->assets.known, &findings), loaded,
                &self->found)) {
@@ -74,7 +88,8 @@ void check_loaded(checker *self, const loaded_map *loaded) {
         for (int i = first; !findings->items[first].is_repeat && i != ETS_NONE;
              i = findings->items[i].next_repeat) {
             diagnostic found = locate_finding(loaded, &findings->items[i]);
-            if (is_news(self, loaded, &found)) {
+            bool has_place = loaded->script_origin || findings->items[i].map_line > 0;
+            if (has_place && is_news(self, loaded, &found)) {
                 LIST_ADD(group, found);
             }
         }
@@ -90,4 +105,5 @@ void check_loaded(checker *self, const loaded_map *loaded) {
 void checker_free(checker *self) {
     diagnostics_free(&self->told);
     assets_free(&self->assets);
+    pool_free(&self->checked);
 }

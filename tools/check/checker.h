@@ -28,6 +28,7 @@ typedef struct {
     diagnostic_list found; /* and yet to be handed over */
     diagnostic_list told;  /* several scripts may share a config */
     bool file_has_error, has_told_of_time_bonus;
+    string_pool checked;
     map_assets assets; /* of the last script */
 } checker;
 
@@ -39,7 +40,8 @@ void checker_free(checker *self);
 void begin_file(checker *self, const char *file, const loaded_map *script);
 /* Hands over those in `found` that have not been told yet. */
 void hand_over(checker *self);
-void check_loaded(checker *self, const loaded_map *loaded);
+/* `server` has its other files, or is NULL. Of a map without a script, only the rest is checked. */
+void check_loaded(checker *self, const loaded_map *loaded, file_source *server);
 void check_script(checker *self, round_setup *setup, nearby_maps *nearby);
 /* A script or a package. `nearby` may be NULL. */
 void check_file(checker *self, const round_setup *options, const char *path, nearby_maps *nearby);

@@ -37,7 +37,7 @@ static const char *resolve(server_audit *self, const char *map, cvar_history *cv
 /* ---- The scripts that maps load ------------------------------------------------------------- */
 
 /* `gametype` is NULL for the one that the configs set, and only then do their settings count. */
-static void check_map(server_audit *self, const char *map, const char *gametype, bool has_script) {
+static void check_map(server_audit *self, const char *map, const char *gametype) {
     SCOPED_BY(setup_free) round_setup setup = {0};
     setup_override(&setup, self->options);
     setup_replace(&setup.script, self->server.path);
@@ -49,11 +49,7 @@ static void check_map(server_audit *self, const char *map, const char *gametype,
     if (!load_map(&loaded, &setup, (surroundings){&self->server}, &self->output->found)) {
         return;
     }
-    if (has_script) {
-        check_loaded(self->output, &loaded);
-    } else {
-        begin_file(self->output, loaded.script_file, NULL);
-    }
+    check_loaded(self->output, &loaded, self->server.files);
     if (!gametype) {
         SCOPED_BY(round_settings_free) round_settings found = {0};
         SCOPED_BY(diagnostics_free) diagnostic_list told_already = {0};
@@ -89,10 +85,10 @@ static void check_scripts_of(server_audit *self, const char *map, bool is_at_sta
         found_file script;
         bool has_script = find_script(self->server.files, overrides, map, lms, &script);
         if (has_script && see(self, script.label)) {
-            check_map(self, map, is_played ? NULL : lms ? "5" : "2", true);
+            check_map(self, map, is_played ? NULL : lms ? "5" : "2");
             note_rival_package(self, map, &script);
         } else if (!has_script && is_at_start && is_played) {
-            check_map(self, map, NULL, false);
+            check_map(self, map, NULL);
         }
         hand_over(self->output);
     }

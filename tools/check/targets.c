@@ -16,7 +16,7 @@ void check_script(checker *self, round_setup *setup, nearby_maps *nearby) {
         is_loaded = load_map(&loaded, setup, around, NULL);
     }
     if (is_loaded) {
-        check_loaded(self, &loaded);
+        check_loaded(self, &loaded, NULL);
         diagnostics_add_all(&self->found, &loaded.problems);
     }
     hand_over(self);

@@ -63,7 +63,10 @@ static exit_status check_output(const invocation *call, option_id id, const char
     if (is_folder(path)) {
         return complain("%s: this is a folder, and --%s takes a file", path, option);
     }
-    if (!option_given(call, OPTION_FORCE) && check_replacement(id, path) != STATUS_OK) {
+    /* A baseline is read before it is written, so it cannot be refused for being read. */
+    bool may_be_read = id == OPTION_WRITE_BASELINE && is_named_like_an_input(id, path);
+    if ((may_be_read || !option_given(call, OPTION_FORCE)) &&
+        check_replacement(id, path) != STATUS_OK) {
         return STATUS_UNUSABLE;
     }
     SCOPED char *folder = path_dirname(path);

@@ -93,7 +93,8 @@ static ets_status check_script(document *file, const round_setup *options) {
     SCOPED char *name = file->path ? map_name_in(file->language.dialect, file->path) : NULL;
     if (name) {
         assets_read(&file->assets,
-                    (asset_origin){name, file->path, file->map_path, is_last_man_standing},
+                    (asset_origin){name, file->path, file->map_path, is_last_man_standing,
+                                   .map = config.map, .map_file = file->map_path},
                     ets_script_tree(file->script));
     }
     return ets_check_with(&config, &file->assets.known, &file->findings);

@@ -9,6 +9,8 @@ typedef struct {
     bool has_game_type;
 } arena_entry;
 
+static const char *const game_types[] = {"wolfsp", "wolfmp", "wolfsw", "wolflms"};
+
 /* After its '{'. */
 static bool read_entry(asset_reader *file, arena_entry *entry) {
     *entry = (arena_entry){file->tokens.line};
@@ -22,7 +24,7 @@ static bool read_entry(asset_reader *file, arena_entry *entry) {
             memcpy(entry->map, file->tokens.text, sizeof entry->map);
             entry->map_line = file->tokens.line;
         } else if (is_type && asset_next(file, LOST)) {
-            entry->has_game_type = strstr(file->tokens.text, "wolf");
+            entry->has_game_type = FIND_ROW(type, game_types, strstr(file->tokens.text, *type));
         }
     }
     if (!file->has_stopped) {

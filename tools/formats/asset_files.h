@@ -49,9 +49,11 @@ typedef struct {
 } map_sounds;
 
 void sound_scripts_read(const found_file *file, map_sounds *sounds, diagnostic_list *problems);
-void speakers_read(const found_file *file, map_sounds *sounds, diagnostic_list *problems);
+void speakers_read(const found_file *found, map_sounds *sounds, diagnostic_list *problems);
+/* Returns its own copy of the path. */
+const char *map_sounds_add(map_sounds *sounds, const char *path, const char *label, int line);
 void map_sounds_free(map_sounds *sounds);
 
-void arena_check(const found_file *file, const char *map, diagnostic_list *problems);
+void arena_check(const found_file *found, const char *map, diagnostic_list *problems);
 
 #endif

@@ -66,7 +66,7 @@ bool objective_texts_check(const found_file *found, objective_texts *texts,
                            diagnostic_list *problems, diagnostic_list *errors) {
     SCOPED_BY(asset_close) asset_reader file = {0};
     bool is_read = asset_open(&file, found, "objdata-fault", problems, errors);
-    SCOPED_BY(objective_texts_free) objective_texts own = {0};
+    objective_texts own = {0};
     bool goes_on = true;
     for (int skipped_line = 0, keyword_line = 0; goes_on && asset_next(&file, LOST);) {
         const char *const *keyword = FIND_ROW(each, keywords, same_name(*each, file.tokens.text));
@@ -86,9 +86,8 @@ bool objective_texts_check(const found_file *found, objective_texts *texts,
                           file.tokens.text, suggestion);
         }
     }
-    objective_texts earlier = *texts;
+    objective_texts_free(texts);
     *texts = own;
-    own = earlier;
     texts->is_flawed = file.problem_count > 0;
     return is_read;
 }

@@ -1,19 +1,22 @@
 /* sound/scripts/NAME.sounds and sound/maps/NAME.sps. */
 #include "tools/formats/asset_files.h"
 
-enum { MAX_SPEAKERS = 256 };
+enum { MAX_SPEAKERS = 256, MAX_SPEAKER_NAME_BYTES = 31 };
 
 static const char *keep_token(map_sounds *sounds, const asset_reader *file) {
     return string_list_keep(&sounds->strings, copy_text(file->tokens.text));
 }
 
-static const char *add_file(map_sounds *sounds, const asset_reader *file) {
-    char *path = (char *)keep_token(sounds, file);
-    use_forward_slashes(path);
+const char *map_sounds_add(map_sounds *sounds, const char *path, const char *label, int line) {
+    char *own = (char *)string_list_keep(&sounds->strings, copy_text(path));
+    use_forward_slashes(own);
     LIST_ADD(sounds->files,
-             (named_sound){path, string_list_keep(&sounds->strings, copy_text(file->label)),
-                           file->tokens.line});
-    return path;
+             (named_sound){own, string_list_keep(&sounds->strings, copy_text(label)), line});
+    return own;
+}
+
+static const char *add_file(map_sounds *sounds, const asset_reader *file) {
+    return map_sounds_add(sounds, file->tokens.text, file->label, file->tokens.line);
 }
 
 void map_sounds_free(map_sounds *sounds) {
@@ -144,6 +147,17 @@ static bool read_speaker_key(asset_reader *file) {
         if (!asset_next(file, LOST)) {
             return false;
         }
+        if (file->tokens.quoted ? key->values > 1 : strchr(file->tokens.text, '/') != NULL) {
+            asset_problem(file, ETS_WARNING, file->tokens.line, "%s needs %s, so " LOST, key->name,
+                          key->values > 1 ? "three numbers without quotes" : "its path in quotes");
+            return false;
+        }
+    }
+    if (same_name(key->name, "targetname") && file->tokens.length > MAX_SPEAKER_NAME_BYTES) {
+        asset_problem(
+            file, ETS_WARNING, file->tokens.line,
+            "the game cuts this name to %d letters, so a script cannot switch the speaker",
+            MAX_SPEAKER_NAME_BYTES);
     }
     if (key->words[0] && !FIND_ROW(word, key->words, same_name(*word, file->tokens.text))) {
         asset_problem(file, ETS_WARNING, file->tokens.line,

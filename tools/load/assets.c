@@ -22,12 +22,20 @@ static bool is_same_home(const char *a, const char *b) {
 }
 
 static void open_homes(map_assets *self, asset_origin origin) {
+    if (origin.server) {
+        file_source *shared = files_share(origin.server);
+        files_close(self->files);
+        self->files = shared;
+        self->is_on_server = true;
+        return;
+    }
     char *homes[] = {home_of(origin.script_path), home_of(origin.map_path)};
-    bool is_open = self->files && is_same_home(homes[0], self->homes[0]) &&
+    bool is_open = self->files && !self->is_on_server && is_same_home(homes[0], self->homes[0]) &&
                    is_same_home(homes[1], self->homes[1]);
     if (!is_open) {
         files_close(self->files);
         self->files = files_new();
+        self->is_on_server = false;
         files_ignore_case(self->files); /* Players get them in a package. */
     }
     for (size_t i = 0; i < COUNT_OF(homes); i++) {
@@ -45,6 +53,21 @@ static bool has_map(map_assets *self, const char *name) {
     found_file file;
     return files_find(self->files, &file, "maps/%s.bsp", name) ||
            files_find(self->files, &file, "maps/%s.script", name);
+}
+
+static bool has_one_map(map_assets *self) {
+    SCOPED found_file_list maps = {0};
+    files_list(self->files, "maps", ".bsp", &maps);
+    if (maps.count == 0) {
+        files_list(self->files, "maps", ".ent", &maps);
+    }
+    return maps.count == 1;
+}
+
+static bool is_slip_for(const char *written, const char *ending) {
+    ets_nearest nearest = {.word = written};
+    ets_nearest_offer(&nearest, ending);
+    return nearest.best && nearest.distance <= 1;
 }
 
 static bool is_version_of(const char *a, const char *b) {
@@ -78,11 +101,17 @@ static bool find_asset(map_assets *self, found_file *file, const char *folder, c
     if (tell_of_stray(self, folder, name, ending)) {
         return false;
     }
+    if (self->is_on_server) { /* which has the files of many maps */
+        return false;
+    }
     SCOPED found_file_list others = {0};
-    files_list(self->files, folder, ending, &others);
+    files_list(self->files, folder, "", &others);
+    LIST_KEEP(each, others, is_slip_for(path_extension(each->name), ending));
     SCOPED char *stem = others.count == 1 ? path_stem(others.items->name) : NULL;
     if (stem && !has_suffix(name, "_lms") && !has_suffix(stem, "_lms") &&
-        is_version_of(name, stem) && !has_map(self, stem)) {
+        !has_prefix(stem, "vo_") &&
+        (same_name(stem, name) ||
+         ((is_version_of(name, stem) || has_one_map(self)) && !has_map(self, stem)))) {
         problem_add(&self->problems, ETS_WARNING, "misnamed-file",
                     (source_place){others.items->label},
                     "the map %s does not use this file; rename it to %s%s", name, name, ending);
@@ -92,8 +121,9 @@ static bool find_asset(map_assets *self, found_file *file, const char *folder, c
 
 static void read_texts(map_assets *self, asset_origin origin) {
     SCOPED char *name = format_text("%s%s", origin.name, origin.is_last_man_standing ? "_lms" : "");
-    SCOPED char *beside =
-        origin.script_path && !self->homes[0] ? file_beside(origin.script_path, ".objdata") : NULL;
+    SCOPED char *beside = origin.script_path && !origin.server && !self->homes[0]
+                              ? file_beside(origin.script_path, ".objdata")
+                              : NULL;
     SCOPED_BY(objective_texts_free) objective_texts texts = {0};
     found_file file = {beside, beside};
     if ((!beside && !find_asset(self, &file, "maps", name, ".objdata")) ||
@@ -126,7 +156,21 @@ static void list_folder_of(map_assets *self, const char *path) {
     }
 }
 
-static void read_sounds(map_assets *self, const char *name, const ets_tree *script) {
+static void add_sounds_of_entities(map_assets *self, asset_origin origin) {
+    for (size_t i = 0; origin.map && i < origin.map->entity_count; i++) {
+        const ets_map_entity *entity = &origin.map->entities[i];
+        const ets_pair *noise =
+            FIND_AMONG(each, entity->pairs, entity->pair_count,
+                       same_name(each->key, "noise") && ets_is_sound_file(each->value));
+        if (noise) {
+            map_sounds_add(&self->sounds, noise->value, origin.map_file, entity->line);
+        }
+    }
+}
+
+static void read_sounds(map_assets *self, asset_origin origin, const ets_tree *script) {
+    const char *name = origin.name;
+    add_sounds_of_entities(self, origin);
     ets_assets *known = &self->known;
     found_file file;
     known->has_sound_scripts = find_asset(self, &file, "sound/scripts", name, ".sounds");
@@ -197,7 +241,7 @@ void assets_read(map_assets *self, asset_origin origin, const ets_tree *script) 
     if (find_asset(self, &arena, "scripts", origin.name, ".arena")) {
         arena_check(&arena, origin.name, &self->problems);
     }
-    read_sounds(self, origin.name, script);
+    read_sounds(self, origin, script);
 }
 
 void assets_free(map_assets *self) {

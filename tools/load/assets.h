@@ -13,6 +13,7 @@ typedef struct {
 
     char *homes[2]; /* the folder or package of the script, and of the map */
     file_source *files;
+    bool is_on_server;
     map_sounds sounds;
     string_list folders; /* that have been listed */
     LIST(const char *) sound_files;
@@ -22,6 +23,9 @@ typedef struct {
     const char *name;                   /* of the map */
     const char *script_path, *map_path; /* on disk, or their packages; either may be NULL */
     bool is_last_man_standing;
+    file_source *server; /* if not NULL, the files are looked for there */
+    const ets_map *map;  /* or NULL */
+    const char *map_file;
 } asset_origin;
 
 void assets_read(map_assets *self, asset_origin origin, const ets_tree *script);

@@ -10,7 +10,7 @@
 #define VERSION "1"
 #define MAX_FILE_BYTES MEGABYTES(64)
 
-enum { MAX_QUOTED_BYTES = 120 };
+enum { MAX_QUOTED_BYTES = 200 };
 
 struct baseline {
     const char *command, *to_read, *to_write;
@@ -82,14 +82,22 @@ static void add_handler(text_buffer *entry, const ets_tree *tree, size_t offset)
     add_field(entry, name.bytes, name.length);
 }
 
+/* A `set`, `create` or `delete` is all of its body. */
 static void add_line(text_buffer *entry, const source_place *place) {
-    size_t start = place->column > MAX_QUOTED_BYTES ? (size_t)place->column - 1 : 0;
-    size_t end = start;
-    while (end < place->source_length && end - start < (size_t)MAX_QUOTED_BYTES * 4 &&
-           strncmp(place->source + end, "//", 2) != 0) {
-        end++;
+    const char *at = place->source + (place->column > MAX_QUOTED_BYTES ? place->column - 1 : 0);
+    const char *word = place->source + (place->column > 0 ? place->column - 1 : 0);
+    SCOPED char *name = copy_bytes(word, strcspn(word, " \t\r\n{") % MAX_QUOTED_BYTES);
+    const char *ends = is_one_of(name, "set create delete") ? "}" : "\r\n";
+    SCOPED text_buffer words = {0};
+    text_add(&words, "");
+    for (; *at && !strchr(ends, *at) && words.length < (size_t)MAX_QUOTED_BYTES * 8; at++) {
+        if (strncmp(at, "//", 2) == 0) {
+            at += strcspn(at, "\r\n") - 1;
+        } else {
+            text_add_bytes(&words, at, 1);
+        }
     }
-    add_field(entry, place->source + start, end - start);
+    add_field(entry, words.bytes, words.length);
 }
 
 /* What a message names: whatever is in quotes or is no plain word, but no line number, no folder,

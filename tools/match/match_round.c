@@ -118,6 +118,14 @@ static bool play_logged(played_round *self, diagnostic_list *errors) {
     return true;
 }
 
+/* A config that is not at hand may set another limit, but only in whole minutes. */
+static bool has_odd_limit(const played_round *self) {
+    const assumptions *assumed = &self->imported.assumed;
+    int32_t past_a_minute = (played_ms(self->planned->logged) + COARSE_SLACK_MS) % MINUTE_MS;
+    return assumed->limit_cvar &&
+           (past_a_minute > 2 * COARSE_SLACK_MS || names_server(self->planned->script));
+}
+
 /* Which team attacks first on a later map is the league's choice, which only the players show. */
 static void follow_sides(played_round *self, match_score *score) {
     const planned_round *round = self->planned;
@@ -126,7 +134,11 @@ static void follow_sides(played_round *self, match_score *score) {
     score->first_side = score->rounds == 0 ? attackers : score->first_side;
     bool is_known = round->sides == SIDES_SAME || round->sides == SIDES_SWAPPED;
     int attacker = (attackers == score->first_side) == (round->sides == SIDES_SAME) ? 0 : 1;
-    if (round->sides == SIDES_OTHER_PLAYERS) {
+    if (!is_second_attack(score) && has_odd_limit(self)) {
+        add_doubt(self, place,
+                  "time runs out before the limit, so this may be the second round of another "
+                  "match; choose the rounds, as in --round 2-3, or give the config with --config");
+    } else if (round->sides == SIDES_OTHER_PLAYERS) {
         add_doubt(self, place,
                   "other teams play this round than the one before, so it may be of another match; "
                   "choose the rounds, as in --round 3-6");

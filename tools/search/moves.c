@@ -43,7 +43,7 @@ static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
         return;
     }
     if (notice->kind == ETS_NOTICE_WINNER) {
-        self->made.winners_set |= 1U << (notice->team + 1);
+        self->made.winners_set |= (uint8_t)(1U << (notice->team + 1));
         return;
     }
     self->made.ends = true;

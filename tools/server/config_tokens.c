@@ -58,7 +58,8 @@ static void undefine(expansion *state, const config_token *name) {
     macro *known = macro_for(state, name);
     if (known) {
         free(known->body.items);
-        *known = state->macros.items[--state->macros.count];
+        macro *end = state->macros.items + state->macros.count--;
+        memmove(known, known + 1, (size_t)(end - known - 1) * sizeof *known);
     }
 }
 

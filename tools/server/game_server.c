@@ -13,6 +13,9 @@ static bool add_configs(game_server *server, const string_list *configs, diagnos
         read =
             server_config_add(config, &(found_file){configs->items[i], configs->items[i]}, errors);
     }
+    if (!FIND(each, config->sources, each->kind == CONFIG_CONSOLE)) {
+        config->started = &server->started;
+    }
     for (size_t i = 0;
          read && i < COUNT_OF(names) && !FIND(each, config->sources, each->kind == CONFIG_CONSOLE);
          i++) {

@@ -111,6 +111,19 @@ static void read_own_files(const server_config *config, console *session) {
     }
 }
 
+static void run_start_commands(const start_options *started, console *session, bool is_after) {
+    const char *commands = !started ? NULL : is_after ? started->after : started->before;
+    if (commands) {
+        console_run(session, commands, (source_place){started->commands_named_in});
+    }
+    if (started && is_after && started->has_unknown_commands) {
+        problem_add(session->problems, ETS_WARNING, "command-not-followed",
+                    (source_place){started->commands_named_in},
+                    "some `+` commands may change the round, but have a variable in them or differ "
+                    "between start scripts; put them in a .cfg, and name that with --config");
+    }
+}
+
 void server_config_start(server_config *config, const cvar_pairs *stated) {
     const config_source *first = FIND(each, config->sources, each->kind == CONFIG_CONSOLE);
     config->started_count = config->sources.count;
@@ -118,6 +131,7 @@ void server_config_start(server_config *config, const cvar_pairs *stated) {
     config->start = rotation_new(first ? server_of(config, first) : config->server, NULL);
     console *session = &config->start->session;
     read_own_files(config, session);
+    run_start_commands(config->started, session, false);
     FOR_EACH (source, config->sources) {
         if (source->kind == CONFIG_CONSOLE) {
             if (!*source->text) {
@@ -130,5 +144,6 @@ void server_config_start(server_config *config, const cvar_pairs *stated) {
             cvar_record(session->cvars, "g_gametype", "4", (source_place){source->name}, CVAR_SET);
         }
     }
+    run_start_commands(config->started, session, true);
     rotation_follow(config->start, config, stated);
 }

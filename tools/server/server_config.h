@@ -60,6 +60,7 @@ typedef struct {
     size_t started_count; /* of the sources; any later one stands for a vote */
     rotation *start;
     server_cache *cache;
+    const start_options *started; /* or NULL, if the user has named a .cfg in their place */
 } server_config;
 
 /* Adds a file, or fails if it is unreadable or no config. */

@@ -2,6 +2,7 @@
 
 #include "tools/base/lines.h"
 #include "tools/files/reader.h"
+#include "tools/server/console_config.h"
 
 enum { MAX_SCRIPT_BYTES = 65536 };
 
@@ -46,8 +47,29 @@ static char *home_path(const char *folder, const char *written) {
 }
 
 typedef struct {
-    mention home, mod, config;
+    mention home, mod, config, before, after;
+    bool has_variables;
+    text_buffer commands[2]; /* of the script that is being read: before its +exec, and after */
+    bool has_exec;
 } mentions;
+
+static void add_command(mentions *seen, char *const *word, size_t count) {
+    SCOPED text_buffer command = {0};
+    text_add(&command, *word + 1);
+    for (size_t i = 1; i < count && !strchr("+\\^&|<>", *word[i]) && strcmp(word[i], "2>&1") != 0 &&
+                       !is_one_of(word[i], "$@ $* %*");
+         i++) {
+        text_printf(&command, " \"%s\"", word[i]);
+    }
+    if (!may_change_round(command.bytes)) {
+        return;
+    }
+    if (strpbrk(command.bytes, "$%")) {
+        seen->has_variables = true;
+    } else {
+        text_printf(&seen->commands[seen->has_exec], "%s\n", command.bytes);
+    }
+}
 
 static void read_line(mentions *seen, const char *folder, const char *file, const char *line) {
     SCOPED_BY(string_list_free) string_list words = {0};
@@ -64,10 +86,13 @@ static void read_line(mentions *seen, const char *folder, const char *file, cons
             note_value(&seen->home, *path ? path : ".", file);
         } else if (sets && same_name(word[i + 1], "fs_game")) {
             note_value(&seen->mod, word[i + 2], file);
-        } else if (same_name(word[i], "+exec")) {
+        } else if (same_name(word[i], "+exec") && !seen->has_exec) {
+            seen->has_exec = true;
             SCOPED char *name =
                 format_text("%s%s", word[i + 1], *path_extension(word[i + 1]) ? "" : ".cfg");
             note_value(&seen->config, name, file);
+        } else if (*word[i] == '+' && strlen(word[i]) > strlen("+rx")) { /* not `chmod +x` */
+            add_command(seen, &word[i], words.count - i);
         }
     }
 }
@@ -81,6 +106,13 @@ static void read_script(mentions *seen, const char *folder, const char *file) {
             read_line(seen, folder, file, line);
         }
     }
+    if (seen->has_exec || seen->commands[0].length > 0 || seen->has_variables) {
+        SCOPED char *before = text_take(&seen->commands[0]);
+        SCOPED char *after = text_take(&seen->commands[1]);
+        note_value(&seen->before, before, file);
+        note_value(&seen->after, after, file);
+    }
+    seen->has_exec = false;
 }
 
 static char *agreed(const mention *seen) {
@@ -96,8 +128,16 @@ start_options read_start_scripts(const char *folder) {
             read_script(&seen, folder, *path);
         }
     }
-    start_options found = {agreed(&seen.home), copy_text(seen.home.file), agreed(&seen.mod),
-                           agreed(&seen.config)};
+    start_options found = {agreed(&seen.home),
+                           copy_text(seen.home.file),
+                           agreed(&seen.mod),
+                           agreed(&seen.config),
+                           agreed(&seen.before),
+                           agreed(&seen.after),
+                           copy_text(seen.before.file),
+                           seen.has_variables || seen.before.is_disputed || seen.after.is_disputed};
+    mention_free(&seen.before);
+    mention_free(&seen.after);
     mention_free(&seen.home);
     mention_free(&seen.mod);
     mention_free(&seen.config);
@@ -109,5 +149,8 @@ void start_options_free(start_options *self) {
     free(self->home_named_in);
     free(self->mod);
     free(self->config);
+    free(self->before);
+    free(self->after);
+    free(self->commands_named_in);
     *self = (start_options){0};
 }
