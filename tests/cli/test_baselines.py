@@ -52,7 +52,8 @@ class Repository(VerifyTest):
 
     def test_an_entry_outlasts_moved_lines_and_a_new_look(self):
         self.record()
-        moved = OLD.replace("alertentity bell", "\t alertentity   BELL // ring").replace("\n", "\r\n")
+        moved = OLD.replace("alertentity bell", "\t alertentity   BELL // ring")
+        moved = moved.replace("\n", "\r\n")
         self.script("// new\n\n" + block("wall", handler("death", "halt")) + moved, "latin-1")
         self.write("league/configs/cup.config", "// new\n\n" + CONFIG)
         self.assertEqual(self.new(status=0), [])

@@ -114,7 +114,8 @@ class Fix(CliTest):
             line = lines[number]
             at = 8 + dice.randrange(len(line.split()[0]) - 1)
             slip = dice.choice([line[at] * 2 + line[at + 1], line[at], line[at + 1] + line[at]])
-            text = "\n".join([*lines[:number], line[:at] + slip + line[at + 2:], *lines[number + 1:]])
+            typed = line[:at] + slip + line[at + 2:]
+            text = "\n".join([*lines[:number], typed, *lines[number + 1:]])
             after = self.fixed(text, status=None)
             self.assertIn(after, (sound, text))
             mended += after == sound

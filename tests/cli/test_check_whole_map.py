@@ -6,7 +6,7 @@ from mill import PATHS, MillTest, mill_files
 # The file, what stands there, what the mapper wrote, the code, and words that the message has.
 SPAWNS = [
     ("ent", "team_CTF_bluespawn", "team_CTF_redspawn", "missing-spawn", "team_CTF_bluespawn"),
-    ("ent", "info_player_intermission", "info_notnull", "missing-spawn", "info_player_intermission"),
+    ("ent", "info_player_intermission", "info_notnull", "missing-spawn", "connects"),
     ("ent", 'spawnflags 3 origin "-2000', 'spawnflags 1 origin "-2000', "no-active-pad", "Allies"),
     ("ent", '"-2000 50 0"', '"-2000 50000 0"', "pad-outside-map", "origin"),
     ("ent", '"The Wood" spawnflags 2', '"The Wood" spawnflags 3', "odd-spawn-point", "The Wood"),
