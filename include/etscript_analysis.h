@@ -126,6 +126,11 @@ enum {
 
 unsigned ets_flow_leads(const ets_flow *flow, int statement);
 
+/* `lines` has a flag for each statement. To those that are set it adds every line that may run
+ * differently, or not at all, if they do; and it flags the entities of `vm` that those may change.
+ * For one thread at a time. Fails with ETS_NO_MEMORY. */
+ets_status ets_flow_influence(ets_flow *flow, const ets_vm *vm, bool *lines, bool *entities);
+
 /* ---- Classes without a map ------------------------------------------------------------------ */
 
 typedef struct ets_guess ets_guess;

@@ -226,3 +226,14 @@ int find_handler(const ets_script *script, const char *block, const char *event,
     return ets_script_find_handler(script, ets_script_find_block(script, block),
                                    ets_script_find_event(script, event), parameters);
 }
+
+ets_team acting_team(const ets_entity *entity) {
+    if (entity->owner == ETS_NO_TEAM || entity->role == ETS_ROLE_CHECKPOINT) {
+        return ETS_NO_TEAM;
+    }
+    if (entity->role == ETS_ROLE_EXPLOSIVE || entity->role == ETS_ROLE_OBJECT ||
+        entity->role == ETS_ROLE_MOVER) {
+        return ets_enemy_of(entity->owner);
+    }
+    return entity->owner;
+}

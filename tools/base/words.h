@@ -27,6 +27,8 @@ const char *role_word(ets_role role);
 bool is_for_players(ets_role role);
 /* Whether an entity can have the role without a map. */
 bool may_be_guessed(ets_role role);
+/* Who destroys, builds, steals or delivers, as a `class` line has it; or no team. */
+ets_team acting_team(const ets_entity *entity);
 /* Whether either team could ever make this play on an entity. */
 bool verb_fits(const ets_vm *vm, ets_verb verb, int entity);
 

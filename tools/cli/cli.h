@@ -94,6 +94,9 @@ bool option_time(const invocation *call, option_id id, int32_t *ms);
 /* --threads, or else one for each processor. It fails likewise. */
 bool option_threads(const invocation *call, int *count);
 
+/* --max-seconds, --max-memory and --threads. */
+bool option_search_limits(const invocation *call, search_limits *limits, int *threads);
+
 /* Whether an operand is a script or a map's package, as far as its name tells. */
 bool is_named_like_a_script(const char *operand);
 

@@ -3,6 +3,8 @@
 #include "tools/base/times.h"
 #include "tools/cli/cli.h"
 
+#include <math.h>
+
 #include <errno.h>
 #include <inttypes.h>
 
@@ -119,19 +121,25 @@ static bool read_option(round_setup *setup, given_option option) {
 }
 
 static bool read_form(const invocation *call, output_form *form) {
-    static const char *const names[] = {
-        [FORM_TEXT] = "text", [FORM_LINE] = "line", [FORM_JSON] = "json", [FORM_SARIF] = "sarif"};
+    static const char *const names[] = {[FORM_TEXT] = "text",
+                                        [FORM_LINE] = "line",
+                                        [FORM_JSON] = "json",
+                                        [FORM_SARIF] = "sarif",
+                                        [FORM_MARKDOWN] = "markdown"};
+    bool compares = same_name(call->command->name, "diff");
     const char *asked = option_text(call, OPTION_FORMAT);
     bool json = option_given(call, OPTION_JSON);
     for (*form = 0; *form < COUNT_OF(names); ++*form) {
-        if (same_name(names[*form], asked ? asked : json ? "json" : "text")) {
+        bool is_offered =
+            compares ? *form != FORM_LINE && *form != FORM_SARIF : *form != FORM_MARKDOWN;
+        if (is_offered && same_name(names[*form], asked ? asked : json ? "json" : "text")) {
             return !json || *form == FORM_JSON ||
                    fail(sink_errors(), "--json and --format %s cannot be used together; remove one",
                         asked);
         }
     }
-    return fail(sink_errors(), "--format takes %s, not `%s`", option_at(OPTION_FORMAT)->value,
-                asked);
+    return fail(sink_errors(), "--format takes %s, not `%s`",
+                compares ? "text|json|markdown" : "text|line|json|sarif", asked);
 }
 
 bool read_shared_options(invocation *call, sink_options *output) {
@@ -150,4 +158,29 @@ bool read_shared_options(invocation *call, sink_options *output) {
     output->log_path =
         option_text(call, option_given(call, OPTION_SAVE) ? OPTION_SAVE : OPTION_OUTPUT);
     return read_form(call, &output->form);
+}
+
+enum { DEFAULT_SECONDS = 30, DEFAULT_MEGABYTES = 700 };
+
+static bool read_seconds(const invocation *call, double *seconds) {
+    const char *text = option_text(call, OPTION_MAX_SECONDS);
+    char *end = NULL;
+    *seconds = text ? strtod(text, &end) : DEFAULT_SECONDS;
+    if (text && (end == text || *end || !isfinite(*seconds) || *seconds < 0)) {
+        return fail(sink_errors(),
+                    "--max-seconds takes a number of seconds, such as 10 or 0.5, not `%s`", text);
+    }
+    return true;
+}
+
+bool option_search_limits(const invocation *call, search_limits *limits, int *threads) {
+    double seconds = 0;
+    int64_t megabytes = DEFAULT_MEGABYTES;
+    if (!read_seconds(call, &seconds) ||
+        !option_number(call, OPTION_MAX_MEMORY, 1, 100000, &megabytes) ||
+        !option_threads(call, threads)) {
+        return false;
+    }
+    *limits = (search_limits){seconds, MEGABYTES(megabytes)};
+    return true;
 }

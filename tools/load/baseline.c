@@ -121,17 +121,10 @@ static void add_names(text_buffer *entry, const char *message) {
     add_field(entry, names.bytes, names.length);
 }
 
-static char *entry_for(const baseline *self, const char *seen_from, const loaded_map *loaded,
-                       const diagnostic *found, const char *subject) {
+char *identity_of_finding(const loaded_map *loaded, const diagnostic *found, const char *subject) {
     const source_place *place = &found->place;
-    const char *inside = NULL;
-    SCOPED char *on_disk = split_label(place->file ? place->file : "-", &inside);
-    SCOPED char *path = path_seen_from(seen_from, on_disk);
-    SCOPED char *start =
-        format_text("%s | %s%s%s | %s %s", self->command, path, inside ? ":" : "",
-                    inside ? inside : "", severity_word(found->severity), found->code);
     text_buffer entry = {0};
-    add_words(&entry, start, strlen(start));
+    text_printf(&entry, "%s %s", severity_word(found->severity), found->code);
     bool is_in_script = loaded && place->source && same_name(place->file, loaded->script_file);
     if (is_in_script) {
         const char *source = place->source + (place->column > 0 ? place->column - 1 : 0);
@@ -143,6 +136,19 @@ static char *entry_for(const baseline *self, const char *seen_from, const loaded
     } else if (!subject && !is_in_script) {
         add_names(&entry, found->message);
     }
+    return text_take(&entry);
+}
+
+static char *entry_for(const baseline *self, const char *seen_from, const loaded_map *loaded,
+                       const diagnostic *found, const char *subject) {
+    const char *inside = NULL;
+    SCOPED char *on_disk = split_label(found->place.file ? found->place.file : "-", &inside);
+    SCOPED char *path = path_seen_from(seen_from, on_disk);
+    SCOPED char *identity = identity_of_finding(loaded, found, subject);
+    SCOPED char *words = format_text("%s | %s%s%s | %s", self->command, path, inside ? ":" : "",
+                                     inside ? inside : "", identity);
+    text_buffer entry = {0};
+    add_words(&entry, words, strlen(words));
     return text_take(&entry);
 }
 

@@ -18,6 +18,9 @@ void baseline_close(baseline **self);
 bool baseline_knows(baseline *self, const loaded_map *loaded, const diagnostic *found,
                     const char *subject);
 
+/* What its entry would say of it, but for its file; to be freed. */
+char *identity_of_finding(const loaded_map *loaded, const diagnostic *found, const char *subject);
+
 /* The file to write: all that was noted, and what it has for other commands. Returns how many
  * findings were noted. */
 size_t baseline_write(baseline *self, text_buffer *file);

@@ -22,8 +22,7 @@ static bool differ_only_in_time(const char *a, const char *b) {
     return strncmp(a, b, (size_t)(next_line(a) - a)) == 0;
 }
 
-/* An escort is dozens of lines that say the same. */
-static void say_events(const char *events) {
+void say_events(const char *margin, const char *events) {
     enum { MAX_RUN_SHOWN = 8 };
     for (const char *first = events; *first;) {
         const char *last = first;
@@ -32,12 +31,12 @@ static void say_events(const char *events) {
             last = next_line(last);
         }
         if (count > MAX_RUN_SHOWN) {
-            say("  %.*s  ... %d more like it; --save FILE writes them all\n",
-                (int)(next_line(first) - first), first, count - 2);
+            say("%s%.*s%s... %d more like it; --save FILE writes them all\n", margin,
+                (int)(next_line(first) - first), first, margin, count - 2);
             first = last;
         }
         for (; first <= last; first = next_line(first)) {
-            say("  %.*s\n", (int)strcspn(first, "\n"), first);
+            say("%s%.*s\n", margin, (int)strcspn(first, "\n"), first);
         }
     }
 }
@@ -74,7 +73,7 @@ void send_findings(const finding_list *findings, const rulebook *book) {
         if (found->events) {
             say(*found->events ? "This event log shows it:\n"
                                : "It happens even if nobody plays.\n");
-            say_events(found->events);
+            say_events("  ", found->events);
         }
         if (found->window_ms > 0) {
             say("It is a race, with a window of %g s.\n", found->window_ms / 1000.0);
@@ -88,14 +87,14 @@ void send_findings(const finding_list *findings, const rulebook *book) {
     }
 }
 
-bool save_cases(const loaded_map *loaded, const rulebook *book, const text_buffer *cases,
-                const char *path) {
+bool save_cases(const loaded_map *loaded, const char *title, const rulebook *book,
+                const text_buffer *cases, const char *path) {
     SCOPED text_buffer log = {0};
     if (cases->length == 0) {
         fail(sink_errors(), "there is no event log to save, so %s was not written", path);
         return true;
     }
-    write_cases(&log, loaded, book, cases->bytes, path);
+    write_cases(&log, loaded, title, book, cases->bytes, path);
     return send_file(path, &log);
 }
 

@@ -24,18 +24,6 @@ void send_loaded_map(const loaded_map *loaded) {
     }
 }
 
-/* The team that a `class` line would name: the builders of a constructible, else its enemies. */
-static ets_team acting_team(const ets_entity *entity) {
-    if (entity->owner == ETS_NO_TEAM || entity->role == ETS_ROLE_CHECKPOINT) {
-        return ETS_NO_TEAM;
-    }
-    if (entity->role == ETS_ROLE_EXPLOSIVE || entity->role == ETS_ROLE_OBJECT ||
-        entity->role == ETS_ROLE_MOVER) {
-        return ets_enemy_of(entity->owner);
-    }
-    return entity->owner;
-}
-
 void send_guesses(const ets_vm *vm) {
     const char *heading =
         "These classes are guesses. To correct one, put a line like these at the top:\n";

@@ -17,9 +17,11 @@ void send_fault(const loaded_map *loaded, const ets_vm *vm);
 
 /* findings.c: sends them to the page too. */
 void send_findings(const finding_list *findings, const rulebook *book);
-/* Writes the cases of an event log to a file, if there are any. */
-bool save_cases(const loaded_map *loaded, const rulebook *book, const text_buffer *cases,
-                const char *path);
+/* A long run of lines that say the same, such as an escort, is cut short. */
+void say_events(const char *margin, const char *events);
+/* Writes the cases of an event log to a file, if there are any. See write_cases. */
+bool save_cases(const loaded_map *loaded, const char *title, const rulebook *book,
+                const text_buffer *cases, const char *path);
 /* `who` is such as "the tests". Unless `in_full`, a long list of handlers is cut short. */
 void send_coverage(const coverage *self, const char *who, bool in_full);
 void send_verdict(const verdict *self, bool in_full);

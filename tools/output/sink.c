@@ -31,6 +31,10 @@ bool wants_records(void) {
     return sink.options.form == FORM_JSON;
 }
 
+bool wants_markdown(void) {
+    return sink.options.form == FORM_MARKDOWN;
+}
+
 static void print_json(json_t *value) {
     SCOPED text_buffer line = {0};
     text_add_json(&line, value);
@@ -53,8 +57,8 @@ static void print_errors(void) {
 
 static void print_text(text_style style, const text_buffer *text) {
     print_errors();
-    if (sink.options.form == FORM_TEXT) {
-        print_bytes(sink.text, style, text->bytes, text->length);
+    if (sink.options.form == FORM_TEXT || wants_markdown()) {
+        print_bytes(sink.text, wants_markdown() ? STYLE_PLAIN : style, text->bytes, text->length);
     }
 }
 
@@ -83,7 +87,7 @@ void send_diagnostics(const diagnostic *group, size_t count) {
         print_diagnostic(stderr, group, 1);
         send_as("unusable", "{so}", "message", json_text(line));
         LIST_ADD(sink.sarif.failures, copy_text(line));
-    } else if (form == FORM_TEXT) {
+    } else if (form == FORM_TEXT || form == FORM_MARKDOWN) {
         print_diagnostic(sink.text, group, count);
     } else if (form == FORM_JSON && group->severity != ETS_ERROR) {
         print_json(diagnostic_record(group, count));

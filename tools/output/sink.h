@@ -7,7 +7,7 @@
 #include "tools/output/report.h"
 #include "tools/output/terminal.h"
 
-typedef enum { FORM_TEXT, FORM_LINE, FORM_JSON, FORM_SARIF } output_form;
+typedef enum { FORM_TEXT, FORM_LINE, FORM_JSON, FORM_SARIF, FORM_MARKDOWN } output_form;
 
 typedef struct {
     output_form form;
@@ -35,6 +35,8 @@ void send_record(json_t *record);
 #define send_as(type, ...) \
     (wants_records() ? send_record(record_of(type, json_pack(__VA_ARGS__))) : (void)0)
 bool wants_records(void);
+/* Markdown is text that its sender has marked up. */
+bool wants_markdown(void);
 
 /* One diagnostic, and after it `count - 1` repeats that have the same cause. */
 void send_diagnostics(const diagnostic *group, size_t count);

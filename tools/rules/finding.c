@@ -24,7 +24,8 @@ void findings_free(finding_list *findings) {
 static void add_definitions(text_buffer *log, const rulebook *book) {
     SCOPED_BY(lines_close) line_reader lines = {0};
 
-    if (book->file.text && lines_open(&lines, "", book->file.text, book->file.length, NULL)) {
+    if (book && book->file.text &&
+        lines_open(&lines, "", book->file.text, book->file.length, NULL)) {
         for (const char *line = lines_next(&lines); line; line = lines_next(&lines)) {
             line += strspn(line, " \t");
             if (has_prefix(line, "let ") || has_prefix(line, "let\t")) {
@@ -65,9 +66,9 @@ void add_findings_as_cases(const finding_list *findings, text_buffer *cases) {
     }
 }
 
-void write_cases(text_buffer *log, const loaded_map *loaded, const rulebook *book,
-                 const char *cases, const char *path) {
-    text_add(log, "# What etscript found. A case for a fault fails until the script is fixed.\n");
+void write_cases(text_buffer *log, const loaded_map *loaded, const char *title,
+                 const rulebook *book, const char *cases, const char *path) {
+    text_printf(log, "# %s\n", title);
     log_write_header(log, &loaded->setup, path);
     add_definitions(log, book);
     text_add(log, cases);

@@ -32,8 +32,9 @@ void findings_free(finding_list *findings);
 
 /* Adds a failing case of an event log for each finding that has events. */
 void add_findings_as_cases(const finding_list *findings, text_buffer *cases);
-/* Adds an event log, for a file at `path`, that has those cases. */
-void write_cases(text_buffer *log, const loaded_map *loaded, const rulebook *book,
-                 const char *cases, const char *path);
+/* Adds an event log, for a file at `path`, that has those cases. `book` may be NULL. */
+#define TITLE_OF_FINDINGS "What etscript found. A case for a fault fails until the script is fixed."
+void write_cases(text_buffer *log, const loaded_map *loaded, const char *title,
+                 const rulebook *book, const char *cases, const char *path);
 
 #endif

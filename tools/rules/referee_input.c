@@ -45,7 +45,12 @@ static void study_the_clock(referee_input *self) {
 
 bool referee_input_open(referee_input *self, const loaded_map *loaded, rulebook *book,
                         referee_purpose purpose, diagnostic_list *errors) {
-    *self = (referee_input){loaded, book, purpose};
+    return referee_input_open_with(self, loaded, book, purpose, (slice_wish){0}, errors);
+}
+
+bool referee_input_open_with(referee_input *self, const loaded_map *loaded, rulebook *book,
+                             referee_purpose purpose, slice_wish wish, diagnostic_list *errors) {
+    *self = (referee_input){loaded, book, purpose, wish};
     if (!driver_open(&self->idle, loaded, NULL, errors)) {
         return false;
     }

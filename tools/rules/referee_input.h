@@ -16,10 +16,17 @@ typedef enum { FOR_SIMULATION, FOR_SEARCH, FOR_UNSLICED_SEARCH } referee_purpose
 
 enum { MAX_STARTS = 1024 };
 
+/* Adds to a slice what its caller is after, beyond the rules. `keep` may be NULL. */
+typedef struct {
+    void (*keep)(const void *user, ets_slice *slice);
+    const void *user;
+} slice_wish;
+
 typedef struct {
     const loaded_map *loaded;
     const rulebook *book;
     referee_purpose purpose;
+    slice_wish wish;
     const ets_flow *flow;
     ets_slice *slice;
     driver idle;
@@ -39,6 +46,8 @@ typedef struct {
  * it and the book must outlive this. It must not move. Close it either way. */
 bool referee_input_open(referee_input *self, const loaded_map *loaded, rulebook *book,
                         referee_purpose purpose, diagnostic_list *errors);
+bool referee_input_open_with(referee_input *self, const loaded_map *loaded, rulebook *book,
+                             referee_purpose purpose, slice_wish wish, diagnostic_list *errors);
 void referee_input_close(referee_input *self);
 
 /* Whether a handler that waits at this line has all but decided the round. A loop has not, and nor

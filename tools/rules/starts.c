@@ -33,6 +33,9 @@ static void start(starter *self) {
 static void keep_what_is_asked(const referee_input *input, ets_slice *slice) {
     rules_keep(input->book, slice);
     spawns_keep(&input->spawns, slice);
+    if (input->wish.keep) {
+        input->wish.keep(input->wish.user, slice);
+    }
     if (input->purpose == FOR_UNSLICED_SEARCH) {
         ets_slice_keep_everything(slice);
     }

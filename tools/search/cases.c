@@ -15,6 +15,25 @@ void add_move(model *self, search_move move) {
     LIST_ADD(self->moves, move);
 }
 
+transition_id add_transition(model *self, int move, const transition *made) {
+    const ets_play *play = &made->step.play;
+    uintptr_t key[] = {(uintptr_t)move,
+                       (uintptr_t)made->effects.items,
+                       (uintptr_t)made->changes.items,
+                       (uintptr_t)made->draws.items,
+                       (uintptr_t)play->team,
+                       (uintptr_t)play->amount,
+                       (uintptr_t)play->goal,
+                       play->disguised,
+                       made->winners_set,
+                       made->mark};
+    transition_id id = byte_pool_add(&self->known_transitions, key, sizeof key);
+    if (id == self->transitions.count) {
+        LIST_ADD(self->transitions, *made);
+    }
+    return id;
+}
+
 static transition_span outcomes_at(const model *self, uint32_t node) {
     const pooled_bytes *run = &self->spans.runs.items[self->cases.items[node].outcomes - 1];
     return (transition_span){run->bytes, run->size / sizeof(transition_id)};

@@ -21,6 +21,7 @@ typedef struct move_maker {
     bool **watched;         /* by rule, for a `whenever`: the variables that it looks at */
 
     /* The move that is being made. */
+    const ets_play *only_play; /* or NULL, for each that is possible */
     choice_path choices;
     transition made;
     draw_plan draws;

@@ -27,7 +27,9 @@ static void note_too_many_values(model *self, int variable) {
     } else {
         model_note_gap(self, "a counter of `%s` takes over %d values, and the rest were not tried",
                        entity == ETS_NONE ? "globalaccum"
-                                          : entity_label(self->shared->ready, entity),
+                       : entity >= ets_vm_entity_count(self->shared->ready)
+                           ? "a new entity"
+                           : entity_label(self->shared->ready, entity),
                        MAX_VALUES_OF_A_CELL);
     }
 }
@@ -122,7 +124,8 @@ cell_steps steps_of_effect(const model *self, const effect *does) {
 static bool take_steps(void *user, const effect *does, uint32_t *number) {
     const model *self = user;
     cell_steps steps = steps_of_effect(self, does);
-    return ets_model_step(self->timeless, steps.items, (int)steps.count, (int32_t *)number);
+    return ets_model_step(self->variables.items[does->variable].timeless, steps.items,
+                          (int)steps.count, (int32_t *)number);
 }
 
 static value_id work_out(void *user, const effect *does, value_id value) {
@@ -141,8 +144,9 @@ static value_id work_out(void *user, const effect *does, value_id value) {
         variable == self->stage
             ? value != IS_RUNNING &&
                   class_of_stage(self, (int)(does->operand / 2) - 1, value) == does->operand
-            : ets_model_class(self->timeless, variable, value_of(self, variable, value)) ==
-                  does->operand;
+            : ets_model_class(self->variables.items[variable].timeless,
+                              self->variables.items[variable].own,
+                              value_of(self, variable, value)) == does->operand;
     return is_of_the_class ? value : NO_VALUE;
 }
 
@@ -215,11 +219,17 @@ static void add_rules(model *self, const rulebook *book) {
     }
 }
 
+void model_add_zone(model *self) {
+    self->zone = add_variable(self, OF_THE_ZONE, ETS_NONE, 0);
+    zone_of_clocks(self, NULL, 0);
+}
+
 static void add_variables(model *self) {
     const ets_variable *variables = ets_model_variables(self->timeless, &self->vm_variables);
     for (int i = 0; i < self->vm_variables; i++) {
-        LIST_ADD(self->variables, (search_variable){OF_THE_VM, variables[i].entity, ETS_NONE,
-                                                    variables[i].size, variables[i].flags});
+        LIST_ADD(self->variables,
+                 (search_variable){OF_THE_VM, variables[i].entity, ETS_NONE, variables[i].size,
+                                   variables[i].flags, .timeless = self->timeless, .own = i});
     }
     int count = 0;
     const ets_clock *clocks = ets_model_clocks(self->timeless, &count);
@@ -227,10 +237,8 @@ static void add_variables(model *self) {
         LIST_ADD(self->clocks, clocks[i]);
     }
     self->limit = count - 1;
-    self->stage = ETS_NONE;
     add_rules(self, self->shared->book);
-    self->zone = add_variable(self, OF_THE_ZONE, ETS_NONE, 0);
-    zone_of_clocks(self, NULL, 0);
+    model_add_zone(self);
 }
 
 /* ---- Starts --------------------------------------------------------------------------------- */
@@ -266,11 +274,37 @@ static void add_start(model *self, trial *round, size_t draws, bool is_settled) 
     LIST_ADD(self->starts, start);
 }
 
-void model_open(model *self, const referee_input *shared, trial *round) {
+static void note_unknown_actions(model *rules) {
+    const loaded_map *loaded = rules->shared->loaded;
+    for (int i = 0; i < loaded->tree->statement_count; i++) {
+        const ets_statement *line = &loaded->tree->statements[i];
+        unsigned traits = line->action ? line->action->traits : 0;
+        if ((traits & ETS_IS_UNKNOWN) ||
+            ((traits & ETS_MAY_DELAY) &&
+             ets_slice_has_handler(rules->shared->slice, line->handler))) {
+            model_note_gap(rules, "the mod's `%s` at line %d may %s", line->name,
+                           statement_line(loaded->script, i),
+                           traits & ETS_IS_UNKNOWN ? "do anything" : "wait for any length of time");
+        }
+    }
+}
+
+void model_open_empty(model *self, const referee_input *shared, model_owner owner) {
     *self =
-        (model){shared, .frame_ms = ets_vm_round(shared->ready).frame_ms, .most_zones = 1,
+        (model){shared,
+                .stage = ETS_NONE,
+                .owner = owner,
+                .frame_ms = ets_vm_round(shared->ready).frame_ms,
+                .most_zones = 1,
                 .effects = {.work_out = work_out, number_of, value_for, take_steps, self},
                 .reached = allocate((size_t)shared->loaded->tree->handler_count + 1, sizeof(bool))};
+    LIST_ADD(self->transitions, (transition){MOVE_LOOK, ETS_NONE, .die = ANY_DIE,
+                                             .resumed = ETS_NONE, .goes_on = true});
+    byte_pool_add(&self->known_transitions, "", 0);
+}
+
+void model_open(model *self, const referee_input *shared, trial *round) {
+    model_open_empty(self, shared, (model_owner){0});
     play_start(self, round, 0, LEFT_ALONE_MS);
     maker_open(self, ets_vm_round(round->vm).winner_statement);
     add_variables(self);
@@ -288,6 +322,7 @@ void model_open(model *self, const referee_input *shared, trial *round) {
             MAX_STARTS);
     }
     maker_list_moves(self);
+    note_unknown_actions(self);
 }
 
 size_t model_bytes(const model *self) {

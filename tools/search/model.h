@@ -26,6 +26,9 @@ typedef struct {
     uint32_t flags; /* as in an ets_variable */
     uint8_t *bits;  /* of the happenings */
     byte_pool values;
+    const ets_model *timeless; /* of the VM that has it, with */
+    int own;                   /* its number there */
+    bool is_twin;              /* of the one before it, with which it mostly agrees */
 } search_variable;
 
 /* Once a round has ended, the clocks whose turn is still to come in that frame may run out. Its
@@ -55,7 +58,7 @@ typedef struct {
 typedef struct {
     ets_team winner;
     bool by_clock;
-    int statement; /* the wm_endround, or ETS_NONE */
+    int statement; /* the wm_endround, or the line that stops the server; or ETS_NONE */
     bool has_new_winner;
 } round_ending;
 
@@ -64,6 +67,12 @@ typedef struct {
         const type *items; \
         size_t count;      \
     }
+
+/* Has a span hold the model's own copy of a list. */
+#define KEEP_SPAN(rules, span, list) \
+    ((span).count = (list).count,    \
+     (span).items =                  \
+         byte_pool_copy(&(rules)->spans, (list).items, (list).count * sizeof *(list).items))
 
 enum { ANY_DIE = -1 /* it throws none */, NO_DIE = -2 /* no one number does */ };
 
@@ -86,6 +95,7 @@ typedef struct {
     bool is_late; /* it comes after the end, in the same frame */
     bool goes_on; /* to a state that is worth having */
     round_ending ending;
+    uint32_t mark;    /* from the model's `owner` */
     bool is_left_out; /* the caller's, for what has been shown to be a fault */
 } transition;
 
@@ -108,6 +118,15 @@ typedef struct {
     uint32_t outcomes;          /* 1 + their number in the model's pool, if a case ends here */
 } case_node;
 
+/* For one who builds on a model. Each function may be NULL. */
+typedef struct {
+    void *user;
+    /* After each way that a move goes in the VM: a number for what else it has shown. */
+    uint32_t (*mark_move)(void *user);
+    /* In place of a VM, for a model that is made of others. */
+    transition_span (*learn)(void *user, int move, const value_id *state);
+} model_owner;
+
 typedef struct model {
     const referee_input *shared;
     ets_model *timeless;
@@ -129,6 +148,8 @@ typedef struct model {
     bool has_too_many_zones;
     int32_t zone_numbering; /* goes up when they are forgotten */
 
+    model_owner owner;
+
     /* The rest is private. */
     struct move_maker *maker;
     LIST(case_node) cases;
@@ -139,6 +160,9 @@ typedef struct model {
 
 /* It must not move once it is open. `round` is used to find its starts. */
 void model_open(model *self, const referee_input *shared, trial *round);
+/* One without variables, clocks, starts or moves. Its owner adds those; the zone comes last. */
+void model_open_empty(model *self, const referee_input *shared, model_owner owner);
+void model_add_zone(model *self);
 void model_close(model *self);
 size_t model_bytes(const model *self);
 void model_note_gap(model *self, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -176,8 +200,16 @@ void maker_open(model *self, int first_winner);
 void maker_list_moves(model *self);
 void maker_close(model *self);
 
+/* Has an observer hear every move from now on, in place of a referee that judges endings. */
+void model_watch_only(model *self, round_observer observer);
+
 /* Makes a move in every way that it can go in a state, and keeps that as a case. */
 transition_span model_learn(model *self, int move, const value_id *state);
+
+/* The same, but it keeps no case, and gives what that would need. With `only` it makes just that
+ * play. The result lasts until the next call. */
+transition_span model_try(model *self, int move, const ets_play *only, const value_id *state,
+                          effect_list *guard);
 
 /* Something to ask of a state, through the referee and its VM, which it must not change. */
 typedef struct {
@@ -191,6 +223,9 @@ int64_t model_test(model *self, state_test test, const value_id *state, effect_l
 /* ---- cases.c -------------------------------------------------------------------------------- */
 
 void add_move(model *self, search_move move);
+/* Returns its number, which is that of an earlier one of the move that is the same. Its spans must
+ * be the model's own. */
+transition_id add_transition(model *self, int move, const transition *made);
 transition_span add_case(model *self, int move, effect_list guard, transition_span outcomes);
 /* Fails if no case of the move fits the state. */
 bool find_case(model *self, int move, const value_id *state, transition_span *outcomes);

@@ -78,6 +78,11 @@ void maker_open(model *self, int first_winner) {
     }
 }
 
+void model_watch_only(model *self, round_observer observer) {
+    referee_overlook_endings(self->maker->judge);
+    driver_watch(self->maker->round, observer);
+}
+
 void maker_close(model *self) {
     move_maker *maker = self->maker;
     if (!maker) {
@@ -169,9 +174,6 @@ static void add_plays(model *self) {
 }
 
 void maker_list_moves(model *self) {
-    LIST_ADD(self->transitions, (transition){MOVE_LOOK, ETS_NONE, .die = ANY_DIE,
-                                             .resumed = ETS_NONE, .goes_on = true});
-    byte_pool_add(&self->known_transitions, "", 0);
     if (self->starts.count == 0) {
         return;
     }
@@ -195,6 +197,10 @@ void maker_list_moves(model *self) {
 
 static bool make_play(move_maker *self, const search_move *move) {
     size_t count = 0;
+    if (self->only_play) {
+        self->made.step = step_of_play(*self->only_play);
+        return driver_apply(self->round, &self->made.step);
+    }
     do {
         self->plays.items =
             reserve(self->plays.items, &self->plays.capacity, count + 1, sizeof(ets_play));
@@ -325,31 +331,13 @@ static void set_stage(move_maker *self) {
     }
 }
 
-#define KEEP(pool, span, list)    \
-    ((span).count = (list).count, \
-     (span).items = byte_pool_copy(pool, (list).items, (list).count * sizeof *(list).items))
-
 static void keep_transition(move_maker *self, int move) {
     model *rules = self->rules;
     transition *made = &self->made;
     made->effects = keep_effects(self, &self->effects);
-    KEEP(&rules->spans, made->changes, self->changes);
-    KEEP(&rules->spans, made->draws, self->draws);
-    const ets_play *play = &made->step.play;
-    uintptr_t key[] = {(uintptr_t)move,
-                       (uintptr_t)made->effects.items,
-                       (uintptr_t)made->changes.items,
-                       (uintptr_t)made->draws.items,
-                       (uintptr_t)play->team,
-                       (uintptr_t)play->amount,
-                       (uintptr_t)play->goal,
-                       play->disguised,
-                       made->winners_set};
-    transition_id id = byte_pool_add(&rules->known_transitions, key, sizeof key);
-    if (id == rules->transitions.count) {
-        LIST_ADD(rules->transitions, *made);
-    }
-    LIST_ADD(self->outcomes, id);
+    KEEP_SPAN(rules, made->changes, self->changes);
+    KEEP_SPAN(rules, made->draws, self->draws);
+    LIST_ADD(self->outcomes, add_transition(rules, move, made));
 }
 
 /* A guard that holds where two on one variable do. */
@@ -412,10 +400,14 @@ static void make_one_way(move_maker *self, int index, const value_id *state) {
                                                                          : fire)(self, &move);
     if (is_made) {
         judge_watchful_rules(self);
+        if (ets_vm_fault(self->vm)) {
+            self->made.ending.statement = ets_vm_fault(self->vm)->statement;
+        }
         const suspicion_list *suspicions = referee_end_move(self->judge);
-        KEEP(&rules->spans, self->made.suspicions, *suspicions);
-        KEEP(&rules->spans, self->made.faults, *referee_violations(self->judge));
+        KEEP_SPAN(rules, self->made.suspicions, *suspicions);
+        KEEP_SPAN(rules, self->made.faults, *referee_violations(self->judge));
     }
+    self->made.mark = rules->owner.mark_move ? rules->owner.mark_move(rules->owner.user) : 0;
     ets_footprint used = maker_finish(self, state);
     effect *stage = FIND(does, self->effects, (int)does->variable == rules->stage);
     if (stage && state[rules->stage] != IS_RUNNING) {
@@ -455,8 +447,10 @@ static void loosen(move_maker *self, int index, const value_id *state) {
     }
 }
 
-transition_span model_learn(model *self, int move, const value_id *state) {
+transition_span model_try(model *self, int move, const ets_play *only, const value_id *state,
+                          effect_list *guard) {
     move_maker *maker = self->maker;
+    maker->only_play = only;
     maker->guard.count = maker->outcomes.count = 0;
     if (self->moves.items[move].kind == MOVE_LOOSEN) {
         loosen(maker, move, state);
@@ -472,6 +466,15 @@ transition_span model_learn(model *self, int move, const value_id *state) {
                        "were not tried",
                        MAX_CHOICES);
     }
-    return add_case(self, move, keep_effects(maker, &maker->guard),
-                    (transition_span){maker->outcomes.items, maker->outcomes.count});
+    *guard = keep_effects(maker, &maker->guard);
+    return (transition_span){maker->outcomes.items, maker->outcomes.count};
+}
+
+transition_span model_learn(model *self, int move, const value_id *state) {
+    if (self->owner.learn) {
+        return self->owner.learn(self->owner.user, move, state);
+    }
+    effect_list guard;
+    transition_span outcomes = model_try(self, move, NULL, state, &guard);
+    return add_case(self, move, guard, outcomes);
 }

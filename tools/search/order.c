@@ -38,10 +38,23 @@ typedef struct {
 /* ---- Groups --- */
 
 static bool may_follow(const layout *self, const level_facts *level) {
-    const model *rules = self->rules;
-    int variable = level->holds.variable;
-    return level->holds.bit || variable >= rules->vm_variables ||
-           ets_model_variables(rules->timeless, &(int){0})[variable].kind == ETS_OF_OBJECTIVE;
+    const search_variable *variable = &self->rules->variables.items[level->holds.variable];
+    return level->holds.bit ||
+           (variable->timeless
+                ? ets_model_variables(variable->timeless, &(int){0})[variable->own].kind ==
+                      ETS_OF_OBJECTIVE
+                : variable->entity == ETS_NONE);
+}
+
+/* That of the same bit of the variable before, for its twin; or else a new one. */
+static int group_for(layout *self, int variable, uint32_t bit) {
+    const level_facts *twin =
+        self->rules->variables.items[variable].is_twin
+            ? FIND_AMONG(each, self->levels.items + self->first_level[variable - 1],
+                         (size_t)(self->first_level[variable] - self->first_level[variable - 1]),
+                         each->holds.bit == bit)
+            : NULL;
+    return twin ? twin->group : self->count++;
 }
 
 static void list_levels(layout *self, int variables) {
@@ -52,11 +65,13 @@ static void list_levels(layout *self, int variables) {
         bool is_split =
             variable->flags && __builtin_popcount(variable->flags) <= MAX_BITS_OF_A_VARIABLE;
         for (uint32_t bits = is_split ? variable->flags : 0; bits; bits &= bits - 1) {
-            LIST_ADD(self->levels, (level_facts){{i, bits & -bits}, 2, self->count++});
+            int group = group_for(self, i, bits & -bits);
+            LIST_ADD(self->levels, (level_facts){{i, bits & -bits}, 2, group});
         }
         if (!is_split) {
-            own_group = variable->entity == ETS_NONE || variable->entity != entity ? self->count++
-                                                                                   : own_group;
+            own_group = variable->entity == ETS_NONE || variable->entity != entity
+                            ? group_for(self, i, 0)
+                            : own_group;
             entity = variable->entity;
             LIST_ADD(self->levels, (level_facts){{i}, variable->values.runs.count, own_group});
         }
@@ -249,6 +264,13 @@ static void sift(layout *self) {
     }
 }
 
+/* The bits of two twins take turns. */
+static bool goes_above(const layout *self, const level_facts *level, const level_facts *earlier) {
+    bool are_twins = self->rules->variables.items[level->holds.variable].is_twin &&
+                     earlier->holds.variable + 1 == level->holds.variable;
+    return earlier->values < level->values || (are_twins && level->holds.bit < earlier->holds.bit);
+}
+
 static digit_list levels_in_order(const layout *self, int movable) {
     SCOPED LIST(level_facts) sorted = {0};
     for (int place = 0; place < self->count; place++) {
@@ -259,7 +281,7 @@ static digit_list levels_in_order(const layout *self, int movable) {
             }
             size_t at = sorted.count;
             LIST_ADD(sorted, *level);
-            for (; at > first && sorted.items[at - 1].values < level->values; at--) {
+            for (; at > first && goes_above(self, level, &sorted.items[at - 1]); at--) {
                 sorted.items[at] = sorted.items[at - 1];
             }
             sorted.items[at] = *level;

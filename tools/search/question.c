@@ -48,15 +48,20 @@ static bool is_new_plan(inquiry *self) {
 }
 
 static bool try_plan(inquiry *self) {
-    return is_new_plan(self) && search_may_go_on(self->in) &&
-           trial_fit(&self->in->round, self->plan, self->in->rules.timeless,
-                     (trial_aim){self->asked->shows, self->asked->user});
+    if (!is_new_plan(self) || !search_may_go_on(self->in)) {
+        return false;
+    }
+    return self->asked->tries ? self->asked->tries(self->asked->user, self->plan)
+                              : trial_fit(&self->in->round, self->plan, self->in->rules.timeless,
+                                          (trial_aim){self->asked->shows, self->asked->user});
 }
 
 static bool stands_as_at_start(const inquiry *self) {
     const ets_model *timeless = self->in->rules.timeless;
+    int clocks = 0;
+    ets_model_clocks(timeless, &clocks);
     return !FIND(left, self->way.start->clocks,
-                 left->clock < self->in->rules.limit && is_tracked(&self->tracked, left->clock) &&
+                 left->clock < clocks - 1 && is_tracked(&self->tracked, left->clock) &&
                      ets_model_time_left(timeless, self->in->round.vm, left->clock).least !=
                          left->least);
 }

@@ -11,6 +11,8 @@ typedef struct {
     bool (*shows)(void *user, trial *round, bool is_through);
     void *user;
     bool is_optional; /* so it is not worth much work */
+    /* If not NULL, it plays each plan itself, in place of `shows`. */
+    bool (*tries)(void *user, const round_plan *plan);
 } question;
 
 typedef enum { CANNOT_HAPPEN, IS_SHOWN, IS_OPEN } answer;

@@ -22,18 +22,17 @@ verdict_kind news_in_verdict(const verdict *self) {
                                                                       : VERDICT_INCOMPLETE;
 }
 
-static bool is_known(baseline *known, const referee_input *shared, const finding *found) {
-    const violation *fault = &found->fault;
-    const char *subject = fault->rule != ETS_NONE      ? shared->book->rules.items[fault->rule].text
-                          : fault->team != ETS_NO_TEAM ? team_word(fault->team)
-                                                       : "";
-    return baseline_knows(known, shared->loaded, &found->said, subject);
+const char *subject_of_fault(const referee_input *shared, const violation *fault) {
+    return fault->rule != ETS_NONE      ? shared->book->rules.items[fault->rule].text
+           : fault->team != ETS_NO_TEAM ? team_word(fault->team)
+                                        : "";
 }
 
 void apply_baseline(baseline *known, const referee_input *shared, search_result *result) {
     size_t kept = 0;
     FOR_EACH (each, result->findings) {
-        if (is_known(known, shared, each)) {
+        if (baseline_knows(known, shared->loaded, &each->said,
+                           subject_of_fault(shared, &each->fault))) {
             finding_free(each);
             result->known_findings++;
         } else {

@@ -17,6 +17,8 @@ typedef enum { VERDICT_VERIFIED, VERDICT_VIOLATED, VERDICT_INCOMPLETE } verdict_
 verdict_kind kind_of_verdict(const verdict *self);
 /* As that, but VERDICT_VERIFIED if a baseline knows all that keeps it from being so. */
 verdict_kind news_in_verdict(const verdict *self);
+/* What tells a fault from others at its line, for a baseline. */
+const char *subject_of_fault(const referee_input *shared, const violation *fault);
 /* Takes out the findings that it knows. `known` may be NULL. */
 void apply_baseline(baseline *known, const referee_input *shared, search_result *result);
 const char *verdict_word(verdict_kind kind);

@@ -60,21 +60,6 @@ static void note_unreachable_namesakes(model *rules) {
     }
 }
 
-static void note_unknown_actions(model *rules) {
-    const loaded_map *loaded = rules->shared->loaded;
-    for (int i = 0; i < loaded->tree->statement_count; i++) {
-        const ets_statement *line = &loaded->tree->statements[i];
-        unsigned traits = line->action ? line->action->traits : 0;
-        if ((traits & ETS_IS_UNKNOWN) ||
-            ((traits & ETS_MAY_DELAY) &&
-             ets_slice_has_handler(rules->shared->slice, line->handler))) {
-            model_note_gap(rules, "the mod's `%s` at line %d may %s", line->name,
-                           statement_line(loaded->script, i),
-                           traits & ETS_IS_UNKNOWN ? "do anything" : "wait for any length of time");
-        }
-    }
-}
-
 static void note_wipeouts(model *rules) {
     const rulebook *book = rules->shared->book;
     bool reads_outcome = FIND(item, book->rules, item->kind == RULE_AT_END) ||
@@ -189,7 +174,6 @@ void verify_round(const referee_input *shared, const search_limits *limits, sear
     search_open(&self.found, shared,
                 (search_bounds){deadline - SHARE_FOR_PLAIN_FAULTS * fmin(limits->seconds, 60),
                                 limits->bytes, !limits->is_one_of_many});
-    note_unknown_actions(rules);
     note_wipeouts(rules);
     note_unreachable_namesakes(rules);
     seek_faults_of_starts(&self);

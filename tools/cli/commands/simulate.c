@@ -213,8 +213,8 @@ static exit_status simulate_all(simulate_job *task) {
         SCOPED text_buffer cases = {0};
         add_findings_as_cases(&task->findings, &cases);
         const loaded_map *loaded = task->findings.count > 0 ? task->findings.items->loaded : NULL;
-        bool is_saved =
-            !task->save_path || save_cases(loaded, &task->book, &cases, task->save_path);
+        bool is_saved = !task->save_path ||
+                        save_cases(loaded, TITLE_OF_FINDINGS, &task->book, &cases, task->save_path);
         status = is_saved ? status : STATUS_UNUSABLE;
     }
 

@@ -3,39 +3,12 @@
 #include "tools/cli/cli.h"
 #include "tools/output/survey_table.h"
 
-#include <math.h>
-
-enum { DEFAULT_SECONDS = 30, DEFAULT_MEGABYTES = 700 };
-
-static bool read_seconds(const invocation *call, double *seconds) {
-    const char *text = option_text(call, OPTION_MAX_SECONDS);
-    char *end = NULL;
-    *seconds = text ? strtod(text, &end) : DEFAULT_SECONDS;
-    if (text && (end == text || *end || !isfinite(*seconds) || *seconds < 0)) {
-        return fail(sink_errors(),
-                    "--max-seconds takes a number of seconds, such as 10 or 0.5, not `%s`", text);
-    }
-    return true;
-}
-
-static bool read_limits(const invocation *call, search_limits *limits, int *threads) {
-    double seconds = 0;
-    int64_t megabytes = DEFAULT_MEGABYTES;
-    if (!read_seconds(call, &seconds) ||
-        !option_number(call, OPTION_MAX_MEMORY, 1, 100000, &megabytes) ||
-        !option_threads(call, threads)) {
-        return false;
-    }
-    *limits = (search_limits){seconds, MEGABYTES(megabytes)};
-    return true;
-}
-
 static bool save_result(const referee_input *shared, const search_result *result,
                         const char *path) {
     SCOPED text_buffer cases = {0};
     add_findings_as_cases(&result->findings, &cases);
     add_ways_as_cases(shared, result, &cases);
-    return save_cases(shared->loaded, shared->book, &cases, path);
+    return save_cases(shared->loaded, TITLE_OF_FINDINGS, shared->book, &cases, path);
 }
 
 static exit_status search_and_tell(const invocation *call, const referee_input *shared,
@@ -67,7 +40,7 @@ static exit_status verify_folder(const invocation *call, baseline *known) {
     }
     search_limits limits;
     int threads = 0;
-    if (!read_limits(call, &limits, &threads)) {
+    if (!option_search_limits(call, &limits, &threads)) {
         return STATUS_UNUSABLE;
     }
     SCOPED_BY(folder_maps_close) folder_maps all = {0};
@@ -106,7 +79,7 @@ static exit_status verify_script(const invocation *call, baseline *known) {
     SCOPED_BY(rules_free) rulebook book = {0};
     SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     if (!read_script_and_file(call, ".rules", "the rules", &script, &rules) ||
-        !read_limits(call, &limits, &threads) ||
+        !option_search_limits(call, &limits, &threads) ||
         (rules && !rules_load(&book, rules, sink_errors())) ||
         !load_and_warn(&loaded, call, script, &book.file.setup)) {
         return STATUS_UNUSABLE;

@@ -1,0 +1,282 @@
+#include "tools/diff/comparison.h"
+
+#include "tools/base/threads.h"
+#include "tools/base/times.h"
+#include "tools/diff/product.h"
+#include "tools/diff/telling.h"
+#include "tools/search/question.h"
+
+#include <math.h>
+
+/* Of the time that is left. */
+#define SHARE_FOR_GAMEPLAY 0.7
+#define SHARE_FOR_PLAIN_DIFFERENCES 0.2
+#define SECONDS_FOR_FINDINGS 2.0
+
+enum {
+    AFTERMATH_MS = 60000, /* for which a plan is watched after its end */
+    MAX_EXAMPLES = 10,    /* of one level */
+};
+
+/* The search for differences of one level. */
+typedef struct {
+    comparison *result;
+    sight *eyes;
+    sight_level level;
+    slices sliced;
+    duel rounds;
+    product joint;
+    int asked_for; /* a topic, or ETS_NONE for any */
+    round_plan shown;
+    size_t examples_before;
+} inquiry;
+
+static bool is_open(const inquiry *self, int number) {
+    const topic_facts *about = &self->eyes->topics.items[number];
+    return !about->is_settled && about->level >= self->level;
+}
+
+static bool has_room(const inquiry *self) {
+    return self->result->examples.count < self->examples_before + MAX_EXAMPLES;
+}
+
+/* ---- Showing one ---------------------------------------------------------------------------- */
+
+static bool shows_news(inquiry *self, const round_plan *plan, int32_t until) {
+    duel_play(&self->rounds, plan, plan->steps.count, until);
+    if (!FIND(each, self->rounds.mismatches, is_open(self, each->topic))) {
+        return false;
+    }
+    round_plan_free(&self->shown);
+    self->shown = round_plan_copy(plan);
+    LIST_KEEP(step, self->shown.steps, step->clock == ETS_NONE);
+    return true;
+}
+
+static bool tries(void *user, const round_plan *plan) {
+    inquiry *self = user;
+    SCOPED_BY(round_plan_free) round_plan fitted = {0};
+    bool has_guesses = FIND(step, plan->steps, step->clock != ETS_NONE);
+    return (has_guesses &&
+            duel_fit(&self->rounds, plan, self->joint.found.rules.timeless, &fitted) &&
+            shows_news(self, &fitted, later_by(fitted.end_ms, AFTERMATH_MS))) ||
+           shows_news(self, plan, later_by(plan->end_ms, AFTERMATH_MS));
+}
+
+static void tell(inquiry *self) {
+    tell_differences(self->result, self->eyes, &self->sliced, &self->shown);
+}
+
+static void play_without_players(inquiry *self) {
+    const referee_input *both = &self->joint.shared;
+    for (size_t i = 0; i == 0 || i < both->starts.count; i++) {
+        round_plan plan = {.draws =
+                               both->starts.count > 0 ? both->starts.items[i] : (draw_plan){0}};
+        if (has_room(self) &&
+            shows_news(self, &plan, i == 0 ? LONGEST_ROUND_MS : ETS_FIRST_PLAY_MS)) {
+            tell(self);
+        }
+    }
+}
+
+/* ---- Asking the search ---------------------------------------------------------------------- */
+
+static bool differs(const void *user, const transition *step) {
+    const inquiry *self = user;
+    topic_span topics = topics_of(&self->joint, step);
+    return FIND(each, topics,
+                is_open(self, *each) && (self->asked_for == ETS_NONE || *each == self->asked_for));
+}
+
+static target aim(void *user, space *in) {
+    return target_of_step(in, (transition_filter){differs, user}, NO_STATES);
+}
+
+/* Until nothing more is shown. */
+static answer ask_about(inquiry *self, space *in, int number) {
+    answer found = IS_SHOWN;
+    self->asked_for = number;
+    while (found == IS_SHOWN && has_room(self)) {
+        SCOPED_BY(round_plan_free) round_plan plan = {0};
+        bool has_suspect = FIND(step, in->in->rules.transitions, differs(self, step));
+        found = has_suspect ? ask(in, &(question){aim, .user = self, .tries = tries}, &plan)
+                            : CANNOT_HAPPEN;
+        if (found == IS_SHOWN) {
+            tell(self);
+        }
+    }
+    return found;
+}
+
+/* The shortest way to any suspect may be no real one, so then each is asked about alone. Returns
+ * whether all are shown or ruled out. */
+static bool ask_about_all(inquiry *self, space *in) {
+    bool is_done = ask_about(self, in, ETS_NONE) == CANNOT_HAPPEN;
+    if (is_done) {
+        return true;
+    }
+    is_done = true;
+    for (int number = 0; number < (int)self->eyes->topics.count; number++) {
+        is_done &= !is_open(self, number) || ask_about(self, in, number) == CANNOT_HAPPEN;
+    }
+    return is_done;
+}
+
+static bool has_difference(const comparison *self, sight_level level) {
+    return FIND(each, self->differences, each->level >= level);
+}
+
+static const char *why_it_stopped(search_stop stop) {
+    return stop == OUT_OF_TIME ? "the search reached its time limit (raise it with --max-seconds)"
+           : stop == OUT_OF_MEMORY
+               ? "the search reached its memory limit (raise it with --max-memory)"
+               : "the search was interrupted";
+}
+
+/* Returns why there may be more, or NULL. */
+static const char *search_for_differences(inquiry *self, search_bounds bounds) {
+    search *found = &self->joint.found;
+    double deadline = bounds.deadline;
+    bounds.deadline -= SHARE_FOR_PLAIN_DIFFERENCES * (deadline - clock_seconds());
+    found->bounds = bounds;
+    space all = explore(found);
+    while (self->joint.wants_more_memory && found->stop == GOES_ON) {
+        product_close(&self->joint);
+        product_open(&self->joint, self->eyes, &self->sliced, &self->rounds, bounds);
+        all = explore(found);
+    }
+    bool is_done = false;
+    for (; !is_done && found->stop == GOES_ON && found->effort < EFFORTS &&
+           (found->effort == 0 || !has_difference(self->result, self->level));
+         found->effort++) {
+        is_done = ask_about_all(self, &all);
+    }
+    search_stop stop = found->stop;
+    if (stop == OUT_OF_TIME || stop == OUT_OF_MEMORY) { /* from state to state, then */
+        found->stop = GOES_ON;
+        found->effort = 0;
+        found->bounds.deadline = deadline;
+        begin_diagram(found);
+        ask_about_all(self, &(space){found, .reached = thinkable_states(found), .is_guess = true});
+    }
+    return stop != GOES_ON   ? why_it_stopped(stop)
+           : !has_room(self) ? "only the first differences are listed"
+           : !is_done        ? "a difference could be neither shown nor ruled out"
+                             : product_gap(&self->joint);
+}
+
+static bool compare_level(comparison *result, sight *eyes, sight_level level, search_bounds bounds,
+                          diagnostic_list *errors) {
+    inquiry self = {result, eyes, level, .examples_before = result->examples.count};
+    if (!sight_watch(eyes, level) && level == PRESENTATION) {
+        return true;
+    }
+    bool is_sliced = slices_open(&self.sliced, eyes, errors);
+    if (is_sliced) {
+        duel_open(&self.rounds, eyes, &self.sliced, false);
+        product_open(&self.joint, eyes, &self.sliced, &self.rounds, bounds);
+        play_without_players(&self);
+        if (self.joint.found.rules.starts.count > 0 && slices_are_touched(&self.sliced)) {
+            result->doubts[level] = copy_text(search_for_differences(&self, bounds));
+        }
+        product_close(&self.joint);
+        duel_close(&self.rounds);
+    }
+    slices_close(&self.sliced);
+    round_plan_free(&self.shown);
+    return is_sliced;
+}
+
+/* ---- The whole ------------------------------------------------------------------------------ */
+
+static bool both_load(comparison *self, const versions *both) {
+    const ets_fault *faults[] = {ets_vm_fault(both->of[OLD].idle.vm),
+                                 ets_vm_fault(both->of[NEW].idle.vm)};
+    side broken = faults[NEW] ? NEW : OLD;
+    if (faults[OLD] && faults[NEW]) {
+        self->doubts[GAMEPLAY] =
+            both->has_change ? copy_text("neither version loads; `etscript check` says why") : NULL;
+    } else if (faults[broken]) {
+        tell_of_no_load(self, broken, both->of[broken].loaded, faults[broken]);
+    }
+    return !faults[broken];
+}
+
+static int order_by_level(const void *a, const void *b) {
+    const difference *first = a;
+    const difference *second = b;
+    return first->level != second->level       ? (int)second->level - (int)first->level
+           : first->example != second->example ? first->example - second->example
+           : first->ms != second->ms           ? (first->ms > second->ms) - (first->ms < second->ms)
+                                               : strcmp(first->message, second->message);
+}
+
+bool compare_versions(comparison *self, const loaded_map *const loaded[SIDES],
+                      const search_limits *limits, diagnostic_list *errors) {
+    double deadline = clock_seconds() + limits->seconds;
+    *self = (comparison){0};
+    SCOPED_BY(versions_close) versions both = {0};
+    if (!versions_open(&both, loaded, compare_maps(self, loaded), errors)) {
+        return false;
+    }
+    bool is_compared = true;
+    if (both_load(self, &both) && both.has_change) {
+        SCOPED_BY(sight_close) sight eyes;
+        sight_open(&eyes, &both);
+        search_bounds bounds = {deadline - (1 - SHARE_FOR_GAMEPLAY) * limits->seconds,
+                                limits->bytes, !limits->is_one_of_many};
+        is_compared = compare_level(self, &eyes, GAMEPLAY, bounds, errors);
+        bounds.deadline = deadline;
+        is_compared = is_compared && compare_level(self, &eyes, PRESENTATION, bounds, errors);
+    }
+    LIST_SORT(self->differences, order_by_level);
+    search_limits brief = *limits;
+    brief.seconds = fmin(limits->seconds, SECONDS_FOR_FINDINGS);
+    compare_findings(&self->findings, loaded,
+                     has_difference(self, GAMEPLAY) || self->doubts[GAMEPLAY], &brief);
+    return is_compared;
+}
+
+comparison_verdict verdict_of(const comparison *self) {
+    return has_difference(self, GAMEPLAY)       ? DIFFER_IN_GAMEPLAY
+           : self->doubts[GAMEPLAY]             ? ARE_UNDECIDED
+           : has_difference(self, PRESENTATION) ? DIFFER_IN_PRESENTATION
+           : self->doubts[PRESENTATION]         ? ARE_UNDECIDED
+                                                : ARE_THE_SAME;
+}
+
+const char *comparison_word(comparison_verdict result) {
+    static const char *const words[] = {[ARE_THE_SAME] = "same",
+                                        [DIFFER_IN_PRESENTATION] = "presentation",
+                                        [DIFFER_IN_GAMEPLAY] = "gameplay",
+                                        [ARE_UNDECIDED] = "incomplete"};
+    return words[result];
+}
+
+const char *level_word(sight_level level) {
+    return comparison_word(level == GAMEPLAY ? DIFFER_IN_GAMEPLAY : DIFFER_IN_PRESENTATION);
+}
+
+void comparison_free(comparison *self) {
+    FOR_EACH (each, self->differences) {
+        free(each->message);
+    }
+    for (side of = OLD; of < SIDES; of++) {
+        FOR_EACH (example, self->examples) {
+            FOR_EACH (line, example->stories[of]) {
+                free(line->text);
+            }
+            free(example->stories[of].items);
+        }
+        diagnostics_free(&self->findings.only_in[of]);
+    }
+    FOR_EACH (example, self->examples) {
+        free(example->events);
+        free(example->expectations);
+    }
+    free(self->differences.items);
+    free(self->examples.items);
+    free(self->doubts[PRESENTATION]);
+    free(self->doubts[GAMEPLAY]);
+    *self = (comparison){0};
+}

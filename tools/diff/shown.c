@@ -1,0 +1,240 @@
+/* What each line of a script shows, by the rows of shown.def. */
+#include "tools/base/name_pool.h"
+#include "tools/base/words.h"
+#include "tools/diff/sight.h"
+
+typedef struct {
+    const char *actions;
+    sight_level level;
+    sight_form form;
+    const char *topic, *key, *usual;
+} shown_row;
+
+static const shown_row rows[] = {
+#define SHOWN(...) {__VA_ARGS__},
+#include "tools/diff/shown.def"
+#undef SHOWN
+};
+
+/* Its topic is the whole line. */
+static const shown_row any_other = {"", GAMEPLAY, HAPPENS, NULL, "", NULL};
+
+enum { MAX_RELAYS = 8 /* in a row */ };
+
+bool is_decoration(const char *classname) {
+    return is_one_of(classname,
+                     "misc_commandmap_marker misc_constructiblemarker info_limbo_camera corona "
+                     "dlight light lightJunior misc_beam misc_model target_speaker target_smoke "
+                     "target_print target_fog target_rumble target_location misc_firetrails");
+}
+
+/* ---- Which row ------------------------------------------------------------------------------ */
+
+static bool has_word(const ets_statement *line, const char *word) {
+    return FIND_AMONG(each, line->arguments, (size_t)line->argument_count,
+                      same_name(each->text, word));
+}
+
+static shown_row row_of(const ets_statement *line) {
+    bool loops = statement_is(line, "playsound") && has_word(line, "looping");
+    const shown_row *row = FIND_ROW(each, rows,
+                                    loops ? same_name(each->actions, "playsound looping")
+                                          : is_one_of(line->action->name, each->actions));
+    return row ? *row : any_other;
+}
+
+/* What comes of using or killing the entities of a name, beyond what the VM knows of. */
+static sight_level level_of_use(const ets_vm *vm, const char *name, int depth) {
+    sight_level level = UNSEEN;
+    for (int entity = 0; entity < ets_vm_entity_count(vm); entity++) {
+        ets_entity facts = ets_vm_entity(vm, entity);
+        if (!same_name(facts.targetname, name) || facts.role != ETS_ROLE_NONE ||
+            same_name(facts.classname, "target_script_trigger")) {
+            continue;
+        }
+        bool passes_on = is_one_of(facts.classname, "target_relay target_delay target_counter");
+        sight_level own = passes_on && depth < MAX_RELAYS
+                              ? level_of_use(vm, facts.target, depth + 1)
+                          : is_decoration(facts.classname) ? PRESENTATION
+                                                           : GAMEPLAY;
+        level = own > level ? own : level;
+    }
+    return level;
+}
+
+static bool is_overridden(const loaded_map *loaded, const char *cvar) {
+    return FIND(each, loaded->cvars, same_name(each->key, cvar) && ets_integer_of(each->value) > 0);
+}
+
+/* The time limit is read from the round, and a cvar of the script's own is like an accum. */
+static bool changes_the_server(const ets_statement *line) {
+    const char *name = line->argument_count > 1 ? line->arguments->text : "";
+    return (has_prefix(name, "g_") || has_prefix(name, "sv_") || has_prefix(name, "team_") ||
+            has_prefix(name, "b_")) &&
+           is_one_of(line->arguments[1].text, "set inc bitset bitreset random");
+}
+
+static bool makes_a_decoration(const ets_statement *line) {
+    for (int i = 0; i + 1 < line->argument_count; i += 2) {
+        if (same_name(line->arguments[i].text, "classname")) {
+            return is_decoration(line->arguments[i + 1].text);
+        }
+    }
+    return false;
+}
+
+static bool sets_only_icons(const ets_statement *line) {
+    for (int i = 0; i < line->argument_count; i += 2) {
+        if (!has_prefix(line->arguments[i].text, "custom")) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static sight_level level_of(const version *own, const ets_statement *line, sight_level usual) {
+    const char *action = line->action->name;
+    if (own->loaded->config.map &&
+        is_one_of(action, "setstate construct repairmg42 remove delete")) {
+        return UNSEEN; /* the entities show it */
+    }
+    if (own->loaded->config.map && same_name(action, "alertentity") && line->argument_count > 0) {
+        return level_of_use(own->idle.vm, line->arguments->text, 0);
+    }
+    if ((own->loaded->config.map && same_name(action, "kill")) ||
+        (same_name(action, "cvar") && !changes_the_server(line)) ||
+        (same_name(action, "wm_axis_respawntime") &&
+         is_overridden(own->loaded, "g_userAxisRespawnTime")) ||
+        (same_name(action, "wm_allied_respawntime") &&
+         is_overridden(own->loaded, "g_userAlliedRespawnTime"))) {
+        return UNSEEN;
+    }
+    bool is_looks = same_name(action, "create") ? makes_a_decoration(line)
+                                                : same_name(action, "set") && sets_only_icons(line);
+    return is_looks ? PRESENTATION : usual;
+}
+
+/* ---- Its words ------------------------------------------------------------------------------ */
+
+/* Words that the game reads alike are spelt alike. */
+static char *plain_word(const ets_statement *line, int index) {
+    const ets_argument *word = index < line->argument_count ? &line->arguments[index] : NULL;
+    if (!word || word->kind == ETS_ARG_MESSAGE || word->kind == ETS_ARG_VALUE) {
+        return copy_text(word ? word->text : "");
+    }
+    if (word->kind == ETS_ARG_TEAM) {
+        return format_text("%d", word->integer != 0);
+    }
+    char *end = NULL;
+    double number = strtod(word->text, &end);
+    bool is_number = word->kind == ETS_ARG_REAL && end != word->text && !*end;
+    return is_number ? format_text("%g", number) : in_small_letters(word->text);
+}
+
+/* The order of a body's keys is of no account, unless one comes twice. */
+static void add_body(text_buffer *text, const ets_statement *line) {
+    SCOPED_BY(string_list_free) string_list pairs = {0};
+    for (int i = 0; i + 1 < line->argument_count; i += 2) {
+        SCOPED char *key = plain_word(line, i);
+        LIST_ADD(pairs, format_text("%s \"%s\"", key, line->arguments[i + 1].text));
+        for (size_t at = pairs.count - 1;
+             at > 0 && strncmp(pairs.items[at - 1], pairs.items[at], strlen(key) + 1) > 0; at--) {
+            char *earlier = pairs.items[at - 1];
+            pairs.items[at - 1] = pairs.items[at];
+            pairs.items[at] = earlier;
+        }
+    }
+    text_add(text, " {");
+    FOR_EACH (pair, pairs) {
+        text_printf(text, " %s", *pair);
+    }
+    text_add(text, " }");
+}
+
+static char *plain_line(const ets_statement *line) {
+    text_buffer text = {0};
+    text_add(&text, line->action->name);
+    if (line->argument_count > 0 && line->arguments->kind == ETS_ARG_KEY) {
+        add_body(&text, line);
+        return text_take(&text);
+    }
+    for (int i = 0; i < line->argument_count && line->arguments[i].kind != ETS_ARG_SURPLUS; i++) {
+        SCOPED char *word = plain_word(line, i);
+        text_printf(&text, strchr(word, ' ') ? " \"%s\"" : " %s", word);
+    }
+    return text_take(&text);
+}
+
+/* In a mapper's words where the line's own are hard to read. */
+static int phrase_of_line(sight *self, const ets_statement *line, const char *topic,
+                          const char *entity) {
+    const ets_argument *words = line->arguments;
+    int count = line->argument_count;
+    if (has_suffix(topic, " respawn") && count > 0) {
+        return phrase_of(self, "the %s respawn time becomes %s s",
+                         has_prefix(topic, "axis") ? "Axis" : "Allied", words->text);
+    }
+    if (same_name(topic, "objective") && count > 2 && (unsigned)words[2].integer <= 2) {
+        return phrase_of(self, "objective %d of the %s becomes %s", words->integer,
+                         team_title(words[1].integer != 0), objective_word(words[2].integer));
+    }
+    if (same_name(topic, "defender") && count > 0) {
+        return phrase_of(self, "the %s become the defenders", team_title(words->integer != 0));
+    }
+    if (same_name(topic, "autospawn") && count > 1) {
+        return phrase_of(self, "the %s spawn at \"%s\" by default",
+                         team_title(words[1].integer != 0), words->text);
+    }
+    if (statement_is(line, "wm_announce") && count > 0) {
+        return phrase_of(self, "players read \"%s\"", words->text);
+    }
+    SCOPED char *text = plain_line(line);
+    return entity ? phrase_of(self, "`%s` runs `%s`", entity, text)
+                  : phrase_of(self, "`%s` runs", text);
+}
+
+static bool is_as_at_start(const ets_statement *line, const shown_row *row) {
+    int last = line->argument_count - 1;
+    while (last > 0 && line->arguments[last].kind == ETS_ARG_SURPLUS) {
+        last--;
+    }
+    SCOPED char *value = last >= 0 ? plain_word(line, last) : NULL;
+    return row->usual && (!*row->usual || same_name(value, row->usual));
+}
+
+static sighting sighting_of(sight *self, const version *own, int statement) {
+    const ets_tree *tree = own->loaded->tree;
+    const ets_statement *line = &tree->statements[statement];
+    shown_row row = line->action ? row_of(line) : rows[0];
+    sight_level level = line->action ? level_of(own, line, row.level) : UNSEEN;
+    if (level == UNSEEN) {
+        return (sighting){ETS_NONE};
+    }
+    bool is_own =
+        strchr(row.key, 'e') || (!row.topic && !is_one_of(line->name, "create delete cvar"));
+    SCOPED char *entity =
+        is_own ? in_small_letters(tree->blocks[tree->handlers[line->handler].block].name) : NULL;
+    int phrase = phrase_of_line(self, line, row.topic, entity);
+    SCOPED text_buffer name = {0};
+    text_printf(&name, "%d %s\n%s", level,
+                row.topic ? row.topic : pool_text(&self->phrases, phrase), entity ? entity : "");
+    for (const char *digit = row.key + strspn(row.key, "e"); *digit; digit++) {
+        SCOPED char *word = plain_word(line, *digit - '0');
+        text_printf(&name, "\n%s", word);
+    }
+    return (sighting){topic_named(self, name.bytes, level, row.form == MOVES), phrase,
+                      row.form == SETS && !is_as_at_start(line, &row) ? phrase : AS_AT_START,
+                      row.form, statement};
+}
+
+void study_lines(sight *self, side of) {
+    const version *own = &self->both->of[of];
+    const ets_tree *tree = own->loaded->tree;
+    self->lines[of] = allocate((size_t)tree->statement_count + 1, sizeof(sighting));
+    self->announces[of] = allocate((size_t)tree->statement_count + 1, sizeof(bool));
+    for (int i = 0; i < tree->statement_count; i++) {
+        self->lines[of][i] = sighting_of(self, own, i);
+        self->announces[of][i] =
+            tree->statements[i].action && has_prefix(tree->statements[i].name, "wm_announce");
+    }
+}

@@ -1,0 +1,86 @@
+#include "tools/diff/slices.h"
+
+static void keep_what_is_watched(const void *user, ets_slice *slice) {
+    const slice_request *asked = user;
+    const sight *eyes = asked->eyes;
+    const version *own = &eyes->both->of[asked->of];
+    for (int i = 0; i < own->loaded->tree->statement_count; i++) {
+        if (is_watched(eyes, eyes->lines[asked->of][i].topic)) {
+            ets_slice_keep_statement(slice, i);
+        }
+    }
+    for (int entity = 0; entity < own->entity_count; entity++) {
+        if (asked->verbs[entity] || is_watched(eyes, eyes->looks[asked->of][entity])) {
+            ets_slice_keep_entity(slice, entity, asked->verbs[entity]);
+        }
+    }
+}
+
+/* Returns whether either has a play that the other lacks. */
+static bool share_verbs(slices *self, const versions *both) {
+    bool has_grown = false;
+    for (side of = OLD; of < SIDES; of++) {
+        for (int entity = 0; entity < both->of[of].entity_count; entity++) {
+            int twin = both->of[of].entity_twins[entity];
+            uint32_t *asked = &self->requests[of].verbs[entity];
+            uint32_t theirs =
+                twin == ETS_NONE ? 0 : ets_slice_verbs(self->of[other_side(of)].slice, twin);
+            has_grown |= (theirs & ~*asked & ~ets_slice_verbs(self->of[of].slice, entity)) != 0;
+            *asked |= theirs;
+        }
+    }
+    return has_grown;
+}
+
+/* A trigger that either script sends itself needs no sender in the map. */
+static void share_events(slices *self, const versions *both) {
+    for (side of = OLD; of < SIDES; of++) {
+        const int *twins = both->of[of].handler_twins;
+        LIST_KEEP(event, self->of[of].events,
+                  twins[event->handler] == ETS_NONE ||
+                      FIND(other, self->of[other_side(of)].events,
+                           other->handler == twins[event->handler]));
+    }
+}
+
+bool slices_open(slices *self, const sight *eyes, diagnostic_list *errors) {
+    const versions *both = eyes->both;
+    *self = (slices){0};
+    memset(self->book.ignores, true, sizeof self->book.ignores);
+    for (side of = OLD; of < SIDES; of++) {
+        self->requests[of] = (slice_request){
+            eyes, of, allocate((size_t)both->of[of].entity_count + 1, sizeof(uint32_t))};
+    }
+    do {
+        for (side of = OLD; of < SIDES; of++) {
+            referee_input_close(&self->of[of]);
+            if (!referee_input_open_with(
+                    &self->of[of], both->of[of].loaded, &self->book, FOR_SEARCH,
+                    (slice_wish){keep_what_is_watched, &self->requests[of]}, errors)) {
+                return false;
+            }
+        }
+    } while (share_verbs(self, both));
+    share_events(self, both);
+    return true;
+}
+
+void slices_close(slices *self) {
+    for (side of = OLD; of < SIDES; of++) {
+        referee_input_close(&self->of[of]);
+        free(self->requests[of].verbs);
+    }
+    rules_free(&self->book);
+}
+
+bool slices_are_touched(const slices *self) {
+    for (side of = OLD; of < SIDES; of++) {
+        const version *own = &self->requests->eyes->both->of[of];
+        for (int i = 0; i < own->loaded->tree->statement_count; i++) {
+            if (own->touched_lines[i] && ets_slice_has_statement(self->of[of].slice, i)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
