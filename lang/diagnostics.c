@@ -63,7 +63,7 @@ static bool is_slip_of_a_finger(const char *written, const char *meant) {
     while (written[same] && ets_lower(written[same]) == ets_lower(meant[same])) {
         same++;
     }
-    char extra = length > strlen(meant) ? (char)ets_lower(written[same]) : '\0';
+    int extra = length > strlen(meant) ? ets_lower(written[same]) : 0;
     bool is_a_word = strspn(written, "abcdefghijklmnopqrstuvwxyz0123456789_") == length;
     bool is_doubled = extra && same > 0 && extra == written[same - 1];
     return is_a_word &&
