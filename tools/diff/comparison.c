@@ -11,11 +11,16 @@
 /* Of the time that is left. */
 #define SHARE_FOR_GAMEPLAY 0.7
 #define SHARE_FOR_PLAIN_DIFFERENCES 0.2
-#define SECONDS_FOR_FINDINGS 2.0
+/* For each search that can only add to the list, and no longer change the verdict. */
+#define SHARE_FOR_MORE 0.03
+#define LEAST_SECONDS_FOR_MORE 2.0
 
 enum {
     AFTERMATH_MS = 60000, /* for which a plan is watched after its end */
     MAX_EXAMPLES = 10,    /* of one level */
+    NEARBY_MOVES = 12,
+    WORK_FOR_ONE_MOVE = 1000000,
+    WORK_FOR_A_SMALL_SPACE = 3000000,
 };
 
 /* The search for differences of one level. */
@@ -29,6 +34,7 @@ typedef struct {
     int asked_for; /* a topic, or ETS_NONE for any */
     round_plan shown;
     size_t examples_before;
+    double deadline, seconds_for_more;
 } inquiry;
 
 static bool is_open(const inquiry *self, int number) {
@@ -63,8 +69,22 @@ static bool tries(void *user, const round_plan *plan) {
            shows_news(self, plan, later_by(plan->end_ms, AFTERMATH_MS));
 }
 
+static bool has_difference(const comparison *self, sight_level level) {
+    return FIND(each, self->differences, each->level >= level);
+}
+
+/* Once the verdict is known, the rest of the list is not worth a long wait. */
+static void hurry_if_decided(inquiry *self) {
+    search_bounds *bounds = &self->joint.found.bounds;
+    if (has_difference(self->result, self->level)) {
+        self->deadline = fmin(self->deadline, clock_seconds() + self->seconds_for_more);
+        bounds->deadline = fmin(bounds->deadline, self->deadline);
+    }
+}
+
 static void tell(inquiry *self) {
     tell_differences(self->result, self->eyes, &self->sliced, &self->shown);
+    hurry_if_decided(self);
 }
 
 static void play_without_players(inquiry *self) {
@@ -122,10 +142,6 @@ static bool ask_about_all(inquiry *self, space *in) {
     return is_done;
 }
 
-static bool has_difference(const comparison *self, sight_level level) {
-    return FIND(each, self->differences, each->level >= level);
-}
-
 static const char *why_it_stopped(search_stop stop) {
     return stop == OUT_OF_TIME ? "the search reached its time limit (raise it with --max-seconds)"
            : stop == OUT_OF_MEMORY
@@ -133,18 +149,47 @@ static const char *why_it_stopped(search_stop stop) {
                : "the search was interrupted";
 }
 
-/* Returns why there may be more, or NULL. */
-static const char *search_for_differences(inquiry *self, search_bounds bounds) {
+/* Most differences lie a few moves from the start, where even a huge space is small. */
+static void search_nearby(inquiry *self) {
     search *found = &self->joint.found;
-    double deadline = bounds.deadline;
-    bounds.deadline -= SHARE_FOR_PLAIN_DIFFERENCES * (deadline - clock_seconds());
-    found->bounds = bounds;
-    space all = explore(found);
-    while (self->joint.wants_more_memory && found->stop == GOES_ON) {
-        product_close(&self->joint);
-        product_open(&self->joint, self->eyes, &self->sliced, &self->rounds, bounds);
-        all = explore(found);
+    begin_diagram(found);
+    space near = space_of_starts(found, NULL, (transition_filter){0});
+    for (int moves = 0; moves < NEARBY_MOVES; moves++) {
+        begin_attempt(found, WORK_FOR_ONE_MOVE);
+        explore_one_move(&near);
+        if (!end_attempt(found)) {
+            return;
+        }
+        ask_about_all(self, &near);
     }
+}
+
+static space explore_product(inquiry *self) {
+    search *found = &self->joint.found;
+    for (bool is_huge = false;;) {
+        begin_attempt(found, is_huge ? UINT64_MAX / 2 : WORK_FOR_A_SMALL_SPACE);
+        space all = explore(found);
+        bool is_whole = end_attempt(found);
+        if (found->stop != GOES_ON || (is_whole && !self->joint.wants_more_memory)) {
+            return all;
+        }
+        if (!is_whole) {
+            is_huge = true;
+            search_nearby(self);
+        }
+        if (self->joint.wants_more_memory) {
+            search_bounds bounds = found->bounds;
+            product_close(&self->joint);
+            product_open(&self->joint, self->eyes, &self->sliced, &self->rounds, bounds);
+        }
+    }
+}
+
+/* Returns why there may be more, or NULL. */
+static const char *search_for_differences(inquiry *self) {
+    search *found = &self->joint.found;
+    found->bounds.deadline -= SHARE_FOR_PLAIN_DIFFERENCES * (self->deadline - clock_seconds());
+    space all = explore_product(self);
     bool is_done = false;
     for (; !is_done && found->stop == GOES_ON && found->effort < EFFORTS &&
            (found->effort == 0 || !has_difference(self->result, self->level));
@@ -155,7 +200,7 @@ static const char *search_for_differences(inquiry *self, search_bounds bounds) {
     if (stop == OUT_OF_TIME || stop == OUT_OF_MEMORY) { /* from state to state, then */
         found->stop = GOES_ON;
         found->effort = 0;
-        found->bounds.deadline = deadline;
+        found->bounds.deadline = self->deadline;
         begin_diagram(found);
         ask_about_all(self, &(space){found, .reached = thinkable_states(found), .is_guess = true});
     }
@@ -166,8 +211,13 @@ static const char *search_for_differences(inquiry *self, search_bounds bounds) {
 }
 
 static bool compare_level(comparison *result, sight *eyes, sight_level level, search_bounds bounds,
-                          diagnostic_list *errors) {
-    inquiry self = {result, eyes, level, .examples_before = result->examples.count};
+                          double seconds_for_more, diagnostic_list *errors) {
+    inquiry self = {result,
+                    eyes,
+                    level,
+                    .examples_before = result->examples.count,
+                    .deadline = bounds.deadline,
+                    .seconds_for_more = seconds_for_more};
     if (!sight_watch(eyes, level) && level == PRESENTATION) {
         return true;
     }
@@ -175,9 +225,10 @@ static bool compare_level(comparison *result, sight *eyes, sight_level level, se
     if (is_sliced) {
         duel_open(&self.rounds, eyes, &self.sliced, false);
         product_open(&self.joint, eyes, &self.sliced, &self.rounds, bounds);
+        hurry_if_decided(&self);
         play_without_players(&self);
         if (self.joint.found.rules.starts.count > 0 && slices_are_touched(&self.sliced)) {
-            result->doubts[level] = copy_text(search_for_differences(&self, bounds));
+            result->doubts[level] = copy_text(search_for_differences(&self));
         }
         product_close(&self.joint);
         duel_close(&self.rounds);
@@ -219,19 +270,21 @@ bool compare_versions(comparison *self, const loaded_map *const loaded[SIDES],
     if (!versions_open(&both, loaded, compare_maps(self, loaded), errors)) {
         return false;
     }
+    search_limits brief = *limits;
+    brief.seconds =
+        fmax(fmin(limits->seconds, LEAST_SECONDS_FOR_MORE), SHARE_FOR_MORE * limits->seconds);
     bool is_compared = true;
     if (both_load(self, &both) && both.has_change) {
         SCOPED_BY(sight_close) sight eyes;
         sight_open(&eyes, &both);
         search_bounds bounds = {deadline - (1 - SHARE_FOR_GAMEPLAY) * limits->seconds,
                                 limits->bytes, !limits->is_one_of_many};
-        is_compared = compare_level(self, &eyes, GAMEPLAY, bounds, errors);
+        is_compared = compare_level(self, &eyes, GAMEPLAY, bounds, brief.seconds, errors);
         bounds.deadline = deadline;
-        is_compared = is_compared && compare_level(self, &eyes, PRESENTATION, bounds, errors);
+        is_compared =
+            is_compared && compare_level(self, &eyes, PRESENTATION, bounds, brief.seconds, errors);
     }
     LIST_SORT(self->differences, order_by_level);
-    search_limits brief = *limits;
-    brief.seconds = fmin(limits->seconds, SECONDS_FOR_FINDINGS);
     compare_findings(&self->findings, loaded,
                      has_difference(self, GAMEPLAY) || self->doubts[GAMEPLAY], &brief);
     return is_compared;

@@ -8,7 +8,7 @@ static bool share_guesses(const loaded_map loaded[SIDES], round_setup setups[SID
     driver rounds[SIDES];
     bool are_open = true;
     for (side of = OLD; of < SIDES; of++) {
-        are_open &= driver_open(&rounds[of], &loaded[of], NULL, &(diagnostic_list){0});
+        are_open &= driver_open(&rounds[of], &loaded[of], NULL, NULL);
     }
     bool has_any = false;
     for (side of = OLD; are_open && of < SIDES; of++) {

@@ -172,11 +172,34 @@ static void learn_by_sets(learner *self, space *all) {
     }
 }
 
-space explore(search *self) {
-    model *rules = &self->rules;
-    learner pupil = {self, rules, rules->variables.count * sizeof(value_id),
+static learner learner_for(search *in) {
+    model *rules = &in->rules;
+    return (learner){in, rules, rules->variables.count * sizeof(value_id),
                      .state = new_state(rules), .next = new_state(rules)};
-    FOR_EACH (start, rules->starts) {
+}
+
+static void learner_free(learner *self) {
+    self->in->other_bytes = 0;
+    free(self->waiting.items);
+    free(self->state);
+    free(self->next);
+    free(self->guards.items);
+}
+
+void explore_one_move(space *near) {
+    SCOPED_BY(learner_free) learner pupil = learner_for(near->in);
+    diagram *sets = near->in->sets;
+    for (int move = 0; move < (int)pupil.rules->moves.count; move++) {
+        learn_all_cases(&pupil, move, near->reached);
+    }
+    near->reached =
+        set_union(sets, near->reached,
+                  set_after(sets, near->reached, moves_of(near, (transition_filter){0})));
+}
+
+space explore(search *self) {
+    SCOPED_BY(learner_free) learner pupil = learner_for(self);
+    FOR_EACH (start, self->rules.starts) {
         put_off(&pupil, start->state);
     }
     follow_what_is_new(&pupil);
@@ -184,10 +207,5 @@ space explore(search *self) {
     begin_diagram(self);
     space all = narrow_space(self, NULL, (transition_filter){0});
     learn_by_sets(&pupil, &all);
-    self->other_bytes = 0;
-    free(pupil.waiting.items);
-    free(pupil.state);
-    free(pupil.next);
-    free(pupil.guards.items);
     return all;
 }

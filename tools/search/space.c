@@ -18,6 +18,10 @@ void search_close(search *self) {
     trial_close(&self->round);
 }
 
+static uint64_t work_done(const search *self) {
+    return self->sets ? diagram_work(self->sets) : 0;
+}
+
 bool search_may_go_on(search *self) {
     size_t bytes = model_bytes(&self->rules) + self->other_bytes +
                    (self->sets ? diagram_bytes(self->sets) : 0);
@@ -32,8 +36,8 @@ bool search_may_go_on(search *self) {
         report_progress("%d kinds of move are known; %d MB", (int)self->rules.transitions.count,
                         (int)(bytes >> 20));
     }
-    self->has_given_up |= self->work_limit && (diagram_work(self->sets) > self->work_limit ||
-                                               self->rules.has_too_many_zones);
+    self->has_given_up |=
+        self->work_limit && (work_done(self) > self->work_limit || self->rules.has_too_many_zones);
     return self->stop == GOES_ON && !self->has_given_up;
 }
 
@@ -47,7 +51,7 @@ void begin_diagram(search *self) {
 }
 
 void begin_attempt(search *self, uint64_t work) {
-    self->work_limit = diagram_work(self->sets) + work;
+    self->work_limit = work_done(self) + work;
 }
 
 bool end_attempt(search *self) {
@@ -136,7 +140,7 @@ void widen_space(space *self) {
         sets, running, set_reached(sets, ended, allowed_moves(self, (transition_filter){is_late})));
 }
 
-space narrow_space(search *in, const tracking *tracked, transition_filter allowed) {
+space space_of_starts(search *in, const tracking *tracked, transition_filter allowed) {
     model *rules = &in->rules;
     space made = {in, .allowed = allowed};
     for (size_t i = 0; tracked && i < tracked->clocks.count; i++) {
@@ -151,6 +155,11 @@ space narrow_space(search *in, const tracking *tracked, transition_filter allowe
         }
     }
     made.reached = made.starts;
+    return made;
+}
+
+space narrow_space(search *in, const tracking *tracked, transition_filter allowed) {
+    space made = space_of_starts(in, tracked, allowed);
     widen_space(&made);
     return made;
 }

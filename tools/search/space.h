@@ -62,12 +62,16 @@ typedef struct {
 
 /* learn.c: learns every case that the round can meet, and returns its space without time. */
 space explore(search *self);
+/* Learns the cases of a space's states, and adds the states that are one move away. */
+void explore_one_move(space *near);
 /* order.c: the variables, with those that are used together near each other. */
 digit_list order_variables(const model *rules);
 
 /* The space that is left with some moves only, or with some clocks. It has its own copy of those.
  */
 space narrow_space(search *in, const tracking *tracked, transition_filter allowed);
+/* The same before any move is made. */
+space space_of_starts(search *in, const tracking *tracked, transition_filter allowed);
 /* Adds the states that moves learnt since then lead to. */
 void widen_space(space *self);
 void space_free(space *self);
