@@ -181,8 +181,15 @@ static void make_up(seeded_map *self, uint64_t seed) {
 }
 
 void seeded_map_open(seeded_map *self, uint64_t seed, const char *minutes) {
+    seeded_map_open_as(self, seed, minutes, NULL);
+}
+
+void seeded_map_open_as(seeded_map *self, uint64_t seed, const char *minutes, const char *script) {
     *self = (seeded_map){0};
     make_up(self, seed);
+    if (script) {
+        text_add(text_clear(&self->script), script);
+    }
     SCOPED_BY(setup_free) round_setup setup = {copy_text("seeded.script"), copy_text("seeded.ent")};
     SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
     file_hold("seeded.script", self->script.bytes, self->script.length);

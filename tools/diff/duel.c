@@ -70,15 +70,16 @@ static void look_around(duellist *self) {
         uint32_t look = is_watched(eyes, topic) ? look_at(vm, entity) : 0;
         if (look != self->looks.items[entity]) {
             self->looks.items[entity] = look;
-            see_state(self, topic, phrase_of_look(eyes, vm, entity), ETS_NONE);
+            see_state(self, topic, phrase_of_look(eyes, vm, entity), self->changed_by[entity]);
         }
+        self->changed_by[entity] = ETS_NONE;
     }
     ets_round round = ets_vm_round(vm);
     if (round.timelimit != self->limit) {
         self->limit = round.timelimit;
         see_state(self, TOPIC_OF_LIMIT,
                   phrase_of(eyes, "the time limit becomes %g minutes", (double)round.timelimit),
-                  ETS_NONE);
+                  self->limit_set_by);
     }
     if (round.phase != ETS_RUNNING) {
         see_state(self, TOPIC_OF_ENDING, ending_of(eyes, round.phase, round.winner),
@@ -129,7 +130,14 @@ static bool on_settled(void *user, trial *round, bool is_through) {
 static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
     (void)vm;
     duellist *self = user;
-    see_line(self->in->eyes, self->of, notice->statement, &self->pending);
+    if (notice->kind == ETS_NOTICE_ACTION) {
+        see_line(self->in->eyes, self->of, notice->statement, &self->pending);
+    } else if (notice->kind == ETS_NOTICE_SETTING) {
+        self->limit_set_by =
+            notice->index == ETS_SETTING_TIMELIMIT ? notice->statement : self->limit_set_by;
+    } else if ((size_t)notice->entity < self->looks.count) {
+        self->changed_by[notice->entity] = notice->statement;
+    }
 }
 
 static void on_apply(void *user, const ets_vm *vm, const round_step *step) {
@@ -155,6 +163,8 @@ static void play(duellist *self, const round_plan *plan, size_t steps, int32_t u
     self->history.count = self->states.count = self->pending.count = self->steps_made = 0;
     self->has_started = self->is_after_play = false;
     self->limit = 0;
+    self->limit_set_by = ETS_NONE;
+    memset(self->changed_by, ETS_NONE, self->looks.count * sizeof *self->changed_by);
     memset(self->looks.items, 0, self->looks.count * sizeof *self->looks.items);
     trial_run(&self->round, &self->plan, (trial_aim){on_settled, self});
     size_t made = self->steps_made - self->is_after_play;
@@ -285,15 +295,17 @@ bool duel_fit(duel *self, const round_plan *plan, const ets_model *timeless, rou
 }
 
 void duel_open(duel *self, sight *eyes, const slices *sliced, bool keeps_record) {
+    uint32_t notices = ETS_NOTICE_BIT(ETS_NOTICE_ACTION) | ETS_NOTICE_BIT(ETS_NOTICE_SETTING) |
+                       ETS_NOTICE_BIT(ETS_NOTICE_STATE) | ETS_NOTICE_BIT(ETS_NOTICE_REMOVED);
     *self = (duel){eyes};
     for (side of = OLD; of < SIDES; of++) {
         duellist *own = &self->of[of];
         size_t entities = (size_t)eyes->both->of[of].entity_count;
-        *own = (duellist){self, of, .looks = {allocate(entities + 1, sizeof(uint32_t)), entities}};
+        *own = (duellist){self, of, .looks = {allocate(entities + 1, sizeof(uint32_t)), entities},
+                          .changed_by = allocate(entities + 1, sizeof(int))};
         trial_open(&own->round, &sliced->of[of], NULL, keeps_record);
         referee_overlook_endings(own->round.judge);
-        driver_watch(own->round.round,
-                     (round_observer){own, ETS_NOTICE_BIT(ETS_NOTICE_ACTION), on_notice, on_apply});
+        driver_watch(own->round.round, (round_observer){own, notices, on_notice, on_apply});
     }
 }
 
@@ -303,7 +315,7 @@ void duel_close(duel *self) {
         trial_close(&own->round);
         round_plan_free(&own->plan);
         void *lists[] = {own->sources.items, own->pending.items, own->states.items,
-                         own->looks.items, own->history.items};
+                         own->looks.items,   own->changed_by,    own->history.items};
         for (size_t i = 0; i < COUNT_OF(lists); i++) {
             free(lists[i]);
         }

@@ -39,7 +39,9 @@ typedef struct {
     sighting_list pending;
     LIST(int) states;     /* by topic */
     LIST(uint32_t) looks; /* by entity */
+    int *changed_by;      /* by entity: the line that has just changed it, or ETS_NONE */
     float limit;
+    int limit_set_by;
     LIST(history_entry) history;
 } duellist;
 

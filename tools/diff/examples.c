@@ -13,6 +13,9 @@ typedef struct {
 
 static void add_line(narrator *self, int32_t ms, text_buffer *text) {
     story_line line = {ms, text_take(text)};
+    for (char *tab = strchr(line.text, '\t'); tab; tab = strchr(tab, '\t')) {
+        *tab = ' '; /* it would push a column aside */
+    }
     size_t place = self->lines.count;
     LIST_ADD(self->lines, line);
     for (; place > 0 && self->lines.items[place - 1].ms > ms; place--) {
@@ -38,13 +41,13 @@ static void on_apply(void *user, const ets_vm *vm, const round_step *step) {
     add_line(user, ets_vm_clock(vm), &text);
 }
 
-/* A story leaves out sounds and moves, and the end. */
+/* A story leaves out sounds and moves, the limit and the end. */
 static void add_clues(narrator *self, const sight *eyes, side of, const clue_list *clues) {
     FOR_EACH (each, *clues) {
         const sighting *seen = &each->entry->seen;
         const char *phrase = pool_text(&eyes->phrases, seen->phrase);
-        if (each->of == of &&
-            (*phrase == '`' || seen->topic == TOPIC_OF_ENDING || is_refusal(eyes, seen->topic))) {
+        if (each->of == of && (*phrase == '`' || seen->topic == TOPIC_OF_ENDING ||
+                               seen->topic == TOPIC_OF_LIMIT || is_refusal(eyes, seen->topic))) {
             text_buffer text = {0};
             text_add(&text, phrase);
             *text.bytes = (char)(*phrase == 't' ? 'T' : *phrase);

@@ -2,8 +2,9 @@
  * same play in both, or a clock that runs out in one or both. A move's `mark` says in which topics
  * the two then differ. It goes no further where they split.
  *
- *   product.c        its variables, clocks, starts and moves
- *   product_moves.c  what comes of a move
+ *   product.c          its variables, clocks, starts and moves
+ *   product_moves.c    which outcomes of a move belong together
+ *   product_outcome.c  what comes of two of those
  *
  * Without time, each clock could run out before its twin, and so any two scripts would differ. A
  * variable for each such pair therefore holds their lag: how many frames later the new one runs

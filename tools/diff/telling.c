@@ -55,19 +55,37 @@ static bool is_put_off(const teller *self, const mismatch *found) {
            steps_until(self->plan, first->at) == steps_until(self->plan, second->at);
 }
 
+static void add_ending(const teller *self, const history_entry *ending, text_buffer *text) {
+    bool is_by_clock = ending->seen.statement == ETS_NONE &&
+                       ending->seen.phrase != ending_of(self->eyes, ETS_FAULTED, ETS_NO_TEAM);
+    if (is_by_clock) {
+        text_printf(text, "%s when time runs out", words_of(self, ending));
+    } else {
+        text_printf(text, "%s at %s", words_of(self, ending), format_time(ending->at.ms).text);
+    }
+}
+
 static void add_what_differs(const teller *self, mismatch *found, text_buffer *text) {
     const history_entry *old = found->of[OLD];
     const history_entry *new = found->of[NEW];
     const char *which = found->first == OLD ? "old" : "new";
-    if (is_put_off(self, found)) {
+    const history_entry *last = found->of[other_side(found->first)];
+    bool are_endings = last && last->seen.topic == TOPIC_OF_ENDING;
+    bool lasts_to_the_limit = are_endings && last->seen.statement == ETS_NONE &&
+                              found->of[found->first]->seen.statement != ETS_NONE;
+    if (is_put_off(self, found) && !lasts_to_the_limit) {
         int32_t apart = abs(new->at.ms - old->at.ms);
         SCOPED char *seconds = format_text("%g s", apart / 1000.0);
         text_printf(text, ", %s %s %s", words_of(self, new),
                     apart < MINUTE_MS ? seconds : format_time(apart).text,
                     found->first == NEW ? "sooner" : "later");
-    } else if (old && new &&
-               (moments_apart(old->at, new->at) == 0 || old->seen.topic == TOPIC_OF_ENDING)) {
+    } else if (last && moments_apart(old->at, new->at) == 0) {
         text_printf(text, ", %s; in the old version %s", words_of(self, new), words_of(self, old));
+    } else if (are_endings) {
+        text_add(text, ", ");
+        add_ending(self, new, text);
+        text_add(text, "; in the old version ");
+        add_ending(self, old, text);
     } else {
         found->of[other_side(found->first)] = NULL;
         text_printf(text, ", %s, but only in the %s version",
