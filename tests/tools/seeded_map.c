@@ -189,6 +189,7 @@ void seeded_map_open_as(seeded_map *self, uint64_t seed, const char *minutes, co
     make_up(self, seed);
     if (script) {
         text_add(text_clear(&self->script), script);
+        text_add(text_clear(&self->rules), "");
     }
     SCOPED_BY(setup_free) round_setup setup = {copy_text("seeded.script"), copy_text("seeded.ent")};
     SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};

@@ -16,7 +16,7 @@ uint32_t pick(uint64_t *seed, uint32_t count);
 
 /* The round has ten frames a second, and a limit of `minutes`. It must not move once it is open. */
 void seeded_map_open(seeded_map *self, uint64_t seed, const char *minutes);
-/* The same map, with another script. */
+/* The same map, with another script and no rules. */
 void seeded_map_open_as(seeded_map *self, uint64_t seed, const char *minutes, const char *script);
 void seeded_map_close(seeded_map *self);
 /* Fails the test, and prints all that was made up. */

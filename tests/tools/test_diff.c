@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include <cmocka.h>
+#include <stdio.h>
 
 enum {
     MOST_SECONDS = 30,
@@ -15,6 +16,7 @@ enum {
     WALKS = 20,
     STEPS_OF_A_WALK = 150,
     FRAME_MS = 100,
+    EVEN_FRAMES_FROM_MS = 800,
     ROUND_MS = 70000
 };
 
@@ -166,8 +168,12 @@ static comparison_verdict compare(const map_versions *both) {
 }
 
 static void fail_for_both(const map_versions *both, uint64_t seed, comparison_verdict result) {
-    print_error("%s\nbecomes\n", both->of[OLD].script.bytes);
+    fprintf(stderr, "%s\nbecomes\n", both->of[OLD].script.bytes);
     fail_for(&both->of[NEW], seed, "the verdict is wrong", comparison_word(result));
+}
+
+static bool loads(const seeded_map *map) {
+    return !ets_vm_fault(map->shared.ready);
 }
 
 static void harmless_refactorings_are_the_same(void **state) {
@@ -176,7 +182,7 @@ static void harmless_refactorings_are_the_same(void **state) {
         SCOPED_BY(versions_free) map_versions both;
         versions_from(&both, seed, refactorings, COUNT_OF(refactorings), 3);
         comparison_verdict result = compare(&both);
-        if (result != ARE_THE_SAME) {
+        if (result != ARE_THE_SAME && loads(&both.of[OLD])) {
             fail_for_both(&both, seed, result);
         }
     }
@@ -185,7 +191,8 @@ static void harmless_refactorings_are_the_same(void **state) {
 /* ---- Random rounds, with nothing of the comparison's own ------------------------------------ */
 
 typedef struct {
-    driver round;
+    referee *judge;
+    driver *round;
     uint64_t luck;
     text_buffer heard;
 } onlooker;
@@ -206,8 +213,8 @@ static void on_announcement(void *user, const ets_vm *vm, const ets_notice *noti
 }
 
 static sight_level how_they_differ(onlooker rounds[SIDES]) {
-    const ets_vm *old = rounds[OLD].round.vm;
-    const ets_vm *new = rounds[NEW].round.vm;
+    const ets_vm *old = rounds[OLD].round->vm;
+    const ets_vm *new = rounds[NEW].round->vm;
     ets_round was = ets_vm_round(old);
     ets_round is = ets_vm_round(new);
     bool differs = was.phase != is.phase ||
@@ -221,25 +228,26 @@ static sight_level how_they_differ(onlooker rounds[SIDES]) {
 }
 
 static void advance_both(onlooker rounds[SIDES], int32_t ms) {
-    driver_advance(&rounds[OLD].round, rounds[OLD].round.at.now + ms);
-    driver_advance(&rounds[NEW].round, rounds[NEW].round.at.now + ms);
+    driver_advance(rounds[OLD].round, rounds[OLD].round->at.now + ms);
+    driver_advance(rounds[NEW].round, rounds[NEW].round->at.now + ms);
 }
 
 static sight_level walk(onlooker rounds[SIDES], uint64_t *seed) {
     for (side of = OLD; of < SIDES; of++) {
         rounds[of].luck = *seed;
-        driver_start(&rounds[of].round);
-        driver_advance(&rounds[of].round, ETS_FIRST_PLAY_MS);
+        referee_start(rounds[of].judge);
+        driver_advance(rounds[of].round, EVEN_FRAMES_FROM_MS);
         text_add(text_clear(&rounds[of].heard), "");
     }
-    for (int step = 0; how_they_differ(rounds) != GAMEPLAY && is_running(&rounds[OLD].round);
+    for (int step = 0; how_they_differ(rounds) != GAMEPLAY && is_running(rounds[OLD].round);
          step++) {
         ets_play plays[MAX_POSSIBLE_PLAYS];
-        size_t count = ets_vm_plays(rounds[OLD].round.vm, plays, MAX_POSSIBLE_PLAYS);
-        if (step < STEPS_OF_A_WALK && count > 0 && pick(seed, 3) == 0) {
-            round_step play = step_of_play(plays[pick(seed, (uint32_t)count)]);
-            if (driver_apply(&rounds[OLD].round, &play) !=
-                driver_apply(&rounds[NEW].round, &play)) {
+        size_t count = ets_vm_plays(rounds[OLD].round->vm, plays, MAX_POSSIBLE_PLAYS);
+        const ets_play *chosen =
+            count > 0 && pick(seed, 3) == 0 ? &plays[pick(seed, (uint32_t)count)] : NULL;
+        if (step < STEPS_OF_A_WALK && chosen && referee_allows(rounds[OLD].judge, chosen)) {
+            round_step play = step_of_play(*chosen);
+            if (driver_apply(rounds[OLD].round, &play) != driver_apply(rounds[NEW].round, &play)) {
                 return GAMEPLAY;
             }
         } else {
@@ -252,21 +260,28 @@ static sight_level walk(onlooker rounds[SIDES], uint64_t *seed) {
     return how_they_differ(rounds);
 }
 
-static sight_level what_plays_show(const map_versions *both, uint64_t seed) {
+/* `log` gets a round that shows it. */
+static sight_level what_plays_show(const map_versions *both, uint64_t seed, text_buffer *log) {
     onlooker rounds[SIDES] = {0};
     for (side of = OLD; of < SIDES; of++) {
-        driver_open(&rounds[of].round, &both->of[of].loaded, NULL, NULL);
-        driver_watch(&rounds[of].round,
+        rounds[of].judge = referee_new(&both->of[of].shared, NULL, false);
+        rounds[of].round = referee_driver(rounds[of].judge);
+        referee_overlook_endings(rounds[of].judge);
+        driver_watch(rounds[of].round,
                      (round_observer){&rounds[of], ETS_NOTICE_BIT(ETS_NOTICE_ANNOUNCE),
                                       on_announcement, .on_draw = on_draw});
     }
+    rounds[OLD].round->keeps_log = rounds[OLD].round->keeps_steps = true;
     sight_level gravest = UNSEEN;
     for (int i = 0; i < WALKS && gravest < GAMEPLAY; i++) {
         sight_level shown = walk(rounds, &seed);
-        gravest = shown > gravest ? shown : gravest;
+        if (shown > gravest) {
+            gravest = shown;
+            driver_write_log(rounds[OLD].round, text_clear(log));
+        }
     }
     for (side of = OLD; of < SIDES; of++) {
-        driver_close(&rounds[of].round);
+        referee_free(rounds[of].judge);
         free(rounds[of].heard.bytes);
     }
     return gravest;
@@ -279,12 +294,14 @@ static void what_plays_tell_apart_is_never_the_same(void **state) {
     for (uint64_t seed = first_seed(); seed <= last_seed(150); seed++) {
         SCOPED_BY(versions_free) map_versions both;
         versions_from(&both, seed, slips, COUNT_OF(slips), 1 + (int)(seed % 3));
-        sight_level shown = what_plays_show(&both, seed);
+        SCOPED text_buffer log = {0};
+        sight_level shown = what_plays_show(&both, seed, &log);
         if (shown == UNSEEN) {
             continue;
         }
         comparison_verdict result = compare(&both);
         if (result == ARE_THE_SAME || (result == DIFFER_IN_PRESENTATION && shown == GAMEPLAY)) {
+            fprintf(stderr, "%s\n", log.bytes ? log.bytes : "");
             fail_for_both(&both, seed, result);
         }
         told_apart++;

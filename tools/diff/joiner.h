@@ -47,7 +47,8 @@ static inline const transition *step_of(const joiner *self, side of, transition_
 }
 
 static inline bool runs_out(const joiner *self, side of) {
-    return self->parts.subjects[of] != ETS_NONE &&
+    return (self->kind.kind == MOVE_TIMER || self->kind.kind == MOVE_TIME_UP) &&
+           self->parts.subjects[of] != ETS_NONE &&
            self->parts.subjects[of] != self->in->of[of].rules.limit;
 }
 

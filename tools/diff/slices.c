@@ -1,5 +1,10 @@
 #include "tools/diff/slices.h"
 
+/* A line that does nothing to a thing at rest may show on one that is half built, mined or dropped.
+ */
+static const uint32_t halfway_verbs =
+    ETS_VERB_BIT(ETS_START) | ETS_VERB_BIT(ETS_PLANT) | ETS_VERB_BIT(ETS_DROP);
+
 static void keep_what_is_watched(const void *user, ets_slice *slice) {
     const slice_request *asked = user;
     const sight *eyes = asked->eyes;
@@ -10,8 +15,10 @@ static void keep_what_is_watched(const void *user, ets_slice *slice) {
         }
     }
     for (int entity = 0; entity < own->entity_count; entity++) {
-        if (asked->verbs[entity] || is_watched(eyes, eyes->looks[asked->of][entity])) {
-            ets_slice_keep_entity(slice, entity, asked->verbs[entity]);
+        bool is_looked_at = is_watched(eyes, eyes->looks[asked->of][entity]);
+        if (asked->verbs[entity] || is_looked_at) {
+            ets_slice_keep_entity(slice, entity,
+                                  asked->verbs[entity] | (is_looked_at ? halfway_verbs : 0));
         }
     }
 }
