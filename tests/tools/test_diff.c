@@ -212,15 +212,20 @@ static void on_announcement(void *user, const ets_vm *vm, const ets_notice *noti
     text_printf(&self->heard, "%d %s\n", notice->ms, notice->text);
 }
 
+static char *end_of(ets_round round) {
+    return round.phase == ETS_RUNNING
+               ? copy_text("")
+               : format_text("%d %s", round.ms,
+                             round.phase == ETS_FAULTED ? "stops" : team_word(round.winner));
+}
+
 static sight_level how_they_differ(onlooker rounds[SIDES]) {
     const ets_vm *old = rounds[OLD].round->vm;
     const ets_vm *new = rounds[NEW].round->vm;
-    ets_round was = ets_vm_round(old);
-    ets_round is = ets_vm_round(new);
-    bool differs = was.phase != is.phase ||
-                   (was.phase != ETS_RUNNING &&
-                    (was.ms != is.ms || (was.phase != ETS_FAULTED && was.winner != is.winner)));
-    for (int entity = 0; was.phase == ETS_RUNNING && entity < ets_vm_entity_count(old); entity++) {
+    SCOPED char *old_end = end_of(ets_vm_round(old));
+    SCOPED char *new_end = end_of(ets_vm_round(new));
+    bool differs = strcmp(old_end, new_end) != 0;
+    for (int entity = 0; !*old_end && entity < ets_vm_entity_count(old); entity++) {
         differs |= look_at(old, entity) != look_at(new, entity);
     }
     bool sounds_alike = strcmp(rounds[OLD].heard.bytes, rounds[NEW].heard.bytes) == 0;
