@@ -261,8 +261,8 @@ typedef enum {
 typedef struct {
     ets_clock_kind kind;
     int entity, variable;
-    int first_turn,
-        last_turn; /* within a frame, it runs out after each clock whose turns are lower */
+    /* Within a frame, it runs out after each clock whose turns are lower. */
+    int first_turn, last_turn;
 } ets_clock;
 
 typedef enum {
@@ -321,6 +321,8 @@ const ets_clock *ets_model_clocks(const ets_model *model, int *count);
 void ets_model_read(ets_model *model, const ets_vm *vm, int variable, void *value);
 ets_clock_change ets_model_time_left(const ets_model *model, const ets_vm *vm, int clock);
 int32_t ets_model_due(const ets_model *model, const ets_vm *vm, int clock);
+/* The one turn that a clock has as that round stands now. */
+int ets_model_turn(const ets_model *model, const ets_vm *vm, int clock);
 
 /* A move may stop where the model cannot tell. Makes a value as vague as that, or fails if it is.
  */

@@ -245,6 +245,13 @@ static void add_clock(ets_model *model, ets_clock_kind kind, int entity, int var
     }
 }
 
+int ets_model_turn(const ets_model *model, const ets_vm *vm, int clock) {
+    const ets_clock *which = &model->clocks.items[clock];
+    bool goes_by_entity = which->kind != ETS_CLOCK_OF_REST && which->kind <= ETS_CLOCK_OF_TIMER;
+    return goes_by_entity ? vm->place_of[which->entity] * TURNS_OF_AN_ENTITY + (int)which->kind
+                          : which->last_turn;
+}
+
 /* Whatever something rides on takes its turn before that. */
 static bool may_carry(const ets_model *model, const ets_actor *actor, const bool *is_attached_to) {
     return is_attached_to[actor->targetname] || is_attached_to[actor->scriptname] ||

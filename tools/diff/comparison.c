@@ -259,7 +259,8 @@ static int order_by_level(const void *a, const void *b) {
     return first->level != second->level       ? (int)second->level - (int)first->level
            : first->example != second->example ? first->example - second->example
            : first->ms != second->ms           ? (first->ms > second->ms) - (first->ms < second->ms)
-                                               : strcmp(first->message, second->message);
+           : first->quotes_line != second->quotes_line ? first->quotes_line - second->quotes_line
+                                                       : strcmp(first->message, second->message);
 }
 
 bool compare_versions(comparison *self, const loaded_map *const loaded[SIDES],

@@ -24,7 +24,8 @@ typedef struct {
     char *message;
     int lines[SIDES]; /* or 0 */
     int32_t ms;
-    int example; /* or ETS_NONE, if it lies in the map's other files */
+    bool quotes_line; /* those in plain words come first */
+    int example;      /* or ETS_NONE, if it lies in the map's other files */
 } difference;
 
 /* Something that `check` or `verify` says of one version only. */

@@ -52,9 +52,19 @@ static void verify(finding_set *self, const search_limits *limits) {
     }
 }
 
+/* Its words, without the numbers that a change shifts. */
+static char *wording_of(const diagnostic *found) {
+    text_buffer text = {0};
+    text_add(&text, found->code);
+    for (const char *at = found->message; *at; at++) {
+        text_add_bytes(&text, at, 1);
+        at += has_prefix(at, " line ") ? strspn(at + 1, "line 0123456789") : 0;
+    }
+    return text_take(&text);
+}
+
 /* That a search which was cut short lacks a finding says nothing. */
-static void keep_unmatched(const finding_set *own, const finding_set *other,
-                           diagnostic_list *kept) {
+static void keep_unmatched(const finding_set *own, const finding_set *other, finding_set *kept) {
     SCOPED_BY(pool_free) string_pool known = {0};
     SCOPED int *counts = allocate(other->identities.count + 1, sizeof *counts);
     FOR_EACH (identity, other->identities) {
@@ -63,8 +73,21 @@ static void keep_unmatched(const finding_set *own, const finding_set *other,
     for (size_t i = 0; i < own->identities.count; i++) {
         int number = pool_find(&known, own->identities.items[i]);
         if ((number < 0 || counts[number]-- <= 0) && (i < own->checked || other->is_searched)) {
-            diagnostics_add(kept, &own->found.items[i]);
+            diagnostics_add(&kept->found, &own->found.items[i]);
+            LIST_ADD(kept->identities, wording_of(&own->found.items[i]));
         }
+    }
+    kept->checked = kept->found.count;
+}
+
+static void leave_unmatched(finding_set sets[SIDES]) {
+    finding_set kept[SIDES] = {0};
+    keep_unmatched(&sets[OLD], &sets[NEW], &kept[OLD]);
+    keep_unmatched(&sets[NEW], &sets[OLD], &kept[NEW]);
+    for (side of = OLD; of < SIDES; of++) {
+        diagnostics_free(&sets[of].found);
+        string_list_free(&sets[of].identities);
+        sets[of] = kept[of];
     }
 }
 
@@ -77,11 +100,10 @@ void compare_findings(changed_findings *self, const loaded_map *const loaded[SID
             verify(&sets[of], limits);
         }
     }
+    leave_unmatched(sets); /* by their lines */
+    leave_unmatched(sets); /* by their words, for a line that has changed */
     for (side of = OLD; of < SIDES; of++) {
-        keep_unmatched(&sets[of], &sets[other_side(of)], &self->only_in[of]);
-    }
-    for (side of = OLD; of < SIDES; of++) {
-        diagnostics_free(&sets[of].found);
+        self->only_in[of] = sets[of].found;
         string_list_free(&sets[of].identities);
     }
 }

@@ -1,5 +1,7 @@
 #include "tools/diff/product.h"
 
+#include <limits.h>
+
 static const ets_variable *own_variable(const factor *own, int variable) {
     return &ets_model_variables(own->rules.timeless, &(int){0})[variable];
 }
@@ -121,11 +123,14 @@ static void add_clocks(product *self) {
             }
             clock.variable = own->variables[clock.variable];
             LIST_ADD(rules->clocks, clock);
+            LIST_ADD(rules->usual_turns, pair ? old->usual_turns.items[pair->clocks[OLD]]
+                                              : own->rules.usual_turns.items[i]);
         }
     }
     limit.variable = self->of[OLD].variables[limit.variable];
     rules->limit = (int)rules->clocks.count;
     LIST_ADD(rules->clocks, limit);
+    LIST_ADD(rules->usual_turns, INT_MAX);
 }
 
 /* Twin clocks run out as one, which is right only if their entities take turns in one order. */

@@ -55,6 +55,15 @@ static bool is_put_off(const teller *self, const mismatch *found) {
            steps_until(self->plan, first->at) == steps_until(self->plan, second->at);
 }
 
+/* Of "the limit becomes 12 minutes" only the value, if the other words are about the same. */
+static const char *without_subject_of(const char *other, const char *words) {
+    const char *verb = strstr(words, " becomes ");
+    size_t length = verb ? (size_t)(verb - words) + strlen(" becomes ") : 0;
+    return *words != '`' && !has_prefix(words, "players") && strncmp(words, other, length) == 0
+               ? words + length
+               : words;
+}
+
 static void add_ending(const teller *self, const history_entry *ending, text_buffer *text) {
     bool is_by_clock = ending->seen.statement == ETS_NONE &&
                        ending->seen.phrase != ending_of(self->eyes, ETS_FAULTED, ETS_NO_TEAM);
@@ -80,7 +89,8 @@ static void add_what_differs(const teller *self, mismatch *found, text_buffer *t
                     apart < MINUTE_MS ? seconds : format_time(apart).text,
                     found->first == NEW ? "sooner" : "later");
     } else if (last && moments_apart(old->at, new->at) == 0) {
-        text_printf(text, ", %s; in the old version %s", words_of(self, new), words_of(self, old));
+        text_printf(text, ", %s; in the old version %s", words_of(self, new),
+                    without_subject_of(words_of(self, new), words_of(self, old)));
     } else if (are_endings) {
         text_add(text, ", ");
         add_ending(self, new, text);
@@ -95,7 +105,8 @@ static void add_what_differs(const teller *self, mismatch *found, text_buffer *t
 
 static difference describe(const teller *self, mismatch *found) {
     moment at = moment_of(found);
-    difference told = {self->eyes->topics.items[found->topic].level, .ms = at.ms};
+    difference told = {self->eyes->topics.items[found->topic].level, .ms = at.ms,
+                       .quotes_line = *words_of(self, found->of[found->first]) == '`'};
     text_buffer text = {0};
     add_occasion(self, at, &text);
     if (found->topic == TOPIC_OF_ORDER) {

@@ -105,7 +105,13 @@ static char *log_of(const example_round *example, const loaded_map *loaded) {
     return text_take(&log);
 }
 
-static void say_example(const example_round *example, const loaded_map *loaded) {
+static void say_example(const comparison *self, const example_round *example,
+                        const loaded_map *loaded) {
+    if (FIND(first, self->examples,
+             first->ms == example->ms && strcmp(first->events, example->events) == 0) != example) {
+        say("%sOne of the rounds above shows it.\n", wants_markdown() ? "\n" : "");
+        return;
+    }
     if (*example->events) {
         SCOPED char *log = log_of(example, loaded);
         say(wants_markdown() ? "\nThis event log shows it:\n\n" : "This event log shows it:\n");
@@ -170,7 +176,7 @@ static void send_differences(const comparison *self, const loaded_map *const loa
             }
         }
         if (each->example != ETS_NONE) {
-            say_example(&self->examples.items[each->example], loaded[NEW]);
+            say_example(self, &self->examples.items[each->example], loaded[NEW]);
         }
     }
     for (int i = 0; sink_page() && i < (int)self->examples.count; i++) {

@@ -308,6 +308,11 @@ void model_open(model *self, const referee_input *shared, trial *round) {
     play_start(self, round, 0, LEFT_ALONE_MS);
     maker_open(self, ets_vm_round(round->vm).winner_statement);
     add_variables(self);
+    for (int clock = 0; clock < (int)self->clocks.count; clock++) {
+        LIST_ADD(self->usual_turns, clock < self->limit
+                                        ? ets_model_turn(self->timeless, round->vm, clock)
+                                        : self->clocks.items[clock].last_turn);
+    }
     for (size_t draws = 0; draws < shared->starts.count; draws++) {
         play_start(self, round, draws, ETS_FIRST_PLAY_MS);
         add_start(self, round, draws, false);
@@ -338,6 +343,7 @@ size_t model_bytes(const model *self) {
 
 void model_close(model *self) {
     maker_close(self);
+    free(self->usual_turns.items);
     FOR_EACH (variable, self->variables) {
         free(variable->bits);
         byte_pool_free(&variable->values);

@@ -146,6 +146,8 @@ typedef struct model {
     int32_t horizon; /* in frames: a zone tells no longer times apart */
     size_t most_zones;
     bool has_too_many_zones;
+    LIST(int) usual_turns;  /* by clock: as on a map that is left alone */
+    bool guesses_turns;     /* routes go by those, and so prove nothing */
     int32_t zone_numbering; /* goes up when they are forgotten */
 
     model_owner owner;
@@ -187,6 +189,11 @@ effect guard_on_stage(const model *self, int clock, value_id stage);
 /* Whether, of two clocks that run out in one frame, the first comes first for certain. */
 static inline bool runs_out_before(const model *self, int first, int second) {
     return self->clocks.items[first].last_turn < self->clocks.items[second].first_turn;
+}
+
+static inline bool is_timed_before(const model *self, int first, int second) {
+    return self->guesses_turns ? self->usual_turns.items[first] < self->usual_turns.items[second]
+                               : runs_out_before(self, first, second);
 }
 
 static inline const void *value_of(const model *self, int variable, value_id value) {

@@ -31,8 +31,9 @@ typedef struct {
     byte_pool plans_tried; /* for this route */
     route way;             /* the last that was found */
     size_t clocks_in_proof;
-    size_t mark;        /* in the diagram, after what has no clocks */
-    bool skips_settled; /* no route from a settled start has shown it */
+    size_t mark;            /* in the diagram, after what has no clocks */
+    bool skips_settled;     /* no route from a settled start has shown it */
+    bool has_tried_in_vain; /* a plan that was timed for a route */
 } inquiry;
 
 /* Several paces often come to the same plan. */
@@ -51,6 +52,7 @@ static bool try_plan(inquiry *self) {
     if (!is_new_plan(self) || !search_may_go_on(self->in)) {
         return false;
     }
+    self->has_tried_in_vain = true;
     return self->asked->tries ? self->asked->tries(self->asked->user, self->plan)
                               : trial_fit(&self->in->round, self->plan, self->in->rules.timeless,
                                           (trial_aim){self->asked->shows, self->asked->user});
@@ -244,7 +246,7 @@ static answer inquire(inquiry *self) {
         if (self->tracked.clocks.count > tracked) {
             continue;
         }
-        if (self->timeless.in->is_guess) {
+        if (self->timeless.in->is_guess || self->in->rules.guesses_turns) {
             break;
         }
         if (self->clocks_in_proof < tracked) {
@@ -260,6 +262,23 @@ static answer inquire(inquiry *self) {
     return IS_OPEN;
 }
 
+/* Of two clocks that run out in one frame, a route may count on either to be first if one is of a
+ * vehicle that something can ride on. A real round has only one order. */
+static bool is_shown_by_usual_turns(inquiry *self) {
+    model *rules = &self->in->rules;
+    if (!self->has_tried_in_vain ||
+        !FIND(clock, self->tracked.clocks,
+              rules->clocks.items[*clock].first_turn < rules->clocks.items[*clock].last_turn)) {
+        return false;
+    }
+    forget_clocks(self);
+    self->skips_settled = false;
+    rules->guesses_turns = true;
+    bool is_shown = inquire(self) == IS_SHOWN;
+    rules->guesses_turns = false;
+    return is_shown;
+}
+
 answer ask(space *in, const question *asked, round_plan *plan) {
     target sought = asked->aim(asked->user, in);
     if (!search_may_go_on(in->in) || sought.states == NO_STATES) {
@@ -270,6 +289,7 @@ answer ask(space *in, const question *asked, round_plan *plan) {
     in->in->rules.horizon = efforts[in->in->effort].horizon_ms / in->in->rules.frame_ms;
     self.mark = diagram_mark(in->in->sets);
     answer found = inquire(&self);
+    found = found == IS_OPEN && is_shown_by_usual_turns(&self) ? IS_SHOWN : found;
     forget_clocks(&self);
     guide_free(&self.timeless);
     tracking_free(&self.tracked);

@@ -57,8 +57,8 @@ static void require(schedule *self, int from, int to, int64_t frames, int clock)
 /* ---- The bounds ----------------------------------------------------------------------------- */
 
 static bool counts_as_first(const schedule *self, int clock, int other) {
-    return self->how.is_careful ? clock != other && !runs_out_before(self->rules, other, clock)
-                                : runs_out_before(self->rules, clock, other);
+    return self->how.is_careful ? clock != other && !is_timed_before(self->rules, other, clock)
+                                : is_timed_before(self->rules, clock, other);
 }
 
 /* The clock has not run out when that step is taken. */

@@ -255,7 +255,7 @@ value_id step_zone(model *rules, const pooled_bytes *operand, value_id zone_id) 
         int clock = now.clocks[place - 1];
         if (clock == step->fired) {
             fits = tighten(&now, place, 0, 0);
-        } else if (step->fired == ETS_NONE || runs_out_before(rules, clock, step->fired)) {
+        } else if (step->fired == ETS_NONE || is_timed_before(rules, clock, step->fired)) {
             fits = tighten(&now, 0, place, -1) || (now.is_frozen && clock >= rules->limit);
         }
     }
