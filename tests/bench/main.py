@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import changes
 import check
 import logs
 import lsp
@@ -29,6 +30,7 @@ ON_A_SCRIPT = {
     "lsp": lsp.table,
     "check": check.table,
     "verify": verdicts.table,
+    "diff": changes.table,
 }
 PARTS = [*WITH_OWN_INPUTS, *ON_A_SCRIPT]
 USUAL_SCRIPT = str(ROOT / "maps" / "dual_objective.script")

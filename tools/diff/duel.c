@@ -68,9 +68,15 @@ static void look_around(duellist *self) {
     for (int entity = 0; entity < (int)self->looks.count; entity++) {
         int topic = eyes->looks[self->of][entity];
         uint32_t look = is_watched(eyes, topic) ? look_at(vm, entity) : 0;
-        if (look != self->looks.items[entity]) {
+        uint32_t before = self->looks.items[entity];
+        if (look != before) {
+            const char *label = entity_label(vm, entity);
             self->looks.items[entity] = look;
-            see_state(self, topic, phrase_of_look(eyes, vm, entity), self->changed_by[entity]);
+            LIST_ADD(
+                self->pending,
+                (sighting){topic,
+                           phrase_of_look(eyes, label, look, before ? before : plain_look(look)),
+                           phrase_of_look(eyes, label, look, 0), SETS, self->changed_by[entity]});
         }
         self->changed_by[entity] = ETS_NONE;
     }

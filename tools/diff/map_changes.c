@@ -95,7 +95,7 @@ static void compare_texts(comparison *self, const loaded_map *const loaded[SIDES
             const char *new = loaded[NEW]->objective_texts[team][i];
             if (old && new &&strcmp(old, new) != 0) {
                 add_difference(self, PRESENTATION,
-                               format_text("The %s have another text for objective %d: \"%s\".",
+                               format_text("The %s have another text for objective %d: \"%s\"",
                                            team_title(team), i + 1, new));
             }
         }

@@ -56,8 +56,9 @@ static const char *const look_words[] = {
     "active",  "destroyed", "built",     "being built",        "with dynamite",
     "carried", "dropped",   "secured",   "of the Axis",        "of the Allies"};
 
+enum { GONE = 1 << 1, WORDS_OF_PLACE = 5, ACTIVE = 1 << 5, OF_A_TEAM = 3 << 13 };
+
 uint32_t look_at(const ets_vm *vm, int entity) {
-    enum { GONE = 1 << 1 };
     ets_entity facts = ets_vm_entity(vm, entity);
     const bool has[COUNT_OF(look_words)] = {facts.present,
                                             false,
@@ -81,18 +82,26 @@ uint32_t look_at(const ets_vm *vm, int entity) {
     return facts.live ? look : GONE;
 }
 
-int phrase_of_look(sight *self, const ets_vm *vm, int entity) {
-    uint32_t look = look_at(vm, entity);
-    SCOPED char *name = in_small_letters(entity_label(vm, entity));
+/* The first few words each tell where it is, so one that ends needs no telling. */
+int phrase_of_look(sight *self, const char *label, uint32_t look, uint32_t before) {
+    SCOPED char *name = in_small_letters(label);
     SCOPED text_buffer text = {0};
     for (size_t i = 0; i < COUNT_OF(look_words); i++) {
-        if (look >> i & 1) {
-            text_printf(&text, "%s%s", text.length ? ", " : "", look_words[i]);
+        bool has_it = look >> i & 1;
+        if (((look ^ before) >> i & 1) && (has_it || (i >= WORDS_OF_PLACE && look != GONE))) {
+            text_printf(&text, "%s%s%s", text.length ? ", " : "", has_it ? "" : "no longer ",
+                        look_words[i]);
         }
     }
     uint32_t stage = look >> COUNT_OF(look_words);
-    return stage > 1 ? phrase_of(self, "`%s` is %s, at stage %u", name, text.bytes, stage)
-                     : phrase_of(self, "`%s` is %s", name, text.bytes);
+    if (stage > 1 || (stage == 1 && before >> COUNT_OF(look_words) > 1)) {
+        text_printf(&text, "%sat stage %u", text.length ? ", " : "", stage);
+    }
+    return phrase_of(self, "`%s` is %s", name, text.length ? text.bytes : look_words[0]);
+}
+
+uint32_t plain_look(uint32_t look) {
+    return look & (ACTIVE | OF_A_TEAM);
 }
 
 int ending_of(sight *self, ets_phase phase, ets_team winner) {

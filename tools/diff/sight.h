@@ -57,10 +57,13 @@ static inline bool is_refusal(const sight *self, int topic) {
 
 /* Each is one phrase. */
 int phrase_of(sight *self, const char *format, ...) PRINTF_LIKE(2, 3);
-int phrase_of_look(sight *self, const ets_vm *vm, int entity);
+/* It tells only what is not as `before`. */
+int phrase_of_look(sight *self, const char *label, uint32_t look, uint32_t before);
 int ending_of(sight *self, ets_phase phase, ets_team winner);
 /* A number, above 0, for all that can be seen of an entity. */
 uint32_t look_at(const ets_vm *vm, int entity);
+/* What goes without saying of it at the start. */
+uint32_t plain_look(uint32_t look);
 /* Each line that ends the round is a topic of its own, and so is the clock, as ETS_NONE. */
 int topic_of_ending(sight *self, side of, int statement);
 /* That a play on this entity, by its shared number, is refused. */

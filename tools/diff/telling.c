@@ -82,15 +82,25 @@ static void add_what_differs(const teller *self, mismatch *found, text_buffer *t
     bool are_endings = last && last->seen.topic == TOPIC_OF_ENDING;
     bool lasts_to_the_limit = are_endings && last->seen.statement == ETS_NONE &&
                               found->of[found->first]->seen.statement != ETS_NONE;
-    if (is_put_off(self, found) && !lasts_to_the_limit) {
+    const ets_fault *fault = ets_vm_fault(self->played.of[found->first].round.vm);
+    if (fault && found->of[found->first]->seen.topic == TOPIC_OF_ENDING &&
+        !is_put_off(self, found)) {
+        found->of[other_side(found->first)] = NULL;
+        text_printf(text, ", the %s version stops the server: %s", which,
+                    locate_fault(self->eyes->both->of[found->first].loaded, fault).message);
+    } else if (is_put_off(self, found) && !lasts_to_the_limit) {
         int32_t apart = abs(new->at.ms - old->at.ms);
         SCOPED char *seconds = format_text("%g s", apart / 1000.0);
         text_printf(text, ", %s %s %s", words_of(self, new),
                     apart < MINUTE_MS ? seconds : format_time(apart).text,
                     found->first == NEW ? "sooner" : "later");
     } else if (last && moments_apart(old->at, new->at) == 0) {
-        text_printf(text, ", %s; in the old version %s", words_of(self, new),
-                    without_subject_of(words_of(self, new), words_of(self, old)));
+        bool needs_all = old->seen.phrase == new->seen.phrase;
+        const char *is =
+            pool_text(&self->eyes->phrases, needs_all ? new->seen.state : new->seen.phrase);
+        const char *was =
+            pool_text(&self->eyes->phrases, needs_all ? old->seen.state : old->seen.phrase);
+        text_printf(text, ", %s; in the old version %s", is, without_subject_of(is, was));
     } else if (are_endings) {
         text_add(text, ", ");
         add_ending(self, new, text);
@@ -169,8 +179,9 @@ static void add_difference(teller *self, mismatch *found, int example, clue_list
     settle(self, found);
     difference told = describe(self, found);
     told.example = example;
-    if (FIND(each, self->result->differences, strcmp(each->message, told.message) == 0)) {
-        free(told.message); /* of a namesake */
+    if (FIND(each, self->result->differences,
+             strncmp(each->message, told.message, strlen(told.message) - 1) == 0)) {
+        free(told.message); /* of a namesake, or once more without its lines */
         return;
     }
     LIST_ADD(self->result->differences, told);
