@@ -152,7 +152,7 @@ ets_status ets_flow_influence(ets_flow *flow, const ets_vm *vm, bool *lines, boo
     ets_arena arena = {.allocator = vm->config.allocator};
     influence self = {flow,
                       script,
-                      lines,
+                      NULL,
                       ets_arena_zeroed(&arena, flow->nodes.count, sizeof(bool)),
                       ets_arena_zeroed(&arena, flow->entity_count, sizeof(bool)),
                       ets_arena_zeroed(&arena, script->tree.statement_count, sizeof(bool)),
@@ -160,6 +160,7 @@ ets_status ets_flow_influence(ets_flow *flow, const ets_vm *vm, bool *lines, boo
                       ets_arena_zeroed(&arena, script->tree.block_count, sizeof(block_marks)),
                       .cvars = ets_arena_zeroed(&arena, script->cvar_count, sizeof(uint32_t)),
                       .has_grown = true};
+    self.lines = lines;
     bool has_failed = arena.failed;
     for (int i = 0; !has_failed && i < script->code_length; i++) {
         const ets_instruction *at = &script->code[i];

@@ -122,6 +122,24 @@ static block_habits habits_of(const ets_model *model, int index) {
     return habits;
 }
 
+/* A `delete` may name it by where it stands. */
+static bool is_sought_by_place(const ets_model *model, const ets_actor *actor) {
+    const ets_script *script = model->slice->script;
+    const float *place = actor->motion.base;
+    for (int i = 0; model->slice->keeps_everything && i < script->code_length; i++) {
+        const ets_instruction *at = &script->code[i];
+        const ets_field *origin =
+            ets_has_trait(at, ETS_DELETES)
+                ? ets_field_of(&model->vm->definitions[at->operands[0].integer], ETS_KEY_ORIGIN)
+                : NULL;
+        if (origin && origin->value.vector[0] == place[0] && origin->value.vector[1] == place[1] &&
+            origin->value.vector[2] == place[2]) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void link_names(ets_model *model, const ets_actor *actor) {
     int entity = ets_number_of(actor);
     model->next_targeted[entity] = model->first_targeted[actor->targetname];
@@ -143,8 +161,10 @@ static void add_entity(ets_model *model, int entity) {
     const ets_block_facts *block =
         actor->block == ETS_NONE ? &no_block : &slice->blocks[actor->block];
     block_habits habits = habits_of(model, actor->block);
-    own->has_place = facts->is_kept && block->moves_matter && block->position_matters &&
-                     ets_has_map(model->vm) && !habits.moves_by_offset;
+    bool needs_place =
+        (block->moves_matter && block->position_matters) || is_sought_by_place(model, actor);
+    own->has_place =
+        facts->is_kept && needs_place && ets_has_map(model->vm) && !habits.moves_by_offset;
     if (!own->has_place && (habits.moves || (ets_class_of(actor)->traits & ETS_IS_MOVER))) {
         ets_lose_place(&model->vm->actors[entity]);
     }

@@ -113,11 +113,43 @@ class WithoutAMap(DiffTest):
             ("gameplay", "respawntime 30", "respawntime 25", "25 s"),
             ("gameplay", "timelimit 10", "timelimit 12", "12 minutes"),
             ("gameplay", "wm_setwinner 1", "wm_setwinner 0", "Axis"),
-            ("gameplay", theft, "trigger nobody", "stops"),
+            ("gameplay", theft, "trigger nobody", "error"),
             ("gameplay", theft, "wm_anounce hello", "wm_anounce"),
         ]:
             with self.subTest(new or old):
                 self.assert_pinned(self.compared(verdict, *self.documents(old, new)), fact)
+
+    def test_lines_that_bear_on_each_other_have_an_order(self):
+        keys = 'targetname w origin "1 1 1" contents 1 mins "0 0 0" maxs "9 9 9"'
+        wall = f"create {{ classname func_fakebrush {keys} }}"
+        for verdict, first, second in [
+            ("presentation", "remapshader a b", "remapshaderflush"),
+            ("presentation", 'wm_teamvoiceannounce 0 "a"', 'wm_teamvoiceannounce 0 "b"'),
+            ("gameplay", wall, "setstate w invisible"),
+            ("gameplay", wall, "delete { contents 1 }"),
+            ("gameplay", 'set { origin "1 1 1" }', "setposition corner"),
+            ("same", "remapshader a b", "remapshader c d"),
+            ("same", 'wm_teamvoiceannounce 0 "a"', 'wm_teamvoiceannounce 1 "b"'),
+            ("same", wall, "setstate other invisible"),
+        ]:
+            with self.subTest(f"{first[:20]}, {second}"):
+                for name, lines in ("old", (first, second)), ("new", (second, first)):
+                    body = "\n".join(lines)
+                    self.write(f"{name}.script", f"game_manager {{ spawn {{\n{body}\n}} }}")
+                self.compared(verdict, "old.script", "new.script")
+
+    def test_another_range_of_a_random_wait(self):
+        script = self.changed(DOCUMENTS, "wait 2000", "wait random 1000 9000")
+        self.write("old.script", script)
+        for edit in ("1000", "2000"), ("9000", "8000"):
+            self.write("new.script", self.changed(script, *edit))
+            self.compared("gameplay", "old.script", "new.script")
+
+    def test_news_of_an_object_that_has_no_block(self):
+        script = "game_manager { trigger axis_object_stolen { wm_endround\n} }"
+        self.write("old.script", script)
+        self.write("new.script", self.changed(script, "wm_endround", ""))
+        self.compared("gameplay", "old.script", "new.script")
 
     def test_a_difference_that_takes_several_plays_has_the_shortest_log(self):
         scripts = self.documents("inc 1", "inc 1\naccum 0 abort_if_greater_than 2")
@@ -196,6 +228,31 @@ class WithAMap(DiffTest):
         messages = self.compared("presentation", "old.script", "new.script", "--map", "mill.ent")
         self.assert_pinned(messages, "pin")
 
+    def test_what_only_the_map_can_tell(self):
+        self.write(
+            "yard.ent",
+            """
+            { classname worldspawn }
+            { classname script_multiplayer }
+            { classname trigger_multiple scriptname porch model *1 }
+            { classname func_static targetname crate model *2 origin "1 2 3" }
+            { classname target_relay targetname dim targetShaderName a targetShaderNewName b }
+            { classname func_timer targetname chime target bell wait 5 }
+            { classname target_speaker targetname bell noise sound/bell.wav }
+            """,
+        )
+        script = "game_manager { }\nporch { activate {\n%s\n} }"
+        self.write("old.script", script % "")
+        for verdict, line in [
+            ("gameplay", 'delete { origin "1 2 3" }'),
+            ("presentation", "alertentity dim"),
+            ("presentation", "alertentity chime"),
+            ("same", "wm_set_main_objective 2 0"),
+        ]:
+            with self.subTest(line):
+                self.write("new.script", script % line)
+                self.compared(verdict, "old.script", "new.script", "--map", "yard.ent")
+
     def test_two_packages_with_other_entities_or_texts(self):
         packages = self.mill("health 500", "health 900", kind="ent")
         self.assert_pinned(self.compared("gameplay", *packages), "cart", "health")
@@ -251,6 +308,8 @@ class Outputs(DiffTest):
             "an ending": lambda: self.documents("wait 2000", "wait 450"),
             "a setting": lambda: self.documents("respawntime 30", "respawntime 25"),
             "a text": lambda: self.documents("are gone", "are lost"),
+            "a sound": lambda: self.documents("accum 0 inc 1", "playsound sound/horn.wav"),
+            "a refusal": lambda: self.mill("allowteams axis", "allowteams allies", kind="ent"),
             "a package": lambda: self.mill("trigger game_manager wall_down", ""),
         }.items():
             with self.subTest(title):

@@ -59,6 +59,18 @@ static bool shows_news(inquiry *self, const round_plan *plan, int32_t until) {
     return true;
 }
 
+/* A plan has one length for a `wait random`, which may well suit both versions. */
+static bool shows_news_at_extremes(inquiry *self, const round_plan *plan) {
+    SCOPED_BY(round_plan_free) round_plan extreme = round_plan_copy(plan);
+    int32_t until = later_by(plan->end_ms, AFTERMATH_MS);
+    FOR_EACH (wait, extreme.waits) {
+        wait->until = ETS_NEVER;
+    }
+    bool is_shown = shows_news(self, &extreme, until);
+    extreme.waits.count = 0;
+    return is_shown || shows_news(self, &extreme, until);
+}
+
 static bool tries(void *user, const round_plan *plan) {
     inquiry *self = user;
     SCOPED_BY(round_plan_free) round_plan fitted = {0};
@@ -66,7 +78,8 @@ static bool tries(void *user, const round_plan *plan) {
     return (has_guesses &&
             duel_fit(&self->rounds, plan, self->joint.found.rules.timeless, &fitted) &&
             shows_news(self, &fitted, later_by(fitted.end_ms, AFTERMATH_MS))) ||
-           shows_news(self, plan, later_by(plan->end_ms, AFTERMATH_MS));
+           shows_news(self, plan, later_by(plan->end_ms, AFTERMATH_MS)) ||
+           (plan->waits.count > 0 && shows_news_at_extremes(self, plan));
 }
 
 static bool has_difference(const comparison *self, sight_level level) {

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     char *events;                    /* lines of an event log */
     char *expectations;              /* more lines, which hold for the new version */
+    bool ends_in_refusal;            /* by the new version */
     int32_t ms;                      /* of the first difference */
     LIST(story_line) stories[SIDES]; /* from where they part */
 } example_round;

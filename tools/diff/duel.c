@@ -230,14 +230,16 @@ static void compare_topic(duel *self, size_t places[SIDES], int topic) {
     }
 }
 
-/* The clock ends the round at another time because the limit is another, and announcements come in
+/* The clock ends the round at another time because the limit is another, and lines come in
  * another order because they are others. */
 static bool follows_from_another(const duel *self, const mismatch *found) {
     const history_entry *old = found->of[OLD];
     const history_entry *new = found->of[NEW];
-    if (found->topic == TOPIC_OF_ORDER) {
+    const topic_facts *topics = self->eyes->topics.items;
+    if (topics[found->topic].is_order) {
         return FIND(each, self->mismatches,
-                    each->topic != TOPIC_OF_ORDER &&
+                    !topics[each->topic].is_order &&
+                        topics[each->topic].level >= topics[found->topic].level &&
                         moments_apart(moment_of(each), moment_of(found)) >= 0);
     }
     return found->topic == TOPIC_OF_ENDING && found->of[found->first]->seen.statement == ETS_NONE &&

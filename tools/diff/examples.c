@@ -46,8 +46,13 @@ static void add_clues(narrator *self, const sight *eyes, side of, const clue_lis
     FOR_EACH (each, *clues) {
         const sighting *seen = &each->entry->seen;
         const char *phrase = pool_text(&eyes->phrases, seen->phrase);
-        if (each->of == of && (*phrase == '`' || seen->topic == TOPIC_OF_ENDING ||
-                               seen->topic == TOPIC_OF_LIMIT || is_refusal(eyes, seen->topic))) {
+        bool is_told =
+            seen->topic == TOPIC_OF_LIMIT &&
+            FIND(line, self->lines,
+                 line->ms >= each->entry->at.ms && has_prefix(line->text, "The time limit"));
+        if (each->of == of && !is_told &&
+            (*phrase == '`' || seen->topic == TOPIC_OF_ENDING || seen->topic == TOPIC_OF_LIMIT ||
+             is_refusal(eyes, seen->topic))) {
             text_buffer text = {0};
             text_add(&text, phrase);
             *text.bytes = (char)(*phrase == 't' ? 'T' : *phrase);
@@ -135,17 +140,32 @@ static void expect_states(text_buffer *log, int32_t ms, const duel *played) {
     }
 }
 
+/* A condition can name only a line that the new version has. */
+static void expect_action(text_buffer *log, int32_t ms, const version *new, int statement) {
+    const ets_tree *tree = new->loaded->tree;
+    const ets_statement *line = &tree->statements[statement];
+    const char *block = tree->blocks[tree->handlers[line->handler].block].name;
+    const char *word = line->argument_count > 0 && line->arguments->kind != ETS_ARG_KEY
+                           ? line->arguments->text
+                           : "";
+    bool is_plain = !strpbrk(word, "\" \t\r\n#") && !strpbrk(block, "\"\r\n");
+    expect(log, ms, is_plain, *word ? "did \"%s\" %s \"%s\"" : "did \"%s\" %s", block, line->name,
+           word);
+}
+
 static void expect_lines(text_buffer *log, int32_t ms, const sight *eyes, const clue_list *clues) {
     const ets_tree *tree = eyes->both->of[NEW].loaded->tree;
     FOR_EACH (each, *clues) {
         int statement = each->entry->seen.statement;
         if (each->of == NEW && statement != ETS_NONE && each->entry->at.ms <= ms &&
-            eyes->announces[NEW][statement]) {
+            eyes->orders[NEW][statement] == TOPIC_OF_ANNOUNCEMENTS) {
             const ets_statement *line = &tree->statements[statement];
             const ets_argument *text = FIND_AMONG(
                 word, line->arguments, (size_t)line->argument_count, word->kind == ETS_ARG_MESSAGE);
             SCOPED char *plain = text ? comparable_text(text->text) : NULL;
             expect(log, ms, plain, "announced \"%s\"", plain);
+        } else if (each->of == NEW && statement != ETS_NONE && each->entry->at.ms <= ms) {
+            expect_action(log, ms, &eyes->both->of[NEW], statement);
         }
     }
 }
@@ -195,6 +215,8 @@ example_round make_example(sight *eyes, const slices *sliced, const round_plan *
         played.of[played.of[OLD].steps_made > played.of[NEW].steps_made ? OLD : NEW].round.round,
         &events);
     example.events = text_take(&events);
+    example.ends_in_refusal =
+        FIND(each, *clues, each->of == NEW && is_refusal(eyes, each->entry->seen.topic));
     for (side of = OLD; of < SIDES; of++) {
         driver_drop_last_observer(played.of[of].round.round);
         add_clues(&tellers[of], eyes, of, clues);

@@ -55,6 +55,13 @@ static const char *changed_key(const ets_map_entity *a, const ets_map_entity *b)
     return pair ? pair->key : NULL;
 }
 
+static bool differ_only_in_looks(const ets_map_entity *a, const ets_map_entity *b) {
+    return !FIND_AMONG(each, a->pairs, a->pair_count,
+                       !same_name(key_of(b, each->key), each->value) &&
+                           !has_prefix(each->key, "custom") &&
+                           !is_one_of(each->key, "model model2 skin noise shortname track"));
+}
+
 static void add_difference(comparison *self, sight_level level, char *message) {
     size_t told = 0;
     FOR_EACH (each, self->differences) {
@@ -79,7 +86,10 @@ static void tell_of_entity(comparison *self, side of, const ets_map_entity *enti
         twin = strcmp(other, title) == 0 ? others->items[i] : NULL;
     }
     const char *key = twin ? changed_key(entity, twin) : NULL;
-    sight_level level = is_decoration(key_of(entity, "classname")) ? PRESENTATION : GAMEPLAY;
+    bool is_for_show =
+        is_decoration(key_of(entity, "classname")) ||
+        (twin && differ_only_in_looks(entity, twin) && differ_only_in_looks(twin, entity));
+    sight_level level = is_for_show ? PRESENTATION : GAMEPLAY;
     if (key) {
         add_difference(self, level, format_text("In the map, %s has another `%s`.", title, key));
     } else if (!twin) {

@@ -167,7 +167,7 @@ static void compare_endings(joiner *self) {
         endings[of] = ending_of(self->in->eyes, phase, step ? step->ending.winner : ETS_NO_TEAM);
     }
     side first = endings[OLD] == AS_AT_START ? NEW : OLD;
-    if (endings[OLD] != endings[NEW]) {
+    if (endings[OLD] != endings[NEW] && self->steps[first]) {
         differ_in(self,
                   topic_of_ending(self->in->eyes, first, self->steps[first]->ending.statement));
     }
@@ -217,7 +217,13 @@ static void compare(joiner *self, const outcome_pair *pair) {
     }
     compare_endings(self);
     compare_counts(self);
-    LIST_KEEP(each, self->topics, *each != TOPIC_OF_ORDER || self->topics.count == 1);
+    const topic_facts *topics = self->in->eyes->topics.items;
+    sight_level gravest = UNSEEN; /* of all but order, which follows from those */
+    FOR_EACH (each, self->topics) {
+        gravest = !topics[*each].is_order && topics[*each].level > gravest ? topics[*each].level
+                                                                           : gravest;
+    }
+    LIST_KEEP(each, self->topics, !topics[*each].is_order || topics[*each].level > gravest);
 }
 
 /* ---- One outcome ---------------------------------------------------------------------------- */

@@ -35,6 +35,15 @@ static bool has_word(const ets_statement *line, const char *word) {
                       same_name(each->text, word));
 }
 
+static const char *value_in(const ets_statement *line, const char *key) {
+    for (int i = 0; i + 1 < line->argument_count; i += 2) {
+        if (same_name(line->arguments[i].text, key)) {
+            return line->arguments[i + 1].text;
+        }
+    }
+    return NULL;
+}
+
 static shown_row row_of(const ets_statement *line) {
     bool loops = statement_is(line, "playsound") && has_word(line, "looping");
     const shown_row *row = FIND_ROW(each, rows,
@@ -43,23 +52,57 @@ static shown_row row_of(const ets_statement *line) {
     return row ? *row : any_other;
 }
 
-/* What comes of using or killing the entities of a name, beyond what the VM knows of. */
-static sight_level level_of_use(const ets_vm *vm, const char *name, int depth) {
+static bool passes_use_on(const ets_entity *entity) {
+    return is_one_of(entity->classname, "target_relay target_delay target_counter func_timer");
+}
+
+/* Any entity may swap a shader as it uses its targets. */
+static bool swaps_shader(const loaded_map *loaded, const ets_entity *entity) {
+    const ets_map *map = loaded->config.map;
+    return FIND_AMONG(each, map->entities, map->entity_count,
+                      each->line == entity->map_line && key_of(each, "targetShaderName"));
+}
+
+/* What comes of using the entities of a name, beyond what the VM knows of. */
+static sight_level level_of_use(const version *own, const char *name, int depth) {
     sight_level level = UNSEEN;
-    for (int entity = 0; entity < ets_vm_entity_count(vm); entity++) {
-        ets_entity facts = ets_vm_entity(vm, entity);
-        if (!same_name(facts.targetname, name) || facts.role != ETS_ROLE_NONE ||
-            same_name(facts.classname, "target_script_trigger")) {
+    for (int entity = 0; entity < own->entity_count; entity++) {
+        ets_entity facts = ets_vm_entity(own->idle.vm, entity);
+        if (!same_name(facts.targetname, name)) {
             continue;
         }
-        bool passes_on = is_one_of(facts.classname, "target_relay target_delay target_counter");
-        sight_level own = passes_on && depth < MAX_RELAYS
-                              ? level_of_use(vm, facts.target, depth + 1)
+        bool is_known =
+            facts.role != ETS_ROLE_NONE || same_name(facts.classname, "target_script_trigger");
+        sight_level its = is_known ? UNSEEN
+                          : passes_use_on(&facts) && depth < MAX_RELAYS
+                              ? level_of_use(own, facts.target, depth + 1)
                           : is_decoration(facts.classname) ? PRESENTATION
                                                            : GAMEPLAY;
-        level = own > level ? own : level;
+        its = its == UNSEEN && swaps_shader(own->loaded, &facts) ? PRESENTATION : its;
+        level = its > level ? its : level;
     }
     return level;
+}
+
+bool is_only_for_show(const ets_vm *vm, const ets_entity *entity) {
+    bool is_for_show = passes_use_on(entity) || is_decoration(entity->classname);
+    for (int i = 0; is_for_show && passes_use_on(entity) && i < ets_vm_entity_count(vm); i++) {
+        ets_entity other = ets_vm_entity(vm, i);
+        is_for_show =
+            !same_name(other.targetname, entity->target) || is_decoration(other.classname);
+    }
+    return is_for_show;
+}
+
+/* The usual `wm_set_main_objective 1 0` names nothing. */
+static bool names_an_objective(const version *own, const ets_statement *line) {
+    const char *name = line->argument_count > 0 ? line->arguments->text : "";
+    for (int entity = 0; entity < own->entity_count; entity++) {
+        if (same_name(ets_vm_entity(own->idle.vm, entity).target, name)) {
+            return true;
+        }
+    }
+    return !own->loaded->config.map && name[strspn(name, "0123456789")];
 }
 
 static bool is_overridden(const loaded_map *loaded, const char *cvar) {
@@ -72,15 +115,6 @@ static bool changes_the_server(const ets_statement *line) {
     return (has_prefix(name, "g_") || has_prefix(name, "sv_") || has_prefix(name, "team_") ||
             has_prefix(name, "b_")) &&
            is_one_of(line->arguments[1].text, "set inc bitset bitreset random");
-}
-
-static bool makes_a_decoration(const ets_statement *line) {
-    for (int i = 0; i + 1 < line->argument_count; i += 2) {
-        if (same_name(line->arguments[i].text, "classname")) {
-            return is_decoration(line->arguments[i + 1].text);
-        }
-    }
-    return false;
 }
 
 static bool sets_only_icons(const ets_statement *line) {
@@ -99,9 +133,10 @@ static sight_level level_of(const version *own, const ets_statement *line, sight
         return UNSEEN; /* the entities show it */
     }
     if (own->loaded->config.map && same_name(action, "alertentity") && line->argument_count > 0) {
-        return level_of_use(own->idle.vm, line->arguments->text, 0);
+        return level_of_use(own, line->arguments->text, 0);
     }
     if ((own->loaded->config.map && same_name(action, "kill")) ||
+        (same_name(action, "wm_set_main_objective") && !names_an_objective(own, line)) ||
         (same_name(action, "cvar") && !changes_the_server(line)) ||
         (same_name(action, "wm_axis_respawntime") &&
          is_overridden(own->loaded, "g_userAxisRespawnTime")) ||
@@ -109,7 +144,7 @@ static sight_level level_of(const version *own, const ets_statement *line, sight
          is_overridden(own->loaded, "g_userAlliedRespawnTime"))) {
         return UNSEEN;
     }
-    bool is_looks = same_name(action, "create") ? makes_a_decoration(line)
+    bool is_looks = same_name(action, "create") ? is_decoration(value_in(line, "classname"))
                                                 : same_name(action, "set") && sets_only_icons(line);
     return is_looks ? PRESENTATION : usual;
 }
@@ -127,8 +162,11 @@ static char *plain_word(const ets_statement *line, int index) {
     }
     char *end = NULL;
     double number = strtod(word->text, &end);
-    bool is_number = word->kind == ETS_ARG_REAL && end != word->text && !*end;
-    return is_number ? format_text("%g", number) : in_small_letters(word->text);
+    bool is_number = end != word->text && !*end;
+    return is_number && word->kind == ETS_ARG_REAL ? format_text("%g", number)
+           : is_number && word->kind == ETS_ARG_INTEGER
+               ? format_text("%d", ets_integer_of(word->text))
+               : in_small_letters(word->text);
 }
 
 /* The order of a body's keys is of no account, unless one comes twice. */
@@ -208,7 +246,11 @@ static sighting sighting_of(sight *self, const version *own, int statement) {
     shown_row row = line->action ? row_of(line) : rows[0];
     sight_level level = line->action ? level_of(own, line, row.level) : UNSEEN;
     if (level == UNSEEN) {
-        return (sighting){ETS_NONE};
+        SCOPED char *text =
+            line->action && is_one_of(line->name, "setstate alertentity kill delete")
+                ? plain_line(line)
+                : NULL;
+        return (sighting){ETS_NONE, text ? phrase_of(self, "`%s` runs", text) : AS_AT_START};
     }
     bool is_own =
         strchr(row.key, 'e') || (!row.topic && !is_one_of(line->name, "create delete cvar"));
@@ -227,14 +269,73 @@ static sighting sighting_of(sight *self, const version *own, int statement) {
                       row.form, statement};
 }
 
+/* ---- Lines whose order matters ------------------------------------------------------------- */
+
+static bool works_on(const ets_statement *line, const ets_statement *create) {
+    if (!statement_is(line, "delete")) {
+        return line->argument_count > 0 &&
+               same_name(line->arguments->text, value_in(create, "targetname"));
+    }
+    for (int i = 0; i + 1 < line->argument_count; i += 2) {
+        if (same_name(value_in(create, line->arguments[i].text), line->arguments[i + 1].text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A name for what this line creates, or for the created thing that it works on; or NULL. */
+static const char *created_subject(const ets_tree *tree, const ets_statement *line) {
+    const ets_statement *create =
+        statement_is(line, "create") ? line
+        : is_one_of(line->name, "delete setstate alertentity kill setdamagable")
+            ? FIND_AMONG(each, tree->statements, (size_t)tree->statement_count,
+                         statement_is(each, "create") && works_on(line, each))
+            : NULL;
+    const char *name = create ? value_in(create, "targetname") : NULL;
+    return name || !create ? name : value_in(create, "classname");
+}
+
+static int order_of(sight *self, const version *own, const ets_statement *line, bool has_create) {
+    const ets_tree *tree = own->loaded->tree;
+    const char *block = tree->blocks[tree->handlers[line->handler].block].name;
+    bool is_set = statement_is(line, "set");
+    bool sets_model = is_set && (value_in(line, "model") || value_in(line, "model2"));
+    const char *made = has_create ? created_subject(tree, line) : NULL;
+    SCOPED char *name = NULL;
+    if (has_prefix(line->name, "wm_announce")) {
+        return TOPIC_OF_ANNOUNCEMENTS;
+    }
+    if (has_prefix(line->name, "remapshader")) {
+        return topic_of_order(self, "`remapshader` and `remapshaderflush`", PRESENTATION, true);
+    }
+    if (is_one_of(line->name, "wm_voiceannounce wm_teamvoiceannounce") &&
+        line->argument_count > 0) {
+        name = format_text("the voice lines of the %s", team_title(line->arguments->integer != 0));
+        return topic_of_order(self, name, PRESENTATION, false);
+    }
+    SCOPED char *subject = in_small_letters(made ? made : block);
+    if (sets_model || statement_is(line, "changemodel")) {
+        name = format_text("the lines that give `%s` a model", subject);
+        return topic_of_order(self, name, PRESENTATION, true);
+    }
+    name = format_text("the lines that change `%s`", subject);
+    return made || is_set || row_of(line).form == MOVES ||
+                   statement_is(line, "setmodelfrombrushmodel")
+               ? topic_of_order(self, name, GAMEPLAY, true)
+               : ETS_NONE;
+}
+
 void study_lines(sight *self, side of) {
     const version *own = &self->both->of[of];
     const ets_tree *tree = own->loaded->tree;
+    bool has_create = find_action(own->loaded->script, "create") != ETS_NONE;
     self->lines[of] = allocate((size_t)tree->statement_count + 1, sizeof(sighting));
-    self->announces[of] = allocate((size_t)tree->statement_count + 1, sizeof(bool));
+    self->orders[of] = allocate((size_t)tree->statement_count + 1, sizeof(int));
     for (int i = 0; i < tree->statement_count; i++) {
+        const ets_statement *line = &tree->statements[i];
         self->lines[of][i] = sighting_of(self, own, i);
-        self->announces[of][i] =
-            tree->statements[i].action && has_prefix(tree->statements[i].name, "wm_announce");
+        self->orders[of][i] = line->action ? order_of(self, own, line, has_create) : ETS_NONE;
+        pool_add(&self->phrases, line->name);
     }
 }

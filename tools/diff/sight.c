@@ -26,6 +26,13 @@ int topic_of_plays(sight *self, int shared) {
     return number;
 }
 
+int topic_of_order(sight *self, const char *name, sight_level level, bool needs_two_actions) {
+    int number = topic_named(self, name, level, false);
+    self->topics.items[number].is_order = true;
+    self->topics.items[number].needs_two_actions = needs_two_actions;
+    return number;
+}
+
 /* Without a map, an entity that only one version has a block for is there in both. What a script
  * creates is told by that line. */
 static int topic_of_look(sight *self, side of, int entity) {
@@ -37,9 +44,10 @@ static int topic_of_look(sight *self, side of, int entity) {
     int shared = shared_number(self->both, of, entity);
     SCOPED char *name = format_text("look of %d", shared);
     int plays = topic_of_plays(self, shared);
-    int number =
-        topic_named(self, name, is_decoration(facts.classname) ? PRESENTATION : GAMEPLAY, false);
+    int number = topic_named(
+        self, name, is_only_for_show(own->idle.vm, &facts) ? PRESENTATION : GAMEPLAY, false);
     self->topics.items[number].also_settles = plays;
+    self->topics.items[number].map_line = facts.map_line;
     return number;
 }
 
@@ -53,8 +61,8 @@ int topic_of_ending(sight *self, side of, int statement) {
 
 static const char *const look_words[] = {
     "there",   "gone",      "invisible", "under construction", "hidden",
-    "active",  "destroyed", "built",     "being built",        "with dynamite",
-    "carried", "dropped",   "secured",   "of the Axis",        "of the Allies"};
+    "active",  "destroyed", "built",     "being built",        "mined with dynamite",
+    "carried", "dropped",   "secured",   "held by the Axis",   "held by the Allies"};
 
 enum { GONE = 1 << 1, WORDS_OF_PLACE = 5, ACTIVE = 1 << 5, OF_A_TEAM = 3 << 13 };
 
@@ -88,7 +96,8 @@ int phrase_of_look(sight *self, const char *label, uint32_t look, uint32_t befor
     SCOPED text_buffer text = {0};
     for (size_t i = 0; i < COUNT_OF(look_words); i++) {
         bool has_it = look >> i & 1;
-        if (((look ^ before) >> i & 1) && (has_it || (i >= WORDS_OF_PLACE && look != GONE))) {
+        if (((look ^ before) >> i & 1) && (has_it || (i >= WORDS_OF_PLACE && look != GONE &&
+                                                      !(OF_A_TEAM >> i & 1 && look & OF_A_TEAM)))) {
             text_printf(&text, "%s%s%s", text.length ? ", " : "", has_it ? "" : "no longer ",
                         look_words[i]);
         }
@@ -116,7 +125,7 @@ void sight_open(sight *self, const versions *both) {
     pool_add(&self->phrases, "");
     topic_named(self, "ending", GAMEPLAY, true);
     topic_named(self, "limit", GAMEPLAY, false);
-    topic_named(self, "order", PRESENTATION, false);
+    topic_of_order(self, "the announcements", PRESENTATION, false);
     self->topics.items[TOPIC_OF_ENDING].is_watched = true;
     self->topics.items[TOPIC_OF_LIMIT].is_watched = true;
     for (side of = OLD; of < SIDES; of++) {
@@ -135,7 +144,7 @@ void sight_close(sight *self) {
     for (side of = OLD; of < SIDES; of++) {
         free(self->lines[of]);
         free(self->looks[of]);
-        free(self->announces[of]);
+        free(self->orders[of]);
     }
 }
 
@@ -150,9 +159,9 @@ static bool watch(sight *self, int number, sight_level level) {
     return watched && watched->level == level;
 }
 
-/* A line that has changed may have changed places with any announcement that comes in its moment.
+/* A line that has changed may have changed places with any of its like that comes in its moment.
  */
-static void watch_announcements_around(sight *self, side of) {
+static void watch_lines_around(sight *self, side of, sight_level level) {
     const version *own = &self->both->of[of];
     const ets_tree *tree = own->loaded->tree;
     SCOPED bool *is_listed = allocate((size_t)tree->handler_count + 1, sizeof *is_listed);
@@ -167,7 +176,8 @@ static void watch_announcements_around(sight *self, side of) {
         const ets_handler *handler = &tree->handlers[handlers.items[next]];
         for (int i = handler->first_statement;
              i < handler->first_statement + handler->statement_count; i++) {
-            watch(self, self->announces[of][i] ? self->lines[of][i].topic : ETS_NONE, PRESENTATION);
+            watch(self, is_watched(self, self->orders[of][i]) ? self->lines[of][i].topic : ETS_NONE,
+                  level);
             ets_handlers started =
                 ets_flow_from_line(flow_of(own->loaded, own->idle.vm), i, ETS_AT_ONCE);
             for (const int *each = started.items; each && each < started.items + started.count;
@@ -182,25 +192,24 @@ static void watch_announcements_around(sight *self, side of) {
 
 bool sight_watch(sight *self, sight_level level) {
     bool has_any = false;
-    bool touches_announcement = false;
+    bool touches_order = false;
     for (side of = OLD; of < SIDES; of++) {
         const version *own = &self->both->of[of];
         for (int i = 0; i < own->loaded->tree->statement_count; i++) {
             if (own->touched_lines[i]) {
                 has_any |= watch(self, self->lines[of][i].topic, level);
-                touches_announcement |= self->announces[of][i];
+                touches_order |= watch(self, self->orders[of][i], level);
             }
         }
         for (int entity = 0; entity < own->entity_count; entity++) {
             has_any |= own->touched_entities[entity] && watch(self, self->looks[of][entity], level);
         }
     }
-    if (level == PRESENTATION && touches_announcement) {
-        watch(self, TOPIC_OF_ORDER, level);
-        watch_announcements_around(self, OLD);
-        watch_announcements_around(self, NEW);
+    if (touches_order) {
+        watch_lines_around(self, OLD, level);
+        watch_lines_around(self, NEW, level);
     }
-    return has_any;
+    return has_any || touches_order;
 }
 
 /* ---- One moment ----------------------------------------------------------------------------- */
@@ -220,6 +229,19 @@ static sighting sum_of(sight *self, const sighting *first, const sighting *end) 
     return sum;
 }
 
+/* In such a sighting, `state` stands for the action. Fails if there is only one. */
+static bool sort_within_actions(sighting *first, const sighting *end) {
+    for (sighting *next = first + 1; next < end; next++) {
+        for (sighting *at = next;
+             at > first && at[-1].state == at->state && at[-1].phrase > at->phrase; at--) {
+            sighting earlier = at[-1];
+            at[-1] = *at;
+            *at = earlier;
+        }
+    }
+    return FIND_AMONG(each, first, (size_t)(end - first), each->state != first->state);
+}
+
 void sum_up(sight *self, sighting_list *seen) {
     for (size_t sorted = 1; sorted < seen->count; sorted++) {
         sighting next = seen->items[sorted];
@@ -234,7 +256,10 @@ void sum_up(sight *self, sighting_list *seen) {
         while (end < seen->count && seen->items[end].topic == seen->items[first].topic) {
             end++;
         }
-        seen->items[kept++] = sum_of(self, seen->items + first, seen->items + end);
+        if (!self->topics.items[seen->items[first].topic].needs_two_actions ||
+            sort_within_actions(seen->items + first, seen->items + end)) {
+            seen->items[kept++] = sum_of(self, seen->items + first, seen->items + end);
+        }
     }
     seen->count = kept;
 }
@@ -244,9 +269,10 @@ void see_line(const sight *self, side of, int statement, sighting_list *seen) {
     if (is_watched(self, line.topic)) {
         LIST_ADD(*seen, line);
     }
-    if (is_watched(self, line.topic) && self->announces[of][statement] &&
-        is_watched(self, TOPIC_OF_ORDER)) {
-        line.topic = TOPIC_OF_ORDER;
-        LIST_ADD(*seen, line);
+    int order = self->orders[of][statement];
+    if (is_watched(self, order) && (line.topic == ETS_NONE || is_watched(self, line.topic))) {
+        const ets_statement *written = &self->both->of[of].loaded->tree->statements[statement];
+        LIST_ADD(*seen, (sighting){order, line.phrase, pool_find(&self->phrases, written->name),
+                                   HAPPENS, statement});
     }
 }

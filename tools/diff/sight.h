@@ -10,8 +10,11 @@ typedef enum { HAPPENS, SETS, MOVES } sight_form;
 
 typedef struct {
     sight_level level;
-    bool splits;     /* the two rounds go their own ways once it differs */
-    bool is_refusal; /* of a play */
+    bool splits;            /* the two rounds go their own ways once it differs */
+    bool is_refusal;        /* of a play */
+    bool is_order;          /* of lines in one moment that bear on each other */
+    bool needs_two_actions; /* the order of lines with the same action is of no account */
+    int map_line;           /* of the entity whose look it is, or 0 */
     bool is_watched, is_remembered;
     bool is_settled;  /* a difference in it has been told of, or ruled out */
     int also_settles; /* a topic, or ETS_NONE */
@@ -29,7 +32,7 @@ typedef struct {
 typedef LIST(sighting) sighting_list;
 
 /* The topics that every round has. */
-enum { TOPIC_OF_ENDING, TOPIC_OF_LIMIT, TOPIC_OF_ORDER };
+enum { TOPIC_OF_ENDING, TOPIC_OF_LIMIT, TOPIC_OF_ANNOUNCEMENTS };
 
 typedef struct {
     const versions *both;
@@ -37,7 +40,7 @@ typedef struct {
     LIST(topic_facts) topics; /* by name */
     sighting *lines[SIDES];   /* by statement; its `topic` is ETS_NONE if it shows nothing */
     int *looks[SIDES];        /* by entity: its topic */
-    bool *announces[SIDES];   /* by statement */
+    int *orders[SIDES];       /* by statement: the topic of its place among its like, or ETS_NONE */
 } sight;
 
 void sight_open(sight *self, const versions *both);
@@ -66,6 +69,8 @@ uint32_t look_at(const ets_vm *vm, int entity);
 uint32_t plain_look(uint32_t look);
 /* Each line that ends the round is a topic of its own, and so is the clock, as ETS_NONE. */
 int topic_of_ending(sight *self, side of, int statement);
+/* `name` says whose order it is, such as "the announcements". */
+int topic_of_order(sight *self, const char *name, sight_level level, bool needs_two_actions);
 /* That a play on this entity, by its shared number, is refused. */
 int topic_of_plays(sight *self, int shared);
 
@@ -78,9 +83,11 @@ void see_line(const sight *self, side of, int statement, sighting_list *seen);
 /* Turns all that is seen at one moment into one sighting for each topic, in the order of those. */
 void sum_up(sight *self, sighting_list *seen);
 
-/* shown.c: fills in `lines` and `announces`. */
+/* shown.c: fills in `lines` and `orders`. */
 void study_lines(sight *self, side of);
 /* Whether an entity of this class is only there to be seen or heard. */
 bool is_decoration(const char *classname);
+/* The same, or a relay or a timer that works only such things. */
+bool is_only_for_show(const ets_vm *vm, const ets_entity *entity);
 
 #endif

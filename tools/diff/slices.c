@@ -50,6 +50,34 @@ static void share_events(slices *self, const versions *both) {
     }
 }
 
+static bool may_be_started_by_play(const referee_input *input, int handler) {
+    ets_flow *flow = flow_of(input->loaded, input->ready);
+    for (int entity = 0; entity < ets_vm_entity_count(input->ready); entity++) {
+        ets_handlers started =
+            ets_flow_from_plays(flow, input->ready, entity, UINT32_MAX, ETS_SOONER_OR_LATER);
+        if (FIND_AMONG(each, started.items, (size_t)started.count, *each == handler)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Without a map, game_manager may hear of an object or a flag that has no block. */
+static void add_news_of_unknown_things(referee_input *input) {
+    const ets_tree *tree = input->loaded->tree;
+    int manager = input->loaded->config.map ? ETS_NONE : ets_vm_find(input->ready, "game_manager");
+    int block = manager == ETS_NONE ? ETS_NONE : ets_vm_entity(input->ready, manager).block;
+    for (int i = 0; i < tree->handler_count; i++) {
+        const ets_handler *handler = &tree->handlers[i];
+        if (handler->block == block && same_name(handler->name, "trigger") &&
+            !same_name(handler->parameters, "timelimit_hit") &&
+            (ets_flow_senders(input->flow, i) & ETS_SENT_BY_GAME) &&
+            !may_be_started_by_play(input, i)) {
+            LIST_ADD(input->events, (outside_event){manager, i});
+        }
+    }
+}
+
 bool slices_open(slices *self, const sight *eyes, diagnostic_list *errors) {
     const versions *both = eyes->both;
     *self = (slices){0};
@@ -68,6 +96,8 @@ bool slices_open(slices *self, const sight *eyes, diagnostic_list *errors) {
             }
         }
     } while (share_verbs(self, both));
+    add_news_of_unknown_things(&self->of[OLD]);
+    add_news_of_unknown_things(&self->of[NEW]);
     share_events(self, both);
     return true;
 }

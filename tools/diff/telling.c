@@ -86,30 +86,40 @@ static void add_what_differs(const teller *self, mismatch *found, text_buffer *t
     if (fault && found->of[found->first]->seen.topic == TOPIC_OF_ENDING &&
         !is_put_off(self, found)) {
         found->of[other_side(found->first)] = NULL;
-        text_printf(text, ", the %s version stops the server: %s", which,
+        text_printf(text, ", the %s version has an error: %s", which,
                     locate_fault(self->eyes->both->of[found->first].loaded, fault).message);
-    } else if (is_put_off(self, found) && !lasts_to_the_limit) {
+    } else if (old && new &&is_put_off(self, found) && !lasts_to_the_limit) {
         int32_t apart = abs(new->at.ms - old->at.ms);
         SCOPED char *seconds = format_text("%g s", apart / 1000.0);
         text_printf(text, ", %s %s %s", words_of(self, new),
                     apart < MINUTE_MS ? seconds : format_time(apart).text,
                     found->first == NEW ? "sooner" : "later");
-    } else if (last && moments_apart(old->at, new->at) == 0) {
+    } else if (old && new &&moments_apart(old->at, new->at) == 0) {
         bool needs_all = old->seen.phrase == new->seen.phrase;
         const char *is =
             pool_text(&self->eyes->phrases, needs_all ? new->seen.state : new->seen.phrase);
         const char *was =
             pool_text(&self->eyes->phrases, needs_all ? old->seen.state : old->seen.phrase);
-        text_printf(text, ", %s; in the old version %s", is, without_subject_of(is, was));
-    } else if (are_endings) {
+        SCOPED char *read_now = comparable_text(is);
+        SCOPED char *read_before = comparable_text(was);
+        bool is_recoded = strcmp(read_now, read_before) == 0 && !strchr(is, '^') &&
+                          !strchr(was, '^') && strlen(is) != strlen(was) &&
+                          FIND_AMONG(byte, is, strlen(is), *byte & 0x80);
+        text_printf(text, ", %s; in the old version %s", is,
+                    is_recoded ? "that is saved in another encoding" : without_subject_of(is, was));
+    } else if (old && new &&are_endings) {
         text_add(text, ", ");
         add_ending(self, new, text);
         text_add(text, "; in the old version ");
         add_ending(self, old, text);
     } else {
         found->of[other_side(found->first)] = NULL;
-        text_printf(text, ", %s, but only in the %s version",
-                    words_of(self, found->of[found->first]), which);
+        const history_entry *lone = found->of[found->first];
+        bool may_run_in_both =
+            lone->seen.form == SETS && has_suffix(words_of(self, lone), "` runs") &&
+            self->eyes->both->of[found->first].line_twins[lone->seen.statement] != ETS_NONE;
+        text_printf(text, ", %s, but %sonly in the %s version", words_of(self, lone),
+                    may_run_in_both ? "has an effect " : "", which);
     }
 }
 
@@ -119,8 +129,9 @@ static difference describe(const teller *self, mismatch *found) {
                        .quotes_line = *words_of(self, found->of[found->first]) == '`'};
     text_buffer text = {0};
     add_occasion(self, at, &text);
-    if (found->topic == TOPIC_OF_ORDER) {
-        text_add(&text, ", the announcements come in another order");
+    if (self->eyes->topics.items[found->topic].is_order) {
+        text_printf(&text, ", %s come in another order",
+                    pool_text(&self->eyes->names, found->topic));
     } else if (is_refusal(self->eyes, found->topic)) {
         memmove(text.bytes, text.bytes + strlen("After "), text.length - strlen("After ") + 1);
         text.length -= strlen("After ");
@@ -137,7 +148,12 @@ static difference describe(const teller *self, mismatch *found) {
                         of == OLD ? "old" : "new", told.lines[of]);
         }
     }
-    text_add(&text, told.lines[OLD] || told.lines[NEW] ? ")." : ".");
+    int map_line = self->eyes->topics.items[found->topic].map_line;
+    if (told.lines[OLD] || told.lines[NEW]) {
+        text_add(&text, ").");
+    } else {
+        text_printf(&text, map_line ? " (line %d of the map)." : ".", map_line);
+    }
     told.message = text_take(&text);
     return told;
 }

@@ -246,10 +246,13 @@ void send_comparison(const comparison *self, const loaded_map *const loaded[SIDE
     bool is_quiet = name && result == ARE_THE_SAME && self->findings.only_in[OLD].count == 0 &&
                     self->findings.only_in[NEW].count == 0;
     SCOPED char *conclusion = conclusion_of(self);
+    SCOPED char *maps =
+        !loaded[NEW]->map_file ? copy_text("without a map")
+        : same_name(loaded[OLD]->map_file, loaded[NEW]->map_file)
+            ? format_text("with the map %s", loaded[NEW]->map_file)
+            : format_text("with the maps %s and %s", loaded[OLD]->map_file, loaded[NEW]->map_file);
     SCOPED char *title =
-        format_text("%s and %s, %s%s", loaded[OLD]->script_file, loaded[NEW]->script_file,
-                    loaded[NEW]->map_file ? "with the map " : "without a map",
-                    loaded[NEW]->map_file ? loaded[NEW]->map_file : "");
+        format_text("%s and %s, %s", loaded[OLD]->script_file, loaded[NEW]->script_file, maps);
     if (!is_quiet) {
         say_words(wants_markdown() ? "## " : "", title);
         send_differences(self, loaded);
@@ -309,7 +312,14 @@ void add_examples_as_cases(const comparison *self, text_buffer *cases) {
     FOR_EACH (example, self->examples) {
         int index = (int)(example - self->examples.items);
         SCOPED char *comments = messages_of(self, index, "# ");
-        text_printf(cases, "\ncase \"Difference %d\"\n%s%s%s", index + 1, comments, example->events,
-                    example->expectations);
+        text_printf(cases, "\ncase \"Difference %d\"\n", index + 1);
+        text_add_utf8(cases, comments, strlen(comments));
+        for (const char *line = example->events; *line; line = next_line(line)) {
+            size_t time = strcspn(line, " ") + strspn(line + strcspn(line, " "), " ");
+            bool is_refused = example->ends_in_refusal && !*next_line(line);
+            text_printf(cases, "%.*s%s%.*s", (int)time, line, is_refused ? "expect refused " : "",
+                        (int)(next_line(line) - line - (ptrdiff_t)time), line + time);
+        }
+        text_add(cases, example->expectations);
     }
 }

@@ -49,7 +49,7 @@ static bool may_follow(const layout *self, const level_facts *level) {
 /* That of the same bit of the variable before, for its twin; or else a new one. */
 static int group_for(layout *self, int variable, uint32_t bit) {
     const level_facts *twin =
-        self->rules->variables.items[variable].is_twin
+        self->rules->variables.items[variable].is_twin && self->levels.items
             ? FIND_AMONG(each, self->levels.items + self->first_level[variable - 1],
                          (size_t)(self->first_level[variable] - self->first_level[variable - 1]),
                          each->holds.bit == bit)
