@@ -437,6 +437,9 @@ typedef enum {
     ETS_NOTICE_ROUND_END,   /* team (the winner); `statement` is the wm_endround, if it was one */
     ETS_NOTICE_TIME_UP,     /* the clock is about to end the round; timelimit_hit is still to run */
     ETS_NOTICE_FIRST_START, /* a handler starts whose flag in ets_vm_config.started was clear */
+    ETS_NOTICE_SET_OFF,     /* `entity` is used, or its timer is set */
+    ETS_NOTICE_DUE, /* the timer of `entity` runs out, or it comes to the end of its way as a door
+                     */
 } ets_notice_kind;
 
 #define ETS_NOTICE_BIT(kind) (UINT32_C(1) << (kind))

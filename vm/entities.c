@@ -260,6 +260,7 @@ void ets_use_actor(ets_vm *vm, ets_actor *actor, ets_use use) {
                    "acts on a player, but no player has used it");
     }
     if (ets_allows_user(vm, actor, use.activator) && ets_enter(vm)) {
+        ets_notify_at(vm, ETS_NOTICE_SET_OFF, actor, NULL);
         ets_life_of(actor)->use(vm, actor, use);
         ets_leave(vm);
     }

@@ -140,6 +140,7 @@ void ets_set_timer(ets_vm *vm, ets_actor *actor, ets_job job, int32_t delay) {
     bool set = at > 0 && job != ETS_JOB_NONE; /* 0 means unset */
     actor->job = (uint8_t)(set ? job : ETS_JOB_NONE);
     actor->timer_at = set ? at : 0;
+    ets_notify_at(vm, ETS_NOTICE_SET_OFF, actor, NULL);
     ets_reschedule(vm, actor);
 }
 
@@ -157,6 +158,7 @@ void ets_run_timer(ets_vm *vm, ets_actor *actor) {
                                           : job == ETS_JOB_ICON   ? ets_tick_icon
                                                                   : life->think;
     if (work) {
+        ets_notify_at(vm, ETS_NOTICE_DUE, actor, NULL);
         work(vm, actor);
     }
 }

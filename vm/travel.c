@@ -239,6 +239,7 @@ void ets_run_arrivals(ets_vm *vm, ets_actor *leader) {
     for (ets_actor *member = leader; member && !ets_has_faulted(vm);
          member = ets_next_in_team(vm, member)) {
         if (ets_arrival_time(member) <= now) {
+            ets_notify_at(vm, ETS_NOTICE_DUE, member, NULL);
             (ets_is_on_its_way(member) ? ets_life_of(member)->arrive : reject_arrival)(vm, member);
         }
     }

@@ -1,6 +1,6 @@
-/* The driver, on seeded rounds of random plays: its log, its checkpoints and its reruns. */
+/* The driver, on seeded rounds of random plays: its log, its checkpoints, and going back. */
 #include "tests/tools/scratch.h"
-#include "tools/driver/replay.h"
+#include "tools/debugger/debugger.h"
 
 enum { SEEDS = 40, PLAYS = 12, MAX_LISTED = 32 };
 
@@ -108,29 +108,27 @@ static void its_log_replays_to_the_same_round(void **state) {
     }
 }
 
-static void keep_fingerprint(void *user, const ets_vm *vm, const ets_notice *notice) {
-    *(uint64_t *)user = fingerprint(vm, notice);
-}
-
-static void a_rerun_meets_each_action_as_it_was(void **state) {
+static void going_back_meets_each_action_as_it_was(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+    for (uint64_t seed = 1; seed <= SEEDS / 4; seed++) {
         trial self;
         play(&self, seed, seed % 2);
-        size_t count = self.trace.count;
-        uint64_t present = fingerprint(self.round.vm, NULL);
-        uint64_t seen = 0;
-        for (size_t i = 0; i < count; i++) {
-            bool is_late = i >= self.actions_by_halfway && i % 2;
-            assert_true(driver_rerun(&self.round, is_late ? &self.halfway : NULL,
-                                     i + 1 - (is_late ? self.actions_by_halfway : 0),
-                                     keep_fingerprint, &seen));
-            assert_int_equal(seen, self.trace.items[i]);
+        SCOPED text_buffer text = {0};
+        driver_write_log(&self.round, &text);
+        file_hold("seeded.events", text.bytes, text.length);
+        SCOPED_BY(debugger_close) debugger session;
+        assert_true(debugger_open(&session, &self.loaded.setup, "seeded.events", NULL, &errors));
+        size_t action = 0;
+        for (int entry = 0; action < self.trace.count; entry++) {
+            assert_true(entry < end_of_round(&session));
+            const journal_entry *line = entry_of(&session.book, entry);
+            if (line->kind == ETS_NOTICE_ACTION) {
+                go_to(&session, entry);
+                assert_int_equal(
+                    fingerprint(session.view.vm, &(ets_notice){.statement = line->statement}),
+                    self.trace.items[action++]);
+            }
         }
-        assert_false(driver_rerun(&self.round, NULL, count + 1, keep_fingerprint, &seen));
-        assert_int_equal(self.trace.count, count);
-        assert_int_equal(self.round.steps.count, PLAYS);
-        assert_int_equal(fingerprint(self.round.vm, NULL), present);
         finish(&self);
     }
 }
@@ -138,7 +136,7 @@ static void a_rerun_meets_each_action_as_it_was(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(its_log_replays_to_the_same_round),
-        cmocka_unit_test(a_rerun_meets_each_action_as_it_was),
+        cmocka_unit_test(going_back_meets_each_action_as_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -137,6 +137,10 @@ bool load_for_case(loaded_map *loaded, const invocation *call, const char *scrip
  * by then, it sends the fault. Close the driver either way. */
 exit_status start_round(driver *round, const loaded_map *loaded, int32_t ms);
 
+/* converse.c: feeds standard input to a server until either ends, and sends its output. */
+void converse(bool (*feed)(void *server, const char *bytes, size_t length), void *server,
+              text_buffer *output);
+
 /* Help on one command, or on the program if `command` is NULL. */
 void print_help(FILE *stream, const command_spec *command);
 

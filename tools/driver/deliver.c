@@ -173,7 +173,11 @@ void report_refusal(replayer *self, const log_step *step) {
         kind = PROBLEM_UNKNOWN_NAME;
         explain_unknown_goal(self->vm, missing, &message);
     }
+    self->refused = found ? &play : NULL;
+    self->refusal = found ? &refusal : NULL;
     report_problem(self, kind, step, "%s", message.bytes);
+    self->refused = NULL;
+    self->refusal = NULL;
 }
 
 void deliver_play(replayer *self, const log_step *step) {

@@ -142,11 +142,7 @@ void checkpoint_free(checkpoint *saved);
 /* These two need `keeps_log`. The first adds the steps so far as lines of an event log, and fails
  * if it had to leave out one that no name finds. */
 bool driver_write_log(const driver *self, text_buffer *log);
-/* Plays the round again from a checkpoint, or from the start for NULL, and calls `visit` as action
- * number `action` starts, counting from 1. It fails if there are fewer. The round stays as it is.
- */
-typedef void action_visitor(void *user, const ets_vm *vm, const ets_notice *notice);
-bool driver_rerun(driver *self, const checkpoint *from, uint64_t action, action_visitor *visit,
-                  void *user);
+/* The same, without so many steps and draws from its start. */
+bool driver_write_log_after(const driver *self, size_t steps, size_t draw, text_buffer *log);
 
 #endif

@@ -1,4 +1,4 @@
-/* A round's past: checkpoints, its steps as an event log, and a rerun of them. */
+/* A round's past: checkpoints, and its steps as an event log. */
 #include "tools/driver/driver.h"
 
 void driver_save(const driver *self, checkpoint *saved) {
@@ -62,9 +62,13 @@ static size_t write_draws_until(const driver *self, size_t next, int32_t ms, tex
 }
 
 bool driver_write_log(const driver *self, text_buffer *log) {
+    return driver_write_log_after(self, 0, 0, log);
+}
+
+bool driver_write_log_after(const driver *self, size_t steps, size_t draw, text_buffer *log) {
     bool is_whole = true;
-    size_t draw = 0;
-    FOR_EACH (step, self->named_steps) {
+    for (size_t i = steps; i < self->named_steps.count; i++) {
+        const log_step *step = &self->named_steps.items[i];
         draw = write_draws_until(self, draw, step->ms, log);
         if (step->name || (step->kind != STEP_PLAY && step->kind != STEP_EVENT)) {
             write_line(log, step);
@@ -74,55 +78,4 @@ bool driver_write_log(const driver *self, text_buffer *log) {
     }
     write_draws_until(self, draw, ETS_NEVER, log);
     return is_whole;
-}
-
-/* ---- Once more ------------------------------------------------------------------------------ */
-
-typedef struct {
-    const made_draw *draws;
-    size_t next_draw;
-    uint64_t actions, wanted;
-    action_visitor *visit;
-    void *user;
-} rerun;
-
-static void count_action(void *user, const ets_vm *vm, const ets_notice *notice) {
-    rerun *self = user;
-    if (++self->actions == self->wanted) {
-        self->visit(self->user, vm, notice);
-    }
-}
-
-static draw_choice draw_as_before(void *user, const ets_draw *draw, int32_t *value) {
-    (void)draw;
-    rerun *self = user;
-    *value = self->draws[self->next_draw].value;
-    return self->draws[self->next_draw++].choice;
-}
-
-bool driver_rerun(driver *self, const checkpoint *from, uint64_t action, action_visitor *visit,
-                  void *user) {
-    SCOPED_BY(checkpoint_free) checkpoint present = {0};
-    driver_save(self, &present);
-    rerun again = {self->draws.items, from ? from->draws : 0, 0, action, visit, user};
-    driver_listen_alone(self, &(round_observer){&again, ETS_NOTICE_BIT(ETS_NOTICE_ACTION),
-                                                count_action, .on_draw = draw_as_before});
-    self->waiting_draws.count = 0;
-    if (from) {
-        ets_vm_restore(self->vm, from->state);
-        self->at = from->at;
-    } else {
-        driver_start(self);
-    }
-    for (size_t i = from ? from->steps : 0; i < present.steps && again.actions < action; i++) {
-        driver_advance(self, self->steps.items[i].ms);
-        driver_apply(self, &self->steps.items[i]);
-    }
-    if (again.actions < action) {
-        driver_advance(self, present.at.now);
-    }
-    self->waiting_draws.count = present.waiting_draws;
-    driver_restore(self, &present);
-    driver_listen_alone(self, NULL);
-    return action > 0 && again.actions >= action;
 }

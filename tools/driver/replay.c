@@ -40,7 +40,9 @@ void report_problem(replayer *self, problem_kind kind, const log_step *step, con
                               {kind == PROBLEM_EXPECTATION ? ETS_ERROR : ETS_WARNING,
                                problem_code(kind), message.bytes,
                                place_of_step(self->events, step)},
-                              self->now};
+                              self->now,
+                              self->refused,
+                              self->refusal};
     TELL_OBSERVERS(self, on_problem, &problem);
 }
 
@@ -105,6 +107,25 @@ static void resolve_conditions(replayer *self) {
         }
     }
     driver_listen_alone(self->round, NULL);
+}
+
+int read_condition_for(driver *round, condition_set *set, const char *text, text_buffer *error) {
+    int condition = condition_parse(set, &text, error);
+    text += strspn(text, " \t");
+    if (condition == ETS_NONE || *text) {
+        text_printf(error, condition == ETS_NONE ? "" : "the condition cannot go on with `%s`",
+                    text);
+        return ETS_NONE;
+    }
+    bool is_known = false;
+    driver_listen_alone(round, &(round_observer){0});
+    driver_start(round);
+    for (int tries = 0; tries < 2 && !is_known; tries++) {
+        is_known = condition_resolve(set, condition, round->loaded, round->vm, text_clear(error));
+        driver_advance(round, is_known ? ETS_NONE : ETS_FIRST_PLAY_MS);
+    }
+    driver_listen_alone(round, NULL);
+    return is_known ? condition : ETS_NONE;
 }
 
 static void report_unmet(replayer *self, problem_kind kind, const log_step *step,

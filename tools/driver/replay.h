@@ -27,6 +27,8 @@ typedef struct replay_problem {
     const log_step *step; /* a refusal is no fault if the step expects it */
     diagnostic said;      /* an error for a failed expectation, and otherwise a warning */
     int32_t ms;           /* the time that the log has come to, which may be after the end */
+    const ets_play *play; /* these two are NULL, but for a play that the game refuses */
+    const ets_refusal *refusal;
 } replay_problem;
 
 /* The code of its diagnostic, such as "unknown-name". */
@@ -55,6 +57,10 @@ typedef struct {
     int expectations;    /* how many were tested */
     int problems[PROBLEM_KIND_COUNT]; /* how many of each kind, less the expected refusals */
 } replay_result;
+
+/* Parses and resolves a condition that is all of `text`. It starts the round afresh for that, in
+ * silence. On a fault it returns ETS_NONE, with the cause in `error`. */
+int read_condition_for(driver *round, condition_set *set, const char *text, text_buffer *error);
 
 /* Starts the round and plays `events`, whose conditions get resolved. */
 replay_result replay_run(driver *round, log_case *events, replay_extent extent, int32_t until);

@@ -27,6 +27,8 @@ typedef struct {
 
     LIST(int) told_idle; /* the entities whose plays need the map */
     bool told_too_late;
+    const ets_play *refused; /* these two while that is reported */
+    const ets_refusal *refusal;
     const log_step *last_pause; /* or NULL */
 } replayer;
 

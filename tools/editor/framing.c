@@ -63,8 +63,9 @@ bool inbox_take(inbox *box, json_t **message, diagnostic_list *errors) {
         return false;
     }
     if (header == 0 || length < 0) {
-        return fail(errors,
-                    "a message has no Content-Length header; `lsp` is for an editor to start");
+        return fail(
+            errors,
+            "a message has no Content-Length header; this command is for an editor to start");
     }
     if (length > (long long)MAX_MESSAGE_BYTES) {
         return fail(errors, "a message from the editor is too large; the limit is %d MB",

@@ -11,6 +11,17 @@ bool is_single_happening(const condition_node *node) {
     return node->kind >= CONDITION_ANNOUNCED && node->kind <= CONDITION_PLAYED;
 }
 
+bool reads_a_number(const condition_node *node) {
+    condition_kind kind = node->kind;
+    return kind == CONDITION_ENTITY
+               ? node->property == PROPERTY_HEALTH || node->property == PROPERTY_STAGE
+               : kind == CONDITION_NUMBER || kind == CONDITION_CLOCK || kind == CONDITION_ACCUM ||
+                     kind == CONDITION_OBJECTIVE || kind == CONDITION_TIMELIMIT ||
+                     kind == CONDITION_RESPAWN || kind == CONDITION_NEGATE ||
+                     kind == CONDITION_ADD || kind == CONDITION_SUBTRACT ||
+                     kind == CONDITION_MULTIPLY;
+}
+
 bool is_comparison(const condition_node *node) {
     return node->kind >= CONDITION_EQUAL && node->kind <= CONDITION_AT_LEAST;
 }

@@ -93,6 +93,8 @@ typedef struct {
 /* A single happening counts each time that it comes; anything else is a state. */
 bool is_single_happening(const condition_node *node);
 bool is_comparison(const condition_node *node);
+/* Whether its value is more than true or false. */
+bool reads_a_number(const condition_node *node);
 
 typedef struct {
     char *name;

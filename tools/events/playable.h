@@ -34,6 +34,9 @@ bool is_unsent_trigger(const loaded_map *loaded, const ets_vm *vm, int handler);
 bool explain_idle_play(const loaded_map *loaded, const ets_vm *vm, const ets_play *play,
                        text_buffer *message);
 
+/* Whether a line would show an entity that is hidden. */
+bool would_show(const ets_statement *statement, const ets_entity *entity);
+
 /* Says why a play is not possible: adds a clause such as "`gold` is hidden until line 212 runs (in
  * `bank_door death`)". */
 void explain_refusal(const ets_script *script, const ets_vm *vm, const ets_play *play,

@@ -6,7 +6,7 @@
 enum { MAX_LINES_NAMED = 3 };
 
 /* `setstate` undoes only a `setstate`. What the map has hidden from the start needs a use. */
-static bool would_show(const ets_statement *statement, const ets_entity *entity) {
+bool would_show(const ets_statement *statement, const ets_entity *entity) {
     if (statement->argument_count == 0 ||
         !same_name(statement->arguments[0].text, entity->targetname)) {
         return false;

@@ -26,12 +26,23 @@ bool save_cases(const loaded_map *loaded, const char *title, const rulebook *boo
 void send_coverage(const coverage *self, const char *who, bool in_full);
 void send_verdict(const verdict *self, bool in_full);
 
-/* Sends a replay as it happens: as a timeline to read, or as JSON records. */
+/* timeline.c: a case without a title sends nothing. */
+void send_title_of_case(const log_case *events, bool is_first);
 
-/* Replays a case as replay_run does, and tells its story, any fault and the result. With `trace` it
- * tells of each handler and action too. */
+/* Which part of a trace to show. Zeroed, it is all. */
+typedef struct {
+    int32_t from;
+    const char *only;         /* an entity's name, or NULL */
+    const char *watched_text; /* or NULL. Its changes are shown, in place of all but `only` */
+    condition_set conditions;
+    int watched;
+} trace_options;
+
+/* Replays a case as replay_run does, and tells its story, any fault and the result. With a `trace`
+ * it tells of each handler and action too. */
 replay_result send_replay(driver *round, log_case *events, replay_extent extent, int32_t until,
-                          bool trace);
+                          const trace_options *trace);
+
 /* Sends a problem as a diagnostic at the log's line. */
 void send_problem(const replay_problem *problem, ets_severity severity);
 

@@ -2,59 +2,128 @@
  * the log and `!` for something that went wrong. A round with a pause has two times on each line.
  */
 #include "tools/base/times.h"
+#include "tools/base/words.h"
+#include "tools/output/explanation_text.h"
+#include "tools/output/folding.h"
 #include "tools/output/results.h"
 #include "tools/story/story.h"
+#include "tools/story/vehicles.h"
 
-enum { TIME_WIDTH = 10, INDENT = 2, DEEPEST_INDENT = 20 };
+#include <inttypes.h>
+
+enum { MOST_DISCARDS_OF_AN_ENTITY = 3 /* that lose no ending */ };
 
 typedef struct {
     story story;
     const ets_vm *vm;
-    bool has_two_clocks;
-    text_buffer line;
+    log_case *events;
+    trace_options trace;
+    int explanations_left;
+    vehicle_watch *vehicles; /* or NULL */
+    LIST(int) discards;      /* by entity: how many have been told */
 
-    /* A line that comes again and again is counted, not printed. */
-    text_buffer last_line;
-    const log_step *last_step;
-    int repeats;
-    int32_t last_repeat_ms;
+    row_folder rows;
+    story_row row;
+    const log_step *last_step; /* if the last row is of one */
+
+    uint8_t *memory; /* of the condition that is watched */
+    int64_t watched_value;
+    ets_notice last_line; /* that has run, if no step has come since */
 } timeline;
 
 /* ---- Lines ---------------------------------------------------------------------------------- */
 
-static void end_repeats(timeline *self) {
-    if (self->repeats > 0) {
-        say_styled(STYLE_DIM, "%*s(%d more time%s, up to %s)\n",
-                   (1 + self->has_two_clocks) * TIME_WIDTH + 2, "", self->repeats,
-                   self->repeats == 1 ? "" : "s", format_time(self->last_repeat_ms).text);
+static void print_row(timeline *self, story_row *row) {
+    row->clock_ms = self->rows.has_two_clocks ? row->ms - ets_vm_round(self->vm).paused_ms : 0;
+    self->last_step = NULL;
+    if (row->ms >= self->trace.from) {
+        fold_row(&self->rows, row);
     }
-    self->repeats = 0;
-    self->last_line.length = 0;
+}
+
+static void print_stops(timeline *self, int32_t now, const ets_notice *notice) {
+    story_row row = {.mark = ' '};
+    while (self->vehicles && tell_of_stop(self->vehicles, now, notice, &row.ms, &row.text)) {
+        print_row(self, &row);
+        text_clear(&row.text);
+    }
+    free(row.text.bytes);
+}
+
+/* Its text is in `row`. */
+static void print_line(timeline *self, int32_t ms, char mark, text_style style, int indent) {
+    print_stops(self, ms, NULL);
+    self->row = (story_row){ms, 0, mark, style, indent, self->row.text};
+    print_row(self, &self->row);
+}
+
+static void end_repeats(timeline *self) {
+    print_stops(self, ets_vm_clock(self->vm), NULL);
+    fold_no_further(&self->rows);
     self->last_step = NULL;
 }
 
-static void count_repeat(timeline *self, int32_t ms) {
-    self->repeats++;
-    self->last_repeat_ms = ms;
-}
+/* ---- A condition that is watched ------------------------------------------------------------ */
 
-static void print_line(timeline *self, int32_t ms, char mark, text_style style, int indent) {
-    text_buffer line = self->line;
-    if (!self->story.everything && line.length == self->last_line.length &&
-        strcmp(line.bytes, self->last_line.bytes) == 0) {
-        count_repeat(self, ms);
+static void look_at_watched(timeline *self, const ets_vm *vm) {
+    const trace_options *trace = &self->trace;
+    if (!trace->watched_text) {
         return;
     }
-    end_repeats(self);
-    say_styled(STYLE_DIM, "%9s ", format_exact_time(ms).text);
-    if (self->has_two_clocks) {
-        say_styled(STYLE_DIM, "%9s ",
-                   format_exact_time(ms - ets_vm_round(self->vm).paused_ms).text);
+    int64_t value = condition_value(&trace->conditions, trace->watched, vm, self->memory);
+    bool is_news = value != self->watched_value;
+    self->watched_value = value;
+    int32_t ms = self->last_line.ms;
+    if (!is_news || ms < trace->from) {
+        return;
     }
-    say_styled(style, "%c %*s%s\n", mark,
-               INDENT * (indent < DEEPEST_INDENT ? indent : DEEPEST_INDENT), "", line.bytes);
-    self->line = self->last_line;
-    self->last_line = line;
+    const ets_script *script = self->story.loaded->script;
+    text_buffer *text = text_clear(&self->row.text);
+    text_printf(text,
+                reads_a_number(&trace->conditions.nodes.items[trace->watched])
+                    ? "`%s` becomes %" PRId64
+                : value ? "`%s` becomes true"
+                        : "`%s` becomes false",
+                trace->watched_text, value);
+    if (self->last_line.kind == ETS_NOTICE_ACTION) {
+        text_add(text, ", by `");
+        add_statement(text, script, self->last_line.statement);
+        text_add(text, "` at ");
+        add_line_and_handler(text, script, self->last_line.statement);
+    }
+    send_as("watch", "{si sI si so}", "ms", ms, "value", (json_int_t)value, "line",
+            statement_line(script, self->last_line.statement), "message", json_text(text->bytes));
+    print_line(self, ms, '*', STYLE_GREEN, 0);
+}
+
+/* A state changes after the notice of its line, and a happening with it. */
+static void watch_notice(timeline *self, const ets_vm *vm, const ets_notice *notice) {
+    look_at_watched(self, vm);
+    if (notice->kind == ETS_NOTICE_ACTION || notice->ms != self->last_line.ms ||
+        notice->kind == ETS_NOTICE_FINISHED) {
+        self->last_line = *notice;
+    }
+    conditions_note(&self->trace.conditions, self->memory, notice, NULL);
+    look_at_watched(self, vm);
+}
+
+static void watch_step(void *user, const ets_vm *vm, const round_step *step) {
+    timeline *self = user;
+    look_at_watched(self, vm);
+    self->last_line = (ets_notice){ETS_NOTICE_EVENT, ets_vm_clock(vm), .statement = ETS_NONE};
+    if (step->kind == STEP_PLAY) {
+        conditions_note(&self->trace.conditions, self->memory, NULL, &step->play);
+    }
+}
+
+static bool is_asked_for(const timeline *self, const ets_vm *vm, const ets_notice *notice) {
+    const trace_options *trace = &self->trace;
+    if (notice->ms < trace->from || !trace->only) {
+        return notice->ms >= trace->from && !trace->watched_text;
+    }
+    ets_entity facts =
+        notice->entity == ETS_NONE ? (ets_entity){0} : ets_vm_entity(vm, notice->entity);
+    return same_name(facts.scriptname, trace->only) || same_name(facts.targetname, trace->only);
 }
 
 /* ---- What the replay tells ------------------------------------------------------------------ */
@@ -87,18 +156,49 @@ static int indent_of(const ets_notice *notice) {
     return 2 * notice->depth + (notice->kind == ETS_NOTICE_ACTION ? 1 : 2);
 }
 
+/* A vehicle may lose another handler at every leg. */
+static bool is_one_discard_too_many(timeline *self, const ets_notice *notice) {
+    if (notice->kind != ETS_NOTICE_DISCARDED || self->story.lost_ending != ETS_NONE ||
+        self->story.everything) {
+        return false;
+    }
+    while (self->discards.count <= (size_t)notice->entity) {
+        LIST_ADD(self->discards, 0);
+    }
+    int told = self->discards.items[notice->entity]++;
+    if (told == MOST_DISCARDS_OF_AN_ENTITY) {
+        text_printf(text_clear(&self->row.text),
+                    "More handlers of `%s` are discarded from here on; --trace shows them",
+                    entity_label(self->vm, notice->entity));
+    }
+    return told > MOST_DISCARDS_OF_AN_ENTITY;
+}
+
 static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
     timeline *self = user;
-    if (!story_tell(&self->story, vm, notice, text_clear(&self->line))) {
+    if (self->trace.watched_text) {
+        watch_notice(self, vm, notice);
+    }
+    if (self->vehicles && (VEHICLE_NOTICES & ETS_NOTICE_BIT(notice->kind))) {
+        print_stops(self, notice->ms, notice);
+        if (tell_of_start(self->vehicles, vm, notice, text_clear(&self->row.text))) {
+            print_line(self, notice->ms, ' ', STYLE_PLAIN, 0);
+        }
+        return;
+    }
+    if (!story_tell(&self->story, vm, notice, text_clear(&self->row.text)) ||
+        !is_asked_for(self, vm, notice)) {
         return;
     }
     if (!wants_records()) {
-        print_line(self, notice->ms, style_of(notice->kind) == STYLE_YELLOW ? '!' : ' ',
-                   style_of(notice->kind), self->story.everything ? indent_of(notice) : 0);
+        if (!is_one_discard_too_many(self, notice)) {
+            print_line(self, notice->ms, style_of(notice->kind) == STYLE_YELLOW ? '!' : ' ',
+                       style_of(notice->kind), self->story.everything ? indent_of(notice) : 0);
+        }
         return;
     }
-    json_t *record = notice_record(self->story.loaded->script, vm, notice, self->line.bytes);
-    if (record && self->has_two_clocks) {
+    json_t *record = notice_record(self->story.loaded->script, vm, notice, self->row.text.bytes);
+    if (record && self->rows.has_two_clocks) {
         json_put(record, "{si}", "clock_ms", notice->ms - ets_vm_round(vm).paused_ms);
     }
     if (record) {
@@ -117,18 +217,20 @@ static bool same_event(const log_step *a, const log_step *b) {
 
 static void on_step(void *user, const ets_vm *vm, const log_step *step, int entity) {
     timeline *self = user;
-    if (!self->story.everything && self->last_step && same_event(step, self->last_step)) {
-        count_repeat(self, ets_vm_clock(vm));
+    look_at_watched(self, vm);
+    print_stops(self, ets_vm_clock(vm), NULL);
+    if (self->last_step && same_event(step, self->last_step) &&
+        fold_same_row(&self->rows, ets_vm_clock(vm))) {
         return;
     }
-    story_tell_step(vm, step, entity, text_clear(&self->line));
+    story_tell_step(vm, step, entity, text_clear(&self->row.text));
     print_line(self, ets_vm_clock(vm), '>', STYLE_BOLD, 0);
     self->last_step = step;
 }
 
 static void on_step_end(void *user, const ets_vm *vm, const log_step *step) {
     timeline *self = user;
-    text_printf(text_clear(&self->line), "the %s is over",
+    text_printf(text_clear(&self->row.text), "the %s is over",
                 step->kind == STEP_WAIT ? "wait" : "escort");
     print_line(self, ets_vm_clock(vm), '>', STYLE_PLAIN, 0);
 }
@@ -144,8 +246,8 @@ static void print_refusal(timeline *self, const ets_vm *vm, const replay_problem
         send_as("refused", "{si si sb so}", "ms", ets_vm_clock(vm), "log_line", step->line,
                 "expected", step->expects_refusal, "message", json_text(problem->said.message));
     } else if (problem->kind == PROBLEM_REFUSED) {
-        log_add_step(text_clear(&self->line), step);
-        text_printf(&self->line, "%s: %s", step->expects_refusal ? "" : " is refused",
+        log_add_step(text_clear(&self->row.text), step);
+        text_printf(&self->row.text, "%s: %s", step->expects_refusal ? "" : " is refused",
                     problem->said.message);
         print_line(self, ets_vm_clock(vm), step->expects_refusal ? '>' : '!',
                    step->expects_refusal ? STYLE_BOLD : STYLE_YELLOW, 0);
@@ -162,6 +264,12 @@ static void on_problem(void *user, const ets_vm *vm, const replay_problem *probl
         end_repeats(self);
         send_problem(problem, problem->said.severity);
     }
+    if (problem->kind == PROBLEM_REFUSED && !problem->step->expects_refusal &&
+        self->explanations_left > 0) {
+        end_repeats(self);
+    }
+    send_causes_of_problem(self->story.loaded, self->events, problem, &self->explanations_left,
+                           NULL);
 }
 
 static void send_result(timeline *self, const log_case *events, const replay_result *result) {
@@ -176,27 +284,51 @@ static void send_result(timeline *self, const log_case *events, const replay_res
     if (wants_records()) {
         send_record(result_record(loaded->script, result));
     }
-    story_tell_result(loaded->script, result, text_clear(&self->line));
-    int headline = (int)strcspn(self->line.bytes, "\n");
-    say_styled(STYLE_BOLD, "\n%.*s", headline, self->line.bytes);
-    say("%s", self->line.bytes + headline);
+    story_tell_result(loaded->script, result, text_clear(&self->row.text));
+    int headline = (int)strcspn(self->row.text.bytes, "\n");
+    say_styled(STYLE_BOLD, "\n%.*s", headline, self->row.text.bytes);
+    say("%s", self->row.text.bytes + headline);
+}
+
+void send_title_of_case(const log_case *events, bool is_first) {
+    if (events->title) {
+        send_as("case", "{so si}", "title", json_text(events->title), "log_line", events->line);
+        say_styled(STYLE_BOLD, "%sCase: %s\n", is_first ? "" : "\n", events->title);
+    }
 }
 
 replay_result send_replay(driver *round, log_case *events, replay_extent extent, int32_t until,
-                          bool trace) {
-    timeline self = {story_begin(round->loaded, trace), round->vm, has_pause(events)};
-    if (self.has_two_clocks) {
+                          const trace_options *trace) {
+    timeline self = {story_begin(round->loaded, trace),
+                     round->vm,
+                     events,
+                     trace ? *trace : (trace_options){0},
+                     MOST_PROBLEMS_EXPLAINED,
+                     trace || wants_records() ? NULL : vehicle_watch_new(round->loaded),
+                     .rows = {has_pause(events), !trace},
+                     .last_line = {.statement = ETS_NONE}};
+    self.memory = allocate(conditions_memory_size(&self.trace.conditions) + 1, 1);
+    if (self.rows.has_two_clocks) {
         say_styled(STYLE_DIM, "%9s %9s\n", "Server", "Round");
     }
-    driver_watch(round, (round_observer){&self, story_notices(&self.story), on_notice,
+    uint32_t notices = story_notices(&self.story) | (self.vehicles ? VEHICLE_NOTICES : 0) |
+                       (self.trace.watched_text
+                            ? ETS_NOTICE_BIT(ETS_NOTICE_FINISHED) | ETS_NOTICE_BIT(ETS_NOTICE_DUE)
+                            : 0);
+    driver_watch(round, (round_observer){&self, notices, on_notice,
+                                         self.trace.watched_text ? watch_step : NULL,
                                          .on_step = wants_records() ? NULL : on_step,
                                          .on_step_end = on_step_end, .on_problem = on_problem});
     replay_result result = replay_run(round, events, extent, until);
     driver_drop_last_observer(round);
+    look_at_watched(&self, round->vm);
     end_repeats(&self);
     send_result(&self, events, &result);
     story_end(&self.story);
-    free(self.line.bytes);
-    free(self.last_line.bytes);
+    vehicle_watch_free(self.vehicles);
+    row_folder_free(&self.rows);
+    free(self.row.text.bytes);
+    free(self.discards.items);
+    free(self.memory);
     return result;
 }

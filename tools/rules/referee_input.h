@@ -27,6 +27,9 @@ typedef struct {
     const rulebook *book;
     referee_purpose purpose;
     slice_wish wish;
+    /* The caller may set this to a round that has kept its log. A search then goes on from where
+     * that stands, and not from the start. */
+    const driver *past;
     const ets_flow *flow;
     ets_slice *slice;
     driver idle;

@@ -313,15 +313,15 @@ void model_open(model *self, const referee_input *shared, trial *round) {
                                         ? ets_model_turn(self->timeless, round->vm, clock)
                                         : self->clocks.items[clock].last_turn);
     }
-    for (size_t draws = 0; draws < shared->starts.count; draws++) {
+    for (size_t draws = 0; draws < (shared->past ? 1 : shared->starts.count); draws++) {
         play_start(self, round, draws, ETS_FIRST_PLAY_MS);
         add_start(self, round, draws, false);
-        if (draws < MAX_SETTLED_STARTS) {
+        if (draws < MAX_SETTLED_STARTS && !shared->past) {
             driver_advance(round->round, LEFT_ALONE_MS);
             add_start(self, round, draws, true);
         }
     }
-    if (shared->has_more_starts) {
+    if (shared->has_more_starts && !shared->past) {
         model_note_gap(
             self, "random draws can start the map in over %d ways, and the rest were not tried",
             MAX_STARTS);

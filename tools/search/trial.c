@@ -40,6 +40,10 @@ void round_plan_free(round_plan *plan) {
 static draw_choice on_draw(void *user, const ets_draw *draw, int32_t *value) {
     trial *self = user;
     *value = 0;
+    if (self->past_draws) {
+        *value = self->past_draws->value;
+        return self->past_draws++->choice;
+    }
     if (self->shared->loaded->config.zero_draws && !draw->is_choice) {
         return DRAW_BY_SEED;
     }
@@ -89,12 +93,27 @@ static bool wait_until(trial *self, int32_t ms, trial_aim aim) {
     return false;
 }
 
+static void play_the_past(trial *self, const driver *past) {
+    self->past_draws = past->draws.items;
+    referee_start(self->judge);
+    FOR_EACH (step, past->steps) {
+        driver_advance(self->round, step->ms);
+        driver_apply(self->round, step);
+    }
+    driver_advance(self->round, past->at.now);
+    self->past_draws = NULL;
+}
+
 static bool begin(trial *self, const round_plan *plan, trial_aim aim) {
     self->plan = plan;
     self->draws_left.count = 0;
     add_planned_draws(&self->draws_left, plan->draws.items, plan->draws.count);
-    referee_start(self->judge);
-    driver_advance(self->round, 0);
+    if (self->shared->past) {
+        play_the_past(self, self->shared->past);
+    } else {
+        referee_start(self->judge);
+        driver_advance(self->round, 0);
+    }
     return shows(self, aim, false) || wait_until(self, ETS_FIRST_PLAY_MS, aim);
 }
 

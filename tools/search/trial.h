@@ -46,7 +46,8 @@ struct trial {
 
     const round_plan *plan;
     draw_plan draws_left;
-    choice_path *choices; /* if set, they decide the draws */
+    const made_draw *past_draws; /* the next one, while the shared past is played */
+    choice_path *choices;        /* if set, they decide the draws */
 };
 
 /* It must not move once it is open. `started` is as in ets_vm_config. With `keeps_record` it can

@@ -131,8 +131,7 @@ static void add_step(text_buffer *text, const referee_input *shared, const round
                 name ? name : entity_label(shared->ready, step->play.entity));
 }
 
-/* In a few words, such as "allies destroy gate, allies enter truck_trigger (12 times)". */
-static char *describe_plays(const referee_input *shared, const round_plan *plan) {
+char *describe_plays(const referee_input *shared, const round_plan *plan) {
     text_buffer text = {0};
     int described = 0;
     FOR_EACH (each, plan->steps) {

@@ -28,4 +28,7 @@ char *verdict_headline(const verdict *self);
 char *verdict_winners(const verdict *self);
 char *verdict_model(const verdict *self);
 
+/* In a few words, such as "allies destroy gate, allies enter truck_trigger (12 times)". */
+char *describe_plays(const referee_input *shared, const round_plan *plan);
+
 #endif

@@ -3,20 +3,8 @@
 #include "tools/editor/server.h"
 #include "tools/formats/mod_file.h"
 
-#include <unistd.h>
-
-/* Unlike fread, read() returns what has come, and does not wait to fill its buffer. */
-static void converse(language_server *server) {
-    char piece[65536];
-    for (bool going_on = true; going_on;) {
-        ssize_t length = read(STDIN_FILENO, piece, sizeof piece);
-        going_on = length > 0 && server_feed(server, piece, (size_t)length);
-        if (server->output.length > 0) {
-            print_raw(stdout, server->output.bytes, server->output.length);
-            fflush(stdout);
-            server->output.length = 0;
-        }
-    }
+static bool feed(void *server, const char *bytes, size_t length) {
+    return server_feed(server, bytes, length);
 }
 
 exit_status command_lsp(const invocation *call) {
@@ -28,7 +16,7 @@ exit_status command_lsp(const invocation *call) {
         return STATUS_UNUSABLE;
     }
     SCOPED_BY(server_free) language_server server = {&options};
-    converse(&server);
+    converse(feed, &server, &server.output);
     diagnostics_add_all(sink_errors(), &server.errors);
     /* The protocol asks for status 1 if the editor leaves without `shutdown`. */
     return server.errors.count > 0            ? STATUS_UNUSABLE

@@ -1,17 +1,52 @@
 /* `etscript run`: replays an event log, and tells the story of each of its rounds. */
 #include "tools/cli/cli.h"
+#include "tools/events/names.h"
+
+static void trace_free(trace_options *trace) {
+    conditions_free(&trace->conditions);
+}
+
+static bool read_trace(const invocation *call, driver *round, const log_case *events,
+                       trace_options *trace) {
+    SCOPED text_buffer error = {0};
+    trace->only = spelt_as_in(round->loaded, option_text(call, OPTION_ONLY));
+    trace->watched_text = option_text(call, OPTION_WATCH);
+    if (trace->only) {
+        driver_start(round);
+        bool is_known = ets_vm_fault(round->vm);
+        for (int entity = 0; entity < ets_vm_entity_count(round->vm); entity++) {
+            ets_entity facts = ets_vm_entity(round->vm, entity);
+            is_known |= same_name(facts.scriptname, trace->only) ||
+                        same_name(facts.targetname, trace->only);
+        }
+        if (!is_known) {
+            explain_unknown_scriptname(round->loaded, round->vm, trace->only, &error);
+            return fail(sink_errors(), "--only: %s", error.bytes);
+        }
+    }
+    if (trace->watched_text) {
+        trace->conditions = conditions_copy(&events->conditions);
+        trace->watched = read_condition_for(round, &trace->conditions, trace->watched_text, &error);
+    }
+    return (trace->watched != ETS_NONE || fail(sink_errors(), "--watch: %s", error.bytes)) &&
+           option_time(call, OPTION_FROM, &trace->from);
+}
 
 static exit_status tell_round(const invocation *call, const loaded_map *loaded, log_case *events,
                               int32_t until) {
     SCOPED_BY(driver_close) driver round = {0};
-    if (!driver_open(&round, loaded, NULL, sink_errors())) {
+    SCOPED_BY(trace_free) trace_options trace = {0};
+    if (!driver_open(&round, loaded, NULL, sink_errors()) ||
+        !read_trace(call, &round, events, &trace)) {
         return STATUS_UNUSABLE;
     }
+    bool traces = option_given(call, OPTION_TRACE) || option_given(call, OPTION_FROM) ||
+                  trace.only || trace.watched_text;
     report *page = sink_page();
     recorder *watcher = page && !report_is_full(page) ? recorder_begin(&round) : NULL;
     replay_result result =
         send_replay(&round, events, until == ETS_NONE ? REPLAY_TO_END : REPLAY_TO_TIME, until,
-                    option_given(call, OPTION_TRACE));
+                    traces ? &trace : NULL);
     if (page) {
         report_add_view(page, loaded, events->title ? events->title : "The round",
                         watcher ? recorder_end(watcher, &result) : NULL);
@@ -41,10 +76,7 @@ exit_status command_run(const invocation *call) {
         if (!load_for_case(&loaded, call, script, &log, i)) {
             return STATUS_UNUSABLE;
         }
-        if (events->title) {
-            send_as("case", "{so si}", "title", json_text(events->title), "log_line", events->line);
-            say_styled(STYLE_BOLD, "%sCase: %s\n", i == 0 ? "" : "\n", events->title);
-        }
+        send_title_of_case(events, i == 0);
         send_loaded_map(&loaded);
         say("\n");
         worst = worse_of(worst, tell_round(call, &loaded, events, until));

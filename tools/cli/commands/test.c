@@ -1,5 +1,6 @@
 /* `etscript test`: runs event logs that hold expectations. Each case of a log is one test. */
 #include "tools/cli/cli.h"
+#include "tools/output/explanation_text.h"
 
 typedef struct {
     const invocation *call;
@@ -13,8 +14,10 @@ typedef struct {
 
 typedef struct {
     const event_log *log;
-    const log_case *round;
+    log_case *round;
     text_buffer failures;
+    const loaded_map *loaded;
+    int explanations_left;
 } test_case;
 
 static const char *title_of(const test_case *self) {
@@ -46,6 +49,8 @@ static void on_problem(void *user, const ets_vm *vm, const replay_problem *probl
         note_failure(self, problem->said.place, problem->said.message);
     }
     send_problem(problem, fails ? ETS_ERROR : ETS_WARNING);
+    send_causes_of_problem(self->loaded, self->round, problem, &self->explanations_left,
+                           &self->failures);
 }
 
 /* The errors that the sink has yet to print, a line each. */
@@ -88,7 +93,7 @@ static void judge_result(test_case *self, const loaded_map *loaded, const replay
 
 static void run_case(test_job *job, const event_log *log, const loaded_map *loaded,
                      log_case *round) {
-    test_case self = {log, round};
+    test_case self = {log, round, .loaded = loaded, MOST_PROBLEMS_EXPLAINED};
     SCOPED_BY(driver_close) driver played = {0};
     if (!driver_open(&played, loaded, coverage_flags(&job->reached, loaded), sink_errors())) {
         record_outcome(job, &self, TEST_UNUSABLE);

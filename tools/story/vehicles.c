@@ -1,0 +1,207 @@
+/* Listening to every line would slow each round down. So the round is copied at the end of each
+ * leg, and only if the vehicle then stops is that moment played again, with a journal. */
+#include "tools/story/vehicles.h"
+
+#include "tools/base/words.h"
+#include "tools/why/accums.h"
+
+enum { LONGEST_BREATH_MS = 500 };
+
+typedef enum { IS_UNSEEN, IS_NO_LEG, IS_A_LEG } line_kind;
+
+typedef struct {
+    int entity;
+    char *name;
+    bool is_moving;
+    int32_t arrived; /* when its last leg ended, if no other has begun; or ETS_NONE */
+    int leg;         /* the line of that */
+    void *state;     /* of the round just then */
+} vehicle;
+
+struct vehicle_watch {
+    const loaded_map *loaded;
+    uint8_t *lines; /* by statement: a line_kind */
+    bool *follows;  /* by block: it only rides along with another; NULL until it is needed */
+    LIST(vehicle) vehicles;
+    int resumed_handler; /* the last that went on after a wait */
+    int32_t resumed_ms;
+    driver again;
+    journal book;
+};
+
+vehicle_watch *vehicle_watch_new(const loaded_map *loaded) {
+    vehicle_watch *self = allocate(1, sizeof *self);
+    *self = (vehicle_watch){loaded, allocate((size_t)loaded->tree->statement_count + 1, 1),
+                            .resumed_ms = ETS_NONE};
+    return self;
+}
+
+void vehicle_watch_free(vehicle_watch *self) {
+    if (self) {
+        FOR_EACH (each, self->vehicles) {
+            free(each->name);
+            free(each->state);
+        }
+        driver_close(&self->again);
+        journal_close(&self->book);
+        free(self->vehicles.items);
+        free(self->lines);
+        free(self->follows);
+        free(self);
+    }
+}
+
+/* ---- Which lines are legs ------------------------------------------------------------------- */
+
+static bool has_travel(const ets_tree *tree, const ets_flow *flow, int handler) {
+    const ets_handler *own = &tree->handlers[handler];
+    for (int i = own->first_statement; i < own->first_statement + own->statement_count; i++) {
+        if (ets_flow_leads(flow, i) & ETS_IS_TRAVEL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A clip or a load is sent on each leg by the handler that has the vehicle's own. */
+static bool *find_followers(const ets_tree *tree, const ets_flow *flow) {
+    bool *follows = allocate((size_t)tree->block_count + 1, sizeof *follows);
+    for (const ets_statement *line = tree->statements;
+         line < tree->statements + tree->statement_count; line++) {
+        int block = line->callee == ETS_NONE ? ETS_NONE : tree->handlers[line->callee].block;
+        if (block != ETS_NONE && block != tree->handlers[line->handler].block && !follows[block]) {
+            follows[block] =
+                has_travel(tree, flow, line->callee) && has_travel(tree, flow, line->handler);
+        }
+    }
+    return follows;
+}
+
+static bool is_leg(vehicle_watch *self, const ets_vm *vm, int statement) {
+    const ets_tree *tree = self->loaded->tree;
+    if (self->lines[statement] == IS_UNSEEN) {
+        const ets_handler *handler = &tree->handlers[tree->statements[statement].handler];
+        bool may_be = ets_effects_of_line(self->loaded->script, statement).starts_move &&
+                      !same_name(handler->name, "spawn");
+        const ets_flow *flow = may_be ? flow_of(self->loaded, vm) : NULL;
+        bool travels = flow && (ets_flow_leads(flow, statement) & ETS_IS_TRAVEL);
+        self->follows = travels && !self->follows ? find_followers(tree, flow) : self->follows;
+        self->lines[statement] = travels && !self->follows[handler->block] ? IS_A_LEG : IS_NO_LEG;
+    }
+    return self->lines[statement] == IS_A_LEG;
+}
+
+static vehicle *vehicle_of(vehicle_watch *self, const ets_vm *vm, int entity) {
+    vehicle *known = FIND(each, self->vehicles, each->entity == entity);
+    if (known) {
+        return known;
+    }
+    LIST_ADD(self->vehicles,
+             (vehicle){entity, copy_text(entity_label(vm, entity)), .arrived = ETS_NONE,
+                       .state = allocate(1, ets_vm_snapshot_size(vm))});
+    return &self->vehicles.items[self->vehicles.count - 1];
+}
+
+/* ---- Starts and stops ----------------------------------------------------------------------- */
+
+bool tell_of_start(vehicle_watch *self, const ets_vm *vm, const ets_notice *notice,
+                   text_buffer *text) {
+    if (notice->kind == ETS_NOTICE_RESUMED) {
+        self->resumed_handler = notice->handler;
+        self->resumed_ms = notice->ms;
+    }
+    if (self->lines[notice->statement] == IS_NO_LEG || !is_leg(self, vm, notice->statement)) {
+        return false;
+    }
+    vehicle *own = vehicle_of(self, vm, notice->entity);
+    if (notice->kind == ETS_NOTICE_RESUMED) {
+        size_t size = 0;
+        const void *state = ets_vm_state(vm, &size);
+        memcpy(own->state, state, size);
+        own->arrived = notice->ms;
+        own->leg = notice->statement;
+        return false;
+    }
+    bool starts = !own->is_moving;
+    own->is_moving = true;
+    own->arrived = ETS_NONE;
+    const ets_tree *tree = self->loaded->tree;
+    if (starts) {
+        text_printf(text, "`%s` starts to move (line %d)", own->name,
+                    statement_line(self->loaded->script, notice->statement));
+    }
+    if (starts && self->resumed_ms == notice->ms && self->resumed_handler != notice->handler &&
+        tree->handlers[self->resumed_handler].block == tree->handlers[notice->handler].block) {
+        text_add(text, ", by `");
+        add_handler_name(text, self->loaded->script, self->resumed_handler);
+        text_add(text, "`");
+    }
+    return starts;
+}
+
+static bool has_lines_of_use_left(const vehicle_watch *self, int statement) {
+    const ets_tree *tree = self->loaded->tree;
+    const ets_handler *handler = &tree->handlers[tree->statements[statement].handler];
+    for (int i = statement + 1; i < handler->first_statement + handler->statement_count; i++) {
+        const ets_line_effects *does = &self->book.effects[i];
+        if (does->starts_move ||
+            (does->is_trigger &&
+             (ets_flow_leads(flow_of(self->loaded, self->again.vm), i) & ETS_CLOSES_LOOP))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The test that has kept its loop from going on, or ETS_NONE. */
+static int find_reason(vehicle_watch *self, const vehicle *own) {
+    if (!self->again.vm) {
+        driver_open(&self->again, self->loaded, NULL, NULL);
+        journal_open(&self->book, self->loaded);
+    }
+    journal *book = &self->book;
+    ets_vm_restore(self->again.vm, own->state);
+    journal_watch(book, &self->again);
+    ets_vm_go_on_alone(self->again.vm, own->entity, own->leg);
+    driver_drop_last_observer(&self->again);
+    for (int entry = (int)book->entries.count; entry-- > 0;) {
+        const journal_entry *each = entry_of(book, entry);
+        bool is_cut = each->entity == own->entity && each->statement != ETS_NONE &&
+                      (each->kind == ETS_NOTICE_DISCARDED || each->kind == ETS_NOTICE_FINISHED) &&
+                      has_lines_of_use_left(self, each->statement);
+        if (is_cut && each->kind == ETS_NOTICE_DISCARDED) {
+            return test_behind_discard(book, entry);
+        }
+        if (is_cut && is_test(book, each->cause)) {
+            return deciding_test(book, each->cause);
+        }
+    }
+    return ETS_NONE;
+}
+
+bool tell_of_stop(vehicle_watch *self, int32_t now, const ets_notice *notice, int32_t *ms,
+                  text_buffer *text) {
+    vehicle *first = NULL;
+    FOR_EACH (each, self->vehicles) {
+        bool has_stopped = each->is_moving && each->arrived != ETS_NONE &&
+                           now - each->arrived > (notice ? LONGEST_BREATH_MS : 0);
+        first = has_stopped && (!first || each->arrived < first->arrived) ? each : first;
+    }
+    if (!first) {
+        return false;
+    }
+    first->is_moving = false;
+    *ms = first->arrived;
+    int test = find_reason(self, first);
+    text_printf(text, "`%s` stops", first->name);
+    if (test == ETS_NONE) {
+        text_printf(text, " at the end of its move (line %d)",
+                    statement_line(self->loaded->script, first->leg));
+    } else {
+        text_add(text, ", because ");
+        add_accum_fact(text, &self->book, test);
+        text_printf(text, " (line %d)",
+                    statement_line(self->loaded->script, entry_of(&self->book, test)->statement));
+    }
+    return true;
+}
