@@ -74,17 +74,18 @@ static void add_ending(const teller *self, const history_entry *ending, text_buf
     }
 }
 
-static void add_what_differs(const teller *self, mismatch *found, text_buffer *text) {
+/* `lone` is the entry that comes first. */
+static void add_what_differs(const teller *self, mismatch *found, const history_entry *lone,
+                             text_buffer *text) {
     const history_entry *old = found->of[OLD];
     const history_entry *new = found->of[NEW];
     const char *which = found->first == OLD ? "old" : "new";
     const history_entry *last = found->of[other_side(found->first)];
     bool are_endings = last && last->seen.topic == TOPIC_OF_ENDING;
-    bool lasts_to_the_limit = are_endings && last->seen.statement == ETS_NONE &&
-                              found->of[found->first]->seen.statement != ETS_NONE;
+    bool lasts_to_the_limit =
+        are_endings && last->seen.statement == ETS_NONE && lone->seen.statement != ETS_NONE;
     const ets_fault *fault = ets_vm_fault(self->played.of[found->first].round.vm);
-    if (fault && found->of[found->first]->seen.topic == TOPIC_OF_ENDING &&
-        !is_put_off(self, found)) {
+    if (fault && lone->seen.topic == TOPIC_OF_ENDING && !is_put_off(self, found)) {
         found->of[other_side(found->first)] = NULL;
         text_printf(text, ", the %s version has an error: %s", which,
                     locate_fault(self->eyes->both->of[found->first].loaded, fault).message);
@@ -114,7 +115,6 @@ static void add_what_differs(const teller *self, mismatch *found, text_buffer *t
         add_ending(self, old, text);
     } else {
         found->of[other_side(found->first)] = NULL;
-        const history_entry *lone = found->of[found->first];
         bool may_run_in_both =
             lone->seen.form == SETS && has_suffix(words_of(self, lone), "` runs") &&
             self->eyes->both->of[found->first].line_twins[lone->seen.statement] != ETS_NONE;
@@ -138,7 +138,7 @@ static difference describe(const teller *self, mismatch *found) {
         text_printf(&text, " is possible only in the %s version",
                     found->first == OLD ? "new" : "old");
     } else {
-        add_what_differs(self, found, &text);
+        add_what_differs(self, found, found->of[found->first], &text);
     }
     for (side of = OLD; of < SIDES; of++) {
         told.lines[of] = statement_line(self->eyes->both->of[of].loaded->script,

@@ -6,7 +6,7 @@
 static void send_causes(const explanation *self, const char *margin) {
     FOR_EACH (each, self->causes) {
         SCOPED char *place = place_of_cause(each);
-        say_styled(STYLE_DIM, "%s%9s  %-11s  ", margin, format_exact_time(each->ms).text, place);
+        say_styled(STYLE_DIM, "%s%9s  %-12s ", margin, format_exact_time(each->ms).text, place);
         say("%s\n", each->message);
         send_as("cause", "{si so so* so*}", "ms", each->ms, "message", json_text(each->message),
                 "line", each->line ? json_integer(each->line) : NULL, "log_line",
@@ -15,7 +15,7 @@ static void send_causes(const explanation *self, const char *margin) {
 }
 
 static char *words_of_way(const further_plays *way) {
-    if (!way || way->outcome == WAY_IS_UNKNOWN) {
+    if (way->outcome == WAY_IS_UNKNOWN) {
         return NULL;
     }
     return way->outcome == THERE_IS_NO_WAY
@@ -26,20 +26,27 @@ static char *words_of_way(const further_plays *way) {
                                        format_time(way->from).text, format_time(way->ms).text);
 }
 
-void send_explanation(const explanation *self, const char *condition, const further_plays *way) {
-    SCOPED char *headline =
-        self->holds ? format_text("`%s` holds at %s.", condition, format_time(self->ms).text)
-                    : format_text("`%s` does not hold at %s: %s.", condition,
-                                  format_time(self->ms).text, self->facts);
-    SCOPED char *outlook = words_of_way(way);
+static char *headline_of(const explanation *self, const char *condition) {
+    return self->holds ? format_text("`%s` holds at %s.", condition, format_time(self->ms).text)
+                       : format_text("`%s` does not hold at %s: %s.", condition,
+                                     format_time(self->ms).text, self->facts);
+}
+
+void send_explanation(const explanation *self, const char *condition) {
+    SCOPED char *headline = headline_of(self, condition);
     say_styled(STYLE_BOLD, "%s\n", headline);
     send_causes(self, "");
+    fflush(stdout);
+}
+
+void send_answer(const explanation *self, const char *condition, const further_plays *way) {
+    SCOPED char *headline = headline_of(self, condition);
+    SCOPED char *outlook = words_of_way(way);
     if (outlook) {
         say("%s\n", outlook);
     }
     send_as("answer", "{sb si so so so}", "holds", self->holds, "ms", self->ms, "message",
-            json_text(headline), "outlook", json_text(outlook), "events",
-            json_text(way ? way->events : NULL));
+            json_text(headline), "outlook", json_text(outlook), "events", json_text(way->events));
 }
 
 void send_causes_of_problem(const loaded_map *loaded, log_case *events,

@@ -5,8 +5,9 @@
 #include "tools/driver/replay.h"
 #include "tools/why/why.h"
 
-/* `way` may be NULL. */
-void send_explanation(const explanation *self, const char *condition, const further_plays *way);
+/* The second may come much later, as its way takes a search. */
+void send_explanation(const explanation *self, const char *condition);
+void send_answer(const explanation *self, const char *condition, const further_plays *way);
 /* Says in short why an expectation has failed or a play is refused, and adds that to `copy` unless
  * that is NULL. `left` counts how many more will be explained, as each takes a replay. */
 void send_causes_of_problem(const loaded_map *loaded, log_case *events,

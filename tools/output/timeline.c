@@ -100,7 +100,7 @@ static void look_at_watched(timeline *self, const ets_vm *vm) {
 static void watch_notice(timeline *self, const ets_vm *vm, const ets_notice *notice) {
     look_at_watched(self, vm);
     if (notice->kind == ETS_NOTICE_ACTION || notice->ms != self->last_line.ms ||
-        notice->kind == ETS_NOTICE_FINISHED) {
+        notice->kind == ETS_NOTICE_FINISHED || notice->kind == ETS_NOTICE_BLOCKED) {
         self->last_line = *notice;
     }
     conditions_note(&self->trace.conditions, self->memory, notice, NULL);
@@ -156,11 +156,13 @@ static int indent_of(const ets_notice *notice) {
     return 2 * notice->depth + (notice->kind == ETS_NOTICE_ACTION ? 1 : 2);
 }
 
-/* A vehicle may lose another handler at every leg. */
-static bool is_one_discard_too_many(timeline *self, const ets_notice *notice) {
+static bool is_tiresome_discard(timeline *self, const ets_notice *notice) {
     if (notice->kind != ETS_NOTICE_DISCARDED || self->story.lost_ending != ETS_NONE ||
         self->story.everything) {
         return false;
+    }
+    if (is_change_of_leg(self->vehicles, self->vm, notice)) {
+        return true;
     }
     while (self->discards.count <= (size_t)notice->entity) {
         LIST_ADD(self->discards, 0);
@@ -191,7 +193,7 @@ static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
         return;
     }
     if (!wants_records()) {
-        if (!is_one_discard_too_many(self, notice)) {
+        if (!is_tiresome_discard(self, notice)) {
             print_line(self, notice->ms, style_of(notice->kind) == STYLE_YELLOW ? '!' : ' ',
                        style_of(notice->kind), self->story.everything ? indent_of(notice) : 0);
         }
@@ -218,7 +220,7 @@ static bool same_event(const log_step *a, const log_step *b) {
 static void on_step(void *user, const ets_vm *vm, const log_step *step, int entity) {
     timeline *self = user;
     look_at_watched(self, vm);
-    print_stops(self, ets_vm_clock(vm), NULL);
+    print_stops(self, ets_vm_clock(vm) + 1, NULL); /* its frame is over */
     if (self->last_step && same_event(step, self->last_step) &&
         fold_same_row(&self->rows, ets_vm_clock(vm))) {
         return;
@@ -312,9 +314,10 @@ replay_result send_replay(driver *round, log_case *events, replay_extent extent,
         say_styled(STYLE_DIM, "%9s %9s\n", "Server", "Round");
     }
     uint32_t notices = story_notices(&self.story) | (self.vehicles ? VEHICLE_NOTICES : 0) |
-                       (self.trace.watched_text
-                            ? ETS_NOTICE_BIT(ETS_NOTICE_FINISHED) | ETS_NOTICE_BIT(ETS_NOTICE_DUE)
-                            : 0);
+                       (self.trace.watched_text ? ETS_NOTICE_BIT(ETS_NOTICE_FINISHED) |
+                                                      ETS_NOTICE_BIT(ETS_NOTICE_BLOCKED) |
+                                                      ETS_NOTICE_BIT(ETS_NOTICE_DUE)
+                                                : 0);
     driver_watch(round, (round_observer){&self, notices, on_notice,
                                          self.trace.watched_text ? watch_step : NULL,
                                          .on_step = wants_records() ? NULL : on_step,

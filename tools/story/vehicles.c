@@ -91,6 +91,12 @@ static bool is_leg(vehicle_watch *self, const ets_vm *vm, int statement) {
     return self->lines[statement] == IS_A_LEG;
 }
 
+bool is_change_of_leg(const vehicle_watch *self, const ets_vm *vm, const ets_notice *discard) {
+    const ets_flow *flow =
+        discard->was_waiting || discard->cause == ETS_NONE ? NULL : flow_of(self->loaded, vm);
+    return flow && has_travel(self->loaded->tree, flow, discard->cause);
+}
+
 static vehicle *vehicle_of(vehicle_watch *self, const ets_vm *vm, int entity) {
     vehicle *known = FIND(each, self->vehicles, each->entity == entity);
     if (known) {

@@ -11,6 +11,9 @@ typedef struct vehicle_watch vehicle_watch;
 vehicle_watch *vehicle_watch_new(const loaded_map *loaded);
 void vehicle_watch_free(vehicle_watch *self);
 
+/* Whether a discard is only that of a handler which has sent its vehicle on the next leg. */
+bool is_change_of_leg(const vehicle_watch *self, const ets_vm *vm, const ets_notice *discard);
+
 /* Give it every notice of those kinds. It adds a sentence if a vehicle starts. */
 bool tell_of_start(vehicle_watch *self, const ets_vm *vm, const ets_notice *notice,
                    text_buffer *text);

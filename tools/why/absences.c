@@ -197,6 +197,10 @@ static void tell_of_no_sender(const approach *self) {
         text_printf(&text, "no entity has the scriptname `%s`", block);
     } else if (!ets_vm_entity(in->vm, owner).live) {
         text_printf(&text, "`%s` has been removed", block);
+    } else if (FIND(each, self->book->entries,
+                    each->kind == ETS_NOTICE_HANDLER && each->handler == handler &&
+                        entry_of(self->book, each->cause)->kind == ENTRY_OF_STEP)) {
+        text_printf(&text, "it needs `%s` once more", name);
     } else if (same_name(self->tree->handlers[handler].name, "spawn")) {
         text_printf(&text, "`%s` spawns only once", block);
     } else {

@@ -174,13 +174,17 @@ void tell_chain(inquest *self, int entry) {
     find_links(&self->book, entry, &links);
     for (size_t i = 0; i < links.count; i++) {
         int link = links.items[i];
-        bool is_near_an_end = i < LINKS_AT_EACH_END || i + LINKS_AT_EACH_END >= links.count;
+        const journal_entry *each = entry_of(&self->book, link);
+        bool is_wait =
+            each->kind == ETS_NOTICE_ACTION && self->book.effects[each->statement].waits_a_time;
+        bool is_near_an_end =
+            !is_wait && (i < LINKS_AT_EACH_END || i + LINKS_AT_EACH_END >= links.count);
         tell_plainly(self, link,
                      i == 0 || i + 1 == links.count ? IS_THE_POINT
                      : is_near_an_end               ? IS_NEEDED
                                                     : IS_DETAIL,
                      "");
-        if (entry_of(&self->book, link)->kind == ETS_NOTICE_ACTION && i < MOST_CAUSES) {
+        if (each->kind == ETS_NOTICE_ACTION && i < MOST_CAUSES) {
             tell_what_let_it_pass(self, link);
         }
     }

@@ -1,11 +1,14 @@
 /* Asks the search for a way from the middle of a round, as it would for a `possible` rule. */
 #include "tools/base/threads.h"
+#include "tools/base/times.h"
 #include "tools/driver/replay.h"
 #include "tools/search/question.h"
 #include "tools/verify/verdict.h"
 #include "tools/why/why.h"
 
 #define RULES_NAME "the question.rules"
+
+enum { LONGEST_WAY_SHORTENED = 40 };
 
 /* The rule needs the `let` lines that the case can see. */
 static bool load_rule(rulebook *book, const event_log *log, const log_case *events,
@@ -60,6 +63,18 @@ static bool shows(void *user, trial *round, bool is_through) {
     return ets_vm_phase(round->vm) != ETS_FAULTED && referee_judge_rule(round->judge, 0);
 }
 
+/* A search that has had to hurry may have found a play too many. */
+static void drop_needless_plays(trial *round, round_plan *plan) {
+    plan->end_ms = later_by(plan->end_ms, ETS_FUSE_MS);
+    for (size_t i = plan->steps.count <= LONGEST_WAY_SHORTENED ? plan->steps.count : 0; i-- > 0;) {
+        SCOPED_BY(round_plan_free) round_plan shorter = round_plan_copy(plan);
+        LIST_KEEP(step, shorter.steps, step != shorter.steps.items + i);
+        if (trial_run(round, &shorter, (trial_aim){shows})) {
+            LIST_KEEP(step, plan->steps, step != plan->steps.items + i);
+        }
+    }
+}
+
 static void write_way(further_plays *self, const referee_input *shared, const round_plan *plan) {
     SCOPED_BY(trial_close) trial again;
     text_buffer events = {0};
@@ -97,6 +112,9 @@ further_plays find_further_plays(const loaded_map *loaded, const event_log *log,
     for (; all.in && result == IS_OPEN && found.stop == GOES_ON && found.effort < EFFORTS - 1;
          found.effort++) {
         result = ask(&all, &(question){aim, shows, &book}, &plan);
+    }
+    if (result == IS_SHOWN) {
+        drop_needless_plays(&found.round, &plan);
     }
     /* Without a play the round is the one that was asked about, so it must get there later. */
     if (result == IS_SHOWN && (plan.steps.count > 0 || asked.ms != ETS_NONE)) {

@@ -59,14 +59,25 @@ static bool is_branch(const approach *self, int statement) {
     return self->book->effects[statement].is_trigger && self->book->effects[statement].tests;
 }
 
+/* Whether a branch of a ladder would be taken as things stand. */
+static bool is_open_branch(const approach *self, int entity, int statement) {
+    const ets_line_effects *does = &self->book->effects[statement];
+    return is_branch(self, statement) && does->accum != ETS_NONE &&
+           ets_vm_accum(self->in->vm, does->is_global ? ETS_NONE : entity, does->accum) ==
+               ets_integer_of(self->tree->statements[statement].arguments[2].text);
+}
+
 /* A handler that is cut off in a ladder has made its choice, so the other branches are no loss. */
-static int nearest_line_after(const approach *self, int statement, bool skips_branches,
+static int nearest_line_after(const approach *self, const journal_entry *stop, bool skips_branches,
                               const bool *has_run) {
-    const ets_handler *handler = &self->tree->handlers[self->tree->statements[statement].handler];
+    const ets_handler *handler = &self->tree->handlers[stop->handler];
     int nearest = ETS_NONE;
-    for (int i = statement + 1; i < handler->first_statement + handler->statement_count; i++) {
+    for (int i = stop->statement + 1; i < handler->first_statement + handler->statement_count;
+         i++) {
+        int least = nearest == ETS_NONE ? FAR : self->distances[nearest];
         bool is_nearer =
-            self->distances[i] < (nearest == ETS_NONE ? FAR : self->distances[nearest]);
+            self->distances[i] < least ||
+            (least < FAR && self->distances[i] == least && is_open_branch(self, stop->entity, i));
         nearest = is_nearer && !has_run[i] && !(skips_branches && is_branch(self, i)) ? i : nearest;
     }
     return nearest;
@@ -79,8 +90,8 @@ static int line_missed_by(const approach *self, int entry, bool *has_run) {
         return ETS_NONE;
     }
     if (each->kind == ETS_NOTICE_FINISHED || each->kind == ETS_NOTICE_DISCARDED) {
-        return nearest_line_after(self, each->statement,
-                                  each->kind == ETS_NOTICE_DISCARDED && !each->value, has_run);
+        return nearest_line_after(self, each, each->kind == ETS_NOTICE_DISCARDED && !each->value,
+                                  has_run);
     }
     if (each->kind != ETS_NOTICE_ACTION) {
         return ETS_NONE;
@@ -94,7 +105,7 @@ static int line_missed_by(const approach *self, int entry, bool *has_run) {
     has_run[each->statement] = true;
     bool still_waits =
         (size_t)each->entity < book->waits.count && book->waits.items[each->entity] == entry;
-    return still_waits ? nearest_line_after(self, each->statement, false, has_run) : ETS_NONE;
+    return still_waits ? nearest_line_after(self, each, false, has_run) : ETS_NONE;
 }
 
 /* What players have set off is what they ask about, and a handler of the clock is cut off by

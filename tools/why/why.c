@@ -184,7 +184,8 @@ static void explain_accum(inquest *in, const condition_node *node, accum_wish wi
                           bool is_as_wanted) {
     wish.entity = node->entity;
     wish.index = (int)node->number;
-    int last_write = tell_writes(in, &wish, (int)in->book.entries.count, IS_THE_POINT);
+    int last_write = tell_writes(in, &wish, (int)in->book.entries.count,
+                                 is_as_wanted ? IS_THE_POINT : IS_NEEDED);
     if (is_as_wanted && last_write > 0) {
         tell_chain(in, last_write);
     } else if (is_as_wanted) {

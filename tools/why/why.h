@@ -4,7 +4,7 @@
 
 #include "tools/verify/verification.h"
 
-enum { MOST_CAUSES = 13, MOST_CAUSES_IN_SHORT = 4 };
+enum { MOST_CAUSES = 13, MOST_CAUSES_IN_SHORT = 5 };
 
 typedef struct {
     int32_t ms;

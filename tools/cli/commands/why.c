@@ -16,10 +16,11 @@ static exit_status answer_case(const loaded_map *loaded, const event_log *log, l
         return status == STATUS_OK ? STATUS_UNUSABLE : status;
     }
     send_warnings(&warnings);
+    send_explanation(&told, asked.condition);
     SCOPED_BY(further_plays_free)
     further_plays way =
         told.holds ? (further_plays){0} : find_further_plays(loaded, log, events, asked, limits);
-    send_explanation(&told, asked.condition, &way);
+    send_answer(&told, asked.condition, &way);
     return STATUS_OK;
 }
 
