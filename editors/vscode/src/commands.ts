@@ -54,6 +54,7 @@ export function registerCommands(storage: Uri): Disposable[] {
   async function report(subject: Subject): Promise<void> {
     const page = await placeForReport(storage, subject.file);
     if ((await show(subject.kind === "events" ? "run" : "verify", subject, `--report=${page}`)) && existsSync(page)) {
+      output.append(`\nThe report is saved as ${page}\n`);
       await showReport(page);
     }
   }

@@ -1,4 +1,5 @@
 // Starts `etscript dap`, and makes a launch configuration for the file in the editor.
+import path from "node:path";
 import {
   commands,
   debug,
@@ -54,8 +55,10 @@ async function complete({ encodedTarget, ...given }: DebugConfiguration): Promis
 }
 
 async function describeAdapter({ configuration }: DebugSession): Promise<DebugAdapterExecutable> {
-  const log = typeof configuration.events === "string" ? await readOutline(configuration.events) : undefined;
-  return new DebugAdapterExecutable(findProgram(), ["dap", ...settingOptions(log?.words)], { cwd: workingFolder() });
+  const cwd = workingFolder();
+  const events: unknown = configuration.events;
+  const log = typeof events === "string" ? await readOutline(path.resolve(cwd ?? "", events)) : undefined;
+  return new DebugAdapterExecutable(findProgram(), ["dap", ...settingOptions(log?.words)], { cwd });
 }
 
 export function registerDebugging(): Disposable[] {
