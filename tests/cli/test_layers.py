@@ -8,7 +8,8 @@ from harness import ROOT, main
 # A folder of tools/ may include only those before it.
 TOOL_LAYERS = (
     "base files formats server load events driver rules"
-    " story graph settings check import match search verify simulate diff output editor cli"
+    " story graph settings check format import match search verify simulate diff"
+    " output editor cli"
 ).split()
 BELOW_OUTPUT = TOOL_LAYERS[:TOOL_LAYERS.index("output")]
 

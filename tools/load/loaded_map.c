@@ -180,6 +180,10 @@ static bool read_loose_script(loaded_map *self, text_buffer *text, diagnostic_li
             objective_texts_read(&(found_file){texts, texts}, &self->files->texts, errors));
 }
 
+ets_compile_options language_of(const loaded_map *loaded) {
+    return mod_compile_options(&loaded->files->mod);
+}
+
 static bool compile_script(loaded_map *self, diagnostic_list *errors) {
     if (!mod_file_read(self->setup.actions, self->setup.dialect, &self->files->mod, errors)) {
         return false;
@@ -187,7 +191,7 @@ static bool compile_script(loaded_map *self, diagnostic_list *errors) {
     SCOPED text_buffer text = {0};
     bool read =
         (self->files->source ? read_script_from_source : read_loose_script)(self, &text, errors);
-    ets_compile_options options = mod_compile_options(&self->files->mod);
+    ets_compile_options options = language_of(self);
     ets_status status =
         read ? ets_compile(text.bytes, text.length, &options, &self->script) : ETS_OK;
     if (status == ETS_TOO_LARGE) {

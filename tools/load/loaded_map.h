@@ -53,6 +53,8 @@ typedef void script_visitor(void *user, round_setup *setup, bool last_man_standi
 int visit_scripts(const char *path, const round_setup *options, script_visitor *visit, void *user,
                   diagnostic_list *errors);
 
+/* What its script was compiled with. */
+ets_compile_options language_of(const loaded_map *loaded);
 /* The flow graph, which the first call makes from `vm`; NULL if that is too large. */
 ets_flow *flow_of(const loaded_map *loaded, const ets_vm *vm);
 /* Whether the library's status is ETS_OK. If not, it adds what went wrong. */

@@ -1,7 +1,7 @@
 /* Applies a .config to one map. */
 #include "tools/server/league_config.h"
 
-#include <sha1.h>
+#include "tools/server/script_pins.h"
 
 /* A config may be checked without its server, so it tells by itself which mod it is for. */
 static const char *override_folder(const cvar_history *cvars) {
@@ -15,30 +15,6 @@ const char *overrides_in(ets_dialect dialect, const cvar_history *cvars) {
         !game->override_cvar ||
         (game->no_override_cvar && ets_integer_of(cvar_value(cvars, game->no_override_cvar, "0")));
     return is_off ? "" : cvar_value(cvars, game->override_cvar, game->override_folder);
-}
-
-typedef struct {
-    char text[SHA1_DIGEST_STRING_LENGTH];
-} digest;
-
-static digest hash_of(const char *text) {
-    digest made;
-    SHA1Data((const uint8_t *)text, strlen(text), made.text);
-    return made;
-}
-
-/* A checkout that converts line ends is the usual cause of a wrong hash, and is hard to see. */
-static bool matches_with_other_line_ends(const char *text, const char *hash) {
-    bool to_crlf = !strchr(text, '\r');
-    SCOPED text_buffer converted = {0};
-    text_add(&converted, "");
-    for (const char *c = text; *c; c++) {
-        if (*c == '\n' && to_crlf) {
-            text_add(&converted, "\r");
-        }
-        text_add_bytes(&converted, c, *c != '\r');
-    }
-    return same_name(hash_of(converted.bytes).text, hash);
 }
 
 /* A script that is missing or empty passes, as in the game. */
@@ -57,13 +33,13 @@ static bool hash_passes(const league_statement *hash, const char *map, file_sour
     SCOPED text_buffer script = {0};
 
     if (!read_found_file(&file, ETS_MAX_SCRIPT_BYTES, &script, NULL) || script.length == 0 ||
-        same_name(hash_of(script.bytes).text, hash->value)) {
+        same_name(hash_of_script(script.bytes).text, hash->value)) {
         return true;
     }
     problem_add(
         problems, ETS_ERROR, "script-hash", hash->at,
         "mapscripthash does not match %s, whose hash is %s%s; the config fails to load on %s",
-        file.label, hash_of(script.bytes).text,
+        file.label, hash_of_script(script.bytes).text,
         matches_with_other_line_ends(script.bytes, hash->value)
             ? " (only its line ends have changed)"
             : "",
