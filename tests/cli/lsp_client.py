@@ -13,8 +13,17 @@ from harness import ENVIRONMENT, ETSCRIPT, SECONDS_BEFORE_A_HANG, CliTest
 ABILITIES = {
     "textDocument": {
         "hover": {"contentFormat": ["markdown"]},
-        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
-        "publishDiagnostics": {"relatedInformation": True},
+        "documentSymbol": {
+            "hierarchicalDocumentSymbolSupport": True,
+            "symbolKind": {"valueSet": list(range(1, 27))},
+        },
+        "publishDiagnostics": {"relatedInformation": True, "versionSupport": True},
+        "codeAction": {
+            "codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}},
+            "isPreferredSupport": True,
+        },
+        "completion": {"completionItemKind": {"valueSet": list(range(1, 26))}},
+        "rename": {"prepareSupport": True},
     }
 }
 LINE_END = re.compile(r"\r\n|\r|\n")

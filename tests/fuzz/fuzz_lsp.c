@@ -61,7 +61,7 @@ static void serve_as_script(const char *bytes, size_t size) {
     };
     bool able = size % 2;
     language_server server = {&options, .stage = SERVER_SERVING,
-                              .client = {able, able, able, able}};
+                              .client = {able, able, able, able, .code_actions = true}};
     send(&server, json_pack("{ss s{s{ss so}}}", "method", "textDocument/didOpen", "params",
                             "textDocument", "uri", URI, "text", json_bytes(bytes, size)));
     source *text = &server.documents.items[0]->source;

@@ -22,8 +22,10 @@ static json_t *new_item(request *asked, const probe *found, const offer *offered
     bool is_snippet =
         asked->client->snippets && !strpbrk(word, "$}\\") && opens_body(found, offered);
     SCOPED char *inserted = format_text("%s%s", word, is_snippet ? "\n{\n\t$0\n}" : "");
-    json_t *item = json_pack("{so si so}", "label", json_text(offered->word), "kind", offered->kind,
-                             "textEdit", source_edit(&asked->file->source, found->typed, inserted));
+    bool is_known_kind = offered->kind != OFFER_EVENT || asked->client->event_items;
+    json_t *item = json_pack("{so si so}", "label", json_text(offered->word), "kind",
+                             is_known_kind ? offered->kind : OFFER_KEYWORD, "textEdit",
+                             source_edit(&asked->file->source, found->typed, inserted));
     json_put(item, "{so* so* so* so*}", "filterText", found->quoted ? json_text(word) : NULL,
              "insertTextFormat", is_snippet ? json_integer(SNIPPET_FORMAT) : NULL, "detail",
              offered->detail ? json_text(offered->detail) : NULL, "documentation",

@@ -2,13 +2,9 @@
 #ifndef TOOLS_EDITOR_FEATURES_H
 #define TOOLS_EDITOR_FEATURES_H
 
+#include "tools/editor/abilities.h"
 #include "tools/editor/document.h"
 #include "tools/editor/names.h"
-
-/* What the editor says that it can show. */
-typedef struct {
-    bool markdown_hover, snippets, nested_outline, related_places, watched_files;
-} client_abilities;
 
 /* About a document that has a script. */
 typedef struct {

@@ -3,7 +3,7 @@
 #include "tools/editor/features.h"
 
 /* The protocol's numbers. */
-enum { SYMBOL_CLASS = 5, SYMBOL_METHOD = 6, SYMBOL_EVENT = 24 };
+enum { SYMBOL_CLASS = 5, SYMBOL_METHOD = 6 };
 enum { HIGHLIGHT_READ = 2, HIGHLIGHT_WRITE = 3 };
 
 static json_t *entities_of(const request *asked) {
@@ -75,9 +75,9 @@ static json_t *new_symbol(request *asked, const char *name, int kind, ets_span w
 
 static json_t *handler_symbol(request *asked, const ets_handler *handler) {
     SCOPED char *name = handler_header(handler);
-    return new_symbol(
-        asked, name, same_name(handler->name, "trigger") ? SYMBOL_METHOD : SYMBOL_EVENT,
-        handler->span, (ets_span){handler->name_span.start, handler->parameter_span.end});
+    bool is_event = asked->client->event_symbols && !same_name(handler->name, "trigger");
+    return new_symbol(asked, name, is_event ? SYMBOL_KIND_EVENT : SYMBOL_METHOD, handler->span,
+                      (ets_span){handler->name_span.start, handler->parameter_span.end});
 }
 
 json_t *answer_outline(request *asked) {

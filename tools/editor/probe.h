@@ -3,6 +3,7 @@
 #ifndef TOOLS_EDITOR_PROBE_H
 #define TOOLS_EDITOR_PROBE_H
 
+#include "tools/editor/abilities.h"
 #include "tools/editor/document.h"
 #include "tools/editor/place.h"
 
@@ -31,7 +32,7 @@ typedef enum {
     OFFER_BLOCK = 7,
     OFFER_NUMBER = 12,
     OFFER_KEYWORD = 14,
-    OFFER_EVENT = 23,
+    OFFER_EVENT = ITEM_KIND_EVENT,
 } offer_kind;
 
 typedef struct {

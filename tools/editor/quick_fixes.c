@@ -16,9 +16,10 @@ typedef struct {
 static json_t *add_action(fix_finder *self, char *title, json_t *edits) {
     document *file = self->asked->file;
     json_t *action =
-        json_pack("{so ss s[o] s{s{so}}}", "title", json_taken(title), "kind", "quickfix",
-                  "diagnostics", diagnostic_of(self->asked->client, file, self->finding), "edit",
-                  "changes", file->uri, edits);
+        json_pack("{so ss* s[o] s{s{so}}}", "title", json_taken(title), "kind",
+                  self->asked->client->quick_fix_kind ? "quickfix" : NULL, "diagnostics",
+                  diagnostic_of(self->asked->client, file, self->finding), "edit", "changes",
+                  file->uri, edits);
     json_array_append_new(self->actions, action);
 
     return action;
@@ -62,7 +63,10 @@ static void offer_fix(fix_finder *self) {
     const ets_diagnostic *found = &self->finding->diagnostic;
     SCOPED char *title = title_of_fix(self->text, found);
     json_t *one = json_pack("[o]", source_edit(self->text, found->fix_span, found->fix));
-    json_object_set_new(add_action(self, copy_text(title), one), "isPreferred", json_true());
+    json_t *action = add_action(self, copy_text(title), one);
+    if (self->asked->client->preferred_fixes) {
+        json_object_set_new(action, "isPreferred", json_true());
+    }
 
     const ets_findings *findings = self->asked->file->findings;
     json_auto_t *all = json_array();
@@ -140,7 +144,8 @@ json_t *answer_code_action(request *asked) {
         source_line_span(text, source_offset(text, json_object_get(range, "end"))).end,
     };
     const ets_findings *findings =
-        wants_quick_fixes(asked->parameters) ? asked->file->findings : NULL;
+        asked->client->code_actions && wants_quick_fixes(asked->parameters) ? asked->file->findings
+                                                                            : NULL;
     fix_finder self = {asked, text, .actions = json_array()};
     int room = MAX_FINDINGS_TO_MEND;
     for (int i = 0; findings && i < findings->count && room > 0; i++) {

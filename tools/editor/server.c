@@ -33,9 +33,10 @@ static void reply_error(language_server *server, json_t *id, rpc_error code, con
 }
 
 static void publish(language_server *server, const document *file, json_t *diagnostics) {
-    notify(server, "textDocument/publishDiagnostics",
-           json_pack("{ss sI so}", "uri", file->uri, "version", file->version, "diagnostics",
-                     diagnostics));
+    json_t *version = server->client.diagnostic_versions ? json_integer(file->version) : NULL;
+    notify(
+        server, "textDocument/publishDiagnostics",
+        json_pack("{ss so* so}", "uri", file->uri, "version", version, "diagnostics", diagnostics));
 }
 
 static void look_for_maps_again(language_server *server) {
@@ -178,25 +179,15 @@ static const struct feature {
     {"textDocument/prepareRename", answer_prepare_rename, true},
 };
 
-/* The value at a path such as "hover.contentFormat", or NULL. */
-static const json_t *value_at(const json_t *object, const char *path) {
-    size_t length = strcspn(path, ".");
-    const json_t *value = json_object_getn(object, path, length);
-    return path[length] ? value_at(value, path + length + 1) : value;
-}
-
-static client_abilities read_abilities(const json_t *all) {
-    const json_t *text = value_at(all, "textDocument");
-    const json_t *preferred_format = json_array_get(value_at(text, "hover.contentFormat"), 0);
-    return (client_abilities){
-        .markdown_hover = same_name(json_string_value(preferred_format), "markdown"),
-        .snippets = json_is_true(value_at(text, "completion.completionItem.snippetSupport")),
-        .nested_outline =
-            json_is_true(value_at(text, "documentSymbol.hierarchicalDocumentSymbolSupport")),
-        .related_places = json_is_true(value_at(text, "publishDiagnostics.relatedInformation")),
-        .watched_files =
-            json_is_true(value_at(all, "workspace.didChangeWatchedFiles.dynamicRegistration")),
-    };
+static void fit_to_client(json_t *capabilities, const client_abilities *client) {
+    if (!client->code_actions) {
+        json_object_del(capabilities, "codeActionProvider");
+    } else if (!client->quick_fix_kind) {
+        json_put(capabilities, "{sb}", "codeActionProvider", true);
+    }
+    if (!client->prepared_rename) {
+        json_put(capabilities, "{sb}", "renameProvider", true);
+    }
 }
 
 static json_t *initialize(language_server *server, const json_t *parameters) {
@@ -212,6 +203,7 @@ static json_t *initialize(language_server *server, const json_t *parameters) {
                                 json_loads(features[i].options, JSON_DECODE_ANY, NULL));
         }
     }
+    fit_to_client(capabilities, &server->client);
     return json_pack("{so s{ss ss}}", "capabilities", capabilities, "serverInfo", "name",
                      "etscript", "version", ETS_VERSION);
 }
