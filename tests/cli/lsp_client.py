@@ -114,14 +114,14 @@ class EditorTest(CliTest):
         published = self.told("textDocument/publishDiagnostics")
         return [last for last in published if last["uri"] == self.uri][-1]["diagnostics"]
 
-    def open(self, script, name="yard.script", line_end="\n"):
+    def open(self, script, name="yard.script", line_end="\n", language="etscript"):
         if not self.server:
             self.start()
         script = textwrap.dedent(script).removeprefix("\n").replace("\n", line_end)
         self.text = script.replace("‸", "")
         self.cursor = position_in(self.text, max(script.find("‸"), 0))
         self.uri = name if ":" in name else (self.folder / name).as_uri()
-        document = {"uri": self.uri, "languageId": "etscript", "version": 0, "text": self.text}
+        document = {"uri": self.uri, "languageId": language, "version": 0, "text": self.text}
         self.notify("textDocument/didOpen", textDocument=document)
 
     def point_at(self, words):

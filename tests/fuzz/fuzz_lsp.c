@@ -1,6 +1,6 @@
 /* What an editor sends to the language server. Nearly any change to a message spoils its length or
- * its JSON, so by its first byte an input is a raw stream, a message a line, or a script to ask
- * about. */
+ * its JSON, so by its first byte an input is a raw stream, a message a line, or a log or a script
+ * to ask about. */
 #include "tests/fuzz/target.h"
 #include "tools/editor/server.h"
 
@@ -54,23 +54,24 @@ static void serve_lines(const char *bytes, size_t size) {
     finish(&server);
 }
 
-static void serve_as_script(const char *bytes, size_t size) {
+static void serve_as_document(const char *uri, const char *bytes, size_t size) {
     static const char *const methods[] = {
-        "codeAction", "completion",        "signatureHelp",  "hover",         "definition",
-        "references", "documentHighlight", "documentSymbol", "prepareRename", "rename",
+        "codeAction",    "completion", "signatureHelp",     "hover",
+        "definition",    "references", "documentHighlight", "documentSymbol",
+        "prepareRename", "rename",     "formatting",
     };
     bool able = size % 2;
     language_server server = {&options, .stage = SERVER_SERVING,
                               .client = {able, able, able, able, .code_actions = true}};
     send(&server, json_pack("{ss s{s{ss so}}}", "method", "textDocument/didOpen", "params",
-                            "textDocument", "uri", URI, "text", json_bytes(bytes, size)));
+                            "textDocument", "uri", uri, "text", json_bytes(bytes, size)));
     source *text = &server.documents.items[0]->source;
     for (size_t offset = size % 7; offset <= size; offset += size / 3 + 1) {
         json_t *range = source_range(text, (ets_span){(uint32_t)offset, (uint32_t)offset});
         for (size_t i = 0; i < COUNT_OF(methods); i++) {
             send(&server,
                  json_pack("{si ss+ s{s{ss} sO sO ss}}", "id", 1, "method", "textDocument/",
-                           methods[i], "params", "textDocument", "uri", URI, "range", range,
+                           methods[i], "params", "textDocument", "uri", uri, "range", range,
                            "position", json_object_get(range, "start"), "newName", "other"));
         }
         json_decref(range);
@@ -84,8 +85,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         serve_in_pieces(bytes, size);
     } else if (size > 0 && *bytes == '{') {
         serve_lines(bytes, size);
+    } else if (size > 0 && *bytes == '#') {
+        serve_as_document(size % 4 < 2 ? URI ".events" : URI ".rules", bytes, size);
     } else {
-        serve_as_script(bytes, size);
+        serve_as_document(URI, bytes, size);
     }
     return 0;
 }

@@ -87,11 +87,11 @@ static bool has_trigger(const replayer *self, int entity, const char *name) {
            same_name(ets_script_tree(script)->handlers[handler].parameters, name);
 }
 
-void deliver_event(replayer *self, const log_step *step) {
-    int entity = ets_vm_find(self->vm, spelt_as_in(self->loaded, step->name));
+/* NULL, with a report, if the step's event or its entity is not there. */
+static const ets_event *find_event(replayer *self, const log_step *step, int entity) {
     if (entity == ETS_NONE) {
         report_missing_entity(self, step);
-        return;
+        return NULL;
     }
     const ets_event *event = ets_script_find_event(self->loaded->script, step->event);
     if (!event) {
@@ -103,6 +103,14 @@ void deliver_event(replayer *self, const log_step *step) {
             explain_unknown_event(step->event, &message);
         }
         report_problem(self, PROBLEM_UNKNOWN_NAME, step, "%s", message.bytes);
+    }
+    return event;
+}
+
+void deliver_event(replayer *self, const log_step *step) {
+    int entity = ets_vm_find(self->vm, spelt_as_in(self->loaded, step->name));
+    const ets_event *event = find_event(self, step, entity);
+    if (!event) {
         return;
     }
     report_step(self, step, entity);
@@ -174,6 +182,21 @@ void report_refusal(replayer *self, const log_step *step) {
         explain_unknown_goal(self->vm, missing, &message);
     }
     report_problem(self, kind, step, "%s", message.bytes);
+}
+
+void look_up_names(replayer *self, const log_step *step) {
+    if (step->kind == STEP_EVENT) {
+        int entity = find_entity_ever(self->vm, spelt_as_in(self->loaded, step->name));
+        const ets_event *event = find_event(self, step, entity);
+        if (event &&
+            ets_script_find_handler(self->loaded->script, ets_vm_entity(self->vm, entity).block,
+                                    event, spelt_as_in(self->loaded, step->argument)) == ETS_NONE) {
+            report_missing_handler(self, step, entity, event);
+        }
+    } else if ((step->kind == STEP_PLAY || step->kind == STEP_ESCORT) &&
+               !find_play(self, step, &(ets_play){0})) {
+        report_refusal(self, step);
+    }
 }
 
 void deliver_play(replayer *self, const log_step *step) {

@@ -391,3 +391,13 @@ replay_result replay_run(driver *round, log_case *events, replay_extent extent, 
     free(self.told_idle.items);
     return self.result;
 }
+
+void replay_look_up_names(driver *round, log_case *events) {
+    replayer self = {round, round->loaded, round->vm, events};
+    resolve_conditions(&self);
+    driver_start(round);
+    driver_advance(round, ETS_FIRST_PLAY_MS);
+    FOR_EACH (step, events->steps) {
+        look_up_names(&self, step);
+    }
+}

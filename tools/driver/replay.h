@@ -59,4 +59,7 @@ typedef struct {
 /* Starts the round and plays `events`, whose conditions get resolved. */
 replay_result replay_run(driver *round, log_case *events, replay_extent extent, int32_t until);
 
+/* Plays none of the lines, and tells the observers only of the names in them that find nothing. */
+void replay_look_up_names(driver *round, log_case *events);
+
 #endif

@@ -41,6 +41,8 @@ void deliver_pause(replayer *self, const log_step *step);
 bool try_play(replayer *self, const log_step *step);
 /* Reports why a step's play is not possible. */
 void report_refusal(replayer *self, const log_step *step);
+/* Reports what a step names in vain, without carrying it out. */
+void look_up_names(replayer *self, const log_step *step);
 
 void play_to_end(replayer *self);
 

@@ -17,7 +17,8 @@ static bool opens_body(const probe *found, const offer *offered) {
 }
 
 static json_t *new_item(request *asked, const probe *found, const offer *offered) {
-    const char *quote = found->quoted || needs_quotes(offered->word) ? "\"" : "";
+    const char *quote =
+        found->quoted || offered->kind == OFFER_TEXT || needs_quotes(offered->word) ? "\"" : "";
     SCOPED char *word = format_text("%s%s%s", quote, offered->word, quote);
     bool is_snippet =
         asked->client->snippets && !strpbrk(word, "$}\\") && opens_body(found, offered);
@@ -35,9 +36,13 @@ static json_t *new_item(request *asked, const probe *found, const offer *offered
 
 /* After a blank, a list opens by itself only where a word must follow. Elsewhere it would take the
  * Enter that is meant to end the line. */
-static bool is_unwanted(const request *asked, const tree_place *place) {
+static bool opens_by_itself(const request *asked) {
     const json_t *context = json_object_get(asked->parameters, "context");
-    if (!same_name(json_string_value(json_object_get(context, "triggerCharacter")), " ")) {
+    return same_name(json_string_value(json_object_get(context, "triggerCharacter")), " ");
+}
+
+static bool is_unwanted(const request *asked, const tree_place *place) {
+    if (!opens_by_itself(asked)) {
         return false;
     }
     if (place->kind == AT_ARGUMENT) {
@@ -58,6 +63,13 @@ json_t *answer_completion(request *asked) {
     json_t *items = JSON_EACH(each, offers, new_item(asked, &found, each));
     ets_script_free(found.script);
     return items;
+}
+
+json_t *answer_completion_in_log(request *asked) {
+    probe found;
+    SCOPED_BY(offers_free)
+    offer_list offers = offers_in_log(asked->file, asked->cursor, opens_by_itself(asked), &found);
+    return JSON_EACH(each, offers, new_item(asked, &found, each));
 }
 
 static json_t *new_signature(const ets_action *action, int argument) {

@@ -6,7 +6,7 @@ void editor_options_free(editor_options *options) {
     }
 }
 
-document *document_new(const char *uri, const editor_options *options) {
+document *document_new(const char *uri, const char *language_id, const editor_options *options) {
     document *file = allocate(1, sizeof *file);
     file->options = options;
     file->uri = copy_text(uri);
@@ -14,6 +14,11 @@ document *document_new(const char *uri, const editor_options *options) {
     file->language =
         mod_compile_options(&options->mods[setup_dialect_at(&options->setup, file->path)]);
     file->may_have_other_map = true;
+    bool is_rules = same_name(language_id, "etscript-rules") || has_suffix(uri, ".rules");
+    if (is_rules || same_name(language_id, "etscript-events") || has_suffix(uri, ".events")) {
+        file->log = allocate(1, sizeof *file->log);
+        *file->log = (log_file){file->path, &options->setup, is_rules};
+    }
     return file;
 }
 
@@ -33,6 +38,10 @@ static void forget_script(document *file) {
 }
 
 void document_free(document *file) {
+    if (file->log) {
+        log_file_free(file->log);
+        free(file->log);
+    }
     forget_script(file);
     forget_map(file);
     source_free(&file->source);
@@ -101,6 +110,10 @@ static ets_status check_script(document *file, const round_setup *options) {
 }
 
 void document_check(document *file, nearby_maps *workspace) {
+    if (file->log) {
+        log_file_check(file->log, &file->source);
+        return;
+    }
     const round_setup *options = &file->options->setup;
     forget_script(file);
     if (!options->no_map && may_need_other_map(file)) {

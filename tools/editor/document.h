@@ -1,8 +1,9 @@
-/* An open script: the editor's text, compiled and checked against its map. */
+/* An open file. As a rule it is a script: the editor's text, compiled and checked against its map.
+ */
 #ifndef TOOLS_EDITOR_DOCUMENT_H
 #define TOOLS_EDITOR_DOCUMENT_H
 
-#include "tools/editor/source.h"
+#include "tools/editor/log_file.h"
 #include "tools/formats/mod_file.h"
 #include "tools/load/assets.h"
 #include "tools/load/find_map.h"
@@ -22,7 +23,8 @@ typedef struct {
     ets_compile_options language;
     json_int_t version;
     source source;
-    bool stale; /* the text or the map may have changed since the last document_check */
+    bool stale;    /* the text or the map may have changed since the last document_check */
+    log_file *log; /* of an event log or a rules file, which has none of the rest; or NULL */
 
     bool may_have_other_map; /* files have changed since it was looked for */
     char *map_path;          /* of the map or its package, or NULL */
@@ -36,8 +38,8 @@ typedef struct {
     ets_status status;
 } document;
 
-/* It has no text until the first source_change. */
-document *document_new(const char *uri, const editor_options *options);
+/* It has no text until the first source_change. `language_id` is the editor's, or NULL. */
+document *document_new(const char *uri, const char *language_id, const editor_options *options);
 void document_free(document *file);
 
 /* Compiles and checks the text, after reading the map again if that has changed. */

@@ -6,7 +6,7 @@
 #include "tools/editor/document.h"
 #include "tools/editor/names.h"
 
-/* About a document that has a script. */
+/* About a document that has a script, or else a log; `tree` is then NULL. */
 typedef struct {
     const client_abilities *client;
     document *file;
@@ -32,7 +32,11 @@ json_t *answer_code_action(request *asked);
 
 /* completion.c */
 json_t *answer_completion(request *asked);
+json_t *answer_completion_in_log(request *asked);
 json_t *answer_signature_help(request *asked);
+
+/* formatting.c */
+json_t *answer_formatting(request *asked);
 
 /* hover.c */
 json_t *answer_hover(request *asked);

@@ -1,5 +1,6 @@
 /* Help on the word under the pointer: `explain`'s page for an action or an event, and for a name,
  * what bears it in the script and in the map. */
+#include "tools/editor/accum_uses.h"
 #include "tools/editor/features.h"
 #include "tools/editor/place.h"
 #include "tools/output/reference.h"
@@ -110,7 +111,11 @@ json_t *answer_hover(request *asked) {
     }
     page out = {.markdown = asked->client->markdown_hover};
     describe_name(&out, asked);
-    if (out.text.length == 0) {
+    SCOPED char *accum = describe_accum_at(asked->file->script, &place);
+    if (accum) {
+        add_listing(&out, "text", accum);
+    }
+    if (out.text.length == 0 || place.kind == AT_ACTION) {
         describe_word(&out, &place);
     }
     SCOPED char *text = out.text.bytes;

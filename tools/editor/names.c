@@ -175,7 +175,7 @@ const char *trigger_owner(const ets_tree *tree, const ets_statement *line, int a
 }
 
 /* `07` and `7` are one accum. */
-static const char *accum_name(const char *written) {
+static const char *digit_of_accum(const char *written) {
     static const char *const digits[ETS_ACCUM_COUNT] = {"0", "1", "2", "3", "4",
                                                         "5", "6", "7", "8", "9"};
     int32_t index = ets_integer_of(written);
@@ -216,7 +216,7 @@ static bool read_argument(gatherer *self, int statement, int index, mention *nam
     case ETS_ARG_ACCUM:
     case ETS_ARG_GLOBAL_ACCUM:
         named->owner = named->kind == ETS_ARG_ACCUM ? block_name_of(self->tree, line) : NULL;
-        named->name = accum_name(named->name);
+        named->name = digit_of_accum(named->name);
         return true;
     case ETS_ARG_PARENT:
         named->kind = self->names->has_map && !is_targetname(self, named->name)

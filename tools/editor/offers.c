@@ -12,13 +12,17 @@ typedef struct {
     offer_list offers;
 } finder;
 
-/* Of two offers of one word, the first counts. */
-static void add(finder *self, offer_kind kind, const char *word, const char *detail,
+void offers_add(offer_list *offers, offer_kind kind, const char *word, const char *detail,
                 const char *help) {
     if (word && *word && !strpbrk(word, STAND_IN "\"\r\n")) {
-        LIST_ADD(self->offers,
-                 (offer){kind, copy_text(word), copy_text(detail), help, self->offers.count});
+        size_t order = offers->count;
+        LIST_ADD(*offers, (offer){kind, copy_text(word), copy_text(detail), help, order});
     }
+}
+
+static void add(finder *self, offer_kind kind, const char *word, const char *detail,
+                const char *help) {
+    offers_add(&self->offers, kind, word, detail, help);
 }
 
 /* Takes a list as help shows it, where words in capitals stand for values. */
@@ -289,7 +293,7 @@ static int compare_offers(const void *first, const void *second) {
                         : (a->order > b->order) - (a->order < b->order);
 }
 
-static offer_list sort_out(offer_list *all) {
+offer_list offers_sorted(offer_list *all) {
     offer_list kept = {0};
     LIST_SORT(*all, compare_offers);
     const char *previous = NULL;
@@ -321,7 +325,7 @@ offer_list offers_at(const probe *found, const document *file) {
         offer_arguments(&self);
     }
     names_free(&self.names);
-    return sort_out(&self.offers);
+    return offers_sorted(&self.offers);
 }
 
 void offers_free(offer_list *offers) {

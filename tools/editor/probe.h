@@ -25,6 +25,7 @@ bool probe_at(probe *found, document *file, size_t cursor);
 /* The protocol's numbers, which choose an icon. */
 typedef enum {
     OFFER_NOTHING = 0, /* while gathering, it keeps a word that is taken off the list */
+    OFFER_TEXT = 1,    /* which always stands in quotes */
     OFFER_TRIGGER = 2,
     OFFER_ACTION = 3,
     OFFER_KEY = 5,
@@ -43,10 +44,18 @@ typedef struct {
     size_t order;
 } offer;
 
-/* Sorted, and without repeats. */
 typedef LIST(offer) offer_list;
 
+/* `word` may be NULL. Of two offers of one word, the first counts. */
+void offers_add(offer_list *offers, offer_kind kind, const char *word, const char *detail,
+                const char *help);
+/* Frees `all`, and returns it sorted and without repeats, as the next two do. */
+offer_list offers_sorted(offer_list *all);
+
 offer_list offers_at(const probe *found, const document *file);
+/* log_offers.c: of `found` it fills in only `typed` and `quoted`. With `only_if_needed` there are
+ * none where the line may end. */
+offer_list offers_in_log(document *file, size_t cursor, bool only_if_needed, probe *found);
 void offers_free(offer_list *offers);
 
 #endif

@@ -64,7 +64,36 @@ static void add_remark(json_t *list, document *file, ets_severity severity, char
     json_array_append_new(list, new_diagnostic(first_line(file), severity, NULL, message));
 }
 
+/* The word at its column; or else the first name in its message, if the line has that. */
+static ets_span span_in_log(source *text, const diagnostic *found) {
+    ets_span line =
+        source_span_of_line(text, found->place.line > 0 ? (size_t)found->place.line - 1 : 0);
+    SCOPED char *written = copy_bytes(text->text.bytes + line.start, line.end - line.start);
+    size_t column = (size_t)found->place.column;
+    const char *start = column > 0 && column <= strlen(written) ? written + column - 1 : NULL;
+    size_t length = start ? strcspn(start, " \t") : 0;
+    const char *quote = found->place.line > 0 && column == 0 ? strchr(found->message, '`') : NULL;
+    if (quote) {
+        SCOPED char *name = copy_bytes(quote + 1, strcspn(quote + 1, "`"));
+        start = strstr(written, name);
+        length = strlen(name);
+    }
+    uint32_t offset = line.start + (start ? (uint32_t)(start - written) : 0);
+    return start && length > 0 ? (ets_span){offset, offset + (uint32_t)length} : line;
+}
+
+static json_t *diagnostic_in_log(source *text, const diagnostic *found) {
+    return new_diagnostic(source_range(text, span_in_log(text, found)), found->severity,
+                          found->code, copy_text(found->message));
+}
+
 json_t *list_diagnostics(const client_abilities *client, document *file) {
+    if (file->log) {
+        const diagnostic_list *all = &file->log->problems;
+        size_t count =
+            all->count < MAX_PUBLISHED_DIAGNOSTICS ? all->count : MAX_PUBLISHED_DIAGNOSTICS;
+        return JSON_RANGE(i, count, diagnostic_in_log(&file->source, &all->items[i]));
+    }
     json_t *list = json_array();
     if (file->map_errors.count > 0) {
         SCOPED char *cause = diagnostic_as_line(file->map_errors.items);

@@ -42,20 +42,43 @@ static void publish(language_server *server, const document *file, json_t *diagn
 static void look_for_maps_again(language_server *server) {
     FOR_EACH (file, server->documents) {
         (*file)->stale = (*file)->may_have_other_map = true;
+        if ((*file)->log) {
+            log_file_forget_files((*file)->log);
+        }
     }
 }
 
-/* A map that is open in the editor is no script. Its text takes the place of the file's. */
+static void tell_logs_of_script(language_server *server, const char *path) {
+    FOR_EACH (file, server->documents) {
+        if ((*file)->log && log_file_may_read((*file)->log, path)) {
+            log_file_forget_script((*file)->log);
+            (*file)->stale = true;
+        }
+    }
+}
+
+/* A map that is open in the editor is no script. */
 static bool is_map(const document *file) {
     return file->path && is_map_path(file->path);
 }
 
+/* For the documents that read a map or a script, its text takes the place of the file's. */
+static void share_text(language_server *server, const document *file, const text_buffer *text) {
+    if (!file->path || file->log) {
+        return;
+    }
+    file_hold(file->path, text->bytes, text->length);
+    if (is_map(file)) {
+        look_for_maps_again(server);
+    } else {
+        tell_logs_of_script(server, file->path);
+    }
+}
+
 static void check_stale_documents(language_server *server) {
-    for (size_t i = 0; i < server->documents.count; i++) {
-        document *file = server->documents.items[i];
-        if (file->stale && is_map(file)) {
-            file_hold(file->path, file->source.text.bytes, file->source.text.length);
-            look_for_maps_again(server);
+    FOR_EACH (file, server->documents) {
+        if ((*file)->stale) {
+            share_text(server, *file, &(*file)->source.text);
         }
     }
     for (size_t i = 0; i < server->documents.count; i++) {
@@ -96,7 +119,8 @@ static void on_open(language_server *server, const json_t *parameters) {
     }
     document *file = find_document(server, parameters);
     if (!file) {
-        file = document_new(uri, server->options);
+        file = document_new(uri, json_string_value(about_document(parameters, "languageId")),
+                            server->options);
         LIST_ADD(server->documents, file);
     }
     file->version = json_integer_value(about_document(parameters, "version"));
@@ -122,9 +146,7 @@ static void on_close(language_server *server, const json_t *parameters) {
     if (file) {
         LIST_KEEP(each, server->documents, *each != file);
         publish(server, file, json_array());
-        if (is_map(file)) {
-            look_for_maps_again(server);
-        }
+        share_text(server, file, &(text_buffer){0});
         document_free(file);
     }
 }
@@ -143,7 +165,7 @@ static void on_initialized(language_server *server, const json_t *parameters) {
                              "method", "client/registerCapability", "params", "registrations", "id",
                              "maps", "method", "workspace/didChangeWatchedFiles", "registerOptions",
                              "watchers", "globPattern",
-                             "**/*.{ent,bsp,pk3,map,objdata,arena,sounds,sps,wav,ogg}"));
+                             "**/*.{script,ent,bsp,pk3,map,objdata,arena,sounds,sps,wav,ogg}"));
     }
 }
 
@@ -162,14 +184,16 @@ static const struct feature {
     const char *method;
     json_t *(*answer)(request *asked);
     bool is_about_a_name;
-    const char *capability, *options; /* what `initialize` says of it, in JSON */
+    const char *capability, *options;         /* what `initialize` says of it, in JSON */
+    json_t *(*answer_in_log)(request *asked); /* or NULL */
 } features[] = {
     {"textDocument/codeAction", answer_code_action, false, "codeActionProvider",
      "{\"codeActionKinds\": [\"quickfix\"]}"},
     {"textDocument/completion", answer_completion, false, "completionProvider",
-     "{\"triggerCharacters\": [\" \", \"\\\"\"]}"},
+     "{\"triggerCharacters\": [\" \", \"\\\"\"]}", answer_completion_in_log},
     {"textDocument/signatureHelp", answer_signature_help, false, "signatureHelpProvider",
      "{\"triggerCharacters\": [\" \"]}"},
+    {"textDocument/formatting", answer_formatting, false, "documentFormattingProvider", "true"},
     {"textDocument/hover", answer_hover, true, "hoverProvider", "true"},
     {"textDocument/definition", answer_definition, true, "definitionProvider", "true"},
     {"textDocument/references", answer_references, true, "referencesProvider", "true"},
@@ -215,17 +239,18 @@ static void serve_feature(language_server *server, json_t *id, const struct feat
         return;
     }
     document *file = find_document(server, parameters);
-    if (!file || !file->script) {
+    if (!file || !(file->script || (file->log && feature->answer_in_log))) {
         reply(server, id, NULL);
         return;
     }
-    request asked = {&server->client, file, ets_script_tree(file->script), parameters,
+    request asked = {&server->client, file, file->log ? NULL : ets_script_tree(file->script),
+                     parameters,
                      source_offset(&file->source, json_object_get(parameters, "position"))};
     if (feature->is_about_a_name) {
         asked.names = names_gather(file->script, &file->map.map);
         asked.wanted = mention_at(&asked.names, asked.cursor);
     }
-    json_t *result = feature->answer(&asked);
+    json_t *result = (file->log ? feature->answer_in_log : feature->answer)(&asked);
     if (asked.refusal.count > 0) {
         reply_error(server, id, RPC_REFUSED, asked.refusal.items->message);
         json_decref(result);

@@ -126,7 +126,12 @@ size_t source_line(source *text, size_t offset) {
 }
 
 ets_span source_line_span(source *text, size_t offset) {
-    size_t line = source_line(text, offset);
+    return source_span_of_line(text, source_line(text, offset));
+}
+
+ets_span source_span_of_line(source *text, size_t line) {
+    index_through(text, SIZE_MAX);
+    line = line < text->line_starts.count ? line : text->line_starts.count - 1;
     return (ets_span){(uint32_t)text->line_starts.items[line], (uint32_t)end_of_line(text, line)};
 }
 

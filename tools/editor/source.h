@@ -30,6 +30,8 @@ size_t source_offset(source *text, const json_t *position);
 /* The line, from 0, that holds an offset; and its bytes, without the line end. */
 size_t source_line(source *text, size_t offset);
 ets_span source_line_span(source *text, size_t offset);
+/* The same for a line from 0, or for the last if there are fewer. */
+ets_span source_span_of_line(source *text, size_t line);
 
 /* The blanks with which that line begins. */
 ets_span source_indentation(source *text, size_t offset);

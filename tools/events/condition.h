@@ -124,6 +124,13 @@ int condition_define(condition_set *set, const char **text, text_buffer *error);
 bool condition_resolve(condition_set *set, int condition, const loaded_map *loaded,
                        const ets_vm *vm, text_buffer *error);
 
+/* The words that start a condition, and the states of an entity. NULL past the last. */
+const char *condition_keyword_at(size_t index);
+const char *entity_state_word_at(size_t index);
+
+/* The text of a line that an `announced` or an `autospawn` condition may name; or NULL. */
+const char *text_for_condition(const ets_statement *statement, condition_kind kind);
+
 /* Whether any node of a condition is of this kind. */
 bool condition_reads(const condition_set *set, int condition, condition_kind kind);
 

@@ -346,6 +346,14 @@ static const struct {
     {"played", CONDITION_PLAYED, parse_played},
 };
 
+const char *condition_keyword_at(size_t index) {
+    return index < COUNT_OF(keywords) ? keywords[index].word : NULL;
+}
+
+const char *entity_state_word_at(size_t index) {
+    return index < COUNT_OF(properties) ? properties[index].word : NULL;
+}
+
 bool is_condition_keyword(const char *word) {
     return FIND_ROW(row, keywords, same_name(word, row->word)) ||
            FIND_ROW(row, joining_words, same_name(word, *row));

@@ -199,8 +199,7 @@ static bool resolve_did(const resolver *self, condition_node *node) {
     return node->statements.count > 0;
 }
 
-/* The text that a statement shows, if it is one of those that `kind` is about; or NULL. */
-static const char *text_of(const ets_statement *statement, condition_kind kind) {
+const char *text_for_condition(const ets_statement *statement, condition_kind kind) {
     bool announces =
         statement_is(statement, "wm_announce") || statement_is(statement, "wm_announce_icon");
     for (int i = 0; i < statement->argument_count; i++) {
@@ -218,7 +217,7 @@ static bool resolve_text(const resolver *self, condition_node *node) {
     SCOPED char *wanted = comparable_text(node->text);
     SCOPED_BY(string_list_free) string_list others = {0};
     for (int i = 0; i < self->tree->statement_count; i++) {
-        const char *written = text_of(&self->tree->statements[i], node->kind);
+        const char *written = text_for_condition(&self->tree->statements[i], node->kind);
         if (written) {
             char *text = comparable_text(written);
             if (announced ? fits_pattern(wanted, text) : same_name(wanted, text)) {

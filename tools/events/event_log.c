@@ -161,6 +161,14 @@ static const struct {
     {"actions", read_actions},
 };
 
+const char *header_word_at(size_t index) {
+    return index < COUNT_OF(header_lines) ? header_lines[index].word : NULL;
+}
+
+void take_script_beside(event_log *log) {
+    log->setup.script = log->setup.script ? log->setup.script : file_beside(log->path, ".script");
+}
+
 /* ---- Lines ---------------------------------------------------------------------------------- */
 
 static void add_case(log_parser *parser, log_case round) {
@@ -265,8 +273,8 @@ static bool within_limits(log_reader *reader) {
                MAX_LOG_CONDITION_NODES);
 }
 
-static bool parse_variant(event_log *log, const char *path, const char *text, size_t length,
-                          const log_variant *variant, diagnostic_list *errors) {
+bool log_parse_variant(event_log *log, const char *path, const char *text, size_t length,
+                       const log_variant *variant, diagnostic_list *errors) {
     *log = (event_log){
         .path = copy_text(path),
         .text = copy_bytes(text, length),
@@ -302,7 +310,7 @@ static bool parse_variant(event_log *log, const char *path, const char *text, si
 
 bool event_log_parse(event_log *log, const char *path, const char *text, size_t length,
                      diagnostic_list *errors) {
-    return parse_variant(log, path, text, length, NULL, errors);
+    return log_parse_variant(log, path, text, length, NULL, errors);
 }
 
 bool event_log_load(event_log *log, const char *path, diagnostic_list *errors) {
@@ -314,7 +322,7 @@ bool log_load_variant(event_log *log, const char *path, const log_variant *varia
     *log = (event_log){0};
     SCOPED text_buffer contents = {0};
     return file_read_text(path, MAX_LOG_BYTES, &contents, errors) &&
-           parse_variant(log, path, contents.bytes, contents.length, variant, errors);
+           log_parse_variant(log, path, contents.bytes, contents.length, variant, errors);
 }
 
 void event_log_free(event_log *log) {

@@ -89,6 +89,12 @@ bool event_log_parse(event_log *log, const char *path, const char *text, size_t 
 bool event_log_load(event_log *log, const char *path, diagnostic_list *errors);
 void event_log_free(event_log *log);
 
+/* NAME.events with no `script` line is about NAME.script beside it. */
+void take_script_beside(event_log *log);
+
+/* The words that start the lines of a header. NULL past the last. */
+const char *header_word_at(size_t index);
+
 static inline bool is_pause_step(step_kind kind) {
     return kind == STEP_PAUSE || kind == STEP_UNPAUSE;
 }

@@ -28,7 +28,9 @@ typedef struct {
     void *user;
 } log_variant;
 
-/* Like event_log_load. */
+/* Like event_log_parse and event_log_load. */
+bool log_parse_variant(event_log *log, const char *path, const char *text, size_t length,
+                       const log_variant *variant, diagnostic_list *errors);
 bool log_load_variant(event_log *log, const char *path, const log_variant *variant,
                       diagnostic_list *errors);
 

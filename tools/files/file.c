@@ -28,6 +28,10 @@ bool is_file(const char *path) {
     return held_file(path) || (access(path, F_OK) == 0 && !system_is_folder(path));
 }
 
+bool is_stream(const char *path) {
+    return strcmp(path, "-") == 0 || system_is_stream(path);
+}
+
 bool file_has_contents(const char *path) {
     return !system_is_stream(path) && !system_is_folder(path) && stamp_of(path).size > 0;
 }

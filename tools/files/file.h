@@ -19,6 +19,9 @@ bool is_folder(const char *path);
  * bytes can be read twice, and would be lost if it were written. */
 bool file_has_contents(const char *path);
 
+/* Whether a path is "-", or leads to a pipe or a device. */
+bool is_stream(const char *path);
+
 /* It changes when a file is written. All zero for a file that is not there. */
 typedef struct {
     long long size, written;

@@ -24,8 +24,19 @@ void file_hold(const char *path, const char *bytes, size_t length) {
     }
 }
 
+/* An event log may name the script that is open in an editor as "../maps/a.script". */
+static bool is_other_path_to(const held *file, const char *path) {
+    if (!same_name(path_basename(file->path), path_basename(path))) {
+        return false;
+    }
+    SCOPED char *own = system_resolve(file->path);
+    SCOPED char *other = system_resolve(path);
+    return own && other && strcmp(own, other) == 0;
+}
+
 const text_buffer *held_file(const char *path) {
     const held *file = find(path);
+    file = file ? file : FIND(each, files, is_other_path_to(each, path));
     return file ? &file->contents : NULL;
 }
 

@@ -5,6 +5,9 @@
 #include "tools/load/loaded_map.h"
 #include "tools/server/script_pins.h"
 
+/* What may be changed. The game skips other bytes too, but to people those are letters. */
+#define WHITE_SPACE " \t\r\n\v\f"
+
 /* Why the game could not load a script, which must then be left alone; or NULL. With
  * a map, a block that no entity reads may be broken. */
 const ets_diagnostic *find_load_obstacle(const loaded_map *loaded);

@@ -33,7 +33,7 @@ static bool add_unread_rest(const loaded_map *loaded, text_buffer *text, diagnos
     const char *path = loaded->script_origin;
     size_t read = loaded->tree->length;
     SCOPED text_buffer whole = {0};
-    if (strcmp(path, "-") == 0 || !file_has_contents(path)) {
+    if (is_stream(path)) {
         return fail_at(errors, loaded->script_file, 0,
                        "fmt changes a file in place, so name a saved .script file");
     }

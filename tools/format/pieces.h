@@ -2,11 +2,7 @@
 #ifndef TOOLS_FORMAT_PIECES_H
 #define TOOLS_FORMAT_PIECES_H
 
-#include "etscript.h"
-#include "tools/base/text.h"
-
-/* What may be changed. The game skips other bytes too, but to people those are letters. */
-#define WHITE_SPACE " \t\r\n\v\f"
+#include "tools/format/format.h"
 
 /* Braces that the game only skips may nest without end. */
 enum { MAX_DEPTH = 12 };

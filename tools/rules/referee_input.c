@@ -55,12 +55,7 @@ bool referee_input_open_with(referee_input *self, const loaded_map *loaded, rule
         return false;
     }
     const ets_vm *vm = self->ready = self->idle.vm;
-    driver_start(&self->idle);
-    SCOPED_BY(diagnostics_free) diagnostic_list too_early = {0};
-    bool is_resolved = rules_resolve(book, loaded, vm, &too_early);
-    driver_advance(&self->idle, ETS_FIRST_PLAY_MS);
-    /* A gun appears only as the map starts. */
-    if (!is_resolved && !rules_resolve(book, loaded, vm, errors)) {
+    if (!rules_resolve(book, &self->idle, errors)) {
         return false;
     }
     if (purpose != FOR_SIMULATION &&

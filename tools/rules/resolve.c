@@ -73,8 +73,8 @@ static bool resolve_rule(condition_set *set, rule *item, const loaded_map *loade
            (item->second == ETS_NONE || condition_resolve(set, item->second, loaded, vm, error));
 }
 
-bool rules_resolve(rulebook *book, const loaded_map *loaded, const ets_vm *vm,
-                   diagnostic_list *errors) {
+static bool resolve_rules(rulebook *book, const loaded_map *loaded, const ets_vm *vm,
+                          diagnostic_list *errors) {
     bool resolved = true;
     FOR_EACH (item, book->rules) {
         SCOPED text_buffer error = {0};
@@ -85,6 +85,14 @@ bool rules_resolve(rulebook *book, const loaded_map *loaded, const ets_vm *vm,
         }
     }
     return resolved;
+}
+
+bool rules_resolve(rulebook *book, driver *round, diagnostic_list *errors) {
+    driver_start(round);
+    bool is_resolved = resolve_rules(book, round->loaded, round->vm, NULL);
+    driver_advance(round, ETS_FIRST_PLAY_MS);
+    /* A gun appears only as the map starts. */
+    return is_resolved || resolve_rules(book, round->loaded, round->vm, errors);
 }
 
 /* The plays that change a property, beyond those that are tried on any entity that matters. */

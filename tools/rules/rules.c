@@ -215,10 +215,24 @@ static bool read_line(void *user, log_parser *parser, const char *word, ets_near
                     is_timed ? "this looks like an event log; " : "");
 }
 
-bool rules_load(rulebook *book, const char *path, diagnostic_list *errors) {
+const char *rule_word_at(size_t index) {
+    return index < COUNT_OF(forms) ? forms[index].word : NULL;
+}
+
+static log_variant begin_book(rulebook *book) {
     *book = (rulebook){0};
-    return log_load_variant(&book->file, path, &(log_variant){"malformed-rules", read_line, book},
-                            errors);
+    return (log_variant){"malformed-rules", read_line, book};
+}
+
+bool rules_parse(rulebook *book, const char *path, const char *text, size_t length,
+                 diagnostic_list *errors) {
+    log_variant variant = begin_book(book);
+    return log_parse_variant(&book->file, path, text, length, &variant, errors);
+}
+
+bool rules_load(rulebook *book, const char *path, diagnostic_list *errors) {
+    log_variant variant = begin_book(book);
+    return log_load_variant(&book->file, path, &variant, errors);
 }
 
 void rules_free(rulebook *book) {

@@ -3,7 +3,7 @@
 #ifndef TOOLS_RULES_RULES_H
 #define TOOLS_RULES_RULES_H
 
-#include "tools/events/event_log.h"
+#include "tools/driver/driver.h"
 
 enum { MAX_RULES = 1000 };
 
@@ -63,16 +63,20 @@ typedef struct {
     bool ignores[FAULT_BROKEN_RULE];
 } rulebook;
 
-/* As event_log_load. Free the book whether or not it succeeds. */
+/* As event_log_parse and event_log_load. Free the book whether or not they succeed. */
+bool rules_parse(rulebook *book, const char *path, const char *text, size_t length,
+                 diagnostic_list *errors);
 bool rules_load(rulebook *book, const char *path, diagnostic_list *errors);
 void rules_free(rulebook *book);
+
+/* The words that start a rule or an assumption. NULL past the last. */
+const char *rule_word_at(size_t index);
 
 const condition_set *conditions_of_rules(const rulebook *book);
 source_place place_of_rule(const rulebook *book, const rule *item);
 
-/* resolve.c: looks up the rules' names in a VM that has just been started.  */
-bool rules_resolve(rulebook *book, const loaded_map *loaded, const ets_vm *vm,
-                   diagnostic_list *errors);
+/* resolve.c: starts a round, runs it until players may act, and looks up the rules' names in it. */
+bool rules_resolve(rulebook *book, driver *round, diagnostic_list *errors);
 
 /* Keeps in a slice whatever the resolved rules read. */
 void rules_keep(const rulebook *book, ets_slice *slice);

@@ -107,8 +107,7 @@ static bool expects_anything(const event_log *log) {
 }
 
 static void run_cases(test_job *job, event_log *log) {
-    /* NAME.events with no `script` line is about NAME.script beside it. */
-    log->setup.script = log->setup.script ? log->setup.script : file_beside(log->path, ".script");
+    take_script_beside(log);
     for (size_t i = 0; i < log->cases.count; i++) {
         log_case *round = &log->cases.items[i];
         if (load_for_case(&job->loaded, job->call, job->script, log, i)) {
