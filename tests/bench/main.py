@@ -8,6 +8,7 @@ from pathlib import Path
 
 import changes
 import check
+import debugging
 import logs
 import lsp
 import scale
@@ -31,6 +32,7 @@ ON_A_SCRIPT = {
     "check": check.table,
     "verify": verdicts.table,
     "diff": changes.table,
+    "dap": debugging.table,
 }
 PARTS = [*WITH_OWN_INPUTS, *ON_A_SCRIPT]
 USUAL_SCRIPT = str(ROOT / "maps" / "dual_objective.script")

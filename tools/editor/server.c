@@ -33,28 +33,52 @@ static void reply_error(language_server *server, json_t *id, rpc_error code, con
 }
 
 static void publish(language_server *server, const document *file, json_t *diagnostics) {
-    notify(server, "textDocument/publishDiagnostics",
-           json_pack("{ss sI so}", "uri", file->uri, "version", file->version, "diagnostics",
-                     diagnostics));
+    json_t *version = server->client.diagnostic_versions ? json_integer(file->version) : NULL;
+    notify(
+        server, "textDocument/publishDiagnostics",
+        json_pack("{ss so* so}", "uri", file->uri, "version", version, "diagnostics", diagnostics));
 }
 
 static void look_for_maps_again(language_server *server) {
     FOR_EACH (file, server->documents) {
         (*file)->stale = (*file)->may_have_other_map = true;
+        if ((*file)->log) {
+            log_file_forget_files((*file)->log);
+        }
     }
 }
 
-/* A map that is open in the editor is no script. Its text takes the place of the file's. */
+static void tell_logs_of_script(language_server *server, const char *path) {
+    FOR_EACH (file, server->documents) {
+        if ((*file)->log && log_file_may_read((*file)->log, path)) {
+            log_file_forget_script((*file)->log);
+            (*file)->stale = true;
+        }
+    }
+}
+
+/* A map that is open in the editor is no script. */
 static bool is_map(const document *file) {
     return file->path && is_map_path(file->path);
 }
 
+/* For the documents that read a map or a script, its text takes the place of the file's. */
+static void share_text(language_server *server, const document *file, const text_buffer *text) {
+    if (!file->path || file->log) {
+        return;
+    }
+    file_hold(file->path, text->bytes, text->length);
+    if (is_map(file)) {
+        look_for_maps_again(server);
+    } else {
+        tell_logs_of_script(server, file->path);
+    }
+}
+
 static void check_stale_documents(language_server *server) {
-    for (size_t i = 0; i < server->documents.count; i++) {
-        document *file = server->documents.items[i];
-        if (file->stale && is_map(file)) {
-            file_hold(file->path, file->source.text.bytes, file->source.text.length);
-            look_for_maps_again(server);
+    FOR_EACH (file, server->documents) {
+        if ((*file)->stale) {
+            share_text(server, *file, &(*file)->source.text);
         }
     }
     for (size_t i = 0; i < server->documents.count; i++) {
@@ -95,7 +119,8 @@ static void on_open(language_server *server, const json_t *parameters) {
     }
     document *file = find_document(server, parameters);
     if (!file) {
-        file = document_new(uri, server->options);
+        file = document_new(uri, json_string_value(about_document(parameters, "languageId")),
+                            server->options);
         LIST_ADD(server->documents, file);
     }
     file->version = json_integer_value(about_document(parameters, "version"));
@@ -121,9 +146,7 @@ static void on_close(language_server *server, const json_t *parameters) {
     if (file) {
         LIST_KEEP(each, server->documents, *each != file);
         publish(server, file, json_array());
-        if (is_map(file)) {
-            look_for_maps_again(server);
-        }
+        share_text(server, file, &(text_buffer){0});
         document_free(file);
     }
 }
@@ -142,7 +165,7 @@ static void on_initialized(language_server *server, const json_t *parameters) {
                              "method", "client/registerCapability", "params", "registrations", "id",
                              "maps", "method", "workspace/didChangeWatchedFiles", "registerOptions",
                              "watchers", "globPattern",
-                             "**/*.{ent,bsp,pk3,map,objdata,arena,sounds,sps,wav,ogg}"));
+                             "**/*.{script,ent,bsp,pk3,map,objdata,arena,sounds,sps,wav,ogg}"));
     }
 }
 
@@ -161,14 +184,16 @@ static const struct feature {
     const char *method;
     json_t *(*answer)(request *asked);
     bool is_about_a_name;
-    const char *capability, *options; /* what `initialize` says of it, in JSON */
+    const char *capability, *options;         /* what `initialize` says of it, in JSON */
+    json_t *(*answer_in_log)(request *asked); /* or NULL */
 } features[] = {
     {"textDocument/codeAction", answer_code_action, false, "codeActionProvider",
      "{\"codeActionKinds\": [\"quickfix\"]}"},
     {"textDocument/completion", answer_completion, false, "completionProvider",
-     "{\"triggerCharacters\": [\" \", \"\\\"\"]}"},
+     "{\"triggerCharacters\": [\" \", \"\\\"\"]}", answer_completion_in_log},
     {"textDocument/signatureHelp", answer_signature_help, false, "signatureHelpProvider",
      "{\"triggerCharacters\": [\" \"]}"},
+    {"textDocument/formatting", answer_formatting, false, "documentFormattingProvider", "true"},
     {"textDocument/hover", answer_hover, true, "hoverProvider", "true"},
     {"textDocument/definition", answer_definition, true, "definitionProvider", "true"},
     {"textDocument/references", answer_references, true, "referencesProvider", "true"},
@@ -178,25 +203,15 @@ static const struct feature {
     {"textDocument/prepareRename", answer_prepare_rename, true},
 };
 
-/* The value at a path such as "hover.contentFormat", or NULL. */
-static const json_t *value_at(const json_t *object, const char *path) {
-    size_t length = strcspn(path, ".");
-    const json_t *value = json_object_getn(object, path, length);
-    return path[length] ? value_at(value, path + length + 1) : value;
-}
-
-static client_abilities read_abilities(const json_t *all) {
-    const json_t *text = value_at(all, "textDocument");
-    const json_t *preferred_format = json_array_get(value_at(text, "hover.contentFormat"), 0);
-    return (client_abilities){
-        .markdown_hover = same_name(json_string_value(preferred_format), "markdown"),
-        .snippets = json_is_true(value_at(text, "completion.completionItem.snippetSupport")),
-        .nested_outline =
-            json_is_true(value_at(text, "documentSymbol.hierarchicalDocumentSymbolSupport")),
-        .related_places = json_is_true(value_at(text, "publishDiagnostics.relatedInformation")),
-        .watched_files =
-            json_is_true(value_at(all, "workspace.didChangeWatchedFiles.dynamicRegistration")),
-    };
+static void fit_to_client(json_t *capabilities, const client_abilities *client) {
+    if (!client->code_actions) {
+        json_object_del(capabilities, "codeActionProvider");
+    } else if (!client->quick_fix_kind) {
+        json_put(capabilities, "{sb}", "codeActionProvider", true);
+    }
+    if (!client->prepared_rename) {
+        json_put(capabilities, "{sb}", "renameProvider", true);
+    }
 }
 
 static json_t *initialize(language_server *server, const json_t *parameters) {
@@ -212,6 +227,7 @@ static json_t *initialize(language_server *server, const json_t *parameters) {
                                 json_loads(features[i].options, JSON_DECODE_ANY, NULL));
         }
     }
+    fit_to_client(capabilities, &server->client);
     return json_pack("{so s{ss ss}}", "capabilities", capabilities, "serverInfo", "name",
                      "etscript", "version", ETS_VERSION);
 }
@@ -223,17 +239,18 @@ static void serve_feature(language_server *server, json_t *id, const struct feat
         return;
     }
     document *file = find_document(server, parameters);
-    if (!file || !file->script) {
+    if (!file || !(file->script || (file->log && feature->answer_in_log))) {
         reply(server, id, NULL);
         return;
     }
-    request asked = {&server->client, file, ets_script_tree(file->script), parameters,
+    request asked = {&server->client, file, file->log ? NULL : ets_script_tree(file->script),
+                     parameters,
                      source_offset(&file->source, json_object_get(parameters, "position"))};
     if (feature->is_about_a_name) {
         asked.names = names_gather(file->script, &file->map.map);
         asked.wanted = mention_at(&asked.names, asked.cursor);
     }
-    json_t *result = feature->answer(&asked);
+    json_t *result = (file->log ? feature->answer_in_log : feature->answer)(&asked);
     if (asked.refusal.count > 0) {
         reply_error(server, id, RPC_REFUSED, asked.refusal.items->message);
         json_decref(result);
