@@ -9,7 +9,8 @@ static const char script[] =
     "gate { death { accum 0 bitset 1\ntrigger game_manager win\ntrigger self rest\n}\n"
     "trigger rest { globalaccum 1 inc 1\nwait 100\n} }\n";
 static const char events[] = "5s gate death\n+200 gate death\n+1s expect ended\n";
-static const char launch[] = "{\"type\": \"request\", \"command\": \"launch\", \"arguments\": {\"events\": \"fuzz.events\"}}";
+static const char launch[] = "{\"type\": \"request\", \"command\": \"launch\", \"arguments\": "
+                             "{\"events\": \"fuzz.events\"}}";
 
 static void send(debug_adapter *adapter, const char *message, size_t length) {
     SCOPED char *header = format_text("Content-Length: %zu\r\n\r\n", length);
@@ -26,7 +27,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     send(&adapter, launch, strlen(launch));
     assert(adapter.is_launched);
     const char *bytes = (const char *)data;
-    for (const char *line = bytes, *end; (end = memchr(line, '\n', size - (size_t)(line - bytes))); line = end + 1) {
+    for (const char *line = bytes, *end; (end = memchr(line, '\n', size - (size_t)(line - bytes)));
+         line = end + 1) {
         send(&adapter, line, (size_t)(end - line));
     }
     return 0;

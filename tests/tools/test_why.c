@@ -11,8 +11,9 @@
 
 enum { MAX_POSSIBLE_PLAYS = 64, MOST_PLAYS = 6, MOST_SECONDS = 30 };
 
-static const char *const conditions[] = {"ended by script", "winner allies", "ran bell trigger ring",
-    "globalaccum 0 >= 2", "globalaccum 1 bit 0", "ran game_manager trigger step2"};
+static const char *const conditions[] = {"ended by script",       "winner allies",
+                                         "ran bell trigger ring", "globalaccum 0 >= 2",
+                                         "globalaccum 1 bit 0",   "ran game_manager trigger step2"};
 
 static void write_random_round(const seeded_map *map, uint64_t *seed, text_buffer *log) {
     SCOPED_BY(driver_close) driver round;
@@ -48,18 +49,21 @@ static bool is_met(const seeded_map *map, const char *plays, int32_t ms, const c
 }
 
 /* Returns whether further plays were found. */
-static bool check_answer(const seeded_map *map, uint64_t seed, const char *plays, const char *condition) {
+static bool check_answer(const seeded_map *map, uint64_t seed, const char *plays,
+                         const char *condition) {
     SCOPED_BY(event_log_free) event_log log = {0};
     SCOPED_BY(explanation_free) explanation told = {0};
     why_question asked = {condition, ETS_NONE};
     assert_true(event_log_parse(&log, "asked", plays, strlen(plays), NULL));
     assert_true(explain_condition(&told, &map->loaded, log.cases.items, asked, NULL, NULL));
-    if (told.causes.count == 0 || told.causes.count > MOST_CAUSES || (!told.holds && is_met(map, plays, ETS_NONE, condition))) {
+    if (told.causes.count == 0 || told.causes.count > MOST_CAUSES ||
+        (!told.holds && is_met(map, plays, ETS_NONE, condition))) {
         fail_for(map, seed, condition, plays);
     }
     SCOPED_BY(further_plays_free) further_plays way = {0};
     if (!told.holds) {
-        way = find_further_plays(&map->loaded, &log, log.cases.items, asked, &(search_limits){MOST_SECONDS, MEGABYTES(1000)});
+        way = find_further_plays(&map->loaded, &log, log.cases.items, asked,
+                                 &(search_limits){MOST_SECONDS, MEGABYTES(1000)});
     }
     SCOPED char *all = way.events ? format_text("%s%s", plays, way.events) : NULL;
     if (all && !is_met(map, all, way.ms, condition)) {
@@ -84,6 +88,7 @@ static void every_answer_has_a_cause_and_its_further_plays_work(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_answer_has_a_cause_and_its_further_plays_work)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_answer_has_a_cause_and_its_further_plays_work)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
