@@ -19,7 +19,7 @@ class Formatting(EditorTest):
                 path = self.write("other.script", self.text.encode())
                 self.etscript("fmt", path)
                 edits = self.edits()
-                self.assertEqual([edit for edit in edits if self.text_in(edit["range"]).strip()], [])
+                self.assertTrue(all(not self.text_in(edit["range"]).strip() for edit in edits))
                 self.apply(edits)
                 self.assertEqual(self.text, path.read_bytes().decode())
                 self.assertEqual(self.edits(), [])
@@ -98,7 +98,7 @@ class Accums(EditorTest):
 
     def test_a_global_accum_names_the_blocks(self):
         self.open(TANK)
-        self.assert_pinned(self.shown("5 abort"), "the direction", "flag spawn", "tank trigger move")
+        self.assert_pinned(self.shown("5 abort"), "the direction", "flag spawn", 21, 36)
 
     def test_the_word_also_has_the_action_s_help(self):
         self.open(TANK)

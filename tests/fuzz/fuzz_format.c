@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     SCOPED text_buffer twice = {0};
     if (lay_out((const char *)data, size, dialect, &once)) {
         lay_out(once.bytes, once.length, dialect, &twice);
-        assert(strcmp(once.bytes, twice.bytes) == 0);
+        assert(twice.bytes && strcmp(once.bytes, twice.bytes) == 0);
     }
     return 0;
 }

@@ -291,7 +291,7 @@ static size_t length_of_word(const char *at) {
     return sign > 0 ? sign : strcspn(at, " \t\r\n()=<>!\"");
 }
 
-/* Finds the word at the cursor, and those before it. Fails in a comment. */
+/* Finds the word at the cursor, and those before it. Fails in a comment, and after a NUL. */
 static bool read_line(source *text, size_t cursor, string_list *words, probe *found) {
     const char *bytes = text->text.bytes;
     size_t at = source_line_span(text, cursor).start;
@@ -299,7 +299,8 @@ static bool read_line(source *text, size_t cursor, string_list *words, probe *fo
     while ((at += strspn(bytes + at, " \t()")) < cursor) {
         size_t length = length_of_word(bytes + at);
         bool is_quoted = bytes[at] == '"';
-        if (length == 0 || bytes[at] == '#' || has_prefix(bytes + at, "//")) {
+        if (length == 0 || (at + length < cursor && !bytes[at + length]) || bytes[at] == '#' ||
+            has_prefix(bytes + at, "//")) {
             return false;
         }
         if (at + length >= cursor && !strchr("=<>!", bytes[at])) {

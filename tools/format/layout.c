@@ -159,6 +159,11 @@ static void add_piece(writer *self, const piece *next, bool is_first) {
     }
 }
 
+/* A line end would then become part of the text in it. */
+static bool may_end_in_open_quote(const ets_tree *tree, const piece *last) {
+    return tree->text[last->span.start] == '"' && last->span.end == tree->length;
+}
+
 void add_laid_out(text_buffer *result, const ets_tree *tree) {
     size_t start = strspn(tree->text, WHITE_SPACE);
     size_t mark_length = byte_order_mark_length(tree->text + start, tree->length - start);
@@ -170,7 +175,8 @@ void add_laid_out(text_buffer *result, const ets_tree *tree) {
         add_piece(&self, each, each == pieces.items);
     }
     if (pieces.count > 0) {
-        end_line(&self);
+        text_add(&self.written,
+                 may_end_in_open_quote(tree, &pieces.items[pieces.count - 1]) ? "" : self.line_end);
         add_with_comments_lined_up(result, &self);
     }
     free(self.written.bytes);

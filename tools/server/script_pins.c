@@ -39,8 +39,9 @@ static void read_pins(script_pins *pins, const found_file *file, file_source *se
     }
     FOR_EACH (each, config.statements) {
         if (each->verb == LEAGUE_HASH) {
-            LIST_ADD(pins->all,
-                     (script_pin){copy_text(each->value), copy_text(each->at.file), each->at.line});
+            const char *hash = string_list_keep(&pins->strings, copy_text(each->value));
+            const char *name = string_list_keep(&pins->strings, copy_text(each->at.file));
+            LIST_ADD(pins->all, (script_pin){hash, name, each->at.line});
         }
     }
 }
@@ -91,7 +92,8 @@ void warn_of_pins(script_pins *pins, const char *path, const char *old_text, con
                   diagnostic_list *warnings) {
     SCOPED char *folder = path_dirname(path);
     if (!pins->folder || strcmp(pins->folder, folder) != 0) {
-        script_pins_free(pins);
+        pins->all.count = 0;
+        free(pins->folder);
         pins->folder = copy_text(folder);
         find_pins(pins, path);
     }
@@ -110,10 +112,7 @@ void warn_of_pins(script_pins *pins, const char *path, const char *old_text, con
 }
 
 void script_pins_free(script_pins *pins) {
-    FOR_EACH (pin, pins->all) {
-        free(pin->hash);
-        free(pin->config);
-    }
+    string_list_free(&pins->strings);
     free(pins->all.items);
     free(pins->folder);
     *pins = (script_pins){0};

@@ -14,7 +14,7 @@ script_hash hash_of_script(const char *text);
 bool matches_with_other_line_ends(const char *text, const char *hash);
 
 typedef struct {
-    char *hash, *config;
+    const char *hash, *config;
     int line;
 } script_pin;
 
@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     char *folder;
     LIST(script_pin) all;
+    string_list strings;
 } script_pins;
 
 /* Warns of each config that pins the old text of a script: beside it, or in the server or the
