@@ -48,6 +48,8 @@ static bool choose_case(debugger *self, const char *events, const char *title,
         LIST_ADD(self->log.cases, (log_case){.file = ""});
     } else if (!event_log_load(&self->log, events, errors)) {
         return false;
+    } else {
+        take_script_beside(&self->log);
     }
     self->events = FIND(each, self->log.cases, !events || !title || same_name(each->title, title));
     return self->events || fail(errors, "%s has no case \"%s\"", events, title ? title : "");
@@ -61,7 +63,6 @@ bool debugger_open(debugger *self, const round_setup *setup, const char *events,
     }
     SCOPED_BY(setup_free) round_setup whole = setup_of_case(&self->log, self->events);
     setup_override(&whole, setup);
-    whole.script = whole.script || !events ? whole.script : file_beside(events, ".script");
     if (!load_map(&self->loaded, &whole, (surroundings){0}, errors) ||
         !driver_open(&self->round, &self->loaded, NULL, errors)) {
         return false;
@@ -141,7 +142,7 @@ static void copy_to_view(void *user, const ets_vm *vm, int entry, const uint8_t 
     (void)memory;
     debugger *self = user;
     if (entry == self->cursor) {
-        ets_vm_restore(self->view.vm, ets_vm_state(vm, &(size_t){0}));
+        driver_take_state(&self->view, ets_vm_state(vm, &(size_t){0}));
     }
 }
 

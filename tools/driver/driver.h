@@ -138,6 +138,8 @@ void driver_save(const driver *self, checkpoint *saved);
 /* Forgets the steps that came after it. */
 void driver_restore(driver *self, const checkpoint *saved);
 void checkpoint_free(checkpoint *saved);
+/* Makes its VM a copy of another's, to be looked at or tried out. `state` is from ets_vm_state. */
+void driver_take_state(driver *self, const void *state);
 
 /* These two need `keeps_log`. The first adds the steps so far as lines of an event log, and fails
  * if it had to leave out one that no name finds. */

@@ -33,6 +33,10 @@ void driver_restore(driver *self, const checkpoint *saved) {
     }
 }
 
+void driver_take_state(driver *self, const void *state) {
+    ets_vm_restore(self->vm, state);
+}
+
 void checkpoint_free(checkpoint *saved) {
     free(saved->state);
     free(saved->memory);

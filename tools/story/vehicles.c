@@ -166,7 +166,7 @@ static int find_reason(vehicle_watch *self, const vehicle *own) {
         journal_open(&self->book, self->loaded);
     }
     journal *book = &self->book;
-    ets_vm_restore(self->again.vm, own->state);
+    driver_take_state(&self->again, own->state);
     journal_watch(book, &self->again);
     ets_vm_go_on_alone(self->again.vm, own->entity, own->leg);
     driver_drop_last_observer(&self->again);

@@ -45,7 +45,7 @@ static void watch_parts(questioner *self, int index) {
 }
 
 static void copy_round(driver *copy, const ets_vm *vm) {
-    ets_vm_restore(copy->vm, ets_vm_state(vm, &(size_t){0}));
+    driver_take_state(copy, ets_vm_state(vm, &(size_t){0}));
 }
 
 static void look_at_parts(questioner *self, const ets_vm *vm, int entry, int earlier_context) {
