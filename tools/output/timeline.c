@@ -43,7 +43,8 @@ static void print_row(timeline *self, story_row *row) {
 
 static void print_stops(timeline *self, int32_t now, const ets_notice *notice) {
     story_row row = {.mark = ' '};
-    while (self->vehicles && tell_of_stop(self->vehicles, now, notice, &row.ms, &row.text)) {
+    while (self->vehicles &&
+           tell_of_stop(self->vehicles, self->vm, now, notice, &row.ms, &row.text)) {
         print_row(self, &row);
         text_clear(&row.text);
     }

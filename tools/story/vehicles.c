@@ -1,5 +1,5 @@
-/* Listening to every line would slow each round down. So the round is copied at the end of each
- * leg, and only if the vehicle then stops is that moment played again, with a journal. */
+/* Listening to every line would slow each round down. So a vehicle's accums are noted at the end of
+ * each leg, and only if it then stops is that moment played again on a copy, with a journal. */
 #include "tools/story/vehicles.h"
 
 #include "tools/base/words.h"
@@ -15,7 +15,7 @@ typedef struct {
     bool is_moving;
     int32_t arrived; /* when its last leg ended, if no other has begun; or ETS_NONE */
     int leg;         /* the line of that */
-    void *state;     /* of the round just then */
+    int32_t accums[ETS_ACCUM_COUNT], globals[ETS_ACCUM_COUNT]; /* just then */
 } vehicle;
 
 struct vehicle_watch {
@@ -40,7 +40,6 @@ void vehicle_watch_free(vehicle_watch *self) {
     if (self) {
         FOR_EACH (each, self->vehicles) {
             free(each->name);
-            free(each->state);
         }
         driver_close(&self->again);
         journal_close(&self->book);
@@ -103,8 +102,7 @@ static vehicle *vehicle_of(vehicle_watch *self, const ets_vm *vm, int entity) {
         return known;
     }
     LIST_ADD(self->vehicles,
-             (vehicle){entity, copy_text(entity_label(vm, entity)), .arrived = ETS_NONE,
-                       .state = allocate(1, ets_vm_snapshot_size(vm))});
+             (vehicle){entity, copy_text(entity_label(vm, entity)), .arrived = ETS_NONE});
     return &self->vehicles.items[self->vehicles.count - 1];
 }
 
@@ -121,9 +119,10 @@ bool tell_of_start(vehicle_watch *self, const ets_vm *vm, const ets_notice *noti
     }
     vehicle *own = vehicle_of(self, vm, notice->entity);
     if (notice->kind == ETS_NOTICE_RESUMED) {
-        size_t size = 0;
-        const void *state = ets_vm_state(vm, &size);
-        memcpy(own->state, state, size);
+        for (int i = 0; i < ETS_ACCUM_COUNT; i++) {
+            own->accums[i] = ets_vm_accum(vm, own->entity, i);
+            own->globals[i] = ets_vm_accum(vm, ETS_NONE, i);
+        }
         own->arrived = notice->ms;
         own->leg = notice->statement;
         return false;
@@ -160,13 +159,17 @@ static bool has_lines_of_use_left(const vehicle_watch *self, int statement) {
 }
 
 /* The test that has kept its loop from going on, or ETS_NONE. */
-static int find_reason(vehicle_watch *self, const vehicle *own) {
+static int find_reason(vehicle_watch *self, const ets_vm *vm, const vehicle *own) {
     if (!self->again.vm) {
         driver_open(&self->again, self->loaded, NULL, NULL);
         journal_open(&self->book, self->loaded);
     }
     journal *book = &self->book;
-    driver_take_state(&self->again, own->state);
+    driver_take_state(&self->again, ets_vm_state(vm, &(size_t){0}));
+    for (int i = 0; i < ETS_ACCUM_COUNT; i++) {
+        ets_vm_set_accum(self->again.vm, own->entity, i, own->accums[i]);
+        ets_vm_set_accum(self->again.vm, ETS_NONE, i, own->globals[i]);
+    }
     journal_watch(book, &self->again);
     ets_vm_go_on_alone(self->again.vm, own->entity, own->leg);
     driver_drop_last_observer(&self->again);
@@ -175,18 +178,20 @@ static int find_reason(vehicle_watch *self, const vehicle *own) {
         bool is_cut = each->entity == own->entity && each->statement != ETS_NONE &&
                       (each->kind == ETS_NOTICE_DISCARDED || each->kind == ETS_NOTICE_FINISHED) &&
                       has_lines_of_use_left(self, each->statement);
-        if (is_cut && each->kind == ETS_NOTICE_DISCARDED) {
-            return test_behind_discard(book, entry);
-        }
-        if (is_cut && is_test(book, each->cause)) {
-            return deciding_test(book, each->cause);
+        if (is_cut && (each->kind == ETS_NOTICE_DISCARDED || is_test(book, each->cause))) {
+            int test = each->kind == ETS_NOTICE_DISCARDED ? test_behind_discard(book, entry)
+                                                          : deciding_test(book, each->cause);
+            int owner = test == ETS_NONE ? ETS_NONE : wish_of_test(book, test).entity;
+            return owner == ETS_NONE || owner == own->entity
+                       ? test
+                       : ETS_NONE; /* another's may have changed */
         }
     }
     return ETS_NONE;
 }
 
-bool tell_of_stop(vehicle_watch *self, int32_t now, const ets_notice *notice, int32_t *ms,
-                  text_buffer *text) {
+bool tell_of_stop(vehicle_watch *self, const ets_vm *vm, int32_t now, const ets_notice *notice,
+                  int32_t *ms, text_buffer *text) {
     vehicle *first = NULL;
     FOR_EACH (each, self->vehicles) {
         bool has_stopped = each->is_moving && each->arrived != ETS_NONE &&
@@ -198,7 +203,7 @@ bool tell_of_stop(vehicle_watch *self, int32_t now, const ets_notice *notice, in
     }
     first->is_moving = false;
     *ms = first->arrived;
-    int test = find_reason(self, first);
+    int test = find_reason(self, vm, first);
     text_printf(text, "`%s` stops", first->name);
     if (test == ETS_NONE) {
         text_printf(text, " at the end of its move (line %d)",

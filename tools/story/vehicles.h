@@ -20,7 +20,7 @@ bool tell_of_start(vehicle_watch *self, const ets_vm *vm, const ets_notice *noti
 /* A stop is known only once no next leg has followed. Ask for those before anything later is told,
  * with its time, until this fails. A notice of the kinds above is given, as a vehicle may well take
  * a breath between two legs; for anything else it is NULL. */
-bool tell_of_stop(vehicle_watch *self, int32_t now, const ets_notice *notice, int32_t *ms,
-                  text_buffer *text);
+bool tell_of_stop(vehicle_watch *self, const ets_vm *vm, int32_t now, const ets_notice *notice,
+                  int32_t *ms, text_buffer *text);
 
 #endif
