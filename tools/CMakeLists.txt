@@ -12,7 +12,8 @@ add_custom_command(OUTPUT ${page}
     DEPENDS ${page_parts} ${PROJECT_SOURCE_DIR}/cmake/join_page.cmake VERBATIM)
 
 file(GLOB_RECURSE shipped RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
-     ${PROJECT_SOURCE_DIR}/maps/* ${PROJECT_SOURCE_DIR}/mods/*.actions)
+     ${PROJECT_SOURCE_DIR}/maps/* ${PROJECT_SOURCE_DIR}/mods/*.actions
+     ${PROJECT_SOURCE_DIR}/parts/*)
 list(TRANSFORM shipped PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE shipped_paths)
 add_custom_command(OUTPUT shipped_files.c
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${shipped};${page}"

@@ -10,6 +10,16 @@ typedef struct {
     double distance;
 } plane;
 
+brush_point point_in_text(const char *text) {
+    brush_point point = {{0}};
+    for (int axis = 0; text && axis < 3; axis++) {
+        char *end;
+        point.at[axis] = strtod(text, &end);
+        text = end;
+    }
+    return point;
+}
+
 static double dot(brush_point a, brush_point b) {
     return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
 }

@@ -15,6 +15,9 @@ typedef struct {
     double at[3];
 } brush_point;
 
+/* Reads "X Y Z". As in the game, a number that is not there is 0. `text` may be NULL. */
+brush_point point_in_text(const char *text);
+
 /* Empty when zeroed. */
 typedef struct {
     bool has_points;

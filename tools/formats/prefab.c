@@ -33,18 +33,6 @@ static bool has_origin_brush(const ets_map_entity *entity) {
     return key_of(entity, "origin") || (classname && is_one_of(classname, NEED_AN_ORIGIN));
 }
 
-/* As in the game, a number that is not there is 0. */
-static brush_point point_of(const ets_map_entity *entity, const char *key) {
-    brush_point point = {{0}};
-    const char *rest = key_of(entity, key);
-    for (int axis = 0; rest && axis < 3; axis++) {
-        char *end;
-        point.at[axis] = strtod(rest, &end);
-        rest = end;
-    }
-    return point;
-}
-
 /* The first solid that a trigger targets, or else the entity itself. */
 static const ets_map_entity *anchor_of(const ets_map *map, const ets_map_entity *entity) {
     const char *target = is_trigger(entity) ? key_of(entity, "target") : NULL;
@@ -58,7 +46,7 @@ static const ets_map_entity *anchor_of(const ets_map *map, const ets_map_entity 
 static brush_point centre_of(const ets_map *map, const ets_map_entity *entity) {
     const ets_map_entity *anchor = anchor_of(map, entity);
     if (has_origin_brush(anchor)) {
-        return point_of(anchor, "origin");
+        return point_in_text(key_of(anchor, "origin"));
     }
     int place = 0;
     for (const ets_map_entity *each = map->entities; each < anchor; each++) {
@@ -81,8 +69,8 @@ static brush_box cube(brush_point centre, double radius) {
 /* A door or a button keeps its size, since that says how far it slides. */
 static brush_box placeholder(const ets_map_entity *entity, brush_point centre) {
     brush_box box = cube(centre, is_trigger(entity) ? TRIGGER_RADIUS : SOLID_RADIUS);
-    brush_point low = point_of(entity, "_mins");
-    brush_point high = point_of(entity, "_maxs");
+    brush_point low = point_in_text(key_of(entity, "_mins"));
+    brush_point high = point_in_text(key_of(entity, "_maxs"));
     for (int axis = 0; axis < 3; axis++) {
         double size = high.at[axis] - low.at[axis] - 2; /* the game adds a unit on each side */
         if (size > 0) {
