@@ -1,5 +1,5 @@
 # The program. All but main.c is a library of its own, so that tests and fuzzers can link it.
-pkg_check_modules(TOOL_LIBRARIES REQUIRED IMPORTED_TARGET jansson minizip libmd)
+pkg_check_modules(TOOL_LIBRARIES REQUIRED IMPORTED_TARGET jansson minizip libmd inih)
 
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS *.c)
 list(FILTER tool_sources EXCLUDE REGEX "/tools/main\\.c$")
