@@ -1,8 +1,8 @@
 /* The options that name a file to write. They are checked before a command has done any work. */
+#include "tools/base/signature.h"
 #include "tools/base/threads.h"
 #include "tools/cli/cli.h"
 #include "tools/files/text_file.h"
-#include "tools/output/signature.h"
 
 #define MAX_OWN_FILE_BYTES MEGABYTES(256)
 
@@ -27,7 +27,7 @@ static bool holds_no_work(option_id id, const char *path) {
     case OPTION_WRITE_BASELINE:
         return is_baseline(&text);
     default:
-        return is_unedited_log(&text);
+        return is_signed_and_unedited(&text);
     }
 }
 

@@ -1,7 +1,7 @@
 #include "tools/output/sink.h"
 
+#include "tools/base/signature.h"
 #include "tools/base/threads.h"
-#include "tools/output/signature.h"
 
 /* A program has one standard output, and so one sink. */
 static struct sink {
@@ -144,7 +144,7 @@ static bool write_file(const char *path, const text_buffer *contents) {
     SCOPED text_buffer log = {0};
     if (sink.options.log_path && strcmp(path, sink.options.log_path) == 0) {
         text_add_bytes(&log, contents->bytes, contents->length);
-        sign_event_log(&log);
+        sign_whole_text(&log);
         contents = &log;
     }
     return file_write(path, contents->bytes, contents->length, &sink.errors);
