@@ -134,28 +134,94 @@ static bool write_and_close(FILE *stream, const char *bytes, size_t length) {
     return fclose(stream) == 0 && written;
 }
 
-static bool replace_file(const char *path, const char *bytes, size_t length,
-                         diagnostic_list *errors) {
-    SCOPED char *target = system_resolve(path);
-    if (target && access(target, W_OK) != 0) {
+/* New bytes that wait beside the file that they are for. */
+typedef struct {
+    char *target;
+    char *temporary; /* NULL unless there is such a file */
+} staged_file;
+
+static bool stage(staged_file *self, const char *path, const char *bytes, size_t length,
+                  diagnostic_list *errors) {
+    self->target = system_resolve(path);
+    if (self->target && access(self->target, W_OK) != 0) {
         return fail_with_errno(errors, path, "write");
     }
-    SCOPED char *temporary = format_text("%s.%ld.tmp", target ? target : path, (long)getpid());
+    self->target = self->target ? self->target : copy_text(path);
+    SCOPED char *temporary = format_text("%s.%ld.tmp", self->target, (long)getpid());
     FILE *stream = system_create_new(temporary);
-    bool created = stream != NULL;
-    bool written = write_and_close(stream, bytes, length) &&
-                   system_move_over(temporary, target ? target : path);
-    if (!written) {
-        fail_with_errno(errors, path, "write");
+    self->temporary = stream ? copy_text(temporary) : NULL;
+    return write_and_close(stream, bytes, length) || fail_with_errno(errors, path, "write");
+}
+
+static bool put_in_place(staged_file *self, const char *path, diagnostic_list *errors) {
+    if (!system_move_over(self->temporary, self->target)) {
+        return fail_with_errno(errors, path, "write");
     }
-    if (!written && created) {
-        remove(temporary);
+    free(self->temporary);
+    self->temporary = NULL;
+    return true;
+}
+
+static void discard(staged_file *self) {
+    if (self->temporary) {
+        remove(self->temporary);
     }
-    return written;
+    free(self->temporary);
+    free(self->target);
+}
+
+static bool replace_file(const char *path, const char *bytes, size_t length,
+                         diagnostic_list *errors) {
+    SCOPED_BY(discard) staged_file file = {0};
+    return stage(&file, path, bytes, length, errors) && put_in_place(&file, path, errors);
+}
+
+/* On Windows a file that another program has open cannot be replaced, which shows only at the last
+ * step. The latest change goes first, so a copy that was made before it is lost only after it. */
+static void undo_changes(const file_change *changes, size_t count, diagnostic_list *errors) {
+    while (count-- > 0) {
+        const file_change *change = &changes[count];
+        if (!change->before.bytes) {
+            remove(change->path);
+        } else if (!replace_file(change->path, change->before.bytes, change->before.length,
+                                 errors)) {
+            return;
+        }
+    }
+}
+
+bool file_write_all(const file_change *changes, size_t count, diagnostic_list *errors) {
+    SCOPED staged_file *staged = allocate(count + 1, sizeof *staged);
+    bool succeeds = true;
+    for (size_t i = 0; succeeds && i < count; i++) {
+        const file_change *change = &changes[i];
+        SCOPED char *folder = path_dirname(change->path);
+        succeeds =
+            folder_make(folder, errors) &&
+            stage(&staged[i], change->path, change->after.bytes, change->after.length, errors);
+    }
+    for (size_t i = 0; succeeds && i < count; i++) {
+        succeeds = put_in_place(&staged[i], changes[i].path, errors);
+        if (!succeeds) {
+            undo_changes(changes, i, errors);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        discard(&staged[i]);
+    }
+    return succeeds;
+}
+
+void file_changes_free(file_change_list *changes) {
+    FOR_EACH (change, *changes) {
+        free(change->path);
+        free(change->before.bytes);
+        free(change->after.bytes);
+    }
+    free(changes->items);
 }
 
 bool file_write(const char *path, const char *bytes, size_t length, diagnostic_list *errors) {
-
     if (is_folder(path)) {
         return fail_at(errors, path, 0, "this is a folder, not a file");
     }

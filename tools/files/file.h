@@ -58,6 +58,18 @@ void text_add_without_folders(text_buffer *text, const char *words);
  * Devices and pipes are written to, not replaced, and so are the targets of symbolic links. */
 bool file_write(const char *path, const char *bytes, size_t length, diagnostic_list *errors);
 
+typedef struct {
+    char *path;
+    text_buffer before; /* without bytes if there is no such file yet */
+    text_buffer after;
+} file_change;
+
+typedef LIST(file_change) file_change_list;
+
+/* Writes ordinary files, in order, and makes their folders. If one fails, none is changed. */
+bool file_write_all(const file_change *changes, size_t count, diagnostic_list *errors);
+void file_changes_free(file_change_list *changes);
+
 /* Makes a folder, with any that are missing above it. */
 bool folder_make(const char *path, diagnostic_list *errors);
 
