@@ -1,4 +1,4 @@
-/* maps/dual_objective, and the rules of maps/dual_objective.rules, written out by hand for Spin.
+/* dual_objective.script and dual_objective.rules of this folder, written out by hand for Spin.
  *
  * It is the model of `etscript verify` at its first bound: plays are made while the map is at rest,
  * and one more while it is busy, just after each thing that happens. The clock may run out at any of

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-# By weight. The first four are those of the shipped map.
+# By weight. The first four are those of dual_objective.script in this folder.
 KINDS = ("radio", "gold", "tower", "flag", "tower", "radio", "gold", "flag")
 ZONE = "trigger_objective_info"
 

@@ -1,4 +1,4 @@
-"""`verify` beside Spin on the dual-objective map and its rules, and alone with more objectives."""
+"""`verify` beside Spin on a dual-objective map and its rules, and alone with more objectives."""
 
 import json
 import re
@@ -30,12 +30,12 @@ def table(etscript: str, meter: Meter) -> Table:
     stored = re.search(r"(\d+) states, stored", said)
     if not stored or "errors: 0" not in said or "depth too small" in said:
         raise Failure(f"Spin did not verify the model:\n{said}")
-    shipped = verify(etscript, str(ROOT / "maps" / "dual_objective"))
-    ours, build, search = meter.costs([shipped, ["sh", "-c", SPIN_BUILD], SPIN_SEARCH.split()])
+    modelled = verify(etscript, str(ROOT / "tests/bench/dual_objective"))
+    ours, build, search = meter.costs([modelled, ["sh", "-c", SPIN_BUILD], SPIN_SEARCH.split()])
     rows = [
         ["Search", "States", "To the answer", "Memory"],
         row("Spin", int(stored[1]), build + search, meter.megabytes(SPIN_SEARCH.split())),
-        row("etscript", states_of(meter, shipped), ours, meter.megabytes(shipped)),
+        row("etscript", states_of(meter, modelled), ours, meter.megabytes(modelled)),
     ]
     for count in MORE_OBJECTIVES:
         for suffix, text in objectives.files(count).items():
