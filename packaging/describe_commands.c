@@ -92,18 +92,39 @@ static void describe_for_man(text_buffer *page) {
 
 /* ---- Completion ----------------------------------------------------------------------------- */
 
+static bool shares_its_name(option_id id) {
+    for (option_id other = 0; other < OPTION_COUNT; other++) {
+        if (other != id && same_name(option_at(other)->name, option_at(id)->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `command` is a pattern for the command's name. Files need no line, as they are the default. */
+static void add_bash_value(text_buffer *script, const char *command, const option_spec *option) {
+    if (option->completion == COMPLETE_WORDS) {
+        text_printf(script, "    %s,--%s) words='", command, option->name);
+        add_words(script, option);
+        text_add(script, "' ;;\n");
+    } else if (option->value && option->completion == COMPLETE_NOTHING) {
+        text_printf(script, "    %s,--%s) compopt +o default; return ;;\n", command, option->name);
+    }
+}
+
 static void describe_for_bash(text_buffer *script) {
     text_add(script, "_etscript() {\n"
                      "    local words=\n"
-                     "    case $3 in\n");
+                     "    case ${COMP_WORDS[1]},$3 in\n");
     for (option_id id = 0; id < OPTION_COUNT; id++) {
-        const option_spec *option = option_at(id);
-        if (option->completion == COMPLETE_WORDS) {
-            text_printf(script, "    --%s) words='", option->name);
-            add_words(script, option);
-            text_add(script, "' ;;\n");
-        } else if (option->value && option->completion == COMPLETE_NOTHING) {
-            text_printf(script, "    --%s) compopt +o default; return ;;\n", option->name);
+        if (!shares_its_name(id)) {
+            add_bash_value(script, "*", option_at(id));
+            continue;
+        }
+        for (size_t i = 0; command_at(i); i++) {
+            if (command_takes(command_at(i), id)) {
+                add_bash_value(script, command_at(i)->name, option_at(id));
+            }
         }
     }
     text_add(script, "    esac\n"

@@ -80,6 +80,9 @@ struct invocation {
 const option_spec *option_at(size_t id);
 const command_spec *command_at(size_t index);
 bool command_takes(const command_spec *command, option_id id);
+/* The row with the name of `id` that the command takes, or else the first with that name.
+ * `command` may be NULL. */
+option_id option_meant(const command_spec *command, option_id id);
 
 bool option_given(const invocation *call, option_id id);
 

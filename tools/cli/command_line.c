@@ -54,8 +54,9 @@ static bool read_arguments(int argc, char **argv, invocation *call) {
     struct option table[OPTION_COUNT + 1] = {0};
     for (int id = 0; id < OPTION_COUNT; id++) {
         const option_spec *option = option_at(id);
+        /* Rows of one name are one option until the command is known. */
         table[id] = (struct option){option->name, option->value ? required_argument : no_argument,
-                                    NULL, FIRST_OPTION + id};
+                                    NULL, FIRST_OPTION + (int)option_meant(NULL, id)};
     }
     opterr = 0;
     for (;;) {
@@ -70,7 +71,8 @@ static bool read_arguments(int argc, char **argv, invocation *call) {
             option_id id = found == 'h' ? OPTION_HELP : (option_id)(found - FIRST_OPTION);
             LIST_ADD(call->options, (given_option){id, optarg});
         } else if (optopt >= FIRST_OPTION) {
-            const option_spec *option = option_at(optopt - FIRST_OPTION);
+            const command_spec *command = find_command(call->operands[0]);
+            const option_spec *option = option_at(option_meant(command, optopt - FIRST_OPTION));
             return fail(sink_errors(), "--%s takes %s", option->name,
                         option->value ? option->value : "no value");
         } else {
@@ -105,6 +107,9 @@ static exit_status refuse_surplus(const command_spec *command, const char *opera
 
 static exit_status run_command(invocation *call) {
     const command_spec *command = call->command;
+    FOR_EACH (each, call->options) {
+        each->id = option_meant(command, each->id);
+    }
     FOR_EACH (each, call->options) {
         option_id id = each->id;
         if (!command_takes(command, id)) {

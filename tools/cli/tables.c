@@ -27,3 +27,12 @@ bool command_takes(const command_spec *command, option_id id) {
     return id == OPTION_HELP || (id == OPTION_FORCE && (command->options & OUTPUT_OPTIONS)) ||
            ((command->options >> id) & 1);
 }
+
+option_id option_meant(const command_spec *command, option_id id) {
+    const char *name = options[id].name;
+    const option_spec *taken = FIND_ROW(row, options,
+                                        command && same_name(row->name, name) &&
+                                            command_takes(command, (option_id)(row - options)));
+    return (option_id)((taken ? taken : FIND_ROW(row, options, same_name(row->name, name))) -
+                       options);
+}

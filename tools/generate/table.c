@@ -13,7 +13,7 @@
     "draw wait expect survivors"
 
 enum {
-    MAX_TABLE_BYTES = 64 * 1024,
+    MAX_TABLE_BYTES = MEGABYTES(1),
     MAX_MINUTES = 600,
     MAX_WEIGHT = 1000,
     MAX_NAME = 24,
@@ -242,7 +242,10 @@ static bool read_name(const table_reader *self, const ini_entry *entry, const ch
 
 static bool read_after(const table_reader *self, const ini_entry *entry, unsigned *after) {
     static const char separators[] = ", \t";
-    const char *next = entry ? entry->value : "";
+    if (!entry) {
+        return true;
+    }
+    const char *next = entry->value;
     while (*(next += strspn(next, separators))) {
         SCOPED char *name = copy_bytes(next, strcspn(next, separators));
         int objective = 0;
@@ -389,22 +392,30 @@ static bool sort_sections(table_reader *self, const ini_file *file) {
     return true;
 }
 
-bool table_read(round_table *self, const char *path, diagnostic_list *errors) {
+bool table_parse(round_table *self, const char *name, const char *bytes, size_t length,
+                 diagnostic_list *errors) {
     *self = (round_table){.defender = ETS_NO_TEAM};
-    table_reader reader = {.table = self, .path = file_display_name(path), .errors = errors};
-    SCOPED text_buffer text = {0};
+    text_add_bytes(&self->source, bytes, length);
+    table_reader reader = {.table = self, .path = name, .errors = errors};
     SCOPED_BY(ini_file_free) ini_file file = {0};
-    if (!file_read_text(path, MAX_TABLE_BYTES, &text, errors) ||
-        !ini_file_parse(&file, reader.path, text.bytes, text.length, errors) ||
-        !sort_sections(&reader, &file) || !read_round(&reader)) {
+    if (!ini_file_parse(&file, name, bytes, length, errors) || !sort_sections(&reader, &file) ||
+        !read_round(&reader)) {
         return false;
     }
-    for (int i = 0; i < self->count; i++) {
-        if (!read_objective(&reader, reader.sections[i], &self->objectives[i])) {
+    table_objective *next = self->objectives;
+    FOR_EACH (section, file) {
+        if (section != reader.round && !read_objective(&reader, section, next++)) {
             return false;
         }
     }
     return check_table(&reader);
+}
+
+bool table_read(round_table *self, const char *path, diagnostic_list *errors) {
+    *self = (round_table){0};
+    SCOPED text_buffer text = {0};
+    return file_read_text(path, MAX_TABLE_BYTES, &text, errors) &&
+           table_parse(self, file_display_name(path), text.bytes, text.length, errors);
 }
 
 void table_free(round_table *self) {
@@ -416,5 +427,6 @@ void table_free(round_table *self) {
         free(objective->spawn);
     }
     free(self->summary);
+    free(self->source.bytes);
     *self = (round_table){0};
 }

@@ -19,7 +19,7 @@ typedef struct {
 
     char *spawn;          /* of a capture: the spawn point that goes with the flag, or NULL */
     bool is_command_post; /* of a build */
-    int blocks;           /* of a build by one team: the enemy's escort that it holds up, or ETS_NONE */
+    int blocks; /* of a build by one team: the enemy's escort that it holds up, or ETS_NONE */
 } table_objective;
 
 typedef struct {
@@ -29,10 +29,14 @@ typedef struct {
     char *summary; /* one line about the round, or NULL */
     table_objective objectives[ETS_OBJECTIVE_COUNT];
     int count;
+    text_buffer source; /* the text that it was read from */
 } round_table;
 
 /* A table that has been read can be generated. Free it whether or not this succeeds. */
 bool table_read(round_table *self, const char *path, diagnostic_list *errors);
+/* The same for a text in memory, which messages call `name`. */
+bool table_parse(round_table *self, const char *name, const char *bytes, size_t length,
+                 diagnostic_list *errors);
 void table_free(round_table *self);
 
 #endif

@@ -109,8 +109,13 @@ static bool check_names_differ(const table_reader *self, int earlier, int later)
     return true;
 }
 
-#define FIND_COUNTING(each, table, condition) \
-    FIND_AMONG(each, (table)->objectives, (size_t)(table)->count, !each->is_optional && (condition))
+enum { ANY_VERB = ~0, BUT_CAPTURE = ~(1 << TO_CAPTURE) };
+
+/* A team's first objective that counts, among those whose verb has a bit in `verbs`; or NULL. */
+static const table_objective *find_counting(const round_table *table, ets_team team, int verbs) {
+    return FIND_AMONG(each, table->objectives, (size_t)table->count,
+                      !each->is_optional && each->is_for[team] && (verbs & 1 << each->verb));
+}
 
 static bool check_can_be_played(const table_reader *self) {
     const round_table *table = self->table;
@@ -119,24 +124,29 @@ static bool check_can_be_played(const table_reader *self) {
                       "the round has no objective; add a section such as `[gate]`, with `verb = "
                       "destroy` and `team = allies`");
     }
-    if (!FIND_COUNTING(each, table, true)) {
+    if (!find_counting(table, ETS_AXIS, ANY_VERB) && !find_counting(table, ETS_ALLIES, ANY_VERB)) {
         return REFUSE(self, line_of(self, 0, "optional"),
                       "every objective is optional, so no team can win by them; remove "
                       "`optional` from one");
     }
     ets_team defender = table->defender;
     if (defender == ETS_NO_TEAM) {
-        return true;
+        ets_team idle = find_counting(table, ETS_AXIS, ANY_VERB) ? ETS_ALLIES : ETS_AXIS;
+        return find_counting(table, idle, ANY_VERB) ||
+               REFUSE(self, self->round->line,
+                      "the %s could never win; add `defender = %s` under `[round]`, or give them "
+                      "an objective that is not optional",
+                      team_title(idle), team_word(idle));
     }
     ets_team attacker = ets_enemy_of(defender);
-    if (!FIND_COUNTING(each, table, each->is_for[attacker])) {
+    if (!find_counting(table, attacker, ANY_VERB)) {
         return REFUSE(self, ini_find(self->round, "defender")->line,
                       "the %s attack, but could never win; give them an objective that is not "
                       "optional",
                       team_title(attacker));
     }
-    const table_objective *held = FIND_COUNTING(each, table, each->is_for[defender]);
-    if (held && !FIND_COUNTING(each, table, each->is_for[defender] && each->verb != TO_CAPTURE)) {
+    const table_objective *held = find_counting(table, defender, ANY_VERB);
+    if (held && !find_counting(table, defender, BUT_CAPTURE)) {
         return REFUSE(self, held->line,
                       "the %s hold `%s` at the start, so they would win at once; write `team = "
                       "%s`, and they can still take it back",

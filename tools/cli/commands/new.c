@@ -1,9 +1,10 @@
-/* etscript new: copies one of the built-in maps, with its tests, under a new name.
+/* etscript new: writes a map from a table, or copies a built-in one under a new name.
  *
- * The copy gets a folder of its own. Beside a compiled map of the same name, its .ent would take
+ * The map gets a folder of its own. Beside a compiled map of the same name, its .ent would take
  * the place of that map's entities in ET: Legacy. */
 #include "tools/base/shipped.h"
 #include "tools/cli/cli.h"
+#include "tools/generate/round_folder.h"
 
 #define TEMPLATE_FOLDER "maps/"
 #define MAP_NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
@@ -14,7 +15,6 @@ enum { MAX_MAP_NAME = 63 - (sizeof "mapscripts/_lms.script" - 1) };
 typedef struct {
     const char *from; /* the template's name */
     const char *to;   /* the new map's */
-    const char *folder;
 } renaming;
 
 static bool is_template_script(const shipped_file *file) {
@@ -60,94 +60,138 @@ static char *renamed(const renaming *names, const char *text) {
     return text_take(&result);
 }
 
-static char *destination_of(const renaming *names, const shipped_file *file) {
-    SCOPED char *name = renamed(names, file->path + strlen(TEMPLATE_FOLDER));
-    return path_join(names->folder, name);
-}
-
-static bool write_copy(const renaming *names, const shipped_file *file, string_list *written,
-                       diagnostic_list *errors) {
-    SCOPED char *path = destination_of(names, file);
-    SCOPED char *folder = path_dirname(path);
-    SCOPED char *text = renamed(names, file->bytes);
-    return folder_make(folder, errors) && file_write(path, text, strlen(text), errors) &&
-           string_list_keep(written, copy_text(path));
-}
-
-static bool check_nothing_is_in_the_way(const renaming *names, diagnostic_list *errors) {
+static void plan_copy(const renaming *names, const char *folder, file_change_list *changes) {
     for (const shipped_file *file = shipped_files; file->path; file++) {
-        SCOPED char *path = belongs_to(file, names->from) ? destination_of(names, file) : NULL;
-        if (path && (is_file(path) || is_folder(path))) {
-            return fail_at(errors, path, 0,
-                           "this file already exists, so nothing was written; choose another name "
-                           "for the map");
+        if (belongs_to(file, names->from)) {
+            SCOPED char *name = renamed(names, file->path + strlen(TEMPLATE_FOLDER));
+            SCOPED char *text = renamed(names, file->bytes);
+            file_change change = {.path = path_join(folder, name)};
+            text_add(&change.after, text);
+            LIST_ADD(*changes, change);
         }
     }
-    return true;
 }
 
-static bool copy_template(const renaming *names, string_list *written, diagnostic_list *errors) {
-    for (const shipped_file *file = shipped_files; file->path; file++) {
-        if (belongs_to(file, names->from) && !write_copy(names, file, written, errors)) {
-            return false;
-        }
+static bool check_nothing_is_in_the_way(const file_change_list *changes) {
+    const file_change *taken = FIND(each, *changes, is_file(each->path) || is_folder(each->path));
+    return !taken || fail_at(sink_errors(), taken->path, 0,
+                             "this file already exists, so nothing was written; choose another "
+                             "name for the map");
+}
+
+static bool check_map_name(const char *name) {
+    size_t length = strlen(name);
+    return (length > 0 && length <= MAX_MAP_NAME && strspn(name, MAP_NAME_CHARACTERS) == length) ||
+           fail(sink_errors(),
+                "`%s` cannot be a map's name: use 1 to %d letters, digits, `_` or `-`", name,
+                (int)MAX_MAP_NAME);
+}
+
+static exit_status write_map(const file_change_list *changes, const char *name, bool has_table) {
+    if (!file_write_all(changes->items, changes->count, sink_errors())) {
+        return STATUS_UNUSABLE;
     }
-    return true;
-}
-
-static void tell_next_steps(const renaming *names, const string_list *written) {
-    for (size_t i = 0; i < written->count; i++) {
-        say("wrote %s\n", written->items[i]);
+    if (changes->count == 0) {
+        say("The files already match the table, so nothing was written.\n");
+        return STATUS_OK;
+    }
+    FOR_EACH (change, *changes) {
+        say("wrote %s\n", change->path);
     }
     say("\nThe game needs %s.script and %s.objdata, in your .pk3's maps folder.\n"
-        "%s.ent lists the entities that your map must have; keep it out of the .pk3.\n"
-        "After each change, in that folder:\n"
+        "%s.ent lists the entities that your map must have; keep it out of the .pk3.\n",
+        name, name, name);
+    if (has_table) {
+        say("%s" PREFAB_ENDING " has them for Radiant. It has not been compiled or played.\n"
+            "To change the round, edit %s.ini and run, in that folder:\n"
+            "  etscript new . --from %s.ini\n",
+            name, name, name);
+    }
+    say("After each change, in that folder:\n"
         "  etscript check %s.script\n"
         "  etscript test\n"
         "  etscript verify %s.script %s.rules\n",
-        names->to, names->to, names->to, names->to, names->to, names->to);
+        name, name, name);
+    return STATUS_OK;
 }
 
-static exit_status make_map(const char *template, const char *folder) {
-    renaming names = {template, path_basename(folder), folder};
-    size_t length = strlen(names.to);
-    if (length == 0 || length > MAX_MAP_NAME || strspn(names.to, MAP_NAME_CHARACTERS) < length) {
-        return complain("`%s` cannot be a map's name: use 1 to %d letters, digits, `_` or `-`",
-                        names.to, (int)MAX_MAP_NAME);
+static exit_status make_from_template(const char *template, const char *folder) {
+    const char *name = path_basename(folder);
+    if (!check_map_name(name)) {
+        return STATUS_UNUSABLE;
     }
+    SCOPED char *table_path = format_text(TEMPLATE_FOLDER "%s.ini", template);
+    const shipped_file *source = shipped_find(table_path);
+    SCOPED_BY(table_free) round_table table = {0};
+    SCOPED_BY(file_changes_free) file_change_list changes = {0};
+    folder_order order = {.table = &table, .folder = folder, .name = name, .is_new = true};
+    if (!source) {
+        plan_copy(&(renaming){template, name}, folder, &changes);
+    } else if (!table_parse(&table, source->path, source->bytes, source->length, sink_errors()) ||
+               !plan_round_folder(&order, &changes, sink_errors())) {
+        return STATUS_UNUSABLE;
+    }
+    return check_nothing_is_in_the_way(&changes) ? write_map(&changes, name, source != NULL)
+                                                 : STATUS_UNUSABLE;
+}
 
-    SCOPED_BY(string_list_free) string_list written = {0};
-    if (check_nothing_is_in_the_way(&names, sink_errors()) &&
-        copy_template(&names, &written, sink_errors())) {
-        tell_next_steps(&names, &written);
-        return STATUS_OK;
+/* A shell's completion ends a folder's name with a separator. */
+static char *folder_typed_as(const char *typed) {
+    return *path_basename(typed) || !*typed ? copy_text(typed) : path_dirname(typed);
+}
+
+static exit_status make_from_table(const invocation *call, const char *table_path) {
+    if (call->operand_count != 1) {
+        return complain(
+            "with --from, give only your map's name, as in `etscript new harbour --from "
+            "%s`",
+            table_path);
     }
-    /* Part of a map would be in the way of the next try. */
-    FOR_EACH (path, written) {
-        remove(*path);
+    SCOPED char *folder = folder_typed_as(call->operands[0]);
+    SCOPED char *name = *folder ? name_of_folder(folder) : copy_text("");
+    SCOPED_BY(table_free) round_table table = {0};
+    SCOPED_BY(file_changes_free) file_change_list changes = {0};
+    folder_order order = {.table = &table,
+                          .table_path = table_path,
+                          .folder = folder,
+                          .name = name,
+                          .replaces_edits = option_given(call, OPTION_FORCE)};
+    if (!check_map_name(name) || !table_read(&table, table_path, sink_errors()) ||
+        !plan_round_folder(&order, &changes, sink_errors())) {
+        return STATUS_UNUSABLE;
     }
-    return STATUS_UNUSABLE;
+    return write_map(&changes, name, true);
 }
 
 exit_status command_new(const invocation *call) {
+    if (option_given(call, OPTION_FROM_TABLE)) {
+        return make_from_table(call, option_text(call, OPTION_FROM_TABLE));
+    }
+    char **table =
+        FIND_AMONG(each, call->operands, (size_t)call->operand_count, has_suffix(*each, ".ini"));
+    if (table) {
+        return complain("a table needs --from before it, as in `etscript new harbour --from %s`",
+                        *table);
+    }
+    if (option_given(call, OPTION_FORCE)) {
+        return complain("--force goes only with --from; a template never replaces a file");
+    }
     if (call->operand_count == 0) {
-        say("Start a map with `etscript new TEMPLATE NAME`. The templates:\n");
+        say("Start a map from your own table with `etscript new NAME --from FILE.ini`,\n"
+            "or from a template with `etscript new TEMPLATE NAME`. The templates:\n");
         list_templates();
         return STATUS_OK;
     }
     SCOPED char *template = find_template(call->operands[0]);
-    exit_status status = STATUS_UNUSABLE;
     if (!template) {
         complain("there is no template `%s`. The templates:", call->operands[0]);
         sink_make_way_for_file();
         list_templates();
-    } else if (call->operand_count == 1) {
-        complain("name your map too, as in `etscript new %s harbour`", template);
-    } else {
-        const char *typed = call->operands[1];
-        /* A shell's completion ends a folder's name with a separator. */
-        SCOPED char *folder = *path_basename(typed) ? copy_text(typed) : path_dirname(typed);
-        status = make_map(template, folder);
+        return STATUS_UNUSABLE;
     }
-    return status;
+    if (call->operand_count == 1) {
+        return complain("name your map too, as in `etscript new %s harbour`", template);
+    }
+    SCOPED char *folder = folder_typed_as(call->operands[1]);
+    return make_from_template(template, folder);
 }
