@@ -16,7 +16,7 @@ static const search_limits quick_search = {2, MEGABYTES(200), .is_one_of_many = 
 
 typedef struct {
     text_buffer before, after;
-} file_change;
+} appended_file;
 
 /* All that is to be written, and what is needed to try it first. */
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     char *blocks, *entity_text; /* the part's */
     ets_script *compiled;       /* its blocks alone */
     map_file entities;          /* its entities, after a bare worldspawn */
-    file_change script, map;
+    appended_file script, map;
     loaded_map changed; /* the new script, on the old map */
 } draft;
 
@@ -74,7 +74,7 @@ static bool make_part(draft *self, const part_order *order) {
 
 /* Puts `lines` after a blank line, with the line ends that most of the file has. They go before
  * any NUL, where the game stops reading. Returns where they start. */
-static size_t append_lines(file_change *file, const char *lines) {
+static size_t append_lines(appended_file *file, const char *lines) {
     const char *old = file->before.bytes;
     size_t length = strlen(old);
     int crlf_lead = 0;
