@@ -77,7 +77,7 @@ def large_map_source(times: int) -> str:
 
 def large_event_log(times: int) -> str:
     lines = ["+2s axis capture flag", "+0 expect flag is owned by axis"]
-    lines += ["+2s allies capture flag", "+0 expect accum game_manager 3 == -4"]
+    lines += ["+2s allies capture flag", "+0 expect accum game_manager 4 == -4"]
     return "set g_userTimeLimit 1000\n" + "\n".join(lines * (EVENT_LINES * times // 4)) + "\n"
 
 

@@ -9,12 +9,12 @@ NAMES = sorted(script.stem for script in MAPS.glob("*.script"))
 
 # Slips of logic that leave a script loading and running: (map, text, its replacement).
 SLIPS = [
-    ("dual_objective", "trigger self axis_lose_flag", ""),
-    ("dual_objective", "accum 2 abort_if_bitset 5", ""),
+    ("dual_objective", "accum 0 trigger_if_equal 1 game_manager axis_lose_flag", ""),
+    ("dual_objective", "trigger self axis_first_tower", ""),
     ("king_of_the_hill", "accum 0 abort_if_less_than 0", ""),
-    ("attack_defend", "setstate forward_flag invisible", ""),
-    ("attack_defend", "accum 0 abort_if_equal 0", ""),
-    ("escort", "accum 2 abort_if_equal 1", ""),
+    ("attack_defend", "alertentity forward_flag_spawn", ""),
+    ("attack_defend", "accum 0 abort_if_equal 1", ""),
+    ("escort", "accum 2 abort_if_bitset 2", ""),
     ("escort", "accum 1 bitset 1", ""),
     ("capture_the_flag", "setstate allied_goal invisible", ""),
     ("capture_the_flag", "accum 2 inc -1", ""),
@@ -29,7 +29,7 @@ class ShippedMaps(CliTest):
     def test_there_are_five_and_the_manual_has_each(self):
         self.assertEqual(len(NAMES), 5)
         for name in NAMES:
-            self.assertIn(f"\n## {name}\n", (ROOT / "docs/maps.md").read_text())
+            self.assertIn(f"\n| `{name}` |", (ROOT / "docs/maps.md").read_text())
 
     def test_each_passes_its_tests_which_reach_every_handler(self):
         for name in NAMES:
@@ -76,7 +76,9 @@ class New(CliTest):
         for name in NAMES:
             with self.subTest(name):
                 self.etscript("new", name, "Harbour_b1")
-                shipped = [path.relative_to(MAPS).as_posix() for path in MAPS.rglob(f"{name}.*")]
+                shipped = [path.relative_to(MAPS).as_posix() for path in MAPS.rglob(f"{name}[._]*")]
+                if f"{name}.ini" in shipped:
+                    shipped = {*shipped, f"{name}.arena"} - {f"{name}.events"}
                 expected = [f"Harbour_b1/{path.replace(name, 'Harbour_b1')}" for path in shipped]
                 self.assertCountEqual(self.files(), expected)
                 for path in expected:
@@ -87,9 +89,9 @@ class New(CliTest):
                 shutil.rmtree(self.folder / "Harbour_b1")
 
     def test_only_the_names_of_files_change(self):
-        self.etscript("new", "ESCORT", "work/convoy/")
-        copy = (self.folder / "work/convoy/convoy.script").read_bytes()
-        self.assertEqual(copy, (MAPS / "escort.script").read_bytes())
+        self.etscript("new", "KING_OF_THE_HILL", "work/ridge/")
+        copy = (self.folder / "work/ridge/ridge.script").read_bytes()
+        self.assertEqual(copy, (MAPS / "king_of_the_hill.script").read_bytes())
 
     def test_alone_or_with_a_wrong_template_it_lists_them(self):
         for name in NAMES:
