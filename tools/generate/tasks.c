@@ -15,7 +15,8 @@ task_list tasks_of(const round_table *table) {
 }
 
 ets_team owner_of(const task *self) {
-    return self->of->verb == TO_DESTROY || self->of->verb == TO_SECURE ? enemy_of(self->team) : self->team;
+    return self->of->verb == TO_DESTROY || self->of->verb == TO_SECURE ? enemy_of(self->team)
+                                                                       : self->team;
 }
 
 unsigned waits_for(const task *self) {
@@ -30,7 +31,9 @@ unsigned waits_for(const task *self) {
 unsigned needed_by(const round_table *table, ets_team team) {
     unsigned needed = 0;
     for (int index = 0; index < table->count; index++) {
-        needed |= (unsigned)(table->objectives[index].is_for[team] && !table->objectives[index].is_optional) << index;
+        needed |= (unsigned)(table->objectives[index].is_for[team] &&
+                             !table->objectives[index].is_optional)
+                  << index;
     }
     return needed;
 }
@@ -39,7 +42,8 @@ int rank_of(const round_table *table, int index) {
     int rank = 1;
     for (int other = 0; other < table->count; other++) {
         int lighter_by = table->objectives[index].weight - table->objectives[other].weight;
-        rank += !table->objectives[other].is_optional && (lighter_by > 0 || (lighter_by == 0 && other > index));
+        rank += !table->objectives[other].is_optional &&
+                (lighter_by > 0 || (lighter_by == 0 && other > index));
     }
     return rank;
 }
@@ -48,7 +52,8 @@ static int barriers_before(const round_table *table, int escort, ets_team escort
     int count = 0;
     for (int index = 0; index < end; index++) {
         const table_objective *each = &table->objectives[index];
-        count += each->verb == TO_BUILD && each->blocks == escort && each->is_for[enemy_of(escorts)];
+        count +=
+            each->verb == TO_BUILD && each->blocks == escort && each->is_for[enemy_of(escorts)];
     }
     return count;
 }
@@ -62,12 +67,14 @@ int legs_of(const task *self) {
 }
 
 int leg_blocked_by(const task *barrier) {
-    return 2 + barriers_before(barrier->table, barrier->of->blocks, enemy_of(barrier->team), barrier->index);
+    return 2 + barriers_before(barrier->table, barrier->of->blocks, enemy_of(barrier->team),
+                               barrier->index);
 }
 
 bool is_open_to_one_first(const task *self) {
     task other = task_for(self->table, self->index, enemy_of(self->team));
-    return self->of->verb == TO_CAPTURE && is_for_both(self->of) && (waits_for(self) || waits_for(&other));
+    return self->of->verb == TO_CAPTURE && is_for_both(self->of) &&
+           (waits_for(self) || waits_for(&other));
 }
 
 /* ---- Words ---------------------------------------------------------------------------------- */
@@ -88,18 +95,33 @@ static bool add_word(text_buffer *text, const task *self, const char *word) {
         const char *word, *text;
         int number;
     } words[] = {
-        {"<name>", self->of->name}, {"<title>", self->of->title}, {"<number>", NULL, self->index + 1},
-        {"<bit>", NULL, self->index}, {"<weight>", NULL, self->of->weight},
-        {"<team>", team_word(self->team)}, {"<Team>", team_title(self->team)}, {"<teams>", possessive_of(self->team)}, {"<t>", NULL, self->team},
-        {"<enemy>", team_word(enemy)}, {"<Enemy>", team_title(enemy)}, {"<enemys>", possessive_of(enemy)}, {"<e>", NULL, enemy},
+        {"<name>", self->of->name},
+        {"<title>", self->of->title},
+        {"<spawn>", self->of->spawn},
+        {"<number>", NULL, self->index + 1},
+        {"<bit>", NULL, self->index},
+        {"<weight>", NULL, self->of->weight},
+        {"<team>", team_word(self->team)},
+        {"<Team>", team_title(self->team)},
+        {"<teams>", possessive_of(self->team)},
+        {"<t>", NULL, self->team},
+        {"<enemy>", team_word(enemy)},
+        {"<Enemy>", team_title(enemy)},
+        {"<enemys>", possessive_of(enemy)},
+        {"<e>", NULL, enemy},
     };
     __auto_type row = FIND_ROW(each, words, strncmp(word, each->word, strlen(each->word)) == 0);
     if (row) {
         row->text ? text_add(text, row->text) : text_printf(text, "%d", row->number);
     } else if (has_prefix(word, "<entity>")) {
-        text_printf(text, "%s%s%s", has_two ? possessive_of(owner_of(self)) : "", has_two ? "_" : "", self->of->name);
+        text_printf(text, "%s%s%s", has_two ? possessive_of(owner_of(self)) : "",
+                    has_two ? "_" : "", self->of->name);
     } else if (has_prefix(word, "<the>")) {
-        text_printf(text, "the %s%s", !has_two ? "" : owner_of(self) == ETS_AXIS ? "Axis " : "Allied ", self->of->title);
+        text_printf(text, "the %s%s",
+                    !has_two                     ? ""
+                    : owner_of(self) == ETS_AXIS ? "Axis "
+                                                 : "Allied ",
+                    self->of->title);
     }
     return row || has_prefix(word, "<entity>") || has_prefix(word, "<the>");
 }
@@ -131,13 +153,18 @@ char *text_for(const task *self) {
         [TO_ESCORT] = {"Stop <the>.", "Escort <the> to the end of its road."},
     };
     bool does_it = self->of->is_for[self->team];
-    return does_it && self->of->text ? copy_text(self->of->text) : filled(self, orders[self->of->verb][does_it]);
+    return does_it && self->of->text ? copy_text(self->of->text)
+                                     : filled(self, orders[self->of->verb][does_it]);
 }
 
 void list_names_of(const round_table *table, int objective, string_list *names) {
-    static const char *const suffixes[] = {
-        [TO_DESTROY] = "toi", [TO_SECURE] = "goal", [TO_BUILD] = "toi", [TO_CAPTURE] = "spawn",
-        [TO_ESCORT] = "vehicle escort repair repair_toi road_1 road_2 road_3 road_4 road_5 road_6 road_7 road_8 road_9"};
+    static const char *const suffixes[] = {[TO_DESTROY] = "toi",
+                                           [TO_SECURE] = "goal",
+                                           [TO_BUILD] = "toi",
+                                           [TO_CAPTURE] = "spawn",
+                                           [TO_ESCORT] =
+                                               "vehicle escort repair repair_toi road_1 road_2 "
+                                               "road_3 road_4 road_5 road_6 road_7 road_8 road_9"};
     task_list all = tasks_of(table);
     FOR_EACH (each, all) {
         if (each->index != objective || !has_own_entity(each)) {
@@ -152,7 +179,8 @@ void list_names_of(const round_table *table, int objective, string_list *names) 
             word += length;
         }
     }
-    if (table->objectives[objective].is_command_post && is_for_both(&table->objectives[objective])) {
+    if (table->objectives[objective].is_command_post &&
+        is_for_both(&table->objectives[objective])) {
         LIST_ADD(*names, copy_text(table->objectives[objective].name));
     }
 }

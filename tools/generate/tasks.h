@@ -66,6 +66,7 @@ bool is_open_to_one_first(const task *self);
 
 /* Adds a pattern, in which these stand for words of the task:
  *   <name> <title> <number> <bit> <weight>   of the objective
+ *   <spawn>                                  of a flag that has one
  *   <entity> <the>                           its entity's name; and as in "the Axis radio"
  *   <team> <Team> <teams> <t>                "allies", "Allies", "allied" and 1
  *   <enemy> <Enemy> <enemys> <e>             the same of the other team
@@ -75,13 +76,15 @@ char *filled(const task *self, const char *pattern);
 
 /* "Axis Base" or "Allied Base". */
 const char *base_of(ets_team team);
-/* The limbo menu's sentence for a team, which may be the one that has to prevent it; to be freed. */
+/* The limbo menu's sentence for a team, which may be the one that has to prevent it; to be freed.
+ */
 char *text_for(const task *self);
 
 /* manager.c and blocks.c: the two halves of the script, not yet laid out. */
 void write_manager(const round_order *order, text_buffer *text);
 void write_blocks(const round_order *order, text_buffer *text);
 /* Adds a call of the mapper's own handler, unless they have removed that. */
-void call_own_handler(const round_order *order, const task *self, const char *what, text_buffer *text);
+void call_own_handler(const round_order *order, const task *self, const char *what,
+                      text_buffer *text);
 
 #endif

@@ -14,7 +14,11 @@ static unsigned held_at_start(const round_table *table, ets_team team) {
 }
 
 static const char *first_play_of(const task *self) {
-    static const char *const plays[] = {[TO_DESTROY] = "destroy", [TO_SECURE] = "steal", [TO_BUILD] = "build", [TO_CAPTURE] = "capture", [TO_ESCORT] = "enter"};
+    static const char *const plays[] = {[TO_DESTROY] = "destroy",
+                                        [TO_SECURE] = "steal",
+                                        [TO_BUILD] = "build",
+                                        [TO_CAPTURE] = "capture",
+                                        [TO_ESCORT] = "enter"};
     return plays[self->of->verb];
 }
 
@@ -37,15 +41,20 @@ static void play(const task *self, unsigned *done, text_buffer *text) {
     if (self->of->verb == TO_ESCORT) {
         fill(text, self, "+2s  <team> escort <entity> until objective <number> <team> done\n");
     } else {
-        fill(text, self, "+2s  <team> %s <entity>\n%s", first_play_of(self), self->of->verb == TO_SECURE ? "+2s  <team> secure <entity>\n" : "");
+        fill(text, self, "+2s  <team> %s <entity>\n%s", first_play_of(self),
+             self->of->verb == TO_SECURE ? "+2s  <team> secure <entity>\n" : "");
     }
     *done |= 1U << self->index;
 }
 
 static void expect_ending(const task *self, unsigned done, text_buffer *text) {
     const round_table *table = self->table;
-    ets_team winner = has_won(self, done) ? self->team : !is_dual(table) ? table->defender : done & needed_by(table, self->team) ? self->team : ETS_NO_TEAM;
-    text_printf(text, "end  expect winner %s and ended by %s\n", team_word(winner), has_won(self, done) ? "script" : "timelimit");
+    ets_team winner = has_won(self, done)                   ? self->team
+                      : !is_dual(table)                     ? table->defender
+                      : done & needed_by(table, self->team) ? self->team
+                                                            : ETS_NO_TEAM;
+    text_printf(text, "end  expect winner %s and ended by %s\n", team_word(winner),
+                has_won(self, done) ? "script" : "timelimit");
 }
 
 static void write_case_of(const task *self, text_buffer *text) {
@@ -58,11 +67,18 @@ static void write_case_of(const task *self, text_buffer *text) {
         fill(text, self, "+2s  expect refused <team> %s <entity>\n", first_play_of(self));
     }
     play(self, &done, text);
-    fill(text, self, done >> self->index & 1 ? "+0   expect objective <number> <team> done\n" : "");
+    if (done >> self->index & 1) {
+        fill(text, self, "+0   expect objective <number> <team> done\n");
+    }
     if (can_be_lost(self->of) && !has_won(self, done) && !is_open_to_one_first(self)) {
         task enemy = task_for(self->table, self->index, enemy_of(self->team));
-        bool would_end = self->of->verb == TO_CAPTURE && enemy.of->is_for[enemy.team] && !enemy.of->is_optional;
-        fill(text, self, would_end ? "" : "+2s  <enemy> %s <entity>\n+0   expect objective <number> <team> open\n", self->of->verb == TO_BUILD ? "destroy" : "capture");
+        bool would_end =
+            self->of->verb == TO_CAPTURE && enemy.of->is_for[enemy.team] && !enemy.of->is_optional;
+        if (!would_end) {
+            fill(text, self,
+                 "+2s  <enemy> %s <entity>\n+0   expect objective <number> <team> open\n",
+                 self->of->verb == TO_BUILD ? "destroy" : "capture");
+        }
     }
     expect_ending(self, done, text);
 }
@@ -79,8 +95,13 @@ static void write_level_score(const task *first, text_buffer *text) {
 void write_tests(const round_order *order, text_buffer *text) {
     const round_table *table = order->table;
     task_list all = tasks_of(table);
-    text_printf(text, "# What %s.ini says of each objective. Run these with `etscript test`.\nscript ../%s.script\n", order->name, order->name);
-    text_printf(text, "\ncase \"nobody plays\"\nend  expect winner %s and ended by timelimit at %d:00\n", team_word(table->defender), table->minutes);
+    text_printf(text,
+                "# What %s.ini says of each objective. Run these with `etscript test`.\nscript "
+                "../%s.script\n",
+                order->name, order->name);
+    text_printf(text,
+                "\ncase \"nobody plays\"\nend  expect winner %s and ended by timelimit at %d:00\n",
+                team_word(table->defender), table->minutes);
     FOR_EACH (each, all) {
         write_case_of(each, text);
     }
@@ -91,16 +112,21 @@ void write_tests(const round_order *order, text_buffer *text) {
             continue;
         }
         fill(text, &side, "\ncase \"the <Team> do all their objectives\"\n");
-        text_printf(text, table->minutes < MINUTES_FOR_ANY_CASE ? "set g_userTimeLimit %d\n" : "", MINUTES_FOR_ANY_CASE);
+        if (table->minutes < MINUTES_FOR_ANY_CASE) {
+            text_printf(text, "set g_userTimeLimit %d\n", MINUTES_FOR_ANY_CASE);
+        }
         FOR_EACH (each, all) {
-            each->team == team && !each->of->is_optional ? play(each, &done, text) : (void)0;
+            if (each->team == team && !each->of->is_optional) {
+                play(each, &done, text);
+            }
         }
         expect_ending(&side, done, text);
     }
     FOR_EACH (each, all) {
         unsigned others = needed_by(table, ETS_AXIS) & ~(1U << each->index);
-        if (is_dual(table) && is_for_both(each->of) && !each->of->is_optional && !each->of->after && each->of->verb != TO_CAPTURE &&
-            !each->of->is_command_post && others && (needed_by(table, ETS_ALLIES) & ~(1U << each->index))) {
+        if (is_dual(table) && is_for_both(each->of) && !each->of->is_optional && !each->of->after &&
+            each->of->verb != TO_CAPTURE && !each->of->is_command_post && others &&
+            (needed_by(table, ETS_ALLIES) & ~(1U << each->index))) {
             write_level_score(each, text);
         }
     }
