@@ -65,6 +65,10 @@ static char *offer(const char *const *words, const char *typed) {
     return text_take(&text);
 }
 
+static bool is_ascii(const char *text) {
+    return !FIND_AMONG(byte, text, strlen(text), *byte & 0x80);
+}
+
 /* What to add to a message about a value that has something in it by mistake. */
 static const char *hint_for(const char *value) {
     if (strpbrk(value, ";#") || strstr(value, "//")) {
@@ -73,9 +77,9 @@ static const char *hint_for(const char *value) {
     if (strchr(value, '"')) {
         return "; leave out the quotes";
     }
-    return FIND_AMONG(byte, value, strlen(value), *byte & 0x80)
-               ? "; it has a character that is not on an English keyboard, so type it again"
-               : "";
+    return is_ascii(value)
+               ? ""
+               : "; it has a character that is not on an English keyboard, so type it again";
 }
 
 static bool read_word(const table_reader *self, const ini_entry *entry, const char *const *words,
@@ -142,6 +146,17 @@ static bool read_label(const table_reader *self, const ini_entry *entry, char **
                       "to start a comment");
     }
     return read_text(self, entry, MAX_LABEL_BYTES, text);
+}
+
+/* The game reads a one-word argument a second time without its quotes. It then cuts it short at
+ * such a character, finds no spawn point of that name, and stops the server. */
+static bool read_spawn(const table_reader *self, const ini_entry *entry, char **name) {
+    if (entry && (!is_ascii(entry->value) || strchr(entry->value, '/'))) {
+        return REFUSE(self, entry->line,
+                      "the game may not find a spawn point with this name; use only English "
+                      "letters, and no `/`");
+    }
+    return read_label(self, entry, name);
 }
 
 /* ---- Keys ----------------------------------------------------------------------------------- */
@@ -226,10 +241,10 @@ static bool read_name(const table_reader *self, const ini_entry *entry, const ch
                       int *objective) {
     ets_nearest nearest = {.word = name};
     for (*objective = 0; *objective < self->table->count; ++*objective) {
-        if (same_name(self->sections[*objective]->name, name)) {
+        if (same_name(self->table->objectives[*objective].name, name)) {
             return true;
         }
-        ets_nearest_offer(&nearest, self->sections[*objective]->name);
+        ets_nearest_offer(&nearest, self->table->objectives[*objective].name);
     }
     SCOPED text_buffer advice = {0};
     text_add(&advice, hint_for(name));
@@ -304,13 +319,7 @@ static char *title_from(const char *name) {
 
 static bool read_objective(const table_reader *self, const ini_section *section,
                            table_objective *objective) {
-    *objective = (table_objective){
-        .name = copy_text(section->name),
-        .line = section->line,
-        .weight = 1,
-        .title = ini_find(section, "title") ? NULL : title_from(section->name),
-        .blocks = ETS_NONE,
-    };
+    objective->title = ini_find(section, "title") ? NULL : title_from(section->name);
     const ini_entry *blocks = ini_find(section, "blocks");
     return check_keys(self, section, objective_keys) &&
            read_verb(self, section, &objective->verb) &&
@@ -318,7 +327,7 @@ static bool read_objective(const table_reader *self, const ini_section *section,
            read_number(self, ini_find(section, "weight"), 0, MAX_WEIGHT, &objective->weight) &&
            read_text(self, ini_find(section, "text"), MAX_TEXT_BYTES, &objective->text) &&
            read_label(self, ini_find(section, "title"), &objective->title) &&
-           read_label(self, ini_find(section, "spawn"), &objective->spawn) &&
+           read_spawn(self, ini_find(section, "spawn"), &objective->spawn) &&
            read_after(self, ini_find(section, "after"), &objective->after) &&
            read_answer(self, ini_find(section, "optional"), &objective->is_optional) &&
            read_answer(self, ini_find(section, "command_post"), &objective->is_command_post) &&
@@ -359,7 +368,9 @@ static bool add_objective_section(table_reader *self, const ini_section *section
                       "the game has room for only %d objectives; remove `[%s]` or another",
                       ETS_OBJECTIVE_COUNT, section->name);
     }
-    self->sections[self->table->count++] = section;
+    self->sections[self->table->count] = section;
+    self->table->objectives[self->table->count++] = (table_objective){
+        .name = copy_text(section->name), .line = section->line, .weight = 1, .blocks = ETS_NONE};
     return check_name(self, section);
 }
 
