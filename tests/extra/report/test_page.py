@@ -144,10 +144,11 @@ class Page(CliTest):
 
     def test_a_weighted_sum_and_its_team_bits_can_be_watched(self):
         self.open("run", DUAL.with_suffix(".events"))
-        score = '[data-row="game_manager accum 3"]'
+        score = '[data-row="game_manager accum 4"]'
         self.assertEqual(self.texts(score + " .label"), ["4", "5", "-3", "0"])
         self.assertIn("the score", self.texts(score + " .note")[0])
-        self.assertEqual(self.texts('[data-row="bit 6"] .label'), ["axis_first_flag"])
+        self.assertEqual(self.texts('[data-row="bit 3"] .label'),
+                         ["axis_gain_flag", "allies_gain_flag"])
         shown = len(self.texts("[data-row]"))
         self.press("Minor entities")
         self.assertGreater(len(self.texts("[data-row]")), shown)
