@@ -165,6 +165,14 @@ class Views(DapTest):
         self.assertEqual(self.debug.go("continue"), "breakpoint")
         self.assert_pinned(self.debug.value("why accum truck 1 bit 0", "repl"), "build barrier")
 
+    def test_why_answers_as_of_the_line_that_is_to_run(self):
+        self.start(WON, line_of("wm_setwinner 1"))
+        answer = self.debug.value("why winner allies", "repl")
+        self.assert_pinned(answer, "does not hold", "has not yet run")
+        self.debug.go("next")
+        self.assertIn("It holds", self.debug.value("why winner allies", "repl"))
+        self.assertIn("It holds", self.debug.value("why accum 9 == 0", "repl"))
+
     def test_a_script_in_a_package_and_lines_from_0(self):
         self.write("road.pk3", package({"maps/road.script": SCRIPT, "maps/road.ent": ENTITIES}))
         self.open(linesStartAt1=False)

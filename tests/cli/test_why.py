@@ -155,6 +155,85 @@ class ItDoesNot(WhyTest):
         self.assert_pinned(self.why("a.script", "winner allies", holds=False), "server stops")
 
 
+WORKS = """
+game_manager { spawn {
+    wm_set_round_timelimit 5
+    wm_setwinner 0
+} }
+wall {
+    pain { wm_announce "ouch"
+    }
+    death { globalaccum 1 set 1
+    }
+}
+dice { death {
+    globalaccum 1 set 1 // once more
+    accum 0 random 1000
+    accum 0 abort_if_not_equal 777
+    wm_announce "lucky"
+} }
+safe { death {
+    accum 0 inc 1
+    accum 0 abort_if_less_than 2
+    wm_announce "twice"
+}
+    trigger shut {
+        accum 0 set 0
+    }
+    trigger open {
+        wm_setwinner 1
+    }
+}
+post {
+    built final { }
+    decayed final { wm_announce "decayed"
+    }
+}
+"""
+
+
+class OnlyWhatIsSo(WhyTest):
+    def on_works(self, events, condition, *options, holds=False):
+        self.write("a.script", WORKS)
+        self.write("a.events", events)
+        return self.why("a.script", condition, *options, holds=holds)
+
+    def test_a_winner_that_is_set_anew(self):
+        self.assert_pinned(self.on_works("0:10 safe trigger open\n", "winner axis"), "undoes")
+
+    def test_a_write_that_changes_nothing_is_no_cause(self):
+        events = "0:10 allies destroy wall\n0:20 allies destroy dice\n"
+        self.on_works(events, "globalaccum 1 == 1", holds=True)
+        self.assertEqual(self.log_lines, {1})
+
+    def test_the_part_that_no_line_helps_is_named(self):
+        text = self.on_works("", "globalaccum 1 + globalaccum 2 == 1")
+        self.assert_pinned(text, "help with `globalaccum 2`")
+
+    def test_a_write_after_the_miss(self):
+        events = "0:10 safe death\n0:20 safe trigger shut\n"
+        self.assert_pinned(self.on_works(events, 'announced "twice"'), "then makes it 0")
+
+    def test_the_play_that_a_handler_is_for(self):
+        self.assert_pinned(self.on_works("", 'announced "ouch"'), "needs `allies damage wall 1`")
+        self.assertIn("damage wall 100", self.answer["outlook"])
+        self.assertIn("needs `allies start post`", self.on_works("", 'announced "decayed"'))
+
+    def test_a_way_that_needs_luck(self):
+        self.assert_pinned(self.on_works("", 'announced "lucky"'), "draw 777")
+
+    def test_nothing_is_destroyed_after_its_death(self):
+        self.assert_pinned(self.on_works("0:10 safe death\n", 'announced "twice"'), "ask again")
+        self.assertFalse(self.answer.get("events"))
+
+    def test_what_no_line_is_needed_for(self):
+        text = self.on_works("", "ended by timelimit", "--at", "1:00")
+        self.assert_pinned(text, "still running")
+        write_road(self, WON)
+        text = self.why("road.script", "played allies build barrier", holds=False)
+        self.assert_pinned(text, "never")
+
+
 class Calls(WhyTest):
     def test_a_condition_that_cannot_be_used(self):
         write_road(self, WON)

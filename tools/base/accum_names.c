@@ -34,9 +34,19 @@ static bool has_letters(const char *text, size_t length) {
     return FIND_AMONG(each, text, length, isalpha((unsigned char)*each) || (*each & 0x80)) != NULL;
 }
 
+/* In "set stop check" the first word tells what the line does. In "set by the tank" it does not. */
+static size_t length_of_verb(const char *text) {
+    size_t verb = has_prefix(text, "set ")     ? strlen("set ")
+                  : has_prefix(text, "reset ") ? strlen("reset ")
+                                               : 0;
+    SCOPED char *next = format_text("%.*s", (int)strcspn(text + verb, BLANKS), text + verb);
+    return is_one_of(next, "by to when if on in at for after once while up") ? 0 : verb;
+}
+
 /* Leaves out remarks in brackets and further sentences. NULL for what says nothing. */
 static char *as_name(const char *text) {
     text += strspn(text, "( \t");
+    text += length_of_verb(text);
     const char *sentence_end = strstr(text, ". ");
     size_t length = strcspn(text, "(");
     length = sentence_end && sentence_end < text + length ? (size_t)(sentence_end - text) : length;

@@ -157,9 +157,8 @@ void go_to(debugger *self, int entry) {
 
 /* ---- Conditions ----------------------------------------------------------------------------- */
 
-int read_own_condition(debugger *self, condition_set *set, const char *text, int block,
-                       text_buffer *error) {
-    SCOPED text_buffer whole = {0};
+char *with_block_names(const debugger *self, const char *text, int block) {
+    text_buffer whole = {0};
     text_add(&whole, "");
     for (const char *at = text; *at; at++) {
         text_add_bytes(&whole, at, 1);
@@ -169,7 +168,13 @@ int read_own_condition(debugger *self, condition_set *set, const char *text, int
             text_printf(&whole, "\"%s\" ", self->loaded.tree->blocks[block].name);
         }
     }
-    return read_condition_for(&self->again, set, whole.bytes, error);
+    return text_take(&whole);
+}
+
+int read_own_condition(debugger *self, condition_set *set, const char *text, int block,
+                       text_buffer *error) {
+    SCOPED char *whole = with_block_names(self, text, block);
+    return read_condition_for(&self->again, set, whole, error);
 }
 
 typedef struct {
@@ -201,6 +206,8 @@ bool evaluate(debugger *self, const char *condition, int block, text_buffer *ans
     text_clear(answer);
     if (node->kind == CONDITION_CLOCK || node->kind == CONDITION_TIMELIMIT) {
         text_add(answer, format_time((int32_t)asked.value).text);
+    } else if (node->kind == CONDITION_RESPAWN) {
+        text_printf(answer, "%g s", (double)asked.value / 1000);
     } else if (reads_a_number(node)) {
         text_printf(answer, "%" PRId64, asked.value);
     } else {

@@ -71,8 +71,10 @@ void go_to(debugger *self, int entry);
 typedef void entry_visitor(void *user, const ets_vm *vm, int entry, const uint8_t *memory);
 void revisit(debugger *self, int last, const condition_set *set, entry_visitor *visit, void *user);
 
-/* In a condition, `accum 3` stands for that of `block`, which may be ETS_NONE. It returns ETS_NONE
- * on a fault, with the cause in `error`. */
+/* In a condition, `accum 3` stands for that of `block`, which may be ETS_NONE. This spells it out.
+ */
+char *with_block_names(const debugger *self, const char *text, int block);
+/* Reads such a condition. It returns ETS_NONE on a fault, with the cause in `error`. */
 int read_own_condition(debugger *self, condition_set *set, const char *text, int block,
                        text_buffer *error);
 /* Each adds the answer, or why there is none. The play is made once the present moment is over, or

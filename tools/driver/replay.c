@@ -113,8 +113,9 @@ int read_condition_for(driver *round, condition_set *set, const char *text, text
     int condition = condition_parse(set, &text, error);
     text += strspn(text, " \t");
     if (condition == ETS_NONE || *text) {
-        text_printf(error, condition == ETS_NONE ? "" : "the condition cannot go on with `%s`",
-                    text);
+        if (condition != ETS_NONE) {
+            text_printf(error, "the condition cannot go on with `%s`", text);
+        }
         return ETS_NONE;
     }
     bool is_known = false;

@@ -80,7 +80,9 @@ static void move(debug_adapter *self, motion_kind how, int thread) {
         SCOPED text_buffer result = {0};
         story_tell_result(session->loaded.script, &session->result, &result);
         const ets_fault *fault = ets_vm_fault(session->round.vm);
-        text_printf(&result, fault ? "  %s\n" : "", fault ? fault->message : "");
+        if (fault) {
+            text_printf(&result, "  %s\n", fault->message);
+        }
         send_output(self, result.bytes);
     }
     if (self->last_stop != AT_END || (self->stops_at_end && !has_seen_end)) {
@@ -278,7 +280,7 @@ static json_t *describe_exception(debug_adapter *self, const json_t *arguments) 
 
 /* ---- Requests ------------------------------------------------------------------------------- */
 
-static const struct {
+static const struct request {
     const char *command;
     json_t *(*answer)(debug_adapter *self,
                       const json_t *arguments); /* or NULL, if there is nothing to do */
@@ -308,7 +310,7 @@ static const char *const motions[] = {
 
 static json_t *carry_out(debug_adapter *self, const char *command, const json_t *arguments) {
     const char *const *motion = FIND_ROW(each, motions, strcmp(*each, command) == 0);
-    __auto_type row = FIND_ROW(each, requests, strcmp(each->command, command) == 0);
+    const struct request *row = FIND_ROW(each, requests, strcmp(each->command, command) == 0);
     if (!row && !motion) {
         text_add(&self->refusal, "etscript does not have this request");
     } else if (!self->is_launched && (motion || row->needs_round)) {

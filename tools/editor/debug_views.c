@@ -362,12 +362,11 @@ bool read_data_id(const char *id, accum_breakpoint *point) {
 
 /* ---- The console and watches ---------------------------------------------------------------- */
 
-static bool ask_why(debugger *session, const char *condition, text_buffer *answer) {
+static bool ask_why(debugger *session, const char *typed, int block, text_buffer *answer) {
+    SCOPED char *condition = with_block_names(session, typed, block);
     SCOPED_BY(explanation_free) explanation told = {0};
     SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
-    why_question asked = {condition, session->cursor == end_of_round(session)
-                                         ? ETS_NONE
-                                         : ets_vm_clock(session->view.vm)};
+    why_question asked = {condition, ETS_NONE, session->cursor};
     if (!explain_condition(&told, &session->loaded, session->events, asked, NULL, &errors)) {
         text_add(answer, errors.items->message);
         return false;
@@ -390,8 +389,9 @@ json_t *evaluate_text(debug_adapter *self, const json_t *arguments) {
     SCOPED text_buffer answer = {0};
     SCOPED text_buffer of_play = {0};
     bool is_question = is_typed && has_prefix(text, "why ");
-    bool is_done = is_question ? ask_why(session, text + strlen("why "), &answer)
-                               : evaluate(session, text, block_of(self, entity), &answer);
+    bool is_done = is_question
+                       ? ask_why(session, text + strlen("why "), block_of(self, entity), &answer)
+                       : evaluate(session, text, block_of(self, entity), &answer);
     bool is_play = !is_done && is_typed && !is_question && !strstr(text, " is ") &&
                    !strpbrk(text, "=<>") && strchr(text, ' ');
     is_done = is_play ? add_play(session, text, &of_play) : is_done;

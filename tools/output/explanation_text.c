@@ -18,6 +18,11 @@ static char *words_of_way(const further_plays *way) {
     if (way->outcome == WAY_IS_UNKNOWN) {
         return NULL;
     }
+    if (way->outcome == WAY_DESTROYS_TWICE) {
+        return format_text("The way that was found destroys `%s` after its `death`. Write that "
+                           "line of the log as a `destroy` play, and ask again.",
+                           way->plays);
+    }
     return way->outcome == THERE_IS_NO_WAY
                ? format_text("After %s, no plays can make it hold.", format_time(way->from).text)
            : *way->plays ? format_text("After %s, these plays would make it hold: %s.",
@@ -27,6 +32,10 @@ static char *words_of_way(const further_plays *way) {
 }
 
 static char *headline_of(const explanation *self, const char *condition) {
+    SCOPED char *absence = format_text("`%s` has not happened", condition);
+    if (!self->holds && strcmp(self->facts, absence) == 0) {
+        return format_text("%s by %s.", absence, format_time(self->ms).text);
+    }
     return self->holds ? format_text("`%s` holds at %s.", condition, format_time(self->ms).text)
                        : format_text("`%s` does not hold at %s: %s.", condition,
                                      format_time(self->ms).text, self->facts);

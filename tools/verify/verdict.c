@@ -1,5 +1,6 @@
 /* A search's result in words: the verdict, who can win, and the model within which that holds. */
 #include "tools/verify/verdict.h"
+#include "tools/base/times.h"
 #include "tools/base/words.h"
 #include "tools/events/playable.h"
 
@@ -116,9 +117,12 @@ char *verdict_headline(const verdict *self) {
     return text_take(&text);
 }
 
+enum { MOST_VISITS = 9 }; /* more is a stay in an area, as an escort makes */
+
 static bool is_same_step(const round_step *a, const round_step *b) {
     return a->kind == b->kind && a->play.entity == b->play.entity && a->play.verb == b->play.verb &&
-           a->play.team == b->play.team && a->handler == b->handler;
+           a->play.team == b->play.team && a->handler == b->handler &&
+           (a->play.verb != ETS_DAMAGE || a->play.amount == b->play.amount);
 }
 
 static void add_step(text_buffer *text, const referee_input *shared, const round_step *step) {
@@ -129,6 +133,9 @@ static void add_step(text_buffer *text, const referee_input *shared, const round
     const char *name = ets_vm_play_name(shared->ready, step->play.verb, step->play.entity);
     text_printf(text, "%s %s %s", team_word(step->play.team), ets_verb_name(step->play.verb),
                 name ? name : entity_label(shared->ready, step->play.entity));
+    if (step->play.verb == ETS_DAMAGE) {
+        text_printf(text, " %d", step->play.amount);
+    }
 }
 
 char *describe_plays(const referee_input *shared, const round_plan *plan) {
@@ -145,10 +152,16 @@ char *describe_plays(const referee_input *shared, const round_plan *plan) {
         text_add(&text, described > 1 ? ", " : "");
         add_step(&text, shared, &each->step);
         int times = 0;
+        int32_t last_ms = each->ms;
         FOR_EACH (other, plan->steps) {
             times += is_same_step(&other->step, &each->step);
+            last_ms = is_same_step(&other->step, &each->step) ? other->ms : last_ms;
         }
-        if (times > 1) {
+        if (times > MOST_VISITS && each->step.kind == STEP_PLAY &&
+            each->step.play.verb == ETS_ENTER) {
+            text_printf(&text, " (again and again for %s)",
+                        format_time((last_ms - each->ms + 999) / 1000 * 1000).text);
+        } else if (times > 1) {
             text_printf(&text, " (%d times)", times);
         }
     }

@@ -65,21 +65,36 @@ static bool tell_refused_play(const approach *self) {
     return false;
 }
 
+/* The flow graph has all that a play may start: to destroy may hurt, and to build may be left half
+ * done. But such a handler has a play of its own. */
+static bool has_surer_play(const approach *self, int handler, ets_verb verb) {
+    const char *name = self->tree->handlers[handler].name;
+    return (same_name(name, "pain") && verb != ETS_DAMAGE) ||
+           (same_name(name, "decayed") && verb != ETS_START);
+}
+
 /* The play that leads there by the fewest handlers. It fails if there is none. */
 static bool find_wanted_play(const approach *self, ets_play *best, int *handler) {
     static const ets_verb plainest_first[] = {
         ETS_DESTROY, ETS_BUILD,  ETS_SECURE, ETS_STEAL,  ETS_CAPTURE, ETS_ENTER,
         ETS_USE,     ETS_REPAIR, ETS_PLANT,  ETS_DEFUSE, ETS_DAMAGE,  ETS_START,
         ETS_DROP,    ETS_RETURN, ETS_PICKUP, ETS_MOUNT,  ETS_UNMOUNT};
-    const ets_vm *vm = self->in->vm;
+    const ets_vm *vm = self->in->playable;
     int least = FAR;
     for (size_t i = 0; i < 2 * COUNT_OF(plainest_first); i++) {
         for (int entity = 0; entity < ets_vm_entity_count(vm); entity++) {
             ets_play play =
                 plainest_play(vm, i % 2 ? ETS_AXIS : ETS_ALLIES, plainest_first[i / 2], entity);
             int started = ETS_NONE;
+            ets_play listed = play; /* the VM knows how much damage starts a `pain` */
+            if (play.verb == ETS_DAMAGE) {
+                ets_vm_plays_on(vm, entity, ETS_VERB(DAMAGE), &listed, 1);
+            }
+            play.amount = listed.amount;
             if (ets_vm_play_fits(vm, &play) && is_wanted_play(self, &play, &started)) {
-                int distance = started == ETS_NONE ? -2 : distance_of(self, started);
+                int distance = started == ETS_NONE ? -3
+                                                   : 2 * distance_of(self, started) +
+                                                         has_surer_play(self, started, play.verb);
                 *best = distance < least ? play : *best;
                 *handler = distance < least ? started : *handler;
                 least = distance < least ? distance : least;
@@ -177,9 +192,23 @@ static void tell_of_no_line(const approach *self) {
         self->wanted.entity == ETS_NONE) {
         explain_refusal(in->loaded->script, in->playable, &(ets_play){.entity = self->wanted.named},
                         &(ets_refusal){"is hidden", self->wanted.named, true}, &text);
+    } else if (self->wanted.named == ETS_NONE && self->wanted.verbs != 0) {
+        ets_team team = self->wanted.team == ETS_NO_TEAM ? ETS_ALLIES : self->wanted.team;
+        ets_play play = plainest_play(in->vm, team, (ets_verb)__builtin_ctz(self->wanted.verbs),
+                                      self->wanted.entity);
+        ets_refusal refusal = {0};
+        text_add(&text, "that play is never possible");
+        if (!ets_vm_can_play(in->playable, &play, &refusal)) {
+            text_add(&text, ": ");
+            explain_refusal(in->loaded->script, in->playable, &play, &refusal, &text);
+        }
+    } else if (in->test_line > 0) {
+        text_printf(&text, "no line of the script would let the test at line %d pass",
+                    in->test_line);
+    } else if (in->part) {
+        text_printf(&text, "no line of the script would help with `%s`", in->part);
     } else {
-        text_add(&text, in->depth > 0 ? "no line of the script would let that test pass"
-                                      : "no line of the script would make it so");
+        text_add(&text, "no line of the script would make it so");
     }
     tell_of_state(in, 0, "%s", text.bytes);
 }
@@ -219,6 +248,9 @@ static void tell_of_needed_play(const approach *self, const ets_play *play, int 
     text_add(&text, "it needs `");
     log_add_step(&text, &named);
     text_add(&text, "`");
+    if (handler != ETS_NONE && same_name(self->tree->handlers[handler].name, "decayed")) {
+        text_add(&text, " and then no more work on it");
+    }
     ets_refusal refusal = {0};
     bool is_barred = !ets_vm_can_play(in->playable, play, &refusal) && refusal.entity != ETS_NONE;
     if (is_barred) {
@@ -256,9 +288,11 @@ static bool tell_of_idle_line(const approach *self) {
         if (entry != ETS_NONE) {
             SCOPED char *text = statement_text(self->in->loaded->script, *statement);
             tell_origin(self->in, entry, rank_at(self->in, IS_NEEDED));
-            tell_of_entry(self->in, entry, rank_at(self->in, IS_THE_POINT),
-                          "`%s` runs, but does not make it so%s", text,
-                          self->in->loaded->config.map ? "" : "; it may need the map");
+            tell_of_entry(
+                self->in, entry, rank_at(self->in, IS_THE_POINT), "`%s` runs, but %s", text,
+                entry < self->wanted.overruled ? "a later line undoes that"
+                : self->in->loaded->config.map ? "does not make it so"
+                                               : "does not make it so; it may need the map");
             return true;
         }
     }

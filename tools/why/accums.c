@@ -80,8 +80,11 @@ static bool is_nearer(const accum_wish *wish, int32_t from, int64_t to) {
 bool may_grant(const journal *book, int statement, const accum_wish *wish, int32_t value) {
     const ets_statement *line = line_at(book, statement);
     uint32_t bits = book->effects[statement].bits;
-    if (!writes_to(book, statement, wish) || wish->test == CONDITION_NUMBER) {
-        return writes_to(book, statement, wish);
+    if (!writes_to(book, statement, wish)) {
+        return false;
+    }
+    if (wish->test == CONDITION_NUMBER) {
+        return !has_command(line, "set") || ets_integer_of(line->arguments[2].text) != value;
     }
     if (has_command(line, "set")) {
         return wish_holds(wish, ets_integer_of(line->arguments[2].text));
@@ -99,6 +102,7 @@ bool may_grant(const journal *book, int statement, const accum_wish *wish, int32
 /* ---- The past ------------------------------------------------------------------------------- */
 
 void find_writes(const journal *book, const accum_wish *wish, int before, entry_list *writes) {
+    int idle_write = ETS_NONE;
     writes->count = 0;
     for (int entry = before; entry-- > 0;) {
         const journal_entry *line = entry_of(book, entry);
@@ -108,13 +112,18 @@ void find_writes(const journal *book, const accum_wish *wish, int before, entry_
         }
         const ets_line_effects *does = &book->effects[line->statement];
         bool is_bit = wish->test == CONDITION_BIT;
-        bool counts = !is_bit || ((uint32_t)(line->previous ^ line->value) & bits_of_wish(wish));
+        bool counts = (!is_bit && writes->count > 0) ||
+                      ((uint32_t)(line->previous ^ line->value) & bits_of_wish(wish));
+        idle_write = counts || is_bit ? idle_write : entry;
         if (counts) {
             LIST_ADD(*writes, entry);
         }
         if (counts && (is_bit || (!does->adds && does->bits == UINT32_MAX))) {
             break;
         }
+    }
+    if (writes->count == 0 && idle_write != ETS_NONE) {
+        LIST_ADD(*writes, idle_write);
     }
     for (size_t i = 0; 2 * i + 1 < writes->count; i++) {
         int later = writes->items[i];
@@ -203,8 +212,12 @@ void add_accum_fact(text_buffer *text, const journal *book, int test) {
     SCOPED char *name =
         accum_name(book->loaded->script, block, wish.index, is_bit ? wish.operand : ETS_NONE);
     text_printf(text, "%saccum %d", wish.entity == ETS_NONE ? "global" : "", wish.index);
-    text_printf(text, is_bit ? " bit %d" : "", wish.operand);
-    text_printf(text, name ? " (%s)" : "", name);
+    if (is_bit) {
+        text_printf(text, " bit %d", wish.operand);
+    }
+    if (name) {
+        text_printf(text, " (%s)", name);
+    }
     if (is_bit) {
         text_add(text, (uint32_t)line->previous >> wish.operand & 1 ? " is set" : " is clear");
     } else {

@@ -25,7 +25,8 @@ bool wish_holds(const accum_wish *wish, int32_t value);
 bool may_grant(const journal *book, int statement, const accum_wish *wish, int32_t value);
 
 /* The lines before an entry that gave the accum its value, oldest first: the last that changed a
- * bit; or all since it was last set, with that one. */
+ * bit; or all since it was last set, with that one. Later lines that changed nothing are left out.
+ */
 void find_writes(const journal *book, const accum_wish *wish, int before, entry_list *writes);
 /* The tests that the handler of a line has passed on its way there, last first. */
 void find_passed_tests(const journal *book, int line, entry_list *tests);

@@ -69,7 +69,10 @@ static void add_event(const inquest *self, const journal_entry *about, text_buff
     } else if (about->kind == ETS_NOTICE_TIME_UP) {
         text_add(text, "time is up");
     } else if (about->kind == ETS_NOTICE_DUE) {
-        text_printf(text, "the timer of `%s` runs out", name);
+        bool is_removed = about + 1 < self->book.entries.items + self->book.entries.count &&
+                          about[1].kind == ETS_NOTICE_REMOVED && about[1].entity == about->entity;
+        text_printf(text, is_removed ? "the game removes `%s`" : "the timer of `%s` runs out",
+                    name);
     }
 }
 
@@ -95,7 +98,10 @@ static void tell_write(inquest *self, const accum_wish *wish, int write, bool ha
     bool is_worked_out =
         wish->test != CONDITION_BIT &&
         !same_name(self->loaded->tree->statements[line->statement].arguments[1].text, "set");
-    text_printf(&more, is_worked_out ? ", which makes it %d" : "", line->value);
+    text_add(&more, "");
+    if (is_worked_out) {
+        text_printf(&more, ", which makes it %d", line->value);
+    }
     if (has_room) {
         tell_origin(self, write, rank);
     } else if (origin->step) {
@@ -172,7 +178,7 @@ static void tell_what_let_it_pass(inquest *self, int link) {
 void tell_chain(inquest *self, int entry) {
     SCOPED entry_list links = {0};
     find_links(&self->book, entry, &links);
-    for (size_t i = 0; i < links.count; i++) {
+    for (size_t i = 0; links.items && i < links.count; i++) {
         int link = links.items[i];
         const journal_entry *each = entry_of(&self->book, link);
         bool is_wait =

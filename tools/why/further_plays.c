@@ -1,6 +1,7 @@
 /* Asks the search for a way from the middle of a round, as it would for a `possible` rule. */
 #include "tools/base/threads.h"
 #include "tools/base/times.h"
+#include "tools/base/words.h"
 #include "tools/driver/replay.h"
 #include "tools/search/question.h"
 #include "tools/verify/verdict.h"
@@ -8,7 +9,7 @@
 
 #define RULES_NAME "the question.rules"
 
-enum { LONGEST_WAY_SHORTENED = 40 };
+enum { LONGEST_WAY_SHORTENED = 40, MOST_DRAWS_NAMED = 3 };
 
 /* The rule needs the `let` lines that the case can see. */
 static bool load_rule(rulebook *book, const event_log *log, const log_case *events,
@@ -81,10 +82,38 @@ static void write_way(further_plays *self, const referee_input *shared, const ro
     trial_open(&again, shared, NULL, true);
     trial_run(&again, plan, (trial_aim){shows});
     self->ms = ets_vm_clock(again.vm);
-    self->plays = describe_plays(shared, plan);
+    SCOPED char *plays = describe_plays(shared, plan);
+    text_buffer words = {0};
+    text_add(&words, plays);
+    int draws = 0;
+    for (size_t i = shared->past->draws.count; i < again.round->draws.count; i++) {
+        const made_draw *each = &again.round->draws.items[i];
+        if (each->choice == DRAW_CHOSEN && ++draws <= MOST_DRAWS_NAMED) {
+            text_printf(&words, "%s%sdraw %d", words.length > 0 ? ", " : "",
+                        draws == 1 ? "with luck: " : "", each->value);
+        }
+    }
+    text_add(&words, draws > MOST_DRAWS_NAMED ? ", ..." : "");
+    self->plays = text_take(&words);
     driver_write_log_after(again.round, shared->past->steps.count, shared->past->draws.count,
                            &events);
     self->events = text_take(&events);
+}
+
+/* A `death` in a log destroys nothing, but on a server the thing would be gone. */
+static const round_step *find_second_death(const driver *past, const round_plan *plan) {
+    FOR_EACH (each, plan->steps) {
+        bool has_died =
+            each->step.kind == STEP_PLAY && each->step.play.verb == ETS_DESTROY &&
+            FIND(old, past->named_steps,
+                 old->kind == STEP_EVENT && same_name(old->event, "death") &&
+                     same_name(old->name,
+                               ets_vm_entity(past->vm, each->step.play.entity).scriptname));
+        if (has_died) {
+            return &each->step;
+        }
+    }
+    return NULL;
 }
 
 further_plays find_further_plays(const loaded_map *loaded, const event_log *log, log_case *events,
@@ -116,8 +145,12 @@ further_plays find_further_plays(const loaded_map *loaded, const event_log *log,
     if (result == IS_SHOWN) {
         drop_needless_plays(&found.round, &plan);
     }
-    /* Without a play the round is the one that was asked about, so it must get there later. */
-    if (result == IS_SHOWN && (plan.steps.count > 0 || asked.ms != ETS_NONE)) {
+    const round_step *repeated = result == IS_SHOWN ? find_second_death(&past, &plan) : NULL;
+    if (repeated) {
+        way.outcome = WAY_DESTROYS_TWICE;
+        way.plays = copy_text(entity_label(past.vm, repeated->play.entity));
+    } else if (result == IS_SHOWN && (plan.steps.count > 0 || asked.ms != ETS_NONE)) {
+        /* Without a play the round is the one that was asked about, so it must get there later. */
         way.outcome = WAY_IS_FOUND;
         write_way(&way, &shared, &plan);
     } else if (result == CANNOT_HAPPEN && !found.rules.gap && shared.unplayed.count == 0) {

@@ -32,9 +32,12 @@ typedef struct {
     const ets_vm *vm;       /* as it stands at the time of the question */
     const ets_vm *playable; /* the same, or as it stood just before the round ended */
     int32_t ms;
+    int next_line; /* the entry of the line that is about to run then, or 0 */
     LIST(noted_refusal) refusals;
     LIST(ranked_cause) causes;
-    int depth; /* of the misses that are told because of other misses */
+    const char *part; /* of the condition, that is being explained; NULL if it has but one */
+    int test_line;    /* of the test for whose sake a deeper miss is told, or 0 */
+    int depth;        /* of the misses that are told because of other misses */
 } inquest;
 
 /* What would make something so. */
@@ -46,6 +49,7 @@ typedef struct {
     ets_team team; /* of those plays, or no team for either */
     int named;     /* the entity that the lines name, or ETS_NONE */
     int since;     /* the entry after which it has not been so */
+    int overruled; /* the entry that has undone what all earlier lines did, or 0 */
     bool adds_up;  /* one run of a line need not be enough */
 } goal;
 

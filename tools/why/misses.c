@@ -167,19 +167,24 @@ static void tell_where_value_came_from(inquest *self, int test, int told) {
     }
     int last_write = tell_writes(self, &wish, test, rank_at(self, IS_NEEDED));
     wish.outcome ^= wish_holds(&wish, line->previous);
-    if (wish_holds(&wish, ets_vm_accum(self->vm, wish.entity, wish.index))) {
-        SCOPED entry_list later = {0};
-        find_writes(book, &wish, (int)book->entries.count, &later);
-        if (later.count > 0 && later.items[later.count - 1] > test) {
-            SCOPED char *text = statement_text(
-                self->loaded->script, entry_of(book, later.items[later.count - 1])->statement);
-            tell_origin(self, later.items[later.count - 1], rank_at(self, IS_HELPFUL));
-            tell_of_entry(self, later.items[later.count - 1], rank_at(self, IS_NEEDED),
-                          "`%s` comes too late for line %d", text,
-                          statement_line(self->loaded->script, line->statement));
-        }
-    } else {
-        go_deeper(self, goal_of_wish(self, &wish, last_write + 1));
+    bool holds_now = wish_holds(&wish, ets_vm_accum(self->vm, wish.entity, wish.index));
+    int test_line = statement_line(self->loaded->script, line->statement);
+    SCOPED entry_list writes = {0};
+    find_writes(book, &wish, (int)book->entries.count, &writes);
+    int latest = writes.count > 0 ? writes.items[writes.count - 1] : 0;
+    if (latest > test) {
+        const journal_entry *write = entry_of(book, latest);
+        SCOPED char *text = statement_text(self->loaded->script, write->statement);
+        tell_origin(self, latest, rank_at(self, IS_HELPFUL));
+        tell_of_entry(self, latest, rank_at(self, IS_NEEDED),
+                      holds_now ? "`%s` comes too late for line %d" : "`%s` then makes it %d", text,
+                      holds_now ? test_line : write->value);
+    }
+    if (!holds_now) {
+        int outer_line = self->test_line;
+        self->test_line = test_line;
+        go_deeper(self, goal_of_wish(self, &wish, (latest > test ? latest : last_write) + 1));
+        self->test_line = outer_line;
     }
 }
 
@@ -261,6 +266,26 @@ static void tell_nearest_miss(const approach *self, miss found) {
     }
 }
 
+/* A debugger may ask in the middle of a handler that is on its way there. */
+static bool tell_of_running_handler(const approach *self) {
+    inquest *in = self->in;
+    SCOPED bool *has_run = allocate((size_t)self->tree->statement_count + 1, sizeof *has_run);
+    for (int entry = in->next_line; entry > 0; entry = calling_line(self->book, entry)) {
+        journal_entry last = *entry_of(self->book, entry);
+        last.statement -= entry == in->next_line;
+        int line = nearest_line_after(self, &last, false, has_run);
+        if (line != ETS_NONE) {
+            SCOPED char *handler = handler_name(in->loaded->script, last.handler);
+            SCOPED char *text = statement_text(in->loaded->script, line);
+            tell_origin(in, entry, rank_at(in, IS_NEEDED));
+            tell_of_state(in, statement_line(in->loaded->script, line),
+                          "`%s` has started, but has not yet run `%s`", handler, text);
+            return true;
+        }
+    }
+    return false;
+}
+
 void tell_miss(inquest *self, goal wanted) {
     const ets_tree *tree = self->loaded->tree;
     size_t lines = (size_t)tree->statement_count + 1;
@@ -274,11 +299,10 @@ void tell_miss(inquest *self, goal wanted) {
                     memset(allocate(handlers, 1), ETS_NONE, handlers),
                     .starts = allocate(lines, sizeof(int))};
     measure(&way);
-    miss nearest = find_nearest_miss(&way);
-    if (nearest.entry != ETS_NONE) {
-        tell_nearest_miss(&way, nearest);
-    } else {
-        tell_why_none_came_near(&way);
+    if (!tell_of_running_handler(&way)) {
+        miss nearest = find_nearest_miss(&way);
+        nearest.entry == ETS_NONE ? tell_why_none_came_near(&way)
+                                  : tell_nearest_miss(&way, nearest);
     }
     void *lists[] = {way.distances, way.leads_to, way.handlers.items, way.starts,
                      wanted.statements.items};

@@ -15,9 +15,10 @@ typedef struct {
     inquest in;
     const condition_set *set;
     LIST(watched_part) parts;
-    int parts_told;
+    int part_count, parts_told;
     const log_step *last_step; /* at whose problem the question is asked, or NULL */
-    int last_entry;            /* that problem's, or ETS_NONE */
+    int asked_entry;           /* or at which entry; or 0 */
+    int last_entry;            /* of either, once it has come; or ETS_NONE */
     driver then, before_end;   /* copies of the round */
     diagnostic_list *warnings; /* or NULL */
 } questioner;
@@ -37,6 +38,7 @@ static void watch_parts(questioner *self, int index) {
         return;
     }
     const condition_node *node = node_at(self, index);
+    self->part_count += is_part(node);
     if (is_part(node) && node->kind != CONDITION_CLOCK && node->kind != CONDITION_ACCUM) {
         LIST_ADD(self->parts, (watched_part){index, INT64_MIN, ETS_NONE, 0, ETS_NONE});
     }
@@ -69,6 +71,13 @@ static void look_at_parts(questioner *self, const ets_vm *vm, int entry, int ear
     }
 }
 
+static void stop_at(questioner *self, const ets_vm *vm, int entry) {
+    self->last_entry = entry;
+    self->in.book.is_full = true; /* nothing later is of account */
+    copy_round(&self->then, vm);
+    self->in.vm = self->then.vm;
+}
+
 static void on_entry(void *user, const ets_vm *vm, int entry, int earlier_context) {
     questioner *self = user;
     const journal_entry *made = entry_of(&self->in.book, entry);
@@ -81,6 +90,10 @@ static void on_entry(void *user, const ets_vm *vm, int entry, int earlier_contex
     if (may_end && ets_vm_phase(vm) == ETS_RUNNING) {
         copy_round(&self->before_end, vm);
         self->in.playable = self->before_end.vm;
+    }
+    if (entry > 0 && entry == self->asked_entry) {
+        stop_at(self, vm, entry);
+        self->in.next_line = made->kind == ETS_NOTICE_ACTION ? entry : 0;
     }
 }
 
@@ -96,11 +109,8 @@ static void on_problem(void *user, const replay_problem *problem) {
         (problem->kind == PROBLEM_UNKNOWN_NAME || problem->kind == PROBLEM_NEEDS_MAP)) {
         diagnostics_add(self->warnings, &problem->said);
     }
-    if (problem->step == self->last_step) {
-        self->last_entry = entry;
-        in->book.is_full = true; /* nothing later is of account */
-        copy_round(&self->then, in->round.vm);
-        in->vm = self->then.vm;
+    if (self->last_step && problem->step == self->last_step) {
+        stop_at(self, in->round.vm, entry);
     }
 }
 
@@ -126,6 +136,7 @@ static void replay(questioner *self, log_case *events, int condition, replay_ext
     if (self->last_entry == ETS_NONE) {
         look_at_parts(self, self->in.vm, (int)book->entries.count - 1, book->context);
     }
+    book->entries.count = self->in.next_line ? (size_t)self->in.next_line : book->entries.count;
     self->in.ms = extent == REPLAY_TO_TIME && ets_vm_phase(self->in.vm) == ETS_RUNNING
                       ? until
                       : ets_vm_clock(self->in.vm);
@@ -206,6 +217,7 @@ static void explain_part(questioner *self, int index, accum_wish wish, bool is_a
     if (node->kind == CONDITION_NUMBER || ++self->parts_told > MOST_PARTS) {
         return;
     }
+    in->part = self->part_count > 1 ? node->source : NULL;
     if (node->kind == CONDITION_ACCUM) {
         explain_accum(in, node, wish, is_as_wanted);
         return;
@@ -239,7 +251,12 @@ static void explain_part(questioner *self, int index, accum_wish wish, bool is_a
         goal wanted = goal_of_condition(
             in, node, &wish,
             !is_about_end && part && node->kind != CONDITION_WINNER ? part->changed_at : 0);
-        if (is_about_end && wanted.statements.count == 0 && in->causes.count > told) {
+        wanted.overruled = node->kind == CONDITION_WINNER && change != ETS_NONE ? change : 0;
+        bool needs_no_line = is_about_end && wanted.statements.count == 0;
+        if (needs_no_line && ets_vm_phase(in->vm) == ETS_RUNNING) {
+            tell_of_state(in, 0, "the round is still running");
+        }
+        if (needs_no_line && in->causes.count > told) {
             return;
         }
         tell_miss(in, wanted);
@@ -328,6 +345,7 @@ bool explain_condition(explanation *self, const loaded_map *loaded, log_case *ev
     *self = (explanation){0};
     questioner_open(&asker, loaded, events);
     asker.warnings = warnings;
+    asker.asked_entry = asked.entry;
     int condition =
         read_condition_for(&asker.in.round, &events->conditions, asked.condition, &text);
     if (condition == ETS_NONE) {
@@ -335,7 +353,7 @@ bool explain_condition(explanation *self, const loaded_map *loaded, log_case *ev
     }
     replay(&asker, events, condition, asked.ms == ETS_NONE ? REPLAY_TO_END : REPLAY_TO_TIME,
            asked.ms);
-    if (asker.in.book.is_full) {
+    if (asker.in.book.is_full && asker.last_entry == ETS_NONE) {
         return fail(errors,
                     "more than %d things happen in this round, which is the limit; ask about an "
                     "earlier time with --at",

@@ -28,6 +28,7 @@ void add_causes(text_buffer *text, const explanation *self);
 typedef struct {
     const char *condition;
     int32_t ms; /* or ETS_NONE for the end of the round */
+    int entry;  /* of the round's journal, at which to stop within that time; or 0 */
 } why_question;
 
 /* The case gets the condition's nodes. Problems of the log that make the answer doubtful are added
@@ -41,7 +42,12 @@ void explain_problem(explanation *self, const loaded_map *loaded, log_case *even
 
 /* ---- further_plays.c ------------------------------------------------------------------------ */
 
-typedef enum { WAY_IS_UNKNOWN, WAY_IS_FOUND, THERE_IS_NO_WAY } way_outcome;
+typedef enum {
+    WAY_IS_UNKNOWN,
+    WAY_IS_FOUND,
+    THERE_IS_NO_WAY,
+    WAY_DESTROYS_TWICE /* the thing in `plays`, whose `death` the log has */
+} way_outcome;
 
 typedef struct {
     way_outcome outcome;

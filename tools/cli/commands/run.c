@@ -59,12 +59,16 @@ static exit_status tell_round(const invocation *call, const loaded_map *loaded, 
 exit_status command_run(const invocation *call) {
     const char *script = NULL;
     const char *path = NULL;
+    int32_t from = 0;
     int32_t until = ETS_NONE;
     SCOPED_BY(event_log_free) event_log log = {0};
     if (!read_script_and_file(call, ".events", "the event log", &script, &path) ||
-        !option_time(call, OPTION_UNTIL, &until) ||
+        !option_time(call, OPTION_UNTIL, &until) || !option_time(call, OPTION_FROM, &from) ||
         (path && !event_log_load(&log, path, sink_errors()))) {
         return STATUS_UNUSABLE;
+    }
+    if (until != ETS_NONE && from > until) {
+        return complain("--from is later than --until, so there is nothing to show");
     }
     if (!path) {
         LIST_ADD(log.cases, (log_case){0});
