@@ -49,7 +49,7 @@ TANK = """
     {
         spawn
         {
-            accum 4 set 0 // stop counter
+            accum 4 set 0 // reset stop counter
             accum 5 set 0 // closed
             // accum 6 set 1
         }

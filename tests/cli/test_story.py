@@ -59,6 +59,10 @@ class Trace(CliTest):
         self.assert_unusable(["run", "road.script", "--only", "trukc"], "truck")
         self.assert_unusable(["run", "road.script", "--watch", "accum trukc 1"], "truck")
 
+    def test_a_trace_that_would_end_before_it_begins(self):
+        write_road(self, WON)
+        self.assert_unusable(["run", "road.script", "--from", "2:00", "--until", "1:00"], "--until")
+
 
 if __name__ == "__main__":
     main()
