@@ -1,5 +1,9 @@
 # The program. All but main.c is a library of its own, so that tests and fuzzers can link it.
-pkg_check_modules(TOOL_LIBRARIES REQUIRED IMPORTED_TARGET jansson minizip libmd inih)
+pkg_check_modules(TOOL_LIBRARIES REQUIRED IMPORTED_TARGET jansson minizip libmd)
+
+add_library(inih STATIC ../third_party/inih/ini.c)
+target_include_directories(inih SYSTEM PUBLIC ../third_party/inih)
+target_compile_options(inih PRIVATE -w)
 
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS *.c)
 list(FILTER tool_sources EXCLUDE REGEX "/tools/main\\.c$")
@@ -23,7 +27,7 @@ add_custom_command(OUTPUT shipped_files.c
 add_library(etscript_tools STATIC ${tool_sources} shipped_files.c)
 target_include_directories(etscript_tools PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(etscript_tools PUBLIC _XOPEN_SOURCE=700)
-target_link_libraries(etscript_tools PUBLIC libetscript PkgConfig::TOOL_LIBRARIES Threads::Threads)
+target_link_libraries(etscript_tools PUBLIC libetscript inih PkgConfig::TOOL_LIBRARIES Threads::Threads)
 
 add_executable(etscript main.c)
 set_target_properties(etscript PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
