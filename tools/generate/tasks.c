@@ -91,7 +91,7 @@ const char *base_of(ets_team team) {
 static bool add_word(text_buffer *text, const task *self, const char *word) {
     bool has_two = is_for_both(self->of) && self->of->verb != TO_CAPTURE;
     ets_team enemy = enemy_of(self->team);
-    const struct {
+    const struct word_row {
         const char *word, *text;
         int number;
     } words[] = {
@@ -110,7 +110,8 @@ static bool add_word(text_buffer *text, const task *self, const char *word) {
         {"<enemys>", possessive_of(enemy)},
         {"<e>", NULL, enemy},
     };
-    __auto_type row = FIND_ROW(each, words, strncmp(word, each->word, strlen(each->word)) == 0);
+    const struct word_row *row =
+        FIND_ROW(each, words, strncmp(word, each->word, strlen(each->word)) == 0);
     if (row) {
         row->text ? text_add(text, row->text) : text_printf(text, "%d", row->number);
     } else if (has_prefix(word, "<entity>")) {
@@ -158,13 +159,13 @@ char *text_for(const task *self) {
 }
 
 void list_names_of(const round_table *table, int objective, string_list *names) {
-    static const char *const suffixes[] = {[TO_DESTROY] = "toi",
-                                           [TO_SECURE] = "goal",
-                                           [TO_BUILD] = "toi",
-                                           [TO_CAPTURE] = "spawn",
-                                           [TO_ESCORT] =
-                                               "vehicle escort repair repair_toi road_1 road_2 "
-                                               "road_3 road_4 road_5 road_6 road_7 road_8 road_9"};
+    static const char *const suffixes[] = {
+        [TO_DESTROY] = "toi",
+        [TO_SECURE] = "goal",
+        [TO_BUILD] = "toi",
+        [TO_CAPTURE] = "spawn",
+        [TO_ESCORT] = "vehicle escort repair repair_toi",
+    };
     task_list all = tasks_of(table);
     FOR_EACH (each, all) {
         if (each->index != objective || !has_own_entity(each)) {
@@ -177,6 +178,9 @@ void list_names_of(const round_table *table, int objective, string_list *names) 
             int length = (int)strcspn(word, " ");
             LIST_ADD(*names, format_text("%s_%.*s", entity, length, word));
             word += length;
+        }
+        for (int leg = 1; each->of->verb == TO_ESCORT && leg <= legs_of(each); leg++) {
+            LIST_ADD(*names, format_text("%s_road_%d", entity, leg));
         }
     }
     if (table->objectives[objective].is_command_post &&

@@ -4,6 +4,13 @@
 
 enum { MINUTES_FOR_ANY_CASE = 3 };
 
+/* For a case of several plays, which may all be escorts. */
+static void allow_time(const round_table *table, text_buffer *text) {
+    if (table->minutes < MINUTES_FOR_ANY_CASE) {
+        text_printf(text, "set g_userTimeLimit %d\n", MINUTES_FOR_ANY_CASE);
+    }
+}
+
 static unsigned held_at_start(const round_table *table, ets_team team) {
     unsigned held = 0;
     for (int index = 0; index < table->count; index++) {
@@ -63,6 +70,9 @@ static void write_case_of(const task *self, text_buffer *text) {
         return;
     }
     fill(text, self, "\ncase \"objective <number>, <name>, by the <Team>\"\n");
+    if (waits_for(self)) {
+        allow_time(self->table, text);
+    }
     if (waits_for(self) && !is_open_to_one_first(self)) {
         fill(text, self, "+2s  expect refused <team> %s <entity>\n", first_play_of(self));
     }
@@ -87,6 +97,7 @@ static void write_case_of(const task *self, text_buffer *text) {
 static void write_level_score(const task *first, text_buffer *text) {
     task second = task_for(first->table, first->index, enemy_of(first->team));
     fill(text, first, "\ncase \"a level score goes to the <Team>, who were first with <name>\"\n");
+    allow_time(first->table, text);
     play(first, &(unsigned){0}, text);
     play(&second, &(unsigned){0}, text);
     fill(text, first, "end  expect winner <team> and ended by timelimit\n");
@@ -112,9 +123,7 @@ void write_tests(const round_order *order, text_buffer *text) {
             continue;
         }
         fill(text, &side, "\ncase \"the <Team> do all their objectives\"\n");
-        if (table->minutes < MINUTES_FOR_ANY_CASE) {
-            text_printf(text, "set g_userTimeLimit %d\n", MINUTES_FOR_ANY_CASE);
-        }
+        allow_time(table, text);
         FOR_EACH (each, all) {
             if (each->team == team && !each->of->is_optional) {
                 play(each, &done, text);
