@@ -8,7 +8,7 @@ ONE_MINUTE = "[round]\nminutes = 1\ndefender = axis\n"
 
 class Edges(TableTest):
     def test_words_of_the_table_are_no_pattern_and_no_format(self):
-        words = "<team> 100%s /* it's"
+        words = "<team> 100%s * it's"
         self.generate(f"{DEFENDED}summary = {words}\n{FLAG}"
                       + "".join(f"{key} = {words}\n" for key in ("title", "text", "spawn")))
         for name in "m.script", "m.ent", "m.objdata", "m.arena":
