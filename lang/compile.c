@@ -25,7 +25,7 @@ static void report_early_end(ets_compiler *compiler, const char *text, size_t le
     if (rest == length) {
         return;
     }
-    bool is_utf16 = read <= 3 && length > 4 && text[read + 2] == '\0';
+    bool is_utf16 = read <= 3 && length > 4 && read + 2 < length && text[read + 2] == '\0';
     ets_report(compiler, is_utf16 ? ETS_CODE_UTF16 : ETS_CODE_TEXT_NEVER_READ, ETS_WHEN_NEVER,
                ETS_NONE, (ets_span){(uint32_t)read, (uint32_t)read}, "%s",
                is_utf16 ? "this file is saved as UTF-16 (\"Unicode\"), which the game cannot read; "
