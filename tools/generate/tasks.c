@@ -31,9 +31,10 @@ unsigned waits_for(const task *self) {
 unsigned needed_by(const round_table *table, ets_team team) {
     unsigned needed = 0;
     for (int index = 0; index < table->count; index++) {
-        needed |= (unsigned)(table->objectives[index].is_for[team] &&
-                             !table->objectives[index].is_optional)
-                  << index;
+        const table_objective *each = &table->objectives[index];
+        if (each->is_for[team] && !each->is_optional) {
+            needed |= 1U << index;
+        }
     }
     return needed;
 }
