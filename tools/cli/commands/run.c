@@ -28,14 +28,13 @@ static bool read_trace(const invocation *call, driver *round, const log_case *ev
         trace->conditions = conditions_copy(&events->conditions);
         trace->watched = read_condition_for(round, &trace->conditions, trace->watched_text, &error);
     }
-    return (trace->watched != ETS_NONE || fail(sink_errors(), "--watch: %s", error.bytes)) &&
-           option_time(call, OPTION_FROM, &trace->from);
+    return trace->watched != ETS_NONE || fail(sink_errors(), "--watch: %s", error.bytes);
 }
 
 static exit_status tell_round(const invocation *call, const loaded_map *loaded, log_case *events,
-                              int32_t until) {
+                              int32_t from, int32_t until) {
     SCOPED_BY(driver_close) driver round = {0};
-    SCOPED_BY(trace_free) trace_options trace = {0};
+    SCOPED_BY(trace_free) trace_options trace = {.from = from};
     if (!driver_open(&round, loaded, NULL, sink_errors()) ||
         !read_trace(call, &round, events, &trace)) {
         return STATUS_UNUSABLE;
@@ -83,7 +82,7 @@ exit_status command_run(const invocation *call) {
         send_title_of_case(events, i == 0);
         send_loaded_map(&loaded);
         say("\n");
-        worst = worse_of(worst, tell_round(call, &loaded, events, until));
+        worst = worse_of(worst, tell_round(call, &loaded, events, from, until));
     }
     return worst;
 }
