@@ -37,9 +37,19 @@ static void put_operand(writer *out, const ets_script *script, char letter, ets_
     if (letter == 'n' && operand.integer != ETS_NO_SYMBOL) {
         put(out, " %s", script->symbols.entries[operand.integer].text);
     } else if (letter == 'o') {
-        static const char *const operations[] = {"set",     "inc",    "dec",     "mul",
-                                                 "div",     "random", "players", "equal",
-                                                 "unequal", "less",   "greater"};
+        static const char *const operations[] = {
+            [ETS_ASSIGN] = "set",
+            [ETS_PLUS] = "inc",
+            [ETS_MINUS] = "dec",
+            [ETS_TIMES] = "mul",
+            [ETS_DIVIDED_BY] = "div",
+            [ETS_DRAW_BELOW] = "random",
+            [ETS_COUNT_PLAYERS] = "players",
+            [ETS_IS_EQUAL] = "equal",
+            [ETS_IS_UNEQUAL] = "unequal",
+            [ETS_IS_LESS] = "less",
+            [ETS_IS_GREATER] = "greater",
+        };
         put(out, " %s", operations[operand.integer]);
     } else if (letter == 'i' || letter == 'x') {
         put(out, " %d", (int)operand.integer);

@@ -13,27 +13,32 @@ void ets_vm_set_time_up(ets_vm *vm, int32_t ms) {
     vm->state->time_is_up_at = ms;
 }
 
-void ets_vm_go_on_alone(ets_vm *vm, int entity, int statement) {
+static void bring_to_rest(ets_actor *actor, int32_t now, bool keeps_timer) {
+    actor->address = ETS_NONE;
+    actor->started = actor->ready_at = 0;
+    actor->timer_at = keeps_timer ? ets_min(actor->timer_at, now) : 0;
+    actor->job = keeps_timer ? actor->job : ETS_JOB_NONE;
+    actor->motion.in_background = false;
+    actor->motion.ms = ets_min(actor->motion.ms, ets_max(now - actor->motion.start, 0));
+    actor->motion.start = ets_min(actor->motion.start, now);
+    ets_mark(actor, ETS_ARRIVES, ets_has(actor, ETS_ARRIVES) && !ets_is_in_motion(actor));
+}
+
+void ets_vm_copy_at_rest(ets_vm *vm, const ets_vm *original, int due_entity) {
     ets_state *state = vm->state;
-    for (ets_actor *actor = vm->actors; actor < vm->actors + state->actor_count; actor++) {
-        actor->address = ETS_NONE;
-        actor->started = 0;
-        if (statement != ETS_NONE || ets_number_of(actor) != entity) {
-            actor->timer_at = 0;
-            actor->job = ETS_JOB_NONE;
-        } else {
-            actor->timer_at = ets_min(actor->timer_at, state->now);
-        }
-        actor->ready_at = 0;
-        actor->motion.in_background = false;
-        actor->motion.ms = ets_min(actor->motion.ms, ets_max(state->now - actor->motion.start, 0));
-        actor->motion.start = ets_min(actor->motion.start, state->now);
-        ets_mark(actor, ETS_ARRIVES, ets_has(actor, ETS_ARRIVES) && !ets_is_in_motion(actor));
+    size_t used_before = ets_used_size(vm, state);
+    memcpy(state, original->state, (size_t)((char *)vm->actors - (char *)state));
+    for (int entity = 0; entity < state->actor_count; entity++) {
+        vm->actors[entity] = original->actors[entity];
+        bring_to_rest(&vm->actors[entity], state->now, entity == due_entity);
     }
-    memset(state->items, 0, sizeof state->items);
+    memset(state->items, 0, (size_t)state->item_count * sizeof *state->items);
     state->item_count = 0;
     ets_vm_set_time_up(vm, ETS_NEVER);
-    ets_reorder(vm);
+    ets_adopt_state(vm, used_before);
+}
+
+void ets_vm_go_on_after(ets_vm *vm, int entity, int statement) {
     ets_actor *actor = ets_live_actor(vm, entity);
     if (actor && statement >= 0 && statement < vm->script->tree.statement_count) {
         ets_run_from(vm, actor, ets_instruction_of(vm->script, statement) + 1);

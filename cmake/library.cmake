@@ -17,3 +17,7 @@ target_include_directories(libetscript
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
     PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(libetscript PUBLIC m)
+# Position-independent code may otherwise inline no function that another file can call.
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+    target_compile_options(libetscript PRIVATE -fno-semantic-interposition)
+endif()

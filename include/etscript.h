@@ -151,8 +151,9 @@ enum {
     ETS_IN_ALL = (1 << ETS_DIALECT_COUNT) - 1,
 };
 
-/* Bits of ets_action.traits. An action with one of the MAY bits never reaches `on_action`: the VM
- * asks `on_draw` what it does each time, and without an answer it only uses its entity. */
+/* Bits of ets_action.traits. An action with one of the MAY bits that applies to its line never
+ * reaches `on_action`, and gives an ETS_NOTICE_EFFECT. Each time the VM asks `on_draw` whether it
+ * does what it may. Without an answer it uses its entities, and neither aborts nor delays. */
 enum {
     ETS_TAKES_BODY = 1 << 0, /* braces, which may nest, in place of arguments */
     ETS_MAY_ABORT = 1 << 1, /* if it has keywords that begin with "abort", only with one of those */
@@ -234,11 +235,13 @@ typedef struct {
     size_t event_count;
     const ets_mod_class *classes;
     size_t class_count;
+    bool borrows_text; /* which then must outlive the script, and have a NUL after its length */
 } ets_compile_options;
 
-/* Compiles a copy of `text`. Faults in the text do not fail the call: they become diagnostics, and
- * stop a VM where they would stop the game. `options` may be NULL.
- * Fails with ETS_NO_MEMORY, or with ETS_TOO_LARGE past ETS_MAX_SCRIPT_BYTES or _TOKENS. */
+/* Compiles `text`, or by default a copy. Faults in it do not fail the call: they become
+ * diagnostics, and stop a VM where they would stop the game. `options` may be NULL. Fails with
+ * ETS_NO_MEMORY, with ETS_TOO_LARGE past ETS_MAX_SCRIPT_BYTES or _TOKENS, or with ETS_INVALID for
+ * an unknown dialect. */
 ets_status ets_compile(const char *text, size_t length, const ets_compile_options *options,
                        ets_script **result);
 void ets_script_free(ets_script *script);
@@ -440,6 +443,9 @@ typedef enum {
     ETS_NOTICE_SET_OFF,     /* `entity` is used, or its timer is set */
     ETS_NOTICE_DUE, /* the timer of `entity` runs out, or it comes to the end of its way as a door
                      */
+    /* These follow BLOCKED and RESUMED for a line that moves its entity, at much less cost. */
+    ETS_NOTICE_SETS_OUT, /* cause: the handler that has last gone on in this frame, or ETS_NONE */
+    ETS_NOTICE_ARRIVES,
 } ets_notice_kind;
 
 #define ETS_NOTICE_BIT(kind) (UINT32_C(1) << (kind))
@@ -544,7 +550,8 @@ typedef struct {
 void ets_vm_defaults(ets_vm_config *config);
 
 /* Takes all the memory that the VM will ever use. Fails with ETS_NO_MEMORY, ETS_TOO_LARGE (over
- * 60,000 entities) or ETS_INVALID (sv_fps outside 1 to 1000). */
+ * 60,000 entities) or ETS_INVALID (no script, max_depth or max_work below 1, spare_entities or
+ * frame_ms below 0, or sv_fps outside 1 to 1000). */
 ets_status ets_vm_new(const ets_vm_config *config, ets_vm **result);
 void ets_vm_free(ets_vm *vm);
 
@@ -564,6 +571,20 @@ int32_t ets_vm_next_activity(const ets_vm *vm);
 /* Sends an event between frames; `parameters` may be NULL. Returns the handler that it started, or
  * ETS_NONE. Once the round is over nothing is delivered. */
 int ets_vm_send(ets_vm *vm, int entity, const ets_event *event, const char *parameters);
+
+/* An event that is sent often, with its words looked up once. The numbers are the VM's own. */
+typedef struct {
+    const ets_event *event;
+    const char *parameters;
+    int32_t receiver, word, health, health_before;
+} ets_letter;
+
+/* It holds for as long as the VM and `parameters`. Either text may be NULL. */
+ets_letter ets_vm_write_letter(const ets_vm *vm, const char *scriptname, const ets_event *event,
+                               const char *parameters);
+/* Like ets_vm_find and ets_vm_send. */
+int ets_vm_find_receiver(const ets_vm *vm, const ets_letter *letter);
+int ets_vm_send_letter(ets_vm *vm, int entity, const ets_letter *letter);
 
 /* The referee's commands, between frames. In a pause nobody plays, and the round's clock, timers,
  * fuses and movers stand still; but scripts and their waits run on. Unpausing starts a countdown of
@@ -626,6 +647,10 @@ typedef struct {
     int depth;                        /* ...this many */
 } ets_fault;
 
+/* The code of a fault that is not the script's: the VM has met a limit that the game does not have.
+ */
+#define ETS_PAST_LIMIT "past-limit"
+
 /* NULL unless the round has faulted. */
 const ets_fault *ets_vm_fault(const ets_vm *vm);
 
@@ -679,10 +704,14 @@ ets_entity ets_vm_entity(const ets_vm *vm, int entity);
 
 /* The first live entity of this script name, or ETS_NONE. */
 int ets_vm_find(const ets_vm *vm, const char *scriptname);
+/* The same, or else the first removed one. */
+int ets_vm_find_ever(const ets_vm *vm, const char *scriptname);
 
 /* An `entity` of ETS_NONE means the global accums. Out of range, 0 is read and nothing written. */
 int32_t ets_vm_accum(const ets_vm *vm, int entity, int index);
 void ets_vm_set_accum(ets_vm *vm, int entity, int index, int32_t value);
+/* All ETS_ACCUM_COUNT of them where they lie; NULL for an entity that is not live. */
+const int32_t *ets_vm_accums(const ets_vm *vm, int entity);
 
 /* Spawns an entity that runs the block `scriptname`, in the lowest free slot, and sends it `spawn`.
  * `*entity` is set before that handler runs.
@@ -721,11 +750,13 @@ typedef enum {
 /* The verb as event logs write it. */
 const char *ets_verb_name(ets_verb verb);
 
+enum { ETS_MAX_DAMAGE = 1000000 };
+
 typedef struct {
     ets_team team;
     ets_verb verb;
     int entity;
-    int32_t amount; /* for ETS_DAMAGE */
+    int32_t amount; /* for ETS_DAMAGE: from 1 to ETS_MAX_DAMAGE */
     int goal;       /* for ETS_SECURE; ETS_NONE takes the first that will do */
     bool disguised; /* for ETS_USE: by a covert ops in the enemy's uniform */
 } ets_play;
@@ -749,6 +780,8 @@ const char *ets_vm_play_name(const ets_vm *vm, ets_verb verb, int entity);
 
 /* Whether a play's verb and team could ever apply to its entity, whatever state that is in. */
 bool ets_vm_play_fits(const ets_vm *vm, const ets_play *play);
+/* A guessed entity fits more than is likely: either team, and both ways to activate it. */
+bool ets_vm_play_is_likely(const ets_vm *vm, const ets_play *play);
 
 /* Whether a play is possible now. If not, `refusal`, which may be NULL, says why. */
 bool ets_vm_can_play(const ets_vm *vm, const ets_play *play, ets_refusal *refusal);
@@ -779,8 +812,7 @@ typedef struct {
 typedef struct {
     const ets_finding *items; /* the map's first, then in the order of the script */
     int count;
-    int groups[3]; /* by severity: the findings that are no repeats */
-    int silenced;  /* left out at the wish of a comment in the script */
+    int silenced; /* left out at the wish of a comment in the script */
 } ets_findings;
 
 /* Finds all that is wrong with the script of `config`, as it is loaded with that map (which may be

@@ -32,6 +32,9 @@ ets_line_effects ets_effects_of_line(const ets_script *script, int statement);
  * Each handler's last statement is followed by an `end` instruction at the next address. */
 int ets_script_disassemble(const ets_script *script, int statement, char *buffer, size_t size);
 
+/* Whether a cvar is a setting of the server, and not a value of the script's own. */
+bool ets_is_server_cvar(const char *name);
+
 /* What the code of a diagnostic or a fault means. */
 typedef struct {
     const char *name;
@@ -69,7 +72,8 @@ ets_status ets_check_with(const ets_vm_config *config, const ets_assets *assets,
 
 /* Whether the game takes a sound's name for a file, and not for a sound script. */
 bool ets_is_sound_file(const char *name);
-/* Whether a file is missing from a folder that only the map can have. `nearest` may then be set. */
+/* Whether a file is missing from a folder that only the map can have. `nearest` may then be set,
+ * unless it is NULL, which is faster. */
 bool ets_lacks_sound_file(const ets_assets *assets, const char *path, const char **nearest);
 
 /* ---- The flow graph ------------------------------------------------------------------------- */
@@ -167,10 +171,12 @@ void ets_vm_set_time_up(ets_vm *vm, int32_t ms);
 int32_t ets_vm_frame_number(const ets_vm *vm, int32_t ms);
 int32_t ets_vm_frame_time(const ets_vm *vm, int32_t number);
 
-/* Shows what a handler is on its way to: stops the clock and every handler, move, timer and fuse,
- * and has `entity` go on from the line after `statement`, which must be of its block. With ETS_NONE
- * for that, its own timer runs out instead. */
-void ets_vm_go_on_alone(ets_vm *vm, int entity, int statement);
+/* These show what a handler is on its way to. The first makes a VM a copy of another of the same
+ * configuration, with the clock and every handler, move, timer and fuse stopped; but the timer of
+ * `due_entity`, which may be ETS_NONE, runs out at once. The second has `entity` go on from the
+ * line after `statement`, which must be of its block or ETS_NONE. */
+void ets_vm_copy_at_rest(ets_vm *vm, const ets_vm *original, int due_entity);
+void ets_vm_go_on_after(ets_vm *vm, int entity, int statement);
 
 /* A wait or a move that is longer than this is a countdown: players know that they must see it out.
  */
@@ -257,6 +263,12 @@ typedef enum {
     ETS_CLOCK_OF_SPENT_CHARGE,
     ETS_CLOCK_OF_LIMIT,
 } ets_clock_kind;
+
+/* Whether it runs out in an entity's own turn. The others come after all of those in a frame. */
+static inline bool ets_is_clock_of_entity(ets_clock_kind kind) {
+    return kind == ETS_CLOCK_OF_REST || kind == ETS_CLOCK_OF_MOVE || kind == ETS_CLOCK_OF_WAIT ||
+           kind == ETS_CLOCK_OF_TIMER;
+}
 
 typedef struct {
     ets_clock_kind kind;

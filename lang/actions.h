@@ -30,7 +30,8 @@ struct ets_action_row {
 extern const ets_action_row ets_action_rows[];
 extern const size_t ets_action_row_count;
 
-void ets_lower_statement(ets_compiler *compiler, int index, ets_instruction *instruction);
+/* Writes an instruction for each of its statements, from `code` on. */
+void ets_lower_handler(ets_compiler *compiler, const ets_handler *handler, ets_instruction *code);
 
 /* Reads the next argument as a parameter. It is 0 if it is absent or fatal. */
 ets_operand ets_take(ets_line *line, const ets_parameter *parameter);
@@ -43,10 +44,18 @@ static inline const ets_dialect_row *ets_rules_of(const ets_line *line) {
 }
 
 /* The next argument's text without reading it, or "". */
-const char *ets_peek(const ets_line *line);
+static inline const char *ets_peek(const ets_line *line) {
+    return line->taken < line->count ? line->arguments[line->taken].text : "";
+}
 
 /* Reads the next argument if it is this keyword. */
-bool ets_take_keyword(ets_line *line, const char *keyword);
+static inline bool ets_take_keyword(ets_line *line, const char *keyword) {
+    if (!ets_same_name(ets_peek(line), keyword)) {
+        return false;
+    }
+    line->arguments[line->taken++].kind = ETS_ARG_KEYWORD;
+    return true;
+}
 
 /* The symbol of the argument at `index`, cut as the game cuts some names. */
 ets_symbol ets_short_name(ets_line *line, int index);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 typedef struct {
-    char bytes[ETS_MAX_TOKEN_BYTES + 2];
+    char bytes[ETS_MAX_TOKEN_BYTES + 1];
     size_t length;
 } stored_text;
 
@@ -40,12 +40,11 @@ static bool survives_second_split(const char *quoted, size_t length) {
     if (memchr(quoted, ' ', length)) {
         return true;
     }
-    for (size_t i = 0; i < length; i++) {
-        if ((signed char)quoted[i] < ' ') {
-            return false;
-        }
+    size_t plain = 0;
+    while ((signed char)quoted[plain] > ' ') {
+        plain++;
     }
-    return quoted[0] != '/';
+    return plain == length && quoted[0] != '/';
 }
 
 /* Each new argument keeps the span of the one that it came from. */
@@ -59,9 +58,9 @@ static void split_again(ets_compiler *compiler, ets_statement *statement, bool a
             origins[start++] = (uint16_t)i;
         }
     }
-    char *buffer = ets_arena_take(compiler->arena, stored.length + 2, 1);
+    char *buffer = ets_arena_take(compiler->arena, stored.length + ETS_SCAN_PADDING, 1);
     ets_tokens tokens;
-    if (!buffer || ets_scan(memcpy(buffer, stored.bytes, stored.length + 2), stored.length,
+    if (!buffer || ets_scan(memcpy(buffer, stored.bytes, stored.length), stored.length,
                             compiler->dialect, compiler->arena, &tokens) != ETS_OK) {
         return;
     }
@@ -80,31 +79,17 @@ static void split_again(ets_compiler *compiler, ets_statement *statement, bool a
     statement->argument_count = count;
 }
 
-void ets_read_arguments(ets_compiler *compiler, ets_statement *statement, int first, int end) {
-    if (first >= end) {
-        return;
-    }
-    const ets_tokens *tokens = &compiler->tokens;
-    ets_argument *arguments =
-        ets_arena_take(compiler->arena, (size_t)(end - first), sizeof *arguments);
-    if (!arguments) {
-        return;
-    }
-    int count = 0;
+void ets_split_as_run(ets_compiler *compiler, ets_statement *statement, const ets_token *first,
+                      const ets_token *end) {
     size_t stored_length = 0;
     bool same = true;
-    for (int i = first; i < end; i++) {
-        const ets_token *token = &tokens->tokens[i];
-        const char *text = token->text;
+    for (const ets_token *token = first; token < end; token++) {
         if (token->length > 0) {
-            arguments[count++] = (ets_argument){text, token->span, ETS_ARG_SURPLUS};
             stored_length += token->length + sizeof "\"\"";
-            same = same && (!token->is_quoted || survives_second_split(text, token->length));
+            same = same && (!token->is_quoted || survives_second_split(token->text, token->length));
         }
     }
-    statement->arguments = arguments;
-    statement->argument_count = count;
     if (!same || stored_length > ETS_MAX_TOKEN_BYTES) {
-        split_again(compiler, statement, tokens->tokens[end].kind == ETS_TOKEN_CLOSE);
+        split_again(compiler, statement, end->kind == ETS_TOKEN_CLOSE);
     }
 }

@@ -3,18 +3,6 @@
 
 #include <string.h>
 
-static void index_lines(ets_script *script) {
-    const char *text = script->tree.text;
-    ETS_LIST(uint32_t) starts = {0};
-    for (const char *at = text; at && ETS_MAKE_ROOM(&script->arena, starts);) {
-        starts.items[starts.count++] = (uint32_t)(at - text);
-        at = strchr(at, '\n');
-        at = at ? at + 1 : NULL;
-    }
-    script->line_starts = starts.items;
-    script->line_count = starts.count;
-}
-
 /* Text that the game stops reading early gives no error there, so it needs a word from us. */
 static void report_early_end(ets_compiler *compiler, const char *text, size_t length) {
     size_t read = compiler->script->tree.length;
@@ -69,13 +57,13 @@ static ets_status run_passes(ets_compiler *compiler, const char *text, size_t le
     const char *nul = length > 0 ? memchr(text, '\0', length) : NULL;
     size_t read = nul ? (size_t)(nul - text) : length;
     script->tree = (ets_tree){.length = read, .dialect = compiler->dialect};
-    script->tree.text = ets_arena_copy(compiler->arena, text, read);
-    char *buffer = ets_arena_take(compiler->arena, read + 2, 1);
+    script->tree.text =
+        script->options.borrows_text ? text : ets_arena_copy(compiler->arena, text, read);
+    char *buffer = ets_arena_take(compiler->arena, read + ETS_SCAN_PADDING, 1);
     if (!buffer) {
         return ETS_NO_MEMORY;
     }
     memcpy(buffer, text, read);
-    buffer[read] = buffer[read + 1] = '\0';
     ets_status status =
         ets_scan(buffer, read, compiler->dialect, compiler->arena, &compiler->tokens);
     if (status != ETS_OK) {
@@ -88,14 +76,15 @@ static ets_status run_passes(ets_compiler *compiler, const char *text, size_t le
     compiler->handlers.capacity = compiler->tokens.open_count;
     compiler->handlers.items =
         ets_arena_take(compiler->arena, compiler->handlers.capacity, sizeof(ets_handler));
-    index_lines(script);
-    ets_symbols_begin(&script->symbols, NULL, compiler->arena);
+    script->line_starts = compiler->tokens.line_starts.items;
+    script->line_count = compiler->tokens.line_starts.count;
+    ets_symbols_begin(&script->symbols, compiler->tokens.open_count, compiler->arena);
     if (compiler->arena->failed) {
         return ETS_NO_MEMORY;
     }
     report_early_end(compiler, text, length);
     report_lone_returns(compiler);
-    ets_index_actions(compiler);
+    ets_index_vocabulary(compiler);
     ets_mark_shapes(compiler);
     ets_read_outline(compiler);
     publish_tree(compiler);

@@ -3,7 +3,11 @@
  * Every value is the index of a token. The actions only call the tree builder. The game accepts
  * nearly any token anywhere, so a syntax error can only be a lost brace, found at the end of the
  * file or at a word that plainly begins a handler or a block. Each `error` rule closes what was left
- * open and goes on from that very word. */
+ * open and goes on from that very word.
+ *
+ * A rule that ends in a token is reduced before another is read. So its action may take what comes
+ * next without the grammar, which is how most of a script is read: line ends that mean nothing, and
+ * lines of mere words. */
 
 %require "3.6"
 %define api.pure full
@@ -30,8 +34,6 @@ static void ets_grammar_error(ets_parser *parser, const char *message) {
 }
 
 %token WORD PAIRS_WORD HEADER_WORD BLOCK_WORD OPEN CLOSE EMPTY NEWLINE
-/* In a body, a whole line of mere words. That is most of a script, and so is read in one step. */
-%token PLAIN_LINE
 
 %%
 
@@ -45,39 +47,37 @@ members
     | members NEWLINE
     | members OPEN                       { ets_see_block_brace(parser, $2); }
     | members EMPTY                      { ets_see_empty_string(parser, $2); }
-    | members handler
+    | members handler CLOSE              { ets_close_handler(parser, $3); ets_pass_line_end(parser); }
+    | members handler error              { ets_abandon_handler(parser); yyerrok; }
     ;
 
-handler
-    : header body CLOSE                  { ets_close_handler(parser, $3); }
-    | header body error                  { ets_abandon_handler(parser); yyerrok; }
-    ;
-
+/* An event and its parameters. Its value is the event. */
 header
-    : event parameters OPEN              { ets_open_handler(parser, $1, $3); }
-    | event parameters error             { ets_abandon_header(parser, $1); yyerrok; }
+    : WORD
+    | PAIRS_WORD
+    | HEADER_WORD
+    | header WORD                        { ets_pass_line_end(parser); }
+    | header shaped_word
+    | header NEWLINE
+    | header CLOSE
+    | header EMPTY                       { ets_see_empty_string(parser, $2); }
     ;
 
-event: WORD | PAIRS_WORD | HEADER_WORD ;
-
-parameters
-    : %empty
-    | parameters word
-    | parameters NEWLINE
-    | parameters CLOSE
-    | parameters EMPTY                   { ets_see_empty_string(parser, $2); }
-    ;
-
-body
-    : %empty
-    | body NEWLINE                       { parser->begins_line = true; }
-    | body OPEN                          { ets_see_stray_open(parser, $2); }
-    | body EMPTY                         { ets_see_empty_string(parser, $2); }
-    | body PLAIN_LINE                    { ets_add_line(parser, $2, parser->last); }
-    | body WORD arguments NEWLINE        { ets_add_line(parser, $2, $4); }
-    | body WORD arguments EMPTY          { ets_add_line(parser, $2, $4); }
-    | body PAIRS_WORD opening pairs CLOSE { ets_add_pairs(parser, $2, $3, $5); }
-    | body PAIRS_WORD opening pairs error { ets_abandon_pairs(parser, $2); yyerrok; }
+/* All of one but its closing brace. */
+handler
+    : header OPEN                        {
+                                             ets_open_handler(parser, $1, $2);
+                                             ets_pass_line_end(parser);
+                                             ets_add_plain_lines(parser);
+                                         }
+    | header error                       { ets_abandon_header(parser, $1); yyerrok; }
+    | handler NEWLINE                    { ets_add_plain_lines(parser); }
+    | handler OPEN                       { ets_see_stray_open(parser, $2); }
+    | handler EMPTY                      { ets_see_empty_string(parser, $2); }
+    | handler WORD arguments NEWLINE     { ets_add_line(parser, $2, $4); ets_add_plain_lines(parser); }
+    | handler WORD arguments EMPTY       { ets_add_line(parser, $2, $4); }
+    | handler PAIRS_WORD opening pairs CLOSE { ets_add_pairs(parser, $2, $3, $5); }
+    | handler PAIRS_WORD opening pairs error { ets_abandon_pairs(parser, $2); yyerrok; }
     ;
 
 arguments
@@ -131,18 +131,6 @@ static int ets_grammar_lex(int *value, ets_parser *parser) {
         return parser->next++ == parser->limit ? TOKEN_NEWLINE : TOKEN_YYEOF;
     }
     *value = parser->last = parser->next++;
-    const ets_token *token = &parser->compiler->tokens.tokens[*value];
-    if (parser->begins_line && token->kind == ETS_TOKEN_WORD && token->shape == ETS_SHAPE_PLAIN) {
-        const ets_token *end = token + 1;
-        while (end->kind == ETS_TOKEN_WORD) {
-            end++;
-        }
-        if (end->kind == ETS_TOKEN_NEWLINE && *value + (end - token) < parser->limit) {
-            parser->last = *value + (int)(end - token);
-            parser->next = parser->last + 1;
-            return TOKEN_PLAIN_LINE;
-        }
-    }
-    parser->begins_line = false;
+    const ets_token *token = ets_token_at(parser, *value);
     return token->kind == ETS_TOKEN_WORD ? by_shape[token->shape] : by_kind[token->kind];
 }

@@ -3,6 +3,8 @@
 #include "lang/actions.h"
 #include "vm/format/numbers.h"
 
+#include <string.h>
+
 static void lay_out_code(ets_compiler *compiler, ets_instruction *code, ets_entry_point *entries) {
     for (int index = 0; index < compiler->handlers.count; index++) {
         const ets_handler *handler = &compiler->handlers.items[index];
@@ -14,28 +16,23 @@ static void lay_out_code(ets_compiler *compiler, ets_instruction *code, ets_entr
         entries[index] = (ets_entry_point){
             .event = is_deaf ? NULL : handler->event,
             .parameters = selective ? ets_intern(compiler, handler->parameters) : ETS_NO_SYMBOL,
-            .threshold = ets_integer_in(compiler->dialect, handler->parameters),
+            .threshold = selective && handler->event->match == ETS_MATCH_THRESHOLD
+                             ? ets_integer_in(compiler->dialect, handler->parameters)
+                             : 0,
             .address = address,
         };
-        for (int i = 0; i < handler->statement_count; i++) {
-            ets_lower_statement(compiler, handler->first_statement + i, &code[address++]);
-        }
-        code[address] = (ets_instruction){
+        ets_lower_handler(compiler, handler, &code[address]);
+        code[address + handler->statement_count] = (ets_instruction){
             .op = ETS_OP_END, .link = ETS_NONE, .statement = ETS_NONE, .handler = index};
     }
 }
 
-/* The words outside all braces, with repeats. */
 static void list_outer_names(ets_compiler *compiler) {
-    const ets_tokens *tokens = &compiler->tokens;
     ETS_LIST(ets_symbol) names = {0};
-    int depth = 0;
-    for (int i = 0; i < tokens->count; i++) {
-        ets_token_kind kind = tokens->tokens[i].kind;
-        depth += (kind == ETS_TOKEN_OPEN) - (kind == ETS_TOKEN_CLOSE && depth > 0);
-        if (depth == 0 && kind == ETS_TOKEN_WORD &&
-            !ets_same_name(tokens->tokens[i].text, "entity")) {
-            ETS_APPEND(compiler->arena, names, ets_intern(compiler, tokens->tokens[i].text));
+    for (int i = 0; i < compiler->outer_words.count; i++) {
+        const char *word = compiler->outer_words.items[i];
+        if (!ets_same_name(word, "entity")) {
+            ETS_APPEND(compiler->arena, names, ets_intern(compiler, word));
         }
     }
     bool *seen =
@@ -55,10 +52,8 @@ static void list_outer_names(ets_compiler *compiler) {
 static int32_t *table_by_symbol(const ets_compiler *compiler, ets_arena *arena) {
     int count = compiler->script->symbols.count;
     int32_t *table = ets_arena_take(arena, count, sizeof *table);
-    for (int i = 0; table && i < count; i++) {
-        table[i] = ETS_NONE;
-    }
-    return table;
+    _Static_assert(ETS_NONE == -1, "all its bytes are 0xFF");
+    return table ? memset(table, 0xFF, (size_t)count * sizeof *table) : NULL;
 }
 
 static void name_blocks(ets_compiler *compiler, int32_t *block_named, int32_t *block_written) {
@@ -83,7 +78,28 @@ static int number_cvar(ets_compiler *compiler, int32_t *numbers, ets_symbol name
     return numbers[name];
 }
 
-static void resolve_trigger(ets_compiler *compiler, ets_instruction *instruction) {
+/* Gives each name the first handler that a trigger of that name starts in any block. A handler
+ * without a name takes all that the rest of its block would. */
+static void find_first_callees(const ets_script *script, int32_t *callees) {
+    for (int number = 0; number < script->tree.block_count; number++) {
+        const ets_block *block = &script->tree.blocks[number];
+        for (int i = block->first_handler; i < block->first_handler + block->handler_count; i++) {
+            ets_symbol name = script->entry_points[i].parameters;
+            if (!ets_handles(script, i, ETS_EVENT_TRIGGER)) {
+                continue;
+            }
+            if (name == ETS_NO_SYMBOL) {
+                break;
+            }
+            callees[name] = callees[name] == ETS_NONE ? i : callees[name];
+        }
+    }
+}
+
+/* `last_callees` has, by symbol, the handler that a trigger of that name was last found to start.
+ */
+static void resolve_trigger(ets_compiler *compiler, ets_instruction *instruction,
+                            int32_t *last_callees) {
     const ets_script *script = compiler->script;
     int block = instruction->op == ETS_OP_TRIGGER_SELF
                     ? compiler->handlers.items[instruction->handler].block
@@ -92,12 +108,16 @@ static void resolve_trigger(ets_compiler *compiler, ets_instruction *instruction
     if (block == ETS_NONE || compiler->blocks.items[block].handler_count > 1000) {
         return;
     }
-    int callee =
-        ets_select_trigger(script, block, instruction->operands[ETS_TRIGGER_OPERAND].integer);
+    ets_symbol name = instruction->operands[ETS_TRIGGER_OPERAND].integer;
+    int callee = last_callees[name];
+    if (callee == ETS_NONE || compiler->handlers.items[callee].block != block) {
+        callee = last_callees[name] = ets_select_trigger(script, block, name);
+    }
     compiler->statements.items[instruction->statement].callee = callee;
     if (callee != ETS_NONE && (instruction->op == ETS_OP_TRIGGER_SELF ||
                                compiler->blocks.items[block].standing == ETS_BLOCK_FOUND)) {
         instruction->link = script->entry_points[callee].address;
+        instruction->callee = &script->code[instruction->link];
     }
 }
 
@@ -108,21 +128,34 @@ static bool is_next_rung(const ets_instruction *at, const ets_instruction *next)
            next->operands[1].integer == (int64_t)at->operands[1].integer + 1;
 }
 
+/* Its half of the route of a pair, or ETS_NONE if it cannot be in one. */
+static int half_of_pair(const ets_instruction *at) {
+    return ets_has_cell(at) && at->scope != ETS_CVAR ? ETS_ON_ACCUM(at->op, at->scope) : ETS_NONE;
+}
+
 static void choose_routes(ets_instruction *code, int length) {
     enum { MIN_LADDER = 4 };
     unsigned rungs = 0;
-    for (int address = length - 1; address >= 0; address--) {
-        ets_instruction *at = &code[address];
+    int next_half = ETS_NONE;
+    for (ets_instruction *at = code + length; at > code;) {
+        at--;
         rungs = is_next_rung(at, at + 1) && rungs < ETS_MAX_LADDER ? rungs + 1 : 1;
-        at->route =
-            (uint8_t)(ets_is_inline(at) ? ETS_ROUTE(at->op, ets_has_cell(at) ? at->scope : 0)
-                                        : ETS_ROUTE_TO_FUNCTION);
-        if (ets_is_trigger(at) && at->link == ETS_NONE) {
-            at->route = ETS_ROUTE_TO_SEARCH;
+        int half = ETS_NONE;
+        int route = ETS_ROUTE_TO_FUNCTION;
+        if (at->link == ETS_NONE && ets_is_trigger(at)) {
+            route = ETS_ROUTE_TO_SEARCH;
         } else if (rungs >= MIN_LADDER) {
-            at->route = ETS_ROUTE_TO_LADDER;
-            at->flags = rungs & ETS_MAX_LADDER;
+            route = ETS_ROUTE_TO_LADDER;
+            at->flags = rungs;
+        } else if (ets_is_inline(at)) {
+            half = half_of_pair(at);
+            bool pairs = half != ETS_NONE && next_half != ETS_NONE &&
+                         ets_writes(at, ETS_CELL) != ets_writes(at + 1, ETS_CELL);
+            route = pairs ? ETS_PAIR_ROUTE(half, next_half)
+                          : ETS_ROUTE(at->op, ets_has_cell(at) ? at->scope : 0);
         }
+        at->route = (uint16_t)route;
+        next_half = half;
     }
 }
 
@@ -154,24 +187,28 @@ void ets_link(ets_compiler *compiler) {
     int32_t *block_named = table_by_symbol(compiler, compiler->arena);
     int32_t *block_written = table_by_symbol(compiler, compiler->arena);
     int32_t *cvar_numbers = table_by_symbol(compiler, &compiler->scratch);
-    if (!block_named || !block_written || !cvar_numbers) {
+    int32_t *last_callees = table_by_symbol(compiler, &compiler->scratch);
+    if (!block_named || !block_written || !cvar_numbers || !last_callees) {
         return;
     }
     script->block_named = block_named;
     script->block_written = block_written;
     name_blocks(compiler, block_named, block_written);
+    find_first_callees(script, last_callees);
     for (size_t i = 0; i < ETS_COUNT_OF(known_cvars); i++) {
         number_cvar(compiler, cvar_numbers, ets_intern(compiler, known_cvars[i]));
     }
-    for (ets_instruction *at = code; at < code + script->code_length; at++) {
+    for (ets_instruction *at = code, *end = code + script->code_length; at < end; at++) {
         if (at->scope == ETS_CVAR) {
             at->operands[0].integer = number_cvar(compiler, cvar_numbers, at->operands[0].integer);
         }
         if (ets_is_trigger(at) && at->op != ETS_OP_TRIGGER_GLOBAL) {
-            resolve_trigger(compiler, at);
+            resolve_trigger(compiler, at, last_callees);
         }
     }
     choose_routes(code, script->code_length);
+    script->bodies = compiler->bodies.items;
+    script->body_count = compiler->bodies.count;
     script->cvars = compiler->cvars.items;
     script->cvar_count = compiler->cvars.count;
 }

@@ -25,18 +25,6 @@ void ets_fail(ets_line *line, ets_code code, int argument, const char *what, ...
     }
 }
 
-const char *ets_peek(const ets_line *line) {
-    return line->taken < line->count ? line->arguments[line->taken].text : "";
-}
-
-bool ets_take_keyword(ets_line *line, const char *keyword) {
-    if (!ets_same_name(ets_peek(line), keyword)) {
-        return false;
-    }
-    line->arguments[line->taken++].kind = ETS_ARG_KEYWORD;
-    return true;
-}
-
 ets_symbol ets_short_name(ets_line *line, int index) {
     const char *text = line->arguments[index].text;
     if (strlen(text) > ETS_MAX_SHORT_NAME) {
@@ -45,11 +33,7 @@ ets_symbol ets_short_name(ets_line *line, int index) {
     return ets_intern(line->compiler, text);
 }
 
-static void check_range(ets_line *line, const ets_parameter *parameter, double value) {
-    if ((parameter->minimum == 0 && parameter->maximum == 0) ||
-        !(value < parameter->minimum || value > parameter->maximum)) {
-        return;
-    }
+static void fail_out_of_range(ets_line *line, const ets_parameter *parameter) {
     int argument = line->taken - 1;
     const char *action = line->statement->action->name;
     const char *text = line->arguments[argument].text;
@@ -61,6 +45,13 @@ static void check_range(ets_line *line, const ets_parameter *parameter, double v
         ets_fail(line, is_index ? ETS_CODE_BAD_ACCUM_INDEX : ETS_CODE_BAD_ARGUMENT, argument,
                  "%s needs %s to be from %d to %d, not '%.40s'", action, parameter->name,
                  (int)parameter->minimum, (int)parameter->maximum, text);
+    }
+}
+
+static inline void check_range(ets_line *line, const ets_parameter *parameter, double value) {
+    if ((parameter->minimum != 0 || parameter->maximum != 0) &&
+        (value < parameter->minimum || value > parameter->maximum)) {
+        fail_out_of_range(line, parameter);
     }
 }
 
@@ -81,7 +72,7 @@ static const char *keyword_meant(ets_compiler *compiler, const char *words, cons
 }
 
 static int32_t read_keyword(ets_line *line, const ets_parameter *parameter, const char *text) {
-    int index = parameter->words ? ets_word_index(parameter->words, text) : 0;
+    int index = ets_word_index(parameter->words, text);
     if (index != ETS_NONE || line->fault != ETS_NONE) {
         return index;
     }
@@ -95,7 +86,15 @@ static int32_t read_keyword(ets_line *line, const ets_parameter *parameter, cons
     return ETS_NONE;
 }
 
-ets_operand ets_take(ets_line *line, const ets_parameter *parameter) {
+/* The game's own actions cut some kinds of name short first. */
+static bool is_whole_name(const ets_line *line, ets_argument_kind kind) {
+    return ets_is_among(kind, ETS_ENTITY_NAMES) ||
+           (ets_is_among(kind, ETS_KIND(SCRIPT_NAME) | ETS_KIND(SPAWN_POINT)) &&
+            line->instruction->op == ETS_OP_HOST);
+}
+
+__attribute__((always_inline)) static inline ets_operand take(ets_line *line,
+                                                              const ets_parameter *parameter) {
     ets_operand operand = {0};
     if (line->taken == line->count) {
         if (!parameter->optional) {
@@ -106,9 +105,6 @@ ets_operand ets_take(ets_line *line, const ets_parameter *parameter) {
     }
     ets_argument *argument = &line->arguments[line->taken++];
     argument->kind = parameter->kind;
-    /* The game's own actions cut these short first. */
-    unsigned hosts_names =
-        line->instruction->op == ETS_OP_HOST ? ETS_KIND(SCRIPT_NAME) | ETS_KIND(SPAWN_POINT) : 0;
     if (parameter->kind == ETS_ARG_REAL) {
         operand.real = argument->real = ets_real_of(argument->text);
         check_range(line, parameter, operand.real);
@@ -117,11 +113,16 @@ ets_operand ets_take(ets_line *line, const ets_parameter *parameter) {
             ets_integer_in(line->compiler->dialect, argument->text);
         check_range(line, parameter, operand.integer);
     } else if (parameter->kind == ETS_ARG_KEYWORD) {
-        operand.integer = argument->integer = read_keyword(line, parameter, argument->text);
-    } else if (ets_is_among(parameter->kind, ETS_ENTITY_NAMES | hosts_names)) {
+        operand.integer = argument->integer =
+            parameter->words ? read_keyword(line, parameter, argument->text) : 0;
+    } else if (is_whole_name(line, parameter->kind)) {
         operand.integer = ets_intern(line->compiler, argument->text);
     }
     return operand;
+}
+
+ets_operand ets_take(ets_line *line, const ets_parameter *parameter) {
+    return take(line, parameter);
 }
 
 /* An optional parameter yields to the required ones after it, as in `tracker [INDEX] set 1`. */
@@ -163,7 +164,8 @@ static void refine_declared(ets_line *line) {
     }
 }
 
-void ets_lower_statement(ets_compiler *compiler, int index, ets_instruction *instruction) {
+static void lower_statement(ets_compiler *compiler, int block, int index,
+                            ets_instruction *instruction) {
     const ets_statement *statement = &compiler->statements.items[index];
     *instruction = (ets_instruction){
         .op = ETS_OP_NOTHING, .link = ETS_NONE, .statement = index, .handler = statement->handler};
@@ -176,22 +178,21 @@ void ets_lower_statement(ets_compiler *compiler, int index, ets_instruction *ins
         .statement = statement,
         .arguments = (ets_argument *)statement->arguments,
         .count = statement->argument_count,
-        .block = compiler->handlers.items[statement->handler].block,
+        .block = block,
         .instruction = instruction,
         .fault = ETS_NONE,
     };
     const ets_action_row *row = ets_row_of(compiler->script, statement->action);
     instruction->op = (uint8_t)(row ? row->op : ETS_OP_HOST);
     /* A move without any argument is a thing of its own, and lacks nothing. */
-    bool is_move = ets_starts_move(instruction);
-    if (is_move && line.count == 0) {
+    if (line.count == 0 && ets_starts_move(instruction)) {
         instruction->op = ETS_OP_FINISH_MOVE;
         return;
     }
     const ets_parameter *parameters = statement->action->parameters;
     for (int i = 0; i < ETS_MAX_PARAMETERS && parameters[i].name; i++) {
         bool left_out = parameters[i].optional && is_left_out(&line, parameters, i);
-        ets_operand operand = left_out ? (ets_operand){0} : ets_take(&line, &parameters[i]);
+        ets_operand operand = left_out ? (ets_operand){0} : take(&line, &parameters[i]);
         if (i < ETS_OPERAND_COUNT) {
             instruction->operands[i] = operand;
         }
@@ -202,10 +203,64 @@ void ets_lower_statement(ets_compiler *compiler, int index, ets_instruction *ins
         refine_declared(&line);
     }
     if (line.fault != ETS_NONE) {
-        instruction->flags |= is_move ? ETS_TRAP_IS_MOVE : 0;
-        instruction->flags |=
-            row && (ets_opcodes[row->op].traits & ETS_IS_WAIT) ? ETS_TRAP_IS_WAIT : 0;
+        unsigned traits = row ? ets_opcodes[row->op].traits : 0;
+        instruction->flags |= traits & ETS_STARTS_MOVE ? ETS_TRAP_IS_MOVE : 0;
+        instruction->flags |= traits & ETS_IS_WAIT ? ETS_TRAP_IS_WAIT : 0;
         instruction->op = ETS_OP_TRAP;
         instruction->link = line.fault;
+    }
+}
+
+/* Where the last statement of this text is noted, unless another has taken the place. */
+static int32_t *place_of(ets_compiler *compiler, const char *text, uint32_t length) {
+    uint64_t middle = 0;
+    uint64_t last = 0;
+    if (length >= sizeof last) {
+        memcpy(&middle, text + (length - sizeof middle) / 2, sizeof middle);
+        memcpy(&last, text + length - sizeof last, sizeof last);
+    }
+    uint64_t mixed = (middle * 31 + last + length) * UINT64_C(0x9E3779B97F4A7C15);
+    return &compiler->known_lines[mixed >> (64 - ETS_KNOWN_LINE_BITS)];
+}
+
+/* The event of its handler is all that lowering asks of a statement's surroundings. */
+static bool come_to_the_same(const ets_compiler *compiler, const ets_statement *a,
+                             const ets_statement *b) {
+    const char *text = compiler->script->tree.text;
+    const ets_handler *handlers = compiler->handlers.items;
+    uint32_t length = a->span.end - a->span.start;
+    return b->span.end - b->span.start == length &&
+           memcmp(text + a->span.start, text + b->span.start, length) == 0 &&
+           handlers[a->handler].event == handlers[b->handler].event;
+}
+
+static void copy_values(const ets_statement *to, const ets_statement *from) {
+    ets_argument *arguments = (ets_argument *)to->arguments;
+    for (int i = 0, count = to->argument_count; i < count; i++) {
+        arguments[i].kind = from->arguments[i].kind;
+        arguments[i].integer = from->arguments[i].integer;
+    }
+}
+
+/* Scripts have the same lines again and again, so one that is sound is lowered only once. */
+void ets_lower_handler(ets_compiler *compiler, const ets_handler *handler, ets_instruction *code) {
+    const ets_statement *statements = compiler->statements.items;
+    int end = handler->first_statement + handler->statement_count;
+    for (int index = handler->first_statement; index < end; index++, code++) {
+        const ets_statement *statement = &statements[index];
+        int32_t *known = place_of(compiler, compiler->script->tree.text + statement->span.start,
+                                  statement->span.end - statement->span.start);
+        if (*known && come_to_the_same(compiler, statement, &statements[*known - 1])) {
+            *code = *ets_instruction_of(compiler->script, *known - 1);
+            code->statement = index;
+            code->handler = statement->handler;
+            copy_values(statement, &statements[*known - 1]);
+            continue;
+        }
+        int bodies = compiler->bodies.count;
+        lower_statement(compiler, handler->block, index, code);
+        if (code->op != ETS_OP_TRAP && compiler->bodies.count == bodies) {
+            *known = index + 1;
+        }
     }
 }

@@ -13,7 +13,7 @@ static ets_suspect suspicion_of_word(const ets_parser *parser, int index) {
             return (ets_suspect){index, ETS_CODE_UNCLOSED_STRING,
                                  "this quoted text has no closing quote on its line"};
         }
-    } else if (text[token->length - 1] == '{' || text[token->length - 1] == '}') {
+    } else if (ets_ends_in_brace(token)) {
         return (ets_suspect){
             index, ETS_CODE_MISPLACED_BRACE,
             "a brace that touches a word is part of that word: give it a line of its own"};
@@ -69,14 +69,12 @@ static int indentation_at(const ets_parser *parser, uint32_t offset) {
     return width;
 }
 
-void ets_check_indentation(ets_parser *parser, int closing_brace) {
-    const ets_compiler *compiler = parser->compiler;
-    const ets_handler *handler = &compiler->handlers.items[compiler->handlers.count - 1];
-    int width = indentation_at(parser, ets_token_at(parser, closing_brace)->span.start);
-    bool outdented =
-        width != ETS_NONE && width < indentation_at(parser, handler->span.start) &&
-        width <= indentation_at(parser, ets_token_at(parser, parser->name)->span.start);
-    parser->outdented.token = outdented ? parser->handler_brace : ETS_NONE;
+/* Whether the brace that has closed the last handler looks like the block's. */
+static bool is_outdented(const ets_parser *parser) {
+    const ets_handler *handler = &parser->compiler->handlers.items[parser->closed_handler];
+    int width = indentation_at(parser, ets_token_at(parser, parser->closed_at)->span.start);
+    return width != ETS_NONE && width < indentation_at(parser, handler->span.start) &&
+           width <= indentation_at(parser, ets_token_at(parser, parser->name)->span.start);
 }
 
 static int count_brace_fault(ets_parser *parser, int diagnostic) {
@@ -199,8 +197,8 @@ void ets_abandon_block(ets_parser *parser) {
     if (compiler->arena->failed) {
         return;
     }
-    if (parser->outdented.token != ETS_NONE) {
-        report_unclosed(parser, parser->outdented.token, ETS_CODE_UNCLOSED_BRACE,
+    if (parser->closed_handler != ETS_NONE && is_outdented(parser)) {
+        report_unclosed(parser, parser->closed_from, ETS_CODE_UNCLOSED_BRACE,
                         describe_unclosed_handler(parser));
     } else if (parser->brace != ETS_NONE) {
         report_unclosed(parser, parser->brace, ETS_CODE_UNCLOSED_BRACE,

@@ -53,6 +53,7 @@ static skip count_braces(const outline *o, int name, int limit) {
                 return (skip){NO_OPEN_BRACE, i};
             }
             in_handler = true;
+            i = (int)(ets_skip_words(&o->tokens[i]) - o->tokens) - 1;
             break;
         default:
             break;

@@ -5,26 +5,28 @@
 
 typedef struct {
     const char *name;
+    size_t length; /* many names begin alike */
     ets_opcode op;
     ets_opcode cvar_op; /* the game computes a cvar's new value, and stores it only for `inc` */
 } command;
 
+#define NAMED(name) name, sizeof(name) - 1
 static const command commands[] = {
-    {"set", ETS_OP_SET, ETS_OP_NOTHING},
-    {"inc", ETS_OP_ADD, ETS_OP_BUMP_CVAR},
-    {"trigger_if_equal", ETS_OP_TRIGGER_IF_EQUAL, ETS_OP_TRIGGER_IF_EQUAL},
-    {"bitset", ETS_OP_SET_BIT, ETS_OP_NOTHING},
-    {"bitreset", ETS_OP_CLEAR_BIT, ETS_OP_NOTHING},
-    {"abort_if_bitset", ETS_OP_ABORT_IF_BIT, ETS_OP_ABORT_IF_BIT},
-    {"abort_if_not_bitset", ETS_OP_ABORT_IF_NO_BIT, ETS_OP_ABORT_IF_NO_BIT},
-    {"abort_if_equal", ETS_OP_ABORT_IF_EQUAL, ETS_OP_ABORT_IF_EQUAL},
-    {"abort_if_not_equal", ETS_OP_ABORT_IF_UNEQUAL, ETS_OP_ABORT_IF_UNEQUAL},
-    {"abort_if_not_equals", ETS_OP_ABORT_IF_UNEQUAL, ETS_OP_ABORT_IF_UNEQUAL},
-    {"abort_if_less_than", ETS_OP_ABORT_IF_LESS, ETS_OP_ABORT_IF_LESS},
-    {"abort_if_greater_than", ETS_OP_ABORT_IF_GREATER, ETS_OP_ABORT_IF_GREATER},
-    {"wait_while_equal", ETS_OP_WAIT_WHILE_EQUAL, ETS_OP_WAIT_WHILE_EQUAL},
-    {"random", ETS_OP_RANDOM, ETS_OP_NOTHING},
-    {"set_to_dynamitecount", ETS_OP_COUNT_DYNAMITE, ETS_OP_TRAP},
+    {NAMED("set"), ETS_OP_SET, ETS_OP_NOTHING},
+    {NAMED("inc"), ETS_OP_ADD, ETS_OP_BUMP_CVAR},
+    {NAMED("trigger_if_equal"), ETS_OP_TRIGGER_IF_EQUAL, ETS_OP_TRIGGER_IF_EQUAL},
+    {NAMED("bitset"), ETS_OP_SET_BIT, ETS_OP_NOTHING},
+    {NAMED("bitreset"), ETS_OP_CLEAR_BIT, ETS_OP_NOTHING},
+    {NAMED("abort_if_bitset"), ETS_OP_ABORT_IF_BIT, ETS_OP_ABORT_IF_BIT},
+    {NAMED("abort_if_not_bitset"), ETS_OP_ABORT_IF_NO_BIT, ETS_OP_ABORT_IF_NO_BIT},
+    {NAMED("abort_if_equal"), ETS_OP_ABORT_IF_EQUAL, ETS_OP_ABORT_IF_EQUAL},
+    {NAMED("abort_if_not_equal"), ETS_OP_ABORT_IF_UNEQUAL, ETS_OP_ABORT_IF_UNEQUAL},
+    {NAMED("abort_if_not_equals"), ETS_OP_ABORT_IF_UNEQUAL, ETS_OP_ABORT_IF_UNEQUAL},
+    {NAMED("abort_if_less_than"), ETS_OP_ABORT_IF_LESS, ETS_OP_ABORT_IF_LESS},
+    {NAMED("abort_if_greater_than"), ETS_OP_ABORT_IF_GREATER, ETS_OP_ABORT_IF_GREATER},
+    {NAMED("wait_while_equal"), ETS_OP_WAIT_WHILE_EQUAL, ETS_OP_WAIT_WHILE_EQUAL},
+    {NAMED("random"), ETS_OP_RANDOM, ETS_OP_NOTHING},
+    {NAMED("set_to_dynamitecount"), ETS_OP_COUNT_DYNAMITE, ETS_OP_TRAP},
 };
 
 /* With ETS_HAS_ARITHMETIC. Each may end in _accum or _globalaccum, and then takes an index. */
@@ -69,8 +71,9 @@ static const command *find_command(ets_line *line, ets_scope scope) {
         word = "abort_if_equal";
     }
     const command *end = commands + ETS_COUNT_OF(commands);
+    size_t length = strlen(word);
     for (const command *candidate = commands; candidate < end; candidate++) {
-        if (*candidate->name == ets_lower(*word) && ets_same_name(candidate->name, word) &&
+        if (candidate->length == length && ets_same_name(candidate->name, word) &&
             is_offered(candidate, scope)) {
             return candidate;
         }
@@ -109,7 +112,9 @@ static void read_trigger(ets_line *line) {
 }
 
 static void calculate(ets_instruction *instruction, ets_operation operation) {
-    instruction->op = operation >= ETS_IS_EQUAL ? ETS_OP_COMPARE : ETS_OP_COMPUTE;
+    bool compares = operation == ETS_IS_EQUAL || operation == ETS_IS_UNEQUAL ||
+                    operation == ETS_IS_LESS || operation == ETS_IS_GREATER;
+    instruction->op = compares ? ETS_OP_COMPARE : ETS_OP_COMPUTE;
     instruction->operands[2].integer = (int32_t)operation;
 }
 
@@ -149,14 +154,14 @@ static void read_command(ets_line *line, ets_scope scope) {
     ets_instruction *instruction = line->instruction;
     if (scope != ETS_CVAR && (ets_rules_of(line)->traits & ETS_HAS_ARITHMETIC) &&
         read_calculation(line)) {
-        instruction->scope = scope & 3;
+        instruction->scope = (uint8_t)scope;
         return;
     }
     const command *found = find_command(line, scope);
     if (!found) {
         return;
     }
-    instruction->scope = scope & 3;
+    instruction->scope = (uint8_t)scope;
     instruction->op = (uint8_t)(scope == ETS_CVAR ? cvar_op_of(line, found) : found->op);
     int32_t *value = &instruction->operands[1].integer;
     *value = ets_take(line, found->op == ETS_OP_COUNT_DYNAMITE ? &objective : &number).integer;

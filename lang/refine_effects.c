@@ -67,7 +67,7 @@ void ets_refine_startanimation(ets_line *line) {
 }
 
 static void load_at_start(ets_line *line, unsigned flag, int count) {
-    line->instruction->flags |= flag & ETS_ALL_FLAGS;
+    line->instruction->flags |= flag;
     for (int i = 0; i < count; i++) {
         line->instruction->operands[i].integer =
             ets_intern(line->compiler, line->arguments[i].text);

@@ -34,7 +34,8 @@ void ets_refine_pairs(ets_line *line) {
         ets_fail(line, ETS_CODE_BAD_ARGUMENT, 2 * MAX_PAIRS, "%s takes at most %d keys", action,
                  MAX_PAIRS);
     }
-    line->instruction->operands[0].integer = line->compiler->script->body_count++;
+    line->instruction->operands[0].integer = line->compiler->bodies.count;
+    ETS_APPEND(line->compiler->arena, line->compiler->bodies, line->instruction->statement);
 }
 
 void ets_refine_delete(ets_line *line) {
@@ -64,7 +65,7 @@ void ets_refine_delete(ets_line *line) {
 /* Reads the next argument as one of the options of a move, or passes over it. */
 static bool take_option(ets_line *line, const char *keyword, unsigned flag) {
     bool found = ets_take_keyword(line, keyword);
-    line->instruction->flags |= (found ? flag : 0) & ETS_ALL_FLAGS;
+    line->instruction->flags |= found ? flag : 0;
     return found;
 }
 

@@ -16,14 +16,18 @@ void ets_refine_wait(ets_line *line) {
 }
 
 void ets_refine_trigger(ets_line *line) {
-    static const ets_opcode by_keyword[] = {ETS_OP_TRIGGER_SELF, ETS_OP_TRIGGER_GLOBAL,
-                                            ETS_OP_NOTHING, ETS_OP_NOTHING};
+    const char *target = line->arguments[0].text;
     ets_instruction *instruction = line->instruction;
-    int keyword = ets_word_index("self global player activator", line->arguments[0].text);
-    if (keyword == ETS_NONE) {
+    if (ets_same_name(target, "self")) {
+        instruction->op = ETS_OP_TRIGGER_SELF;
+    } else if (ets_same_name(target, "global")) {
+        instruction->op = ETS_OP_TRIGGER_GLOBAL;
+    } else if (ets_same_name(target, "player") || ets_same_name(target, "activator")) {
+        instruction->op = ETS_OP_NOTHING;
+    }
+    if (instruction->op == ETS_OP_TRIGGER) {
         instruction->operands[ETS_NAME_OPERAND].integer = ets_short_name(line, 0);
     } else {
-        instruction->op = (uint8_t)by_keyword[keyword];
         line->arguments[0].kind = ETS_ARG_KEYWORD;
     }
     instruction->operands[ETS_TRIGGER_OPERAND].integer = ets_short_name(line, 1);

@@ -6,11 +6,17 @@
 
 #include <string.h>
 
-static bool takes_pairs(const char *word) {
-    char initial = ets_lower(*word);
-    return (initial == 's' && ets_same_name(word, "set")) ||
-           (initial == 'c' && ets_same_name(word, "create")) ||
-           (initial == 'd' && ets_same_name(word, "delete"));
+static inline bool takes_pairs(const char *word) {
+    switch (*word | ('a' - 'A')) {
+    case 's':
+        return ets_same_name(word, "set");
+    case 'c':
+        return ets_same_name(word, "create");
+    case 'd':
+        return ets_same_name(word, "delete");
+    default:
+        return false;
+    }
 }
 
 static bool takes_body(const ets_compiler *compiler, const char *word) {
@@ -47,7 +53,7 @@ static bool flatten_body(ets_tokens *all, int word) {
 static void mark_header(ets_compiler *compiler, int word, int brace) {
     ets_token *tokens = compiler->tokens.tokens;
     const char *text = tokens[word].text;
-    if (tokens[word].shape == ETS_SHAPE_PLAIN && ets_script_find_event(compiler->script, text)) {
+    if (tokens[word].shape == ETS_SHAPE_PLAIN && ets_event_named(compiler, &tokens[word])) {
         bool brace_is_argument =
             tokens[brace - 1].kind != ETS_TOKEN_NEWLINE && ets_look_up_action(compiler, text);
         tokens[word].shape = brace_is_argument ? ETS_SHAPE_TRIGGER_BRACE : ETS_SHAPE_HEADER;
@@ -72,29 +78,36 @@ static void mark_block_before(ets_compiler *compiler, int header) {
 
 void ets_mark_shapes(ets_compiler *compiler) {
     ets_token *tokens = compiler->tokens.tokens;
-    int run = ETS_NONE; /* the first of the latest words that stand together on a line */
+    ets_token *run = NULL; /* the first of the latest words that stand together on a line */
     bool has_own_actions = compiler->script->options.action_count > 0;
     bool bodies_end = true; /* seeking the end again and again would take too long */
-    for (int i = 0; i < compiler->tokens.count; i++) {
-        if (tokens[i].kind == ETS_TOKEN_WORD) {
-            if (i > 0 && tokens[i - 1].kind == ETS_TOKEN_WORD) {
-                continue;
+    int depth = 0;
+    for (ets_token *token = tokens; token->kind != ETS_TOKEN_END; token++) {
+        if (token->kind == ETS_TOKEN_WORD) {
+            run = token;
+            if (takes_pairs(run->text)) {
+                run->shape = ETS_SHAPE_PAIRS;
+            } else if (has_own_actions && takes_body(compiler, run->text)) {
+                run->shape = ETS_SHAPE_PAIRS;
+                bodies_end = bodies_end && flatten_body(&compiler->tokens, (int)(run - tokens));
             }
-            run = i;
-            if (takes_pairs(tokens[i].text)) {
-                tokens[i].shape = ETS_SHAPE_PAIRS;
-            } else if (has_own_actions && takes_body(compiler, tokens[i].text)) {
-                tokens[i].shape = ETS_SHAPE_PAIRS;
-                bodies_end = bodies_end && flatten_body(&compiler->tokens, i);
+            for (; depth == 0 && token->kind == ETS_TOKEN_WORD; token++) {
+                ETS_APPEND(&compiler->scratch, compiler->outer_words, token->text);
             }
-        } else if (tokens[i].kind != ETS_TOKEN_NEWLINE) {
-            if (tokens[i].kind == ETS_TOKEN_OPEN && run != ETS_NONE) {
-                mark_header(compiler, run, i);
-                if (ets_begins_handler(&tokens[run])) {
-                    mark_block_before(compiler, run);
-                }
+            while (token->kind == ETS_TOKEN_WORD) {
+                token++;
             }
-            run = ETS_NONE;
         }
+        if (token->kind == ETS_TOKEN_NEWLINE) {
+            continue;
+        }
+        depth += (token->kind == ETS_TOKEN_OPEN) - (token->kind == ETS_TOKEN_CLOSE && depth > 0);
+        if (token->kind == ETS_TOKEN_OPEN && run) {
+            mark_header(compiler, (int)(run - tokens), (int)(token - tokens));
+            if (ets_begins_handler(run)) {
+                mark_block_before(compiler, (int)(run - tokens));
+            }
+        }
+        run = NULL;
     }
 }

@@ -25,7 +25,10 @@ static uint32_t checksum_of(const char *name, bool lowered) {
     return sum;
 }
 
-void ets_index_actions(ets_compiler *compiler) {
+void ets_index_vocabulary(ets_compiler *compiler) {
+    for (int event = 0; event < ETS_EVENT_COUNT; event++) {
+        compiler->event_checksums[event] = checksum_of(ets_events[event].name, false);
+    }
     for (size_t row = 0; row < ets_action_row_count; row++) {
         const ets_action *action = &ets_action_rows[row].action;
         if (ets_is_in_dialect(action->dialects, compiler->dialect)) {
@@ -60,18 +63,9 @@ const ets_action *ets_look_up_action(const ets_compiler *compiler, const char *n
     return NULL;
 }
 
-const ets_action_row *ets_row_of(const ets_script *script, const ets_action *action) {
-    for (size_t i = 0; i < script->options.action_count; i++) {
-        if (action == &script->options.actions[i]) {
-            return NULL;
-        }
-    }
-    return (const ets_action_row *)action;
-}
-
 const ets_event *ets_script_find_event(const ets_script *script, const char *name) {
     for (const ets_event *event = ets_events; event < ets_events + ETS_EVENT_COUNT; event++) {
-        if (*event->name == ets_lower(*name) && ets_same_name(event->name, name) &&
+        if (ets_same_name(event->name, name) &&
             ets_is_in_dialect(event->dialects, script->tree.dialect)) {
             return event;
         }
@@ -90,9 +84,9 @@ const ets_event *ets_look_up_event(const ets_compiler *compiler, const char *nam
         return event;
     }
     uint32_t checksum = checksum_of(name, true);
-    for (event = ets_events; event < ets_events + ETS_EVENT_COUNT; event++) {
-        if (checksum_of(event->name, false) == checksum) {
-            return event;
+    for (int id = 0; id < ETS_EVENT_COUNT; id++) {
+        if (compiler->event_checksums[id] == checksum) {
+            return &ets_events[id];
         }
     }
     return NULL;

@@ -4,38 +4,76 @@
 #include "vm/notices.h"
 #include "vm/spawn.h"
 
-int ets_vm_send(ets_vm *vm, int entity, const ets_event *event, const char *parameters) {
-    if (!event || vm->state->phase != ETS_RUNNING) {
-        return ETS_NONE;
-    }
-    ets_message message = ets_message_of(vm->script, event, parameters);
-    ets_begin_step(vm);
-    return ets_deliver(vm, ets_live_actor(vm, entity), &message, parameters);
+ets_letter ets_vm_write_letter(const ets_vm *vm, const char *scriptname, const ets_event *event,
+                               const char *parameters) {
+    ets_message message = event ? ets_message_of(vm->script, event, parameters) : (ets_message){0};
+    return (ets_letter){event,
+                        parameters,
+                        ets_symbols_find(&vm->symbols, scriptname),
+                        message.parameters,
+                        message.health,
+                        message.health_before};
 }
 
-int ets_vm_find(const ets_vm *vm, const char *scriptname) {
-    ets_symbol name = ets_symbols_find(&vm->symbols, scriptname);
+int ets_vm_send_letter(ets_vm *vm, int entity, const ets_letter *letter) {
+    if (!letter->event || vm->state->phase != ETS_RUNNING) {
+        return ETS_NONE;
+    }
+    ets_message message = {letter->event, letter->word, letter->health, letter->health_before};
+    ets_begin_step(vm);
+    return ets_deliver(vm, ets_live_actor(vm, entity), &message, letter->parameters);
+}
+
+int ets_vm_send(ets_vm *vm, int entity, const ets_event *event, const char *parameters) {
+    ets_letter letter = ets_vm_write_letter(vm, NULL, event, parameters);
+    return ets_vm_send_letter(vm, entity, &letter);
+}
+
+static int first_named(const ets_vm *vm, ets_symbol name) {
     return name == ETS_NONE ? ETS_NONE : vm->names[name].first_scripted - 1;
 }
 
-static int32_t *accum_at(const ets_vm *vm, int entity, int index) {
-    if (index < 0 || index >= ETS_ACCUM_COUNT || entity < ETS_NONE ||
+int ets_vm_find_receiver(const ets_vm *vm, const ets_letter *letter) {
+    return first_named(vm, letter->receiver);
+}
+
+int ets_vm_find(const ets_vm *vm, const char *scriptname) {
+    return first_named(vm, ets_symbols_find(&vm->symbols, scriptname));
+}
+
+int ets_vm_find_ever(const ets_vm *vm, const char *scriptname) {
+    ets_symbol name = ets_symbols_find(&vm->symbols, scriptname);
+    int found = first_named(vm, name);
+    for (int slot = 1; found == ETS_NONE && name > 0 && slot <= vm->state->actor_count; slot++) {
+        found = ets_actor_at(vm, (ets_ref)slot)->scriptname == name ? slot - 1 : ETS_NONE;
+    }
+    return found;
+}
+
+static inline int32_t *accums_at(const ets_vm *vm, int entity, int first, int count) {
+    if (first < 0 || first > ETS_ACCUM_COUNT - count || entity < ETS_NONE ||
         entity >= vm->state->actor_count) {
         return NULL;
     }
-    ets_note_look(vm, ETS_LOOK_AT_ACCUM, (entity + 1) * ETS_ACCUM_COUNT + index);
-    return entity == ETS_NONE                       ? &vm->state->globals[index]
-           : ets_has(&vm->actors[entity], ETS_LIVE) ? &vm->actors[entity].accums[index]
+    for (int index = first; vm->watcher && index < first + count; index++) {
+        ets_note_look(vm, ETS_LOOK_AT_ACCUM, (entity + 1) * ETS_ACCUM_COUNT + index);
+    }
+    return entity == ETS_NONE                       ? &vm->state->globals[first]
+           : ets_has(&vm->actors[entity], ETS_LIVE) ? &vm->actors[entity].accums[first]
                                                     : NULL;
 }
 
+const int32_t *ets_vm_accums(const ets_vm *vm, int entity) {
+    return accums_at(vm, entity, 0, ETS_ACCUM_COUNT);
+}
+
 int32_t ets_vm_accum(const ets_vm *vm, int entity, int index) {
-    const int32_t *accum = accum_at(vm, entity, index);
+    const int32_t *accum = accums_at(vm, entity, index, 1);
     return accum ? *accum : 0;
 }
 
 void ets_vm_set_accum(ets_vm *vm, int entity, int index, int32_t value) {
-    int32_t *accum = accum_at(vm, entity, index);
+    int32_t *accum = accums_at(vm, entity, index, 1);
     if (accum) {
         *accum = value;
     }

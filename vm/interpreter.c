@@ -17,27 +17,13 @@
 #include "vm/schedule.h"
 #include "vm/waits.h"
 
-enum {
-    MAX_NESTING = 1000,
-    /* More than this in every frame would take the game longer than the frame lasts. */
-    WORK_REGAINED_PER_STEP = 20000,
-    /* Enough for each entity to trigger all that the game has room for. */
-    WORK_REGAINED_PER_SPAWN = 1000,
-};
+enum { MAX_NESTING = 1000 };
 
 static ets_outcome (*const called_ops[ETS_OPCODE_COUNT])(const ets_act *) = {
 #define INLINE_OP(...)
 #define OP(id, name, ...) [ETS_OP_##id] = ets_do_##name,
 #include "vm/format/opcodes.def"
 };
-
-void ets_begin_step(ets_vm *vm) {
-    if (vm->top == vm->frames) {
-        int32_t most = vm->config.max_work;
-        int32_t regained = vm->state->loading ? WORK_REGAINED_PER_SPAWN : WORK_REGAINED_PER_STEP;
-        vm->work = vm->work > most - regained ? most : vm->work + regained;
-    }
-}
 
 static void stop_storm(ets_vm *vm) {
     ets_stop(vm, "trigger-storm", ETS_HANGS, NULL, "handlers keep starting each other: add a wait");
@@ -81,7 +67,8 @@ static void notify_discarded(ets_vm *vm, const ets_actor *actor, const ets_instr
     }
 }
 
-void ets_discard_handlers(ets_vm *vm, ets_actor *actor, int cause) {
+__attribute__((always_inline)) static inline void discard_handlers(ets_vm *vm, ets_actor *actor,
+                                                                   int cause) {
     ets_note_look(vm, ETS_LOOK_AT_WAIT, actor->slot - 1);
     ets_spend_on_frames(vm);
     for (ets_frame *frame = vm->top; frame > vm->frames;) {
@@ -105,8 +92,13 @@ void ets_discard_handlers(ets_vm *vm, ets_actor *actor, int cause) {
     actor->started = 0;
 }
 
-static void block_at(ets_vm *vm, ets_actor *self, const ets_instruction *at, int32_t started) {
-    ets_discard_handlers(vm, self, at->handler);
+void ets_discard_handlers(ets_vm *vm, ets_actor *actor, int cause) {
+    discard_handlers(vm, actor, cause);
+}
+
+__attribute__((always_inline)) static inline void
+block_at(ets_vm *vm, ets_actor *self, const ets_instruction *at, int32_t started) {
+    discard_handlers(vm, self, at->handler);
     self->address = (int32_t)(at - vm->code);
     self->started = started;
     if (at->op != ETS_OP_HOST) {
@@ -151,7 +143,8 @@ static void notify_event(ets_vm *vm, const ets_actor *actor, const ets_event *ev
 }
 
 /* The entity that a trigger visits after `visited`, or first if that is NULL. */
-static ets_actor *next_target(const ets_vm *vm, const ets_frame *frame, const ets_actor *visited) {
+static inline ets_actor *next_target(const ets_vm *vm, const ets_frame *frame,
+                                     const ets_actor *visited) {
     const ets_instruction *at = frame->at;
     ets_symbol name = at->operands[ETS_NAME_OPERAND].integer;
     if (at->op == ETS_OP_TRIGGER_SELF) {
@@ -231,6 +224,14 @@ static bool go_on_from_trigger(ets_vm *vm, ets_cursor *cursor, const ets_frame *
     }
 }
 
+static void notify_setting_out(const ets_vm *vm, ets_cursor cursor) {
+    ets_notice notice = ets_notice_at(vm, ETS_NOTICE_SETS_OUT, cursor.self, cursor.at);
+    if (vm->last_wait && vm->last_wait_ended == notice.ms) {
+        notice.cause = vm->last_wait->handler;
+    }
+    ets_notify(vm, &notice);
+}
+
 /* Tries an action for the first time. A plain wait, the commonest by far, needs no frame. */
 static progress begin_action(ets_vm *vm, ets_cursor cursor) {
     int32_t now = vm->state->now;
@@ -240,6 +241,9 @@ static progress begin_action(ets_vm *vm, ets_cursor cursor) {
     if (result == BLOCKED) {
         block_at(vm, cursor.self, cursor.at, now);
         ets_notify_at(vm, ETS_NOTICE_BLOCKED, cursor.self, cursor.at);
+        if (ets_wants(vm, ETS_NOTICE_SETS_OUT) && ets_starts_move(cursor.at)) {
+            notify_setting_out(vm, cursor);
+        }
     }
     return result;
 }
@@ -315,7 +319,12 @@ void ets_resume(ets_vm *vm, ets_actor *actor) {
     if (result == BLOCKED) {
         block_at(vm, actor, at, started);
     } else if (result == GO_ON) {
+        vm->last_wait = at;
+        vm->last_wait_ended = vm->state->now;
         ets_notify_at(vm, ETS_NOTICE_RESUMED, actor, at);
+        if (ets_wants(vm, ETS_NOTICE_ARRIVES) && ets_starts_move(at)) {
+            ets_notify_place(vm, ETS_NOTICE_ARRIVES, actor, at);
+        }
         ets_run_from(vm, actor, at + 1);
     }
 }

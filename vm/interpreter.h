@@ -43,7 +43,19 @@ bool ets_run_from(ets_vm *vm, ets_actor *actor, const ets_instruction *at);
 void ets_discard_handlers(ets_vm *vm, ets_actor *actor, int cause);
 
 /* Call before a frame, an event, a play or an entity's spawning. */
-void ets_begin_step(ets_vm *vm);
+static inline void ets_begin_step(ets_vm *vm) {
+    enum {
+        /* More than this in every frame would take the game longer than the frame lasts. */
+        REGAINED_PER_STEP = 20000,
+        /* Enough for each entity to trigger all that the game has room for. */
+        REGAINED_PER_SPAWN = 1000,
+    };
+    if (vm->top == vm->frames) {
+        int32_t most = vm->config.max_work;
+        int32_t regained = vm->state->loading ? REGAINED_PER_SPAWN : REGAINED_PER_STEP;
+        vm->work = vm->work > most - regained ? most : vm->work + regained;
+    }
+}
 
 /* Counts work against the bound. False once the round has faulted, for that or any reason. */
 bool ets_spend(ets_vm *vm, int32_t work);

@@ -22,10 +22,10 @@ void ets_vm_defaults(ets_vm_config *config) {
 static bool define_bodies(ets_vm *vm) {
     const ets_script *script = vm->script;
     bool creates = false;
-    for (int address = 0; script->body_count > 0 && address < script->code_length; address++) {
-        const ets_instruction *instruction = &script->code[address];
+    for (int body = 0; body < script->body_count; body++) {
+        const ets_instruction *instruction = ets_instruction_of(script, script->bodies[body]);
         if (!ets_has_body(instruction)) {
-            continue;
+            continue; /* it has become a trap */
         }
         const ets_statement *statement = &script->tree.statements[instruction->statement];
         int count = statement->argument_count / 2;
@@ -37,7 +37,7 @@ static bool define_bodies(ets_vm *vm) {
             pairs[i] =
                 (ets_pair){statement->arguments[2 * i].text, statement->arguments[2 * i + 1].text};
         }
-        ets_definition *definition = &vm->definitions[instruction->operands[0].integer];
+        ets_definition *definition = &vm->definitions[body];
         *definition = (ets_definition){pairs, count, .statement = instruction->statement};
         ets_read_definition(definition, script, &vm->symbols, &vm->arena);
         creates = creates || instruction->op == ETS_OP_CREATE;
@@ -163,7 +163,7 @@ static void take_memory(ets_vm *vm) {
     vm->active = ets_arena_zeroed(arena, capacity / 64 + 1, sizeof *vm->active);
     vm->spline_lengths = ets_arena_zeroed(arena, 2 * (size_t)vm->definition_count, sizeof(float));
     vm->frames = ets_arena_take(arena, (size_t)vm->config.max_depth + 2, sizeof *vm->frames);
-    if (arena->failed) {
+    if (arena->failed || !vm->frames) {
         return;
     }
     vm->state = (ets_state *)block;
@@ -191,12 +191,13 @@ static void clear_round(ets_vm *vm) {
     vm->state->random = vm->config.seed;
     vm->work = vm->config.max_work;
     vm->taken_below = 0;
+    vm->last_wait = NULL;
     ets_begin_round(vm);
     ets_reorder(vm);
 }
 
 static ets_status prepare(ets_vm *vm) {
-    ets_symbols_begin(&vm->symbols, &vm->script->symbols, &vm->arena);
+    vm->symbols = ets_symbols_after(&vm->script->symbols);
     ets_read_cvars(vm);
     if (vm->arena.failed) {
         return ETS_NO_MEMORY;
@@ -255,13 +256,18 @@ void ets_vm_save(const ets_vm *vm, void *snapshot) {
     memcpy(snapshot, vm->state, vm->state_size);
 }
 
-void ets_vm_restore(ets_vm *vm, const void *snapshot) {
-    size_t before = ets_used_size(vm, vm->state);
-    size_t after = ets_used_size(vm, snapshot);
-    memcpy(vm->state, snapshot, after);
-    memset((char *)vm->state + after, 0, before > after ? before - after : 0);
+void ets_adopt_state(ets_vm *vm, size_t used_before) {
+    size_t used = ets_used_size(vm, vm->state);
+    memset((char *)vm->state + used, 0, used_before > used ? used_before - used : 0);
     vm->work = vm->config.max_work;
     vm->taken_below = 0;
+    vm->last_wait = NULL;
     ets_forget_fault(vm);
     ets_reorder(vm);
+}
+
+void ets_vm_restore(ets_vm *vm, const void *snapshot) {
+    size_t used_before = ets_used_size(vm, vm->state);
+    memcpy(vm->state, snapshot, ets_used_size(vm, snapshot));
+    ets_adopt_state(vm, used_before);
 }

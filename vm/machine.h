@@ -91,6 +91,9 @@ struct ets_vm {
     float *spline_lengths;   /* two for each definition; 0 until measured */
     bool script_made_curves; /* so the lengths may not hold for another round */
 
+    const ets_instruction *last_wait; /* that has ended, or NULL; only a notice tells of it */
+    int32_t last_wait_ended;
+
     /* Meaningful only during a call. */
     ets_frame *frames, *top, *frames_end; /* one more lies below the first, and is never plain */
     const ets_frame *plain_frames_end;    /* `frames` while someone is watching handlers */
@@ -211,6 +214,8 @@ static inline int32_t ets_later(int32_t time, int64_t ms) {
 
 /* machine.c: how much of a state, or of a snapshot, is not all zero. */
 size_t ets_used_size(const ets_vm *vm, const void *state);
+/* To be called once another state has been written over one of that size. */
+void ets_adopt_state(ets_vm *vm, size_t used_before);
 
 /* cvars.c */
 void ets_read_cvars(ets_vm *vm);

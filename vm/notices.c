@@ -11,12 +11,15 @@ void ets_vm_listen(ets_vm *vm, uint32_t notices) {
             : vm->frames_end;
 }
 
-ets_notice ets_notice_at(const ets_vm *vm, ets_notice_kind kind, const ets_actor *actor,
-                         const ets_instruction *at) {
+static inline ets_notice notice_at(const ets_vm *vm, ets_notice_kind kind, const ets_actor *actor,
+                                   const ets_instruction *at) {
     /* An action has a frame of its own while it is carried out. Before and after that, such a frame
      * belongs to the same line further out in the chain. */
-    bool is_during =
-        kind != ETS_NOTICE_ACTION && kind != ETS_NOTICE_BLOCKED && kind != ETS_NOTICE_RESUMED;
+    const uint32_t before_or_after =
+        ETS_NOTICE_BIT(ETS_NOTICE_ACTION) | ETS_NOTICE_BIT(ETS_NOTICE_BLOCKED) |
+        ETS_NOTICE_BIT(ETS_NOTICE_RESUMED) | ETS_NOTICE_BIT(ETS_NOTICE_SETS_OUT) |
+        ETS_NOTICE_BIT(ETS_NOTICE_ARRIVES);
+    bool is_during = !(before_or_after & ETS_NOTICE_BIT(kind));
     bool framed = is_during && at && at == ets_current_instruction(vm) && !ets_is_inline(at);
     return (ets_notice){
         .kind = kind,
@@ -30,6 +33,11 @@ ets_notice ets_notice_at(const ets_vm *vm, ets_notice_kind kind, const ets_actor
     };
 }
 
+ets_notice ets_notice_at(const ets_vm *vm, ets_notice_kind kind, const ets_actor *actor,
+                         const ets_instruction *at) {
+    return notice_at(vm, kind, actor, at);
+}
+
 void ets_notify(const ets_vm *vm, const ets_notice *notice) {
     if (ets_wants(vm, notice->kind) && !ets_has_faulted(vm)) {
         vm->config.on_notice(vm->config.user, notice);
@@ -38,8 +46,10 @@ void ets_notify(const ets_vm *vm, const ets_notice *notice) {
 
 void ets_notify_place(const ets_vm *vm, ets_notice_kind kind, const ets_actor *actor,
                       const ets_instruction *at) {
-    ets_notice notice = ets_notice_at(vm, kind, actor, at);
-    ets_notify(vm, &notice);
+    if (!ets_has_faulted(vm)) {
+        ets_notice notice = notice_at(vm, kind, actor, at);
+        vm->config.on_notice(vm->config.user, &notice);
+    }
 }
 
 void ets_notify_write(const ets_vm *vm, const ets_actor *actor, const ets_instruction *at,
@@ -106,6 +116,12 @@ void ets_stop(ets_vm *vm, const char *code, ets_failure failure, const ets_defin
         vm->fault.map_line = culprit->line;
         vm->fault.statement = vm->fault.depth > 0 ? vm->fault.statement : culprit->statement;
     }
+}
+
+void ets_stop_at_limit(ets_vm *vm, int limit, const char *what) {
+    ets_stop(vm, ETS_PAST_LIMIT, ETS_NO_FAILURE, NULL,
+             "etscript cannot follow a round with more than %d %s; the game may go on", limit,
+             what);
 }
 
 void ets_blame(ets_vm *vm, const ets_actor *actor, int statement) {

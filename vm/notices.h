@@ -30,12 +30,13 @@ static inline void ets_mark_start(const ets_vm *vm, const ets_actor *actor, int 
 ets_notice ets_notice_at(const ets_vm *vm, ets_notice_kind kind, const ets_actor *actor,
                          const ets_instruction *at);
 
-/* These pass a notice on if it is wanted. The second is for those that have only a place. */
+/* Passes a notice on if it is wanted. */
 void ets_notify(const ets_vm *vm, const ets_notice *notice);
+/* For one that is known to be wanted, and has only a place. */
 void ets_notify_place(const ets_vm *vm, ets_notice_kind kind, const ets_actor *actor,
                       const ets_instruction *at);
 
-/* The same, at no more cost than a test when it is not wanted. */
+/* The same for one that may not be wanted, at no more cost than a test. */
 static inline void ets_notify_at(const ets_vm *vm, ets_notice_kind kind, const ets_actor *actor,
                                  const ets_instruction *at) {
     if (ets_wants(vm, kind)) {
@@ -57,6 +58,9 @@ static inline const ets_instruction *ets_current_instruction(const ets_vm *vm) {
  * entity at fault, or NULL. */
 void ets_stop(ets_vm *vm, const char *code, ets_failure failure, const ets_definition *culprit,
               const char *format, ...) ETS_PRINTF(5, 6);
+/* The same where the game would go on, but this VM cannot follow it. `what` there is too much of.
+ */
+void ets_stop_at_limit(ets_vm *vm, int limit, const char *what);
 /* Puts the fault that has just stopped the round down to a line that is not running. */
 void ets_blame(ets_vm *vm, const ets_actor *actor, int statement);
 void ets_stop_at_diagnostic(ets_vm *vm, int diagnostic, const ets_actor *actor);

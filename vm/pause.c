@@ -31,11 +31,13 @@ bool ets_vm_pause(ets_vm *vm) {
             remove_check(pause, i);
         }
     }
-    if (pause->check_count < ETS_MAX_PAUSE_CHECKS) {
-        int64_t longest = (int64_t)vm->cvars[ETS_CVAR_PAUSE_LENGTH] * SECOND_MS;
-        pause->checks[pause->check_count++] =
-            (ets_pause_check){ets_later(now, CHECK_MS), ets_later(now, longest)};
+    if (pause->check_count == ETS_MAX_PAUSE_CHECKS) {
+        ets_stop_at_limit(vm, ETS_MAX_PAUSE_CHECKS, "pauses that follow close on each other");
+        return true;
     }
+    int64_t longest = (int64_t)vm->cvars[ETS_CVAR_PAUSE_LENGTH] * SECOND_MS;
+    pause->checks[pause->check_count++] =
+        (ets_pause_check){ets_later(now, CHECK_MS), ets_later(now, longest)};
     pause->phase = ETS_PAUSED;
     pause->began = now;
     ets_reorder(vm); /* whatever moves now needs a turn in every frame */

@@ -43,15 +43,8 @@ static int32_t time_is_up_at(const ets_state *state) {
     return ets_later(ets_limit_in_ms(state->timelimit), state->pause.total_ms);
 }
 
-static bool timelimit_has_changed(const ets_state *state) {
-    return state->timelimit != state->timelimit_seen;
-}
-
-void ets_reread_timelimit(ets_vm *vm) {
+void ets_take_new_timelimit(ets_vm *vm) {
     ets_state *state = vm->state;
-    if (!timelimit_has_changed(state)) {
-        return;
-    }
     int32_t minutes = vm->cvars[ETS_CVAR_TIMELIMIT];
     bool is_number = state->timelimit <= 0 || state->timelimit > 0;
     if (!is_number || (ets_is_legacy(vm) && (minutes < 0 || minutes > MAX_TIMELIMIT))) {
@@ -100,9 +93,8 @@ static bool dynamite_keeps_it_going(const ets_vm *vm) {
            ets_team_has_dynamite(vm, ets_enemy_of(vm->state->winner));
 }
 
-void ets_check_round(ets_vm *vm) {
+void ets_settle_round(ets_vm *vm) {
     ets_state *state = vm->state;
-    ets_note_look(vm, ETS_LOOK_AT_CLOCK, 0);
     if (state->phase == ETS_RUNNING && state->now >= state->wiped_out_at) {
         award_round(vm, ETS_ENDED_BY_WIPEOUT, ets_enemy_of(state->wiped_out));
     }
@@ -133,7 +125,7 @@ void ets_check_round(ets_vm *vm) {
 
 int32_t ets_round_due_time(const ets_vm *vm) {
     const ets_state *state = vm->state;
-    if (timelimit_has_changed(state) || ets_is_paused(vm)) {
+    if (ets_timelimit_has_changed(state) || ets_is_paused(vm)) {
         return 0;
     }
     bool put_off =
@@ -270,7 +262,7 @@ ets_phase ets_vm_phase(const ets_vm *vm) {
 
 ets_round ets_vm_round(const ets_vm *vm) {
     const ets_state *state = vm->state;
-    int32_t limit = timelimit_has_changed(state) ? time_is_up_at(state) : state->time_is_up_at;
+    int32_t limit = ets_timelimit_has_changed(state) ? time_is_up_at(state) : state->time_is_up_at;
     ets_round round = {
         .phase = (ets_phase)state->phase,
         .ms = state->now,

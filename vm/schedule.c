@@ -56,7 +56,8 @@ bool ets_timer_runs(const ets_actor *actor) {
 }
 
 /* When the entity's next turn would do anything, or ETS_NEVER. It may be in the past. */
-static int32_t due_time(const ets_vm *vm, const ets_actor *actor) {
+__attribute__((always_inline)) static inline int32_t due_time(const ets_vm *vm,
+                                                              const ets_actor *actor) {
     int32_t due = actor->address == ETS_NONE ? ETS_NEVER : ets_ready_time(vm, actor);
     if (actor->motion.in_background) {
         due = ets_min(due, ets_move_end(actor));
@@ -90,9 +91,13 @@ void ets_reschedule(ets_vm *vm, const ets_actor *actor) {
 /* An entity that rides on another makes that one take its turn first. */
 static void order_parents_first(ets_vm *vm) {
     enum { UNPLACED = UINT16_MAX, ON_THE_WAY = UINT16_MAX - 1 };
-    memset(vm->place_of, 0xFF, (size_t)vm->capacity * sizeof *vm->place_of);
+    int used = vm->state->actor_count;
+    for (int slot = used; slot < vm->capacity; slot++) {
+        vm->place_of[slot] = vm->order[slot] = (uint16_t)slot;
+    }
+    memset(vm->place_of, 0xFF, (size_t)used * sizeof *vm->place_of);
     int placed = 0;
-    for (int slot = 0; slot < vm->capacity; slot++) {
+    for (int slot = 0; slot < used; slot++) {
         int ancestors = 0;
         for (int at = slot; at >= 0 && vm->place_of[at] == UNPLACED;
              at = vm->actors[at].parent - 1) {
@@ -284,7 +289,7 @@ bool ets_vm_step(ets_vm *vm, int32_t ms) {
     return false;
 }
 
-void ets_vm_advance(ets_vm *vm, int32_t ms) {
+__attribute__((flatten)) void ets_vm_advance(ets_vm *vm, int32_t ms) {
     while (ets_vm_step(vm, ms)) {
     }
 }

@@ -14,10 +14,20 @@ typedef struct {
     int depth, open, visited, finished;
 } search;
 
-static void enter(search *self, int node) {
+static inline void settle(search *self, int member, int root) {
+    self->found.of_node[member] = self->rank[root];
+    self->found.order[self->finished++] = member;
+}
+
+static inline void enter(search *self, int node) {
     self->rank[node] = self->lowest[node] = ++self->visited;
+    ets_edges edges = ets_edges_of_node(self->flow, node);
+    if (edges.at == edges.end) { /* as is so for most */
+        settle(self, node, node);
+        return;
+    }
     self->flow->queue[self->open++] = node;
-    self->path[self->depth++] = (visit){node, ets_edges_of_node(self->flow, node)};
+    self->path[self->depth++] = (visit){node, edges};
 }
 
 static void lower(search *self, int node, int to) {
@@ -27,9 +37,7 @@ static void lower(search *self, int node, int to) {
 static void leave(search *self) {
     int node = self->path[--self->depth].node;
     while (self->lowest[node] == self->rank[node] && !self->found.of_node[node]) {
-        int member = self->flow->queue[--self->open];
-        self->found.of_node[member] = self->rank[node];
-        self->found.order[self->finished++] = member;
+        settle(self, self->flow->queue[--self->open], node);
     }
     if (self->depth > 0) {
         lower(self, self->path[self->depth - 1].node, self->lowest[node]);
@@ -47,7 +55,7 @@ ets_cycles ets_find_cycles(ets_flow *flow, unsigned when, bool passes_entities) 
         .lowest = ets_arena_take(&flow->arena, room, sizeof(int)),
         .path = ets_arena_take(&flow->arena, room, sizeof(visit)),
     };
-    if (flow->arena.failed) {
+    if (!self.found.of_node || !self.found.order || !self.rank || !self.lowest || !self.path) {
         return (ets_cycles){NULL, NULL};
     }
     for (int root = 0; root < count; root++) {

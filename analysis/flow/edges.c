@@ -26,7 +26,7 @@ typedef struct {
     int *first_listener, *next_listener; /* by name, and by handler: 1 + a `trigger` handler */
 } builder;
 
-static void add_edge(builder *self, int to) {
+static inline void add_edge(builder *self, int to) {
     ets_flow *flow = self->flow;
     if (to != ETS_NONE && ets_may_work(flow, 1) && ETS_MAKE_ROOM(&flow->arena, flow->edges)) {
         flow->edges.items[flow->edges.count++] = (ets_edge){to, self->when};
@@ -60,8 +60,10 @@ static void send_to_block(builder *self, int index, int event, ets_symbol word) 
                  ets_select_handler(self->script, index, &(ets_message){&ets_events[event], word}));
         return;
     }
-    for (int i = block->first_handler; i < block->first_handler + block->handler_count; i++) {
-        if (event == ANY_EVENT || self->script->entry_points[i].event == &ets_events[event]) {
+    const ets_event *wanted = event == ANY_EVENT ? NULL : &ets_events[event];
+    const ets_entry_point *entries = self->script->entry_points;
+    for (int i = block->first_handler, end = i + block->handler_count; i < end; i++) {
+        if (entries[i].event == wanted || !wanted) {
             add_edge(self, i);
         }
     }
@@ -272,10 +274,11 @@ static void add_handler(builder *self, int handler) {
     ets_flow *flow = self->flow;
     flow->nodes.items[handler].first_edge = flow->edges.count;
     self->when = ETS_AT_ONCE;
+    ets_flow_line *line = &flow->lines[self->script->tree.handlers[handler].first_statement];
     for (const ets_instruction *at = ets_first_of(self->script, handler); at->op != ETS_OP_END;
          at++) {
         const ets_opcode_row *effects = ets_effects_of(at);
-        flow->lines[at->statement] = (ets_flow_line){flow->edges.count, (uint8_t)self->when};
+        *line++ = (ets_flow_line){flow->edges.count, (uint8_t)self->when};
         if (effects->starts != ETS_STARTS_NOTHING) {
             add_line(self, at, effects->starts);
         }
@@ -344,7 +347,7 @@ void ets_find_edges(ets_flow *flow) {
     for (int node = 0; node <= ets_clock_node(flow); node++) {
         add_node(flow, ETS_NONE, 0);
     }
-    if (!ETS_MAKE_ROOM(arena, flow->edges) || arena->failed) {
+    if (!ETS_MAKE_ROOM(arena, flow->edges) || !self.next_listener || arena->failed) {
         return;
     }
     for (int handler = tree->handler_count - 1; handler >= 0; handler--) {

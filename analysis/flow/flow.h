@@ -1,11 +1,12 @@
 /* The flow graph. Its nodes are the handlers, the load, the clock, and each cause on each entity.
  * An entity here is one of the VM's definitions, so the graph does not change as slots do.
  *
- *   wiring.c   the names, blocks and classes that each entity has, or that `set` may give it
- *   edges.c    the edges, from the table of opcodes and each class's reactions
- *   walk.c     following them
- *   cycles.c   which nodes lead to each other
- *   leads.c    which lines lead to an ending, or round in a loop */
+ *   wiring.c     the names, blocks and classes that each entity has, or that `set` may give it
+ *   edges.c      the edges, from the table of opcodes and each class's reactions
+ *   walk.c       following them
+ *   cycles.c     which nodes lead to each other
+ *   leads.c      which lines lead to an ending, or round in a loop
+ *   influence.c  which lines may go another way once some do */
 #ifndef ANALYSIS_FLOW_FLOW_H
 #define ANALYSIS_FLOW_FLOW_H
 
@@ -108,6 +109,15 @@ static inline ets_edges ets_edges_of_node(const ets_flow *flow, int node) {
     for (const ets_wire *wire = (flow)->entities[entity].wires[ETS_WIRE_##kind]; wire; \
          wire = wire->next_of_entity)
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline bool ets_has_edge_to(ets_edges edges, int node) {
+    ETS_FOR_EDGES (edge, edges) {
+        if (edge->to == node) {
+            return true;
+        }
+    }
+    return false;
+}
 
 /* False once the work has passed its limit. The graph then lacks the later edges. */
 static inline bool ets_is_complete(const ets_flow *flow) {

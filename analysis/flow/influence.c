@@ -37,7 +37,8 @@ static uint32_t *cell_of(influence *self, const ets_instruction *at) {
 }
 
 static bool may_block(const ets_instruction *at) {
-    return ets_effects_of(at)->waits > ETS_RARELY_WAITS || ets_awaits_move(at);
+    ets_waiting waits = ets_effects_of(at)->waits;
+    return (waits != ETS_NEVER_WAITS && waits != ETS_RARELY_WAITS) || ets_awaits_move(at);
 }
 
 static void mark_rest(influence *self, const ets_instruction *at) {

@@ -39,9 +39,11 @@ static void read_handler(const ets_script *script, int handler, ets_guess *guess
     seen->built =
         event == ETS_EVENT_BUILT && (!word || word == ETS_WORD_FINAL) ? handler : seen->built;
     for (const ets_instruction *at = &script->code[entry->address]; at->op != ETS_OP_END; at++) {
-        seen->moves |= ets_starts_move(at) || at->op == ETS_OP_TURN || at->op == ETS_OP_ATTACH;
-        seen->has_class |= at->op == ETS_OP_SET_CLASS;
-        seen->has_duration |= at->op == ETS_OP_SET_DURATION;
+        if (!ets_is_inline(at)) {
+            seen->moves |= ets_starts_move(at) || at->op == ETS_OP_TURN || at->op == ETS_OP_ATTACH;
+            seen->has_class |= at->op == ETS_OP_SET_CLASS;
+            seen->has_duration |= at->op == ETS_OP_SET_DURATION;
+        }
     }
 }
 

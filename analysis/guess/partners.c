@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_COPIES = 8, MAX_PARTNERED = 64 };
+enum { MAX_COPIES = 8 };
 
 static void note_scoring(void *user, const ets_instruction *at) {
     ets_scoring *found = user;
@@ -62,12 +62,14 @@ static int affinity(const ets_guesser *self, int block, int other) {
     const ets_guess *its = &self->guesses[other];
     const char *name = self->script->tree.blocks[block].name;
     const char *its_name = self->script->tree.blocks[other].name;
-    int likeness = shared_beginning(name, its_name) + shared_ending(name, its_name);
-    if (mine->role == ETS_ROLE_OBJECT) {
-        return its->role == ETS_ROLE_GOAL ? 1 + likeness + 1000 * (its->actor == mine->actor) : 0;
-    }
-    if (its->role != ETS_ROLE_CONSTRUCTIBLE || its->partner != ETS_NONE) {
+    bool seeks_goal = mine->role == ETS_ROLE_OBJECT;
+    if (seeks_goal ? its->role != ETS_ROLE_GOAL
+                   : its->role != ETS_ROLE_CONSTRUCTIBLE || its->partner != ETS_NONE) {
         return 0;
+    }
+    int likeness = shared_beginning(name, its_name) + shared_ending(name, its_name);
+    if (seeks_goal) {
+        return 1 + likeness + 1000 * (its->actor == mine->actor);
     }
     if (mine->role == ETS_ROLE_MOVER) {
         alerting found = {.name = ets_symbols_find(&self->script->symbols, name)};
@@ -75,11 +77,10 @@ static int affinity(const ets_guesser *self, int block, int other) {
         bool may_be = found.alerts && (likeness > 3 || !(its->events & ETS_HANDLES(DEATH)));
         return found.alerts_name ? 1000 + likeness : may_be ? 1 + likeness : 0;
     }
-    ets_team team = ets_team_in_name(name);
     bool differs_in_team_only = (size_t)likeness + strlen("llied") >= strlen(name) &&
                                 (size_t)likeness + strlen("llied") >= strlen(its_name);
+    ets_team team = differs_in_team_only ? ets_team_in_name(name) : ETS_NO_TEAM;
     return team != ETS_NO_TEAM && ets_team_in_name(its_name) == ets_enemy_of(team) &&
-           differs_in_team_only &&
            (ets_name_contains(name, "post") || ets_name_contains(name, "cp"));
 }
 
@@ -133,14 +134,17 @@ static bool seeks_partner(const ets_guess *guess) {
 
 void ets_find_partners(const ets_guesser *self) {
     int count = self->script->tree.block_count;
-    /* Each of these looks at every other block, so their number is bounded. */
-    for (int block = 0, compared = 0; block < count && compared < MAX_PARTNERED; block++) {
-        if (seeks_partner(&self->guesses[block])) {
-            compared++;
+    /* Each of these looks at every other block, so that work is bounded. */
+    int looks_left = ETS_MAX_MATCHED_BLOCKS * ETS_MAX_MATCHED_BLOCKS;
+    for (int block = 0; block < count && looks_left >= 0; block++) {
+        if (seeks_partner(&self->guesses[block]) && (looks_left -= count) >= 0) {
             find_partner(self, block);
             if (self->guesses[block].role == ETS_ROLE_OBJECT) {
                 count_copies(self, block);
             }
         }
+    }
+    for (int block = 0; block < count && looks_left < 0; block++) {
+        self->guesses[block].is_unmatched = true;
     }
 }

@@ -40,26 +40,40 @@ static bool is_stock_folder(const char *path) {
     return false;
 }
 
+static bool is_beside(const char *file, const char *path, size_t folder) {
+    return begin_alike(file, path, folder) && folder_length(file) == folder;
+}
+
 /* The game tries .ogg for .wav, and the reverse. */
+static bool has_sound_file(const ets_assets *assets, const char *path) {
+    size_t stem = stem_length(path);
+    bool is_tried = ets_is_sound_file(path) || !path[stem];
+    for (size_t i = 0; is_tried && i < assets->sound_file_count; i++) {
+        const char *file = assets->sound_files[i];
+        if (begin_alike(file, path, stem) && stem_length(file) == stem) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool ets_lacks_sound_file(const ets_assets *assets, const char *path, const char **nearest) {
+    if (is_stock_folder(path) || has_sound_file(assets, path)) {
+        return false;
+    }
     size_t folder = folder_length(path);
     ets_nearest near = {.word = path + folder};
     bool ships_folder = false;
-    for (const char *const *each = assets->sound_files;
-         each && each < assets->sound_files + assets->sound_file_count; each++) {
-        if (folder_length(*each) != folder || !begin_alike(*each, path, folder)) {
-            continue;
+    for (size_t i = 0; i < assets->sound_file_count && (nearest || !ships_folder); i++) {
+        if (is_beside(assets->sound_files[i], path, folder)) {
+            ships_folder = true;
+            ets_nearest_offer(&near, assets->sound_files[i] + folder);
         }
-        if ((ets_is_sound_file(path) || !path[stem_length(path)]) &&
-            stem_length(*each) == stem_length(path) &&
-            begin_alike(*each, path, stem_length(path))) {
-            return false;
-        }
-        ships_folder = true;
-        ets_nearest_offer(&near, *each + folder);
     }
-    *nearest = near.best ? near.best - folder : NULL;
-    return ships_folder && !is_stock_folder(path);
+    if (nearest) {
+        *nearest = near.best ? near.best - folder : NULL;
+    }
+    return ships_folder;
 }
 
 static const ets_pair *find_sound_script(const ets_assets *assets, const char *name) {
@@ -99,7 +113,7 @@ static void check_sound_script(ets_checker *checker, int statement, int argument
         ets_name_begins(nearest.word, "allies_hq_")) {
         return;
     }
-    for (size_t i = 0; i < assets->sound_script_count; i++) {
+    for (size_t i = 0; i < assets->sound_script_count && checker->comparisons_left > 0; i++) {
         ets_compare_name(checker, &nearest, assets->sound_scripts[i].key);
     }
     ets_draft *draft = ets_flag_line(checker, ETS_CODE_MISSING_SOUND, statement, argument,
@@ -117,7 +131,10 @@ static void check_sound(ets_checker *checker, int statement, int argument) {
     } else if (name[0] && name[1] == ':') {
         ets_flag_line(checker, ETS_CODE_MISSING_SOUND, statement, argument,
                       "the game cannot open '%.100s'; write the path from sound/ on", name);
-    } else if (ets_lacks_sound_file(checker->assets, name, &nearest)) {
+    } else if (ets_lacks_sound_file(checker->assets, name,
+                                    checker->comparisons_left > 0 ? &nearest : NULL)) {
+        checker->comparisons_left =
+            ets_max(checker->comparisons_left - (int)checker->assets->sound_file_count, 0);
         ets_draft *draft = ets_flag_line(checker, ETS_CODE_MISSING_SOUND, statement, argument,
                                          "the map has no file '%.100s'", name);
         draft->effect = "nobody hears it";

@@ -159,9 +159,9 @@ static void flag_never_written(ets_checker *checker, int statement, unsigned wri
     draft->cause = cell;
 }
 
-static bool is_server_cvar(const char *name) {
-    static const char *const prefixes[] = {"g_",     "sv_",    "com_",     "fs_",  "net_",
-                                           "pmove_", "match_", "team_max", "vote_"};
+bool ets_is_server_cvar(const char *name) {
+    static const char *const prefixes[] = {"g_",     "sv_",    "com_",  "fs_",   "net_",
+                                           "pmove_", "match_", "team_", "vote_", "b_"};
     for (size_t i = 0; i < ETS_COUNT_OF(prefixes); i++) {
         if (ets_name_begins(name, prefixes[i])) {
             return true;
@@ -183,11 +183,11 @@ static void check_cvar(ets_checker *checker, int statement) {
             ->cause = "";
     } else if (instruction->op != ETS_OP_BUMP_CVAR) {
         if (ets_writes(instruction, ETS_CELL) && arguments->kind == ETS_ARG_CVAR &&
-            is_server_cvar(arguments[0].text)) {
+            ets_is_server_cvar(arguments[0].text)) {
             ets_flag_line(checker, ETS_CODE_WRITES_SERVER_CVAR, statement, ETS_NONE,
                           "this changes the server's own setting '%.60s'", arguments[0].text);
         }
-    } else if (is_server_cvar(arguments[0].text)) {
+    } else if (ets_is_server_cvar(arguments[0].text)) {
         const char *by = ets_arena_format(&checker->scratch, ", and by 1, not %d", (int)amount);
         ets_draft *draft = ets_flag_line(checker, ETS_CODE_WRITES_SERVER_CVAR, statement, ETS_NONE,
                                          "this changes the server's own setting '%.60s'%s",

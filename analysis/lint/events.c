@@ -118,10 +118,8 @@ static obstacle obstacle_of(ets_checker *checker, const ets_actor *actor,
 static bool leads_to(const ets_flow *flow, const ets_actor *actor, int handler) {
     for (int cause = 0; cause < ETS_CAUSE_COUNT; cause++) {
         int node = flow->entities[actor->definition - 1].nodes[cause];
-        ETS_FOR_EDGES (edge, node ? ets_edges_of_node(flow, node) : (ets_edges){0}) {
-            if (edge->to == handler) {
-                return true;
-            }
+        if (node && ets_has_edge_to(ets_edges_of_node(flow, node), handler)) {
+            return true;
         }
     }
     return false;

@@ -204,8 +204,6 @@ void ets_publish(ets_checker *checker, ets_findings *findings) {
         finding->is_repeat = i > 0 && compare_causes(&members[i - 1], &members[i]) == 0;
         if (finding->is_repeat) {
             items[members[i - 1].index].next_repeat = members[i].index;
-        } else {
-            findings->groups[finding->diagnostic.severity]++;
         }
     }
     findings->items = items;

@@ -57,15 +57,6 @@ static void check_turns(const survey *self, const ets_actor *actor) {
     }
 }
 
-static bool leads_to(ets_edges edges, int node) {
-    ETS_FOR_EDGES (edge, edges) {
-        if (edge->to == node) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void flag_gun(const survey *self, ets_draft *draft) {
     draft->failure = ETS_CRASHES;
     ets_demote(self->checker, draft, "if a player is on it");
@@ -77,7 +68,7 @@ static void check_gun(survey *self, const ets_actor *gun) {
     int used = flow->entities[gun->definition - 1].nodes[ETS_CAUSE_USE];
     self->work += used ? flow->edges.count : 0;
     for (int i = 0; used && i < checker->tree->statement_count; i++) {
-        if (leads_to(ets_edges_of_line(flow, i), used) &&
+        if (ets_has_edge_to(ets_edges_of_line(flow, i), used) &&
             !(checker->startup->lines[i] & ETS_LINE_FAULTED)) {
             flag_gun(self, ets_flag_line(checker, ETS_CODE_GUN_IN_USE, i, 0,
                                          "this uses the gun '%.60s'", label_of(self, gun)));
@@ -88,7 +79,7 @@ static void check_gun(survey *self, const ets_actor *gun) {
         bool uses_it = false;
         for (int cause = 0; used && user->target == gun->targetname && cause < ETS_CAUSE_COUNT;
              cause++) {
-            uses_it |= nodes[cause] && leads_to(ets_edges_of_node(flow, nodes[cause]), used);
+            uses_it |= nodes[cause] && ets_has_edge_to(ets_edges_of_node(flow, nodes[cause]), used);
         }
         if (uses_it && user->definition != gun->definition &&
             ets_role_of(user) != ETS_ROLE_OBJECTIVE) {

@@ -16,6 +16,8 @@
  *   later_stops.c   lines that work, and then make the server stop later
  *   spawns.c        where players appear, and the flags that change it
  *   wiring.c        entities that lack a partner, a target or a class
+ *   map_keys.c      slips of the pen in the map's entities
+ *   teams.c         lines that were copied from the other team
  *   events.c        handlers for events that their entities cannot get
  *   messages.c      announcements and voice lines that do not fit
  *   assets.c        sounds, speakers and objective texts that the map's files lack

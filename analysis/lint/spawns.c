@@ -25,7 +25,7 @@ void ets_watch_pads(ets_checker *checker, int statement) {
     ETS_FOR_TARGETED (actor, startup->vm, at->operands[0].integer) {
         if (is_active_pad(actor)) {
             ETS_APPEND(&checker->scratch, startup->late_pads,
-                       (ets_late_line){statement, ets_number_of(actor), now});
+                       (ets_hiding_line){statement, ets_number_of(actor), now});
             return;
         }
     }
@@ -52,7 +52,7 @@ void ets_note_settled_pads(ets_checker *checker) {
 static void check_late_pads(ets_checker *checker) {
     const ets_startup *startup = checker->startup;
     for (int i = 0; i < startup->late_pads.count; i++) {
-        const ets_late_line *late = &startup->late_pads.items[i];
+        const ets_hiding_line *late = &startup->late_pads.items[i];
         ets_draft *draft = ets_flag_line(
             checker, ETS_CODE_PADS_HIDDEN_LATE, late->statement, ETS_NONE,
             "the spawn pads '%.60s' start active, and this turns them off only after %g s",

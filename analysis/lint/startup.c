@@ -97,6 +97,7 @@ static void listen(void *user, const ets_notice *notice) {
             startup->lines[notice->statement] |= ETS_LINE_DELETED;
         }
         ets_watch_pads(checker, notice->statement);
+        ets_watch_triggers(checker, notice->statement);
         if (startup->stage == ETS_LOADING) {
             note_loading_action(checker, notice->statement);
         }
@@ -227,6 +228,7 @@ ets_status ets_start_up(ets_checker *checker) {
         note_entity(checker, i, false);
     }
     ets_note_settled_pads(checker);
+    ets_note_settled_triggers(checker);
     note_script_names(checker);
     find_junk(checker);
     if (!checker->config->map) {

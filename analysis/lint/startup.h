@@ -37,7 +37,7 @@ typedef enum { ETS_LOADING, ETS_SETTLING, ETS_REVEALING, ETS_TRYING_LINES } ets_
 typedef struct {
     int statement, entity;
     int32_t ms;
-} ets_late_line;
+} ets_hiding_line;
 
 typedef struct ets_startup {
     ets_vm *vm;
@@ -57,7 +57,10 @@ typedef struct ets_startup {
     uint8_t *symbols; /* by symbol */
     bool *met;        /* by diagnostic of the compiler: the map's load came upon it */
     ETS_LIST(const char *) without_block; /* the script names that have no block */
-    ETS_LIST(ets_late_line) late_pads; /* lines that hid active pads when players could be there */
+    ETS_LIST(ets_hiding_line)
+    late_pads; /* lines that hid active pads when players could be there */
+    /* Lines that hid a trigger_objective_info which still waits to be set up. */
+    ETS_LIST(ets_hiding_line) early_hidings;
     bool is_whole_map; /* a pad has an origin, which one that is written to test a script seldom has
                         */
     bool has_active_pad[2]; /* by team, once it has settled */
@@ -110,6 +113,10 @@ int ets_handler_for(const ets_checker *checker, const ets_actor *actor, ets_even
  */
 void ets_watch_pads(ets_checker *checker, int statement);
 void ets_note_settled_pads(ets_checker *checker);
+
+/* wiring.c: the same for triggers. */
+void ets_watch_triggers(ets_checker *checker, int statement);
+void ets_note_settled_triggers(ets_checker *checker);
 
 /* ---- trial.c --------------------------------------------------------------------------------- */
 

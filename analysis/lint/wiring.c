@@ -114,6 +114,61 @@ static void check_objective(ets_checker *checker, const ets_actor *trigger) {
     }
 }
 
+/* ---- Triggers that are hidden too early --- */
+
+static bool awaits_set_up(const ets_actor *actor) {
+    return ets_role_of(actor) == ETS_ROLE_OBJECTIVE && actor->job == ETS_JOB_SET_UP;
+}
+
+void ets_watch_triggers(ets_checker *checker, int statement) {
+    ets_startup *startup = checker->startup;
+    const ets_instruction *at = ets_code_of(checker, statement);
+    if (at->op != ETS_OP_SET_STATE || at->operands[1].integer == ETS_STATE_DEFAULT) {
+        return;
+    }
+    ETS_FOR_TARGETED (actor, startup->vm, at->operands[0].integer) {
+        if (awaits_set_up(actor) && actor->state == ETS_STATE_DEFAULT) {
+            ETS_APPEND(&checker->scratch, startup->early_hidings,
+                       (ets_hiding_line){statement, ets_number_of(actor)});
+        }
+    }
+}
+
+/* A blast from outside breaks an explosive that no trigger is tied to, and that sends no `death`.
+ */
+static bool leaves_objective_exposed(const ets_checker *checker, const ets_actor *trigger) {
+    const ets_actor *target = ets_first_targeted(checker->startup->vm, trigger->target);
+    return awaits_set_up(trigger) && trigger->team != ETS_NO_TEAM && target &&
+           ets_role_of(target) == ETS_ROLE_EXPLOSIVE && !target->trigger &&
+           target->weapon_class >= ETS_SATCHEL && ets_is_present(target) &&
+           ets_is_exposed(target) && ets_handler_for(checker, target, ETS_EVENT_DEATH) != ETS_NONE;
+}
+
+void ets_note_settled_triggers(ets_checker *checker) {
+    ets_startup *startup = checker->startup;
+    int kept = 0;
+    for (int i = 0; i < startup->early_hidings.count; i++) {
+        ets_hiding_line hiding = startup->early_hidings.items[i];
+        if (leaves_objective_exposed(checker, &startup->vm->actors[hiding.entity])) {
+            startup->early_hidings.items[kept++] = hiding;
+        }
+    }
+    startup->early_hidings.count = kept;
+}
+
+static void check_early_hidings(ets_checker *checker) {
+    const ets_startup *startup = checker->startup;
+    for (int i = 0; i < startup->early_hidings.count; i++) {
+        const ets_hiding_line *hiding = &startup->early_hidings.items[i];
+        ets_draft *draft =
+            ets_flag_line(checker, ETS_CODE_TRIGGER_HIDDEN_EARLY, hiding->statement, ETS_NONE,
+                          "this hides the trigger of '%.60s' before the game has set it up",
+                          ets_spelling(startup->vm, startup->vm->actors[hiding->entity].target));
+        draft->effect = "any dynamite nearby breaks the objective, and its 'death' never runs";
+        draft->ending = "; hide it after a 'wait 400'";
+    }
+}
+
 /* ---- Objects --- */
 
 static bool has_goal(const ets_checker *checker, const ets_actor *object, bool *has_any) {
@@ -215,6 +270,7 @@ void ets_lint_wiring(ets_checker *checker) {
     if (!ets_knows_entities(checker)) {
         return;
     }
+    check_early_hidings(checker);
     ETS_FOR_LIVE (actor, checker->startup->vm) {
         switch (actor->class_id) {
         case ETS_CLASS_CONSTRUCTIBLE:

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_DROPPED_COPIES = 8 };
+enum { MAX_DROPPED_COPIES = 8 };
 
 /* These bits belong to the move. */
 static const uint32_t bits_of_move = ETS_TURNS_EVENLY | ETS_MOVE_IS_NEW;
@@ -141,7 +141,7 @@ static void read_piles(ets_model *model, const ets_vm *vm, life *value) {
     for (int i = 0; i < PILE_COUNT; i++) {
         pile *heap = &value->piles[i];
         bool are_copies = heap->item.kind == ETS_DROPPED_OBJECT;
-        int most = are_copies ? MOST_DROPPED_COPIES : model->most_charges;
+        int most = are_copies ? MAX_DROPPED_COPIES : model->most_charges;
         bool had_many = vm == model->vm && model->had_many[2 * ets_number_of(&value->actor) + i];
         heap->is_many = (int16_t)(heap->count > most || (had_many && heap->count == most));
         heap->count = (int16_t)ets_min(heap->count, most);

@@ -9,8 +9,8 @@
 
 enum {
     USUAL_MOST_CHARGES = 2,
-    MOST_COUNTED_CHARGES = 12,
-    MOST_WAYS_BACK = 1000,
+    MAX_COUNTED_CHARGES = 12,
+    MAX_WAYS_BACK = 1000,
     LONGEST_LIMIT_IN_RULES = 600
 };
 
@@ -38,7 +38,7 @@ static uint32_t with_lower_bits(uint32_t bits) {
 /* A counter that may come back is exact for as far as all its lines together can take it, so that
  * one that only follows what is built or planted never gets to "very many". */
 static void bound_counter(ets_cell_layout *layout, const ets_cell_use *use) {
-    int32_t steps = use->all_steps < MOST_WAYS_BACK ? (int32_t)use->all_steps : 0;
+    int32_t steps = use->all_steps < MAX_WAYS_BACK ? (int32_t)use->all_steps : 0;
     int32_t highest = use->falls ? ets_max(use->highest, use->highest_set) : use->highest;
     int32_t lowest = use->rises ? ets_min(use->lowest, use->lowest_set) : use->lowest;
     bool is_plain = !use->tested_bits && steps > 0;
@@ -255,10 +255,10 @@ enum { TURNS_OF_AN_ENTITY = ETS_CLOCK_OF_TIMER + 1 };
 static void add_clock(ets_model *model, ets_clock_kind kind, int entity, int variable,
                       bool may_be_early) {
     int after_all = model->slice->entity_count * TURNS_OF_AN_ENTITY;
-    int turn = kind == ETS_CLOCK_OF_REST    ? 0
-               : kind == ETS_CLOCK_OF_LIMIT ? after_all + 1
-               : kind > ETS_CLOCK_OF_TIMER  ? after_all
-                                            : entity * TURNS_OF_AN_ENTITY + (int)kind;
+    int turn = kind == ETS_CLOCK_OF_REST       ? 0
+               : kind == ETS_CLOCK_OF_LIMIT    ? after_all + 1
+               : !ets_is_clock_of_entity(kind) ? after_all
+                                               : entity * TURNS_OF_AN_ENTITY + (int)kind;
     if (variable != ETS_NONE) {
         ETS_APPEND(&model->arena, model->clocks,
                    (ets_clock){kind, entity, variable, may_be_early ? 0 : turn, turn});
@@ -267,7 +267,7 @@ static void add_clock(ets_model *model, ets_clock_kind kind, int entity, int var
 
 int ets_model_turn(const ets_model *model, const ets_vm *vm, int clock) {
     const ets_clock *which = &model->clocks.items[clock];
-    bool goes_by_entity = which->kind != ETS_CLOCK_OF_REST && which->kind <= ETS_CLOCK_OF_TIMER;
+    bool goes_by_entity = which->kind != ETS_CLOCK_OF_REST && ets_is_clock_of_entity(which->kind);
     return goes_by_entity ? vm->place_of[which->entity] * TURNS_OF_AN_ENTITY + (int)which->kind
                           : which->last_turn;
 }
@@ -317,8 +317,8 @@ static void study_line(ets_model *model, const ets_instruction *at, bool *is_att
         model->later_winner = at->statement;
     } else if (at->op == ETS_OP_COUNT_DYNAMITE) {
         const ets_cell_use *use = ets_use_of_cell((ets_slice *)slice, at);
-        int32_t most = use->tested_bits ? MOST_COUNTED_CHARGES : ets_min(use->highest, 99) + 1;
-        model->most_charges = ets_min(ets_max(model->most_charges, most), MOST_COUNTED_CHARGES);
+        int32_t most = use->tested_bits ? MAX_COUNTED_CHARGES : ets_min(use->highest, 99) + 1;
+        model->most_charges = ets_min(ets_max(model->most_charges, most), MAX_COUNTED_CHARGES);
     } else if (at->op == ETS_OP_WAIT_WHILE_EQUAL) {
         for (int i = 0; i < model->variables.count; i++) {
             ets_cell_layout *layout = &model->layouts.items[i];

@@ -38,6 +38,11 @@ def timed(command: Command) -> Timed:
     return Timed(seconds, used, done.returncode, done.stdout.decode())
 
 
+def processor_time(command: Command, runs: int) -> str:
+    """The least of several runs, as a table shows it."""
+    return f"{1000 * min(timed(command).processor_seconds for _ in range(runs)):,.0f} ms"
+
+
 @dataclass
 class Meter:
     """Runs its commands in a scratch folder."""

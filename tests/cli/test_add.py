@@ -8,6 +8,7 @@ from harness import ROOT, CliTest, main, package
 from servers import bsp, sha1
 
 PARTS = sorted(path.stem for path in (ROOT / "parts").glob("*.script"))
+GAMES_OWN = "stolen|returned|captured|axis_capture|allied_capture"
 FOR_BOTH_TEAMS = ("command_post", "door")
 OWNED_PARTS = [(part, team) for part in PARTS
                for team in ([None] if part in FOR_BOTH_TEAMS else ["axis", "allies"])]
@@ -181,6 +182,51 @@ class Adding(AddTest):
         self.add("forward_spawn")
         self.assert_draws_nothing()
 
+    def test_inner_names_that_are_taken_give_way(self):
+        for part in PARTS:
+            with self.subTest(part):
+                self.start()
+                self.add(part)
+                inner = set(re.findall(rb'"(thing_\w+)', self.read("yard.ent")))
+                calls = set(re.findall(rb"(?:trigger|equal \d) thing\w* (\w+)",
+                                       self.read("yard.script")))
+                lines = b"".join(b"trigger global %s\n" % each for each in calls)
+                others = b"".join(b"{ classname info_notnull targetname %s }\n" % each
+                                  for each in inner)
+                self.start(SCRIPT.replace(b"\t}", lines + b"}"), ENTITIES + others)
+                self.add(part, None if part in FOR_BOTH_TEAMS else "axis")
+                words = re.sub(rb"//.*", b"", self.read("yard.script")[len(SCRIPT + lines):]
+                               + self.read("yard.ent")[len(ENTITIES + others):])
+                self.assertFalse(set(re.findall(rb"thing_\w+", words)) & inner)
+                self.assertFalse(set(re.findall(rb"trigger (\w+)\n", words)) & calls)
+                rounds = (ROOT / "tests" / "parts" / f"{part}.events").read_text()
+                self.write("a.events", re.sub(rf"\bthing_\w+|(?<=trigger )(?!{GAMES_OWN})\w+",
+                                              r"\g<0>_2", rounds))
+                self.etscript("test", "yard.script", "a.events")
+
+    def test_a_spawn_point_and_a_prefab_get_free_names_too(self):
+        self.start()
+        self.write("north_prefab.map", "mine")
+        self.assertEqual(self.add("forward_spawn", name="north")["prefab"], "north_2_prefab.map")
+        self.assertIn(b'"description" "north 2"', self.read("yard.ent"))
+        self.assertEqual(self.read("north_prefab.map"), b"mine")
+        self.assert_draws_nothing()
+
+    def test_each_part_is_shown_to_keep_to_itself(self):
+        for part in PARTS:
+            for entities in ENTITIES, None:
+                with self.subTest(part, has_map=bool(entities)):
+                    self.start(entities=entities)
+                    added = self.add(part)
+                    self.assertTrue(added["starts_no_old_line"])
+                    self.assertEqual(added["same_on_old_map"], bool(entities))
+        self.assert_pinned(self.etscript("add", "gate", "wall", "yard.script").out, "map")
+
+    def test_what_is_not_shown_is_not_claimed(self):
+        self.start(SCRIPT.replace(b"wm_setwinner 0", b"wm_setwinner 5"), entities=None)
+        self.assertFalse(self.add("gate")["starts_no_old_line"])
+        self.assert_pinned(self.etscript("add", "door", "hatch", "yard.script").out)
+
     def test_a_pinned_script_draws_a_warning(self):
         self.start()
         digest = sha1(SCRIPT.decode())
@@ -210,12 +256,15 @@ class Refusals(AddTest):
         self.write("yard.pk3", package({"maps/yard.script": SCRIPT}))
         self.assert_refused(["gate", "thing", "yard.pk3"], "yard.pk3")
 
-    def test_names_that_are_taken(self):
-        self.start(SCRIPT + b"lamp\n{\nspawn\n{\nsetstate Thing_Open invisible\n}\n}\n")
-        self.assert_refused(["door", "thing", "yard.script"], "thing_open", 16)
-        self.assert_refused(["forward_spawn", "north", "yard.script"], "yard.ent", 4)
-        self.write("wall_prefab.map", "mine")
-        self.assert_refused(["gate", "wall", "yard.script"], "wall_prefab.map")
+    def test_a_name_that_is_taken_gets_a_free_one_offered(self):
+        self.start(SCRIPT + b"lamp\n{\nspawn\n{\nsetstate Lamp_2 invisible\n}\n}\n",
+                   ENTITIES + b"{ classname info_notnull targetname Well }\n")
+        self.assert_refused(["door", "lamp", "yard.script"], 12, "lamp_3")
+        self.assert_refused(["gate", "well", "yard.script"], "yard.ent", 8, "well_2")
+        refusal = self.etscript("add", "door", "lamp", "yard.script", "--json", status=2)
+        self.assertEqual([(each["file"], each["line"]) for each in refusal.records("diagnostic")],
+                         [("yard.script", 12)])
+        self.add("door", name="lamp_3")
 
     def test_ends_that_would_hide_the_part(self):
         for title, script, entities in (
@@ -243,14 +292,26 @@ class Refusals(AddTest):
         self.add("carried", "allies", "other")
 
     def test_lines_that_the_part_would_share(self):
-        self.start(SCRIPT[:-2] + b"trigger axis_object_stolen\n{\ntrigger global open\n}\n}\n")
+        self.start(SCRIPT[:-2] + b"trigger axis_object_stolen\n{\ntrigger global stolen\n}\n}\n")
+        self.assert_refused(["carried", "thing", "yard.script", "--team", "allies"], "stolen", 13)
+        self.start(SCRIPT[:-2] + b"trigger axis_object_stolen\n{\nhalt\n}\n}\n")
         self.assert_refused(["carried", "thing", "yard.script"], "axis_object_stolen", 11)
-        self.assert_refused(["door", "thing", "yard.script"], "open", 13)
 
     def test_one_objective_too_many(self):
         objective = b"{ classname trigger_objective_info track site model *1 }\n"
         self.start(entities=ENTITIES + 18 * objective)
         self.assert_refused(["gate", "thing", "yard.script"], 18)
+
+    def test_links_stay_links(self):
+        self.start()
+        (self.folder / "real").mkdir()
+        for name in ("yard.script", "yard.ent"):
+            (self.folder / name).rename(self.folder / "real" / name)
+            (self.folder / name).symlink_to(f"real/{name}")
+        self.add("door")
+        for name in ("yard.script", "yard.ent"):
+            self.assertTrue((self.folder / name).is_symlink())
+            self.assertIn(b"thing", self.read(f"real/{name}"))
 
     def test_a_failed_write_undoes_the_others(self):
         def leave_no_room_for_the_script():

@@ -18,6 +18,9 @@ class Fix(CliTest):
         self.result = self.etscript("check", "a.script", "--fix", *options, status=status)
         return path.read_bytes().decode("latin-1")
 
+    def test_what_follows_a_nul_is_kept(self):
+        self.assertEqual(self.fixed(gate("wiat 50") + "\0notes"), gate("wait 50") + "\0notes")
+
     def test_slips_that_have_one_meaning(self):
         for wrong, right in (
             ("wm_endrond", "wm_endround"),

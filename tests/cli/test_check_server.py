@@ -59,6 +59,24 @@ class Servers(AuditTest):
         super().setUp()
         self.install()
 
+    def test_lua_modules_are_told_of_once(self):
+        self.install("yard", YARD, YARD_ENTITIES)
+        self.write("et/legacy/etl_server.cfg", 'set a 1\nset lua_modules "x.lua"')
+        self.write("et/legacy/configs/a.config", 'init { setl lua_modules "" }')
+        self.finds("etl_server.cfg:2: note lua-not-read", "et", naming=["Lua"])
+        for options in [(), ("--map-name", "yard")]:
+            told = self.etscript("settings", "et", *options, "--json").records("diagnostic")
+            self.assertEqual([(d["code"], d["line"]) for d in told], [("lua-not-read", 2)])
+        self.write("et/legacy/etl_server.cfg", 'set lua_modules ""')
+        self.write("et/legacy/configs/a.config", 'init {\nsetl lua_modules "x.lua" }')
+        self.finds("a.config:2: note lua-not-read", "et/legacy/configs")
+
+    def test_configs_of_one_folder_leave_nothing_for_each_other(self):
+        self.write("et/legacy/etl_server.cfg", 'set m "map depot; set nextmap vstr m"\nvstr m')
+        self.write("et/legacy/configs/a.config", "init { set g_mapConfigs nowhere }")
+        self.write("et/legacy/configs/b.config", "init { set g_userTimeLimit 10 }")
+        self.finds("a.config:1: warning config-missing", "et/legacy/configs", naming=["nowhere"])
+
     def test_a_sound_server(self):
         self.install("yard", YARD, YARD_ENTITIES, lms=YARD)
         self.write("et/legacy/etl_server.cfg", 'set m "map depot; set nextmap map yard"\nvstr m')

@@ -169,6 +169,11 @@ class Files(MillTest):
         codes = self.etscript("check", "server", status=1).codes()
         self.assertEqual(sorted(codes), ["bad-map-entity", "script-missing", "sounds-fault"])
 
+    def test_a_text_in_the_arena_is_no_key(self):
+        files = mill_files()
+        files[PATHS["arena"]] = '{\nmap "mill"\nlongname "Map"\ntype "wolfmp"\n}\n'
+        self.assertEqual(self.found_in(files), [])
+
     def test_a_file_in_utf16_is_named_as_that(self):
         for kind in "objdata", "arena":
             files = mill_files()
@@ -203,6 +208,30 @@ class OnPurpose(MillTest):
         files = self.with_slip("ent", "health 500 spawnflags 10", "spawnflags 10")
         files[PATHS["script"]] = files[PATHS["script"]].replace("stopsound", "setdamagable cart 1")
         self.assertEqual(self.found_in(files), [])
+
+    def test_a_trigger_that_is_hidden_too_early_lets_dynamite_break_its_objective(self):
+        self.write("a.events", "0:10 allies damage gate 400\n+1s expect gate is destroyed\n")
+        self.write("a.ent", """
+            { classname worldspawn }
+            { classname func_explosive scriptname gate targetname gate constructible_class 3
+              model *1 }
+            { classname trigger_objective_info targetname zone target gate track Gate spawnflags 1 }
+            """)
+        for start, is_exposed in (
+            ("wait 200\nsetstate zone invisible", True),
+            ("wait 200\nsetstate zone underconstruction", True),
+            ("wait 400\nsetstate zone invisible", False),
+            ("wait 200\nsetstate zone invisible\nsetstate gate invisible", False),
+            ("wait 200\nsetstate zone invisible\nwait 100\nsetstate zone default", False),
+        ):
+            with self.subTest(start):
+                self.write("a.script", f"gate {{\nspawn {{\n{start}\n}}\ndeath {{\nhalt\n}}\n}}")
+                found = self.etscript("check", "a.script", "--json").records("diagnostic")
+                found = [each for each in found if each["code"] == "trigger-hidden-early"]
+                self.assertEqual([each["line"] for each in found], [4] * is_exposed)
+                if is_exposed:
+                    self.assert_pinned(told(*found), "gate", 400)
+                self.etscript("test", "a.script", "a.events", status=0 if is_exposed else 1)
 
     def test_a_skipped_stage_is_skipped_in_play_too(self):
         self.write("a.script", 'nest {\nbuilt final {\nwm_announce "Done"\n}\n}')

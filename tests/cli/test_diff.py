@@ -92,6 +92,23 @@ class WithoutAMap(DiffTest):
             with self.subTest(title):
                 self.assertEqual(self.compared("same", *self.documents(*edits)), "")
 
+    def test_two_spellings_of_one_sound_or_place_are_the_same(self):
+        sound, place = "playsound a.wav {}".format, 'set {{ origin "{}" }}'.format
+        for verdict, old, new in [
+            ("same", sound(""), sound("volume 255")),
+            ("same", sound(""), sound("volume 0")),
+            ("same", sound("looping volume 90"), sound("volume 90 looping")),
+            ("presentation", sound(""), sound("volume 90")),
+            ("presentation", sound("volume 90"), sound("volume 90 looping")),
+            ("same", place("0 2 3"), place("-0.0  2.000 3")),
+            ("gameplay", place("0 2 3"), place("0 2 3.5")),
+            ("gameplay", place("0 2 3"), place("0 2")),
+        ]:
+            with self.subTest(old=old, new=new):
+                self.write("old.script", self.changed(DOCUMENTS, "accum 0 inc 1", old))
+                self.write("new.script", self.changed(DOCUMENTS, "accum 0 inc 1", new))
+                self.compared(verdict, "old.script", "new.script")
+
     def test_a_file_as_windows_saves_it_is_the_same(self):
         self.write("old.script", DOCUMENTS)
         self.write("new.script", DOCUMENTS.replace("\n", "\r\n").replace("    ", "\t").encode())
@@ -258,6 +275,22 @@ class WithAMap(DiffTest):
         self.assert_pinned(self.compared("gameplay", *packages), "cart", "health")
         packages = self.mill("Take the bridge", "Storm the bridge", kind="objdata")
         self.assert_pinned(self.compared("presentation", *packages), "Storm")
+
+    def test_texts_that_differ_in_case_or_are_gone(self):
+        self.compared("presentation", *self.mill(
+            "wm_objective_allied_desc", "// wm_objective_allied_desc", kind="objdata"))
+        for folder, words in (("old", "message Yard"), ("new", "message YARD")):
+            self.write(f"{folder}/a.pk3", package({
+                "maps/a.script": DOCUMENTS, "maps/a.ent": f"{{ classname worldspawn {words} }}"}))
+        self.compared("presentation", "old/a.pk3", "new/a.pk3")
+
+    def test_any_setting_of_the_server_counts(self):
+        self.compared("gameplay", *self.documents("accum 0 inc 1", "cvar pmove_fixed inc 1"))
+
+    def test_a_saved_log_expects_a_limit_that_is_no_whole_minute(self):
+        self.compared("gameplay", *self.documents("timelimit 10", "timelimit 12.5"),
+                      "--save", "a.events")
+        self.etscript("test", "a.events")
 
     def test_a_vehicle_that_takes_its_turn_before_a_timer(self):
         """The cart comes after its timer in the map, but first in a frame: a crate rides on it."""

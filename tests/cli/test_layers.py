@@ -9,7 +9,7 @@ from harness import ROOT, main
 TOOL_LAYERS = (
     "base files formats server load events driver rules"
     " search verify why story graph settings check format import match"
-    " simulate diff debugger parts generate output editor cli"
+    " simulate diff debugger parts generate scene output editor cli"
 ).split()
 BELOW_OUTPUT = TOOL_LAYERS[:TOOL_LAYERS.index("output")]
 

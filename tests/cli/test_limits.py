@@ -25,13 +25,13 @@ def numbered(line, count):
     return "".join(line.replace("$", str(n)) for n in range(count))
 
 
-def switches(count, bystanders=0):
+def switches(count, bystanders=0, goal=1000):
     """Each switch counts on its own, and each bystander makes every situation larger."""
     press = handler(
         "activate",
         "accum 0 inc 1",
         "trigger global count",
-        "accum 0 trigger_if_equal 1000 game_manager win",
+        f"accum 0 trigger_if_equal {goal} game_manager win",
     )
     count_all = handler("trigger count", *(f"accum {n} inc 1" for n in range(8)))
     return (
@@ -39,6 +39,11 @@ def switches(count, bystanders=0):
         + numbered(block("switch$", press), count)
         + numbered(block("bystander$", count_all), bystanders)
     )
+
+
+def objects_with_goals(count):
+    gold = block("$_gold", handler("trigger stolen", "accum 0 set 1"))
+    return numbered(gold + block("$_goal", handler("death", "accum 0 set 1")), count)
 
 
 class LimitTest(CliTest):
@@ -75,6 +80,8 @@ class Files(LimitTest):
             (1, "run town.script --actions big.actions"),
             (1, "run town.script --config big.cfg"),
             (1, "run town.script --config big.config"),
+            (64, "check town.script --baseline big.baseline"),
+            (1, "new big --from big.ini"),
         ]:
             self.expect(f"{megabytes} MB", command, megabytes * MB + 1, also=command.split()[-1:])
 
@@ -85,6 +92,27 @@ class Files(LimitTest):
     def test_objective_texts(self):
         self.write("town.objdata", b" " * (MB + 1))
         self.expect("town.objdata", "run town.script", also=["1 MB"])
+
+    def test_the_other_files_of_a_map(self):
+        self.write("m/maps/a.script", MANAGER)
+        for name in ("scripts/a.arena", "sound/scripts/a.sounds", "sound/maps/a.sps"):
+            path = self.write(f"m/{name}", b" " * (MB + 1))
+            self.expect(path.name, "check m/maps/a.script", also=["1 MB"])
+            path.unlink()
+
+    def test_a_message_to_the_debugger(self):
+        header = f"Content-Length: {64 * MB + 1}\r\n\r\n"
+        self.assert_pinned(self.etscript("dap", stdin=header, status=2).err, "64 MB")
+
+    def test_the_sizes_of_brushes(self):
+        run = "run town.script --map"
+        header = struct.pack("<4s3I48x2I72x", b"IBSP", 47, 144, 0, 144, 40 * 65_537)
+        self.expect("65536", f"{run} a.bsp", header)
+        face = "( 0 0 $ ) ( 0 1 0 ) ( 0 0 1 ) town/wood 0 0 0 1 1 0 0 0\n"
+        thing = WORLD + '{\n"classname" "CLASS"\n{\n' + numbered(face, 65) + "}\n}\n"
+        self.expect("64", f"{run} a.map", thing.replace("CLASS", "func_door"), also=["func_door"])
+        self.write("a.script", MANAGER)
+        self.attempt("run a.script --map a.map", thing.replace("CLASS", "func_static"), 0)
 
     def test_a_package_that_unpacks_to_too_much(self):
         with zipfile.ZipFile(self.folder / "a.pk3", "w", zipfile.ZIP_DEFLATED) as package:
@@ -124,7 +152,8 @@ class Files(LimitTest):
         cfg = "run town.script --config a.cfg"
         self.expect("[config-loop]", cfg, "set a 1\nexec a.cfg\nexec a.cfg\n", status=0)
         self.expect("[config-loop]", cfg, 'set a "vstr a; vstr a"\nvstr a\n', status=0)
-        self.expect("a.cfg:50001: warning", cfg, "set a 1\n" * 50_002, status=0)
+        self.expect("a.cfg:50001: warning", cfg, "set a 1\n" * 50_002, status=0,
+                    also=["50,000"])
 
 
 class Scripts(LimitTest):
@@ -136,6 +165,7 @@ class Scripts(LimitTest):
 
     def test_entities(self):
         self.expect("60,000", "run a.script", numbered("b$ { }\n", 60_001))
+        self.expect("60,000", "check a.script")
 
     def test_trigger_depth(self):
         script = block("a", *(handler(on, "trigger self x") for on in ("spawn", "trigger x")))
@@ -172,6 +202,40 @@ class EventLogs(LimitTest):
     def test_escorts_at_once(self):
         log = "1s allies escort zone for 1m\n" * 17
         self.expect("16", "run town.script a.events", log, status=0)
+
+    def stops_without_a_winner(self, limit, script, log):
+        self.write("a.script", script)
+        log += "end expect winner axis\n"
+        self.expect("[past-limit]", "run a.script a.events", log, status=1, also=[limit])
+        self.expect("cannot tell who wins", "run a.script a.events", status=1)
+        self.etscript("test", "a.events", status=1)
+        played = self.etscript("run", "a.script", "a.events", "--json", status=1)
+        self.assertIsNone(played.records("result")[0]["winner"])
+
+    def test_charges(self):
+        script = MANAGER + block("gate", handler("dynamited", "accum 0 inc 1"))
+        self.write("a.script", script)
+        self.attempt("test a.events", "1s allies plant gate\n" * 128 + "2s expect running\n", 0)
+        self.stops_without_a_winner("128", script, "1s allies plant gate\n" * 129)
+
+    def test_a_limit_is_not_the_error_that_a_test_expects(self):
+        self.write("a.script", MANAGER + block("gate", handler("dynamited", "accum 0 inc 1")))
+        log = "1s allies plant gate\n" * 129 + "2s expect ended by error\n"
+        self.attempt("test a.events", log, 1)
+
+    def test_pauses_close_together(self):
+        """The game looks in on a pause every 15 s, and each time finds the next one just begun."""
+        log = "".join(f"{1000 + 14900 * n} pause\n+4s unpause\n" for n in range(17))
+        self.stops_without_a_winner("16", MANAGER, "set match_timeoutlength 900\n" + log)
+
+    def test_many_objects_find_their_goals(self):
+        self.write("a.script", MANAGER + objects_with_goals(200))
+        log = "1s allies steal 199_gold\n2s allies secure 199_gold\n"
+        self.attempt("test a.events", log + "3s expect accum 199_goal 0 == 1\n", 0)
+
+    def test_too_many_objects_to_match(self):
+        script = MANAGER + objects_with_goals(1500)
+        self.stops_without_a_winner("2000", script, "1s allies steal 0_gold\n")
 
     def test_rounds_of_a_match(self):
         self.expect("100", "match town.script a.events", "case a\n" * 101)
@@ -213,7 +277,7 @@ class Searches(LimitTest):
     def test_the_default_memory_with_many_threads(self):
         megabytes = "--max-memory 20" if os.environ.get("ETSCRIPT_SANITIZE") else ""
         command = f"verify --threads 64 --max-seconds 600 {megabytes} a.script"
-        self.stops(command, switches(200, 200), "--max-memory")
+        self.stops(command, switches(200, 200, goal=15000), "--max-memory")
 
     def test_memory_that_fills_in_one_step(self):
         command = "verify --max-memory 50 --max-seconds 600 a.script"

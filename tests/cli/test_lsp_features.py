@@ -156,7 +156,7 @@ class Diagnostics(YardTest):
 
     def test_past_the_limits_it_says_so(self):
         self.open("//" + "x" * 8 * 1024 * 1024)
-        self.assert_pinned(self.diagnostics()[0]["message"])
+        self.assert_pinned(self.diagnostics()[0]["message"], "8 MB")
         self.assertIsNone(self.ask("documentSymbol"))
 
 

@@ -9,11 +9,12 @@ NAMES = sorted(script.stem for script in MAPS.glob("*.script"))
 
 # Slips of logic that leave a script loading and running: (map, text, its replacement).
 SLIPS = [
-    ("dual_objective", "accum 0 trigger_if_equal 1 game_manager axis_lose_flag", ""),
-    ("dual_objective", "trigger self axis_first_tower", ""),
+    ("dual_objective", "trigger game_manager axis_lose_flag", ""),
+    ("dual_objective", "accum 5 set 3\n\t\taccum 6 set 1", ""),
     ("king_of_the_hill", "accum 0 abort_if_less_than 0", ""),
-    ("attack_defend", "alertentity forward_flag_spawn", ""),
-    ("attack_defend", "accum 0 abort_if_equal 1", ""),
+    ("attack_defend", "alertentity forward_flag_spawn  // hands it over, with its pads\n"
+                      '\t\tsetautospawn "Forward Bunker" 1', 'setautospawn "Forward Bunker" 1'),
+    ("attack_defend", "accum 0 abort_if_equal 1\n\t\twm_announce", "wm_announce"),
     ("escort", "accum 2 abort_if_bitset 2", ""),
     ("escort", "accum 1 bitset 1", ""),
     ("capture_the_flag", "setstate allied_goal invisible", ""),

@@ -43,6 +43,10 @@ class Log:
         self.round(first, attackers, defenders, name)
         return self.round(second, defenders, attackers, name)
 
+    def on_console(self):
+        self.text = self.text.replace(r"InitGame: \c0\0", "------- Game Initialization -------")
+        return self
+
 
 class MatchTest(ServerTest):
     def setUp(self):
@@ -115,6 +119,39 @@ class ServerLogs(MatchTest):
         log = Log().pair(held_until(270), win_at(200), RED, BLUE)
         self.assertIsNone(self.winner(log, status=1))
         self.assert_pinned(self.reasons, "--round")
+
+    def test_a_pause_is_named_where_a_game_log_gives_it_away(self):
+        blast = [(20000, 'legacy popup: ^7allies^7 planted "the Gate"'),
+                 (110000, "Objective_Destroyed: 0 the Gate"),
+                 (110000, 'legacy announce: "^7The gate has fallen!"')]
+        for log in [
+            Log().pair(win_at(330), held_until(270)),
+            Log().pair(win_at(270), held_until(330)),
+            Log().pair(win_at(270), win_at(330)),
+            Log().round(held_until(1245)),
+            Log("Objective").round(held_until(1245)),
+            Log().round(blast + held_until(1200)),
+        ]:
+            self.assertIsNone(self.winner(log, status=1))
+            self.assert_pinned(self.reasons, "pause", "console log")
+
+    def test_no_pause_is_blamed_in_a_console_log(self):
+        log = Log().pair(win_at(330), held_until(270)).on_console()
+        self.assertIsNone(self.winner(log, status=1))
+        self.assertNotIn("pause", self.reasons)
+
+    def test_a_time_that_nothing_confirms_may_hide_a_pause(self):
+        for log, warnings in [
+            (Log().round(win_at(300)), 1),
+            (Log().pair(win_at(300), win_at(240)), 1),
+            (Log().pair(held_until(1200), win_at(240)), 1),
+            (Log().pair(win_at(300), held_until(300)), 0),
+            (Log().pair(held_until(1200), held_until(1200)), 0),
+            (Log().pair(win_at(300), win_at(240)).on_console(), 0),
+        ]:
+            self.write("games.log", log.text)
+            out = self.etscript("match", "depot.script", "games.log").out
+            self.assertEqual(out.count("pause"), warnings, out)
 
     def test_times_in_whole_seconds(self):
         def clock(ms):

@@ -47,6 +47,13 @@ class Story(RunTest):
         self.assert_names(ending, line_of("wm_endround"))
         self.assert_pinned(text)
 
+    def test_a_log_alone_is_about_the_script_beside_it(self):
+        self.write("town.events", WIN)
+        result = self.etscript("run", "town.events", "--json").record("result")
+        self.assertEqual(result["winner"], "allies")
+        answer = self.etscript("why", "town.events", "winner allies", "--json").record("answer")
+        self.assertTrue(answer["holds"])
+
     def test_the_result_record(self):
         *_, result = self.play(WIN, "--json").records()
         self.assertEqual((result["reason"], result["winner"]), ("script", "allies"))

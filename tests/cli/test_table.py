@@ -6,7 +6,7 @@ import shutil
 from collections import Counter
 
 from expected import UPDATING
-from harness import ROOT, CliTest, main, run
+from harness import ROOT, CliTest, main, run, told
 from table_model import random_round, random_table
 
 MAPS = ROOT / "maps"
@@ -48,6 +48,7 @@ WRONG_TABLES = [
     ("unknown verb", ROUND + "[gate]\n>verb = destory", "destory", "destroy"),
     ("unknown team", ROUND + WALL + ">team = allied", "allied", "allies"),
     ("both defend", ROUND + ">defender = both\n" + GATE, "both"),
+    ("unknown defender", ROUND + ">defender = germans\n" + GATE, "axis"),
     ("unknown answer", ROUND + GATE + ">optional = true", "yes"),
     ("no-break space", ROUND + WALL + ">team =\u00a0axis"),
     ("no minutes at all", "[round]\n>minutes = 0\n" + GATE, 1, 600),
@@ -86,6 +87,8 @@ WRONG_TABLES = [
     ("blocks its own", ROUND + TRUCK + WALL + "team = allies\n>blocks = truck", "truck", "Axis"),
     ("both block", ROUND + TRUCK + WALL + "team = both\n>blocks = truck", "team"),
     ("barrier counts", ROUND + TRUCK + WALL + "team = axis\n>blocks = truck", "optional"),
+    ("after a barrier", ROUND + TRUCK + WALL + "team = axis\noptional = yes\nblocks = truck\n"
+     + GATE.replace("allies", "axis") + ">after = wall", "gate", "wall", "truck"),
     ("nothing counts", ROUND + GATE + ">optional = yes", "optional"),
     ("nothing for the Axis", ">" + ROUND + GATE, "Axis", "defender"),
     ("nothing to attack", ROUND + ">defender = allies\n" + GATE, "Axis"),
@@ -128,6 +131,20 @@ class Reading(TableTest):
                 self.assert_pinned(result.err, f"t.ini:{line}", *facts)
                 self.assertFalse((self.folder / "m").exists())
 
+    def test_a_program_gets_the_fault_or_the_files_as_records(self):
+        fault = self.generate(DEFENDED + GATE + "wieght = 2", "--json", status=2)
+        self.assertEqual([(each["file"], each["line"]) for each in fault.records("diagnostic")],
+                         [("t.ini", 7)])
+        self.assertIn(fault.record("diagnostic")["message"], fault.err)
+        self.assert_pinned(told(fault.record("diagnostic")), "[not-written]")
+        made = self.generate(DEFENDED + GATE, "--json")
+        files = {each["path"][len("m/"):]: each["text"].encode() for each in made.records("file")}
+        self.assertEqual(files, self.contents())
+        self.assertEqual(made.record("made")["written"], len(files))
+        self.assertEqual(self.generate(DEFENDED + GATE, "--json").record("made")["written"], 0)
+        listed = self.etscript("new", "--json").records("template")
+        self.assertIn("escort", [each["name"] for each in listed])
+
     def test_the_way_of_saving_makes_no_difference(self):
         text = EVERY_KEY.read_text()
         ways = {
@@ -155,6 +172,10 @@ class Reading(TableTest):
         self.generate((DEFENDED + GATE).ljust(1024 * 1024, ";"))
         result = self.generate((DEFENDED + GATE).ljust(1024 * 1024 + 1, ";"), status=2)
         self.assert_pinned(result.err, "t.ini")
+
+    def test_a_table_that_notepad_has_renamed_is_found(self):
+        self.write("t.ini.txt", DEFENDED + GATE)
+        self.assert_unusable(["new", "m", "--from", "t.ini"], "t.ini.txt")
 
     def test_standard_input_is_read_and_copied(self):
         self.etscript("new", "m", "--from", "-", stdin=DEFENDED + GATE)
@@ -223,6 +244,13 @@ class WritingAgain(TableTest):
         self.assertEqual(blocks, [b"gate", b"flag", b"truck"])
         self.write("a.events", '1:00 allies destroy gate\n+1s expect announced "Boom"')
         self.etscript("test", "m/m.script", "a.events")
+
+    def test_an_own_effect_that_is_left_behind_is_named(self):
+        self.change("m.script", lambda text: text.replace(b"\t{\n\t}", b"\t{\nwait 50\n}"))
+        self.assertEqual(self.generate(DEFENDED + GATE + FLAG, "--json").records("idle"), [])
+        said = self.generate(DEFENDED + GATE.replace("gate", "door")).out
+        self.assert_pinned(said, "gate_effects")
+        self.assertNotIn("flag_effects", said)
 
     def test_windows_line_ends_and_a_byte_order_mark_are_no_edit(self):
         for name in [*STAMPED, "m.ini"]:
@@ -303,10 +331,11 @@ class Rounds(TableTest):
             self.assert_sound()
 
     def test_random_tables_are_sound_and_score_by_the_rule(self):
-        decisions = Counter()
+        decisions, keys = Counter(), set()
         for seed in range(40):
             dice = random.Random(seed)
             table = random_table(dice)
+            keys.update(re.findall(r"(\w+) =", table.text()))
             with self.subTest(seed=seed, table=table.text()):
                 shutil.rmtree(self.folder / "m", ignore_errors=True)
                 self.generate(table.text())
@@ -320,6 +349,7 @@ class Rounds(TableTest):
                 if len(table.objectives) <= 3:
                     self.assert_verified()
         self.assertCountEqual(decisions, ["outright", "defender", "sum", "first", "draw"])
+        self.assertLessEqual({"after", "blocks", "spawn", "command_post"}, keys)
 
 
 class ShippedTables(CliTest):

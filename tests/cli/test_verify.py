@@ -309,6 +309,11 @@ class Verdicts(VerifyTest):
         self.assertIn("0.25 s", verdict["message"])
         self.verify(counters(12), "--max-seconds", "soon", status=2)
 
+    def test_a_lost_ending_is_found_among_too_many_situations(self):
+        finish = handler("activate", "wait 50000", "trigger game_manager win")
+        script = counters(12) + block("lever", finish, handler("death", "wait 50"))
+        self.finding(script, "lost-ending", "--max-memory", "100")
+
     def test_out_of_memory_is_incomplete(self):
         verdict = self.verify(counters(12), "--max-memory", "1", status=3).records()[-1]
         self.assertEqual(verdict["verdict"], "incomplete")

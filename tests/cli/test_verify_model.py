@@ -26,6 +26,9 @@ class Damage(VerifyTest):
         found = self.judge("never played axis damage tank\n", 1).record("finding")
         self.assertIn("axis damage tank", found["events"])
 
+    def test_a_negated_health_is_not_called_verified(self):
+        self.judge("never -health tank == -401\n", 3)
+
     def test_a_sum_with_a_health_is_not_called_verified(self):
         result = self.judge("never health tank + 1 == 402\n", 3)
         self.assertIn("not every amount of damage was tried", result.out)
@@ -34,6 +37,39 @@ class Damage(VerifyTest):
         entities = target("gate").replace('"constructible_class" "3"', '"constructible_class" "2"')
         found = self.finding(MANAGER + GATE, "dead-end", entities=entities)
         self.assertIn("damage gate", found["events"])
+
+
+class TheLastFrame(VerifyTest):
+    """What has its turn after `wm_endround`, in the same frame, still runs."""
+
+    RULES = "ignore wrong-winner\nnever accum game_manager 2 == 1\n"
+    MANAGER = block(
+        "game_manager",
+        SPAWN,
+        handler("trigger win", "wait 1000", "globalaccum 1 set 1", "wm_setwinner 1", "wm_endround"),
+        handler("trigger late", "globalaccum 1 abort_if_equal 0", "accum 2 set 1"),
+    )
+
+    def test_a_charge_that_goes_off_after_the_end(self):
+        script = self.MANAGER + GATE + block("wall", handler("death", "trigger game_manager late"))
+        entities = target("gate") + target("wall")
+        found = self.finding(script, "broken-rule", entities=entities, rules=self.RULES)
+        self.assertIn("plant wall", found["events"])
+
+    def test_waits_run_out_only_in_their_turn(self):
+        arm = ["globalaccum 1 abort_if_equal 0", "globalaccum 0 set 1"]
+        check = ["globalaccum 0 abort_if_equal 0", "trigger game_manager late"]
+        script = (
+            self.MANAGER
+            + GATE
+            + block("wall", handler("death", "trigger hut go", "trigger shed go"))
+            + block("shed", handler("trigger go", "wait 500", *arm))
+            + block("hut", handler("trigger go", "wait 500", *check))
+        )
+        targets = target("gate") + target("wall")
+        hut, shed = (entity("target_script_trigger", scriptname=name) for name in ("hut", "shed"))
+        self.finding(script, "broken-rule", entities=targets + shed + hut, rules=self.RULES)
+        self.verified(script, entities=targets + hut + shed, rules=self.RULES)
 
 
 class Wipeouts(VerifyTest):

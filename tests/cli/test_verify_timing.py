@@ -33,6 +33,13 @@ class AnyMoment(VerifyTest):
         self.assertEqual(found["line"], self.line_of("wait 3000"))
         self.verified(script(limit, "wait 3000"), entities=entities)
 
+    def test_waits_that_end_together_only_in_the_first_frame(self):
+        slow = handler("trigger go", "wait 100", "globalaccum 0 abort_if_equal 1", CRASH)
+        quick = handler("activate", "trigger game_manager go", "wait 0", "globalaccum 0 set 1")
+        script = block("game_manager", SPAWN, slow) + block("hall", quick)
+        found = self.finding(script, "missing-entity", entities=zone("hall"))
+        self.assertEqual(self.replay(found, status=1)["reason"], "error")
+
     def test_a_play_in_the_middle_of_a_wait(self):
         def script(ms):
             return (

@@ -1,5 +1,6 @@
 """`etscript why`, and its short answer to a failed expectation or a refused play."""
 
+import sample
 from harness import CliTest, main
 from road import SCRIPT, STUCK, WON, line_of, write_road
 
@@ -59,6 +60,12 @@ class ItHolds(WhyTest):
         self.assert_pinned(self.on_road(WON, "safe_zone is visible", "--at", "15s", holds=True))
         self.assertIn(line_of("setstate safe_zone default"), self.lines)
         self.assertEqual(self.log_lines, {1})
+
+    def test_an_object_that_is_hidden_before_it_appears(self):
+        sample.write_map(self)
+        self.write("town.events", "")
+        self.why("town.script", "gold is invisible", "--at", "5s", holds=True)
+        self.assertIn(sample.line_of("setstate gold invisible"), self.lines)
 
     def test_a_bit(self):
         self.on_road(STUCK, "accum truck 1 bit 0", holds=True)

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     /* As the map of another script, it needs no script of its own. */
     SCOPED_BY(found_map_free) found_map found = {0};
-    if (find_map_of_script(&found, &(round_setup){.map = name}, "yard", NULL, NULL)) {
+    if (find_map_of_script(&found, &(round_setup){.map = name}, "yard", NULL, NULL, NULL)) {
         map_file file;
         diagnostics_free(&errors);
         check_map_result(map_file_read(&found.file, &file, &errors), &file, &errors);

@@ -40,7 +40,10 @@ static bool check(const ets_vm_config *config) {
         check_span(tree, found->note_span);
         check_span(tree, found->fix_span);
     }
-    bool refused = findings->groups[ETS_ERROR] > 0 || findings->silenced > 0;
+    bool refused = findings->silenced > 0;
+    for (int i = 0; i < findings->count; i++) {
+        refused |= findings->items[i].diagnostic.severity == ETS_ERROR;
+    }
     ets_findings_free(findings);
     return refused;
 }

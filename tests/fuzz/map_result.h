@@ -11,7 +11,8 @@
 
 #define INPUT_NAME "input"
 
-/* A refusal names the file. Each entity of a map has a line, and fits the game. */
+/* A refusal names the file. Each entity of a map has a line, and fits the game. A size
+ * is a usable number. */
 static inline void check_map_result(bool read, map_file *file, const diagnostic_list *errors) {
     if (!read) {
         check_refusal(errors, INPUT_NAME);
@@ -26,6 +27,9 @@ static inline void check_map_result(bool read, map_file *file, const diagnostic_
             bytes += strlen(entity->pairs[j].key) + strlen(entity->pairs[j].value) + 2;
         }
         assert(entity->line > 0 && bytes <= 2048);
+    }
+    FOR_EACH (box, file->models) {
+        assert(!box->has_points || (is_in_range(box->low) && is_in_range(box->high)));
     }
     map_file_free(file);
 }

@@ -26,7 +26,7 @@ static char *read_as(const char *path, const char *preferred, ets_dialect dialec
     map_file file;
     SCOPED_BY(found_map_free) found_map found = {0};
     round_setup setup = {.map = (char *)path, .dialect = dialect};
-    if (!find_map_of_script(&found, &setup, preferred, NULL, &errors) ||
+    if (!find_map_of_script(&found, &setup, preferred, NULL, NULL, &errors) ||
         !map_file_read(&found.file, &file, &errors)) {
         return take_error();
     }

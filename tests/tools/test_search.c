@@ -277,9 +277,43 @@ static void every_state_of_a_round_is_among_those_reached(void **state) {
     walk_among_the_states_of(MOVE_ENDED_BY_ANOTHER_HANDLER);
 }
 
+typedef struct {
+    search *in;
+    int moves_left; /* until its deadline is past */
+} stopper;
+
+static uint32_t count_move(void *user) {
+    stopper *self = user;
+    if (--self->moves_left == 0) {
+        self->in->bounds.deadline = -INFINITY;
+    }
+    return 0;
+}
+
+static void a_stopped_search_makes_no_more_moves(void **state) {
+    (void)state;
+    for (uint64_t seed = first_seed(); seed <= last_seed(100); seed++) {
+        seeded_map map;
+        seeded_map_open(&map, seed, "1");
+        search found;
+        search_open(&found, &map.shared, (search_bounds){INFINITY, MEGABYTES(1000)});
+        stopper watch = {&found, .moves_left = 1 + (int)(seed % 20)};
+        found.rules.owner = (model_owner){&watch, count_move};
+        if (found.rules.starts.count > 0) {
+            explore(&found);
+        }
+        if (watch.moves_left < 0) {
+            fail_for(&map, seed, "a move was made after the search had stopped", "");
+        }
+        search_close(&found);
+        seeded_map_close(&map);
+    }
+}
+
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_state_of_a_round_is_among_those_reached),
+        cmocka_unit_test(a_stopped_search_makes_no_more_moves),
         cmocka_unit_test(the_search_finds_all_that_a_plain_one_does),
         cmocka_unit_test(no_simulated_round_breaks_what_is_verified),
     };

@@ -4,7 +4,6 @@
 #include "tools/base/text.h"
 
 #include <ctype.h>
-#include <strings.h>
 
 enum { MAX_NAME_BYTES = 60, MAX_LEGEND_LINE_BYTES = 255 };
 
@@ -20,14 +19,21 @@ typedef struct {
 
 /* Each run of blanks becomes one. NULL if there is nothing else. */
 static char *with_single_blanks(const char *text, size_t length) {
-    text_buffer words = {0};
+    char *words = copy_bytes(text, length);
+    size_t kept = 0;
     for (size_t at = 0; at < length; at++) {
         if ((unsigned char)text[at] > ' ') {
-            text_add(&words, words.length > 0 && (unsigned char)text[at - 1] <= ' ' ? " " : "");
-            text_add_bytes(&words, text + at, 1);
+            words[kept] = ' ';
+            kept += kept > 0 && (unsigned char)text[at - 1] <= ' ';
+            words[kept++] = text[at];
         }
     }
-    return words.bytes;
+    words[kept] = '\0';
+    if (kept == 0) {
+        free(words);
+        return NULL;
+    }
+    return words;
 }
 
 static bool has_letters(const char *text, size_t length) {
@@ -39,8 +45,9 @@ static size_t length_of_verb(const char *text) {
     size_t verb = has_prefix(text, "set ")     ? strlen("set ")
                   : has_prefix(text, "reset ") ? strlen("reset ")
                                                : 0;
-    SCOPED char *next = format_text("%.*s", (int)strcspn(text + verb, BLANKS), text + verb);
-    return is_one_of(next, "by to when if on in at for after once while up") ? 0 : verb;
+    SCOPED char *next = copy_bytes(text + verb, strcspn(text + verb, BLANKS));
+    return verb == 0 || is_one_of(next, "by to when if on in at for after once while up") ? 0
+                                                                                          : verb;
 }
 
 /* Leaves out remarks in brackets and further sentences. NULL for what says nothing. */
@@ -69,8 +76,8 @@ static char *as_name(const char *text) {
 }
 
 /* If the text goes on with `word`, moves past that and the blanks after it. */
-static bool take_word(const char **text, const char *word) {
-    if (strncasecmp(*text, word, strlen(word)) != 0) {
+static inline bool take_word(const char **text, const char *word) {
+    if (!has_prefix(*text, word)) {
         return false;
     }
     *text += strlen(word);
@@ -119,8 +126,9 @@ static char *name_in_legend(const char *text, int wanted_bit) {
     const char *at = text;
     while (*at) {
         const char *after = at;
-        bool starts_word = at == text || !isalnum((unsigned char)at[-1]);
-        int next_bit = starts_word ? take_numbered(&after, "bit") : ETS_NONE;
+        bool may_name_bit =
+            may_begin_alike(at, "bit") && (at == text || !isalnum((unsigned char)at[-1]));
+        int next_bit = may_name_bit ? take_numbered(&after, "bit") : ETS_NONE;
         if (next_bit == ETS_NONE) {
             at++;
         } else if (bit == wanted_bit) {
@@ -232,7 +240,8 @@ static char *name_from_legend(const ets_tree *tree, wanted_accum wanted) {
 
 /* ---- The comments of lines ------------------------------------------------------------------ */
 
-char *comment_of_line(const ets_script *script, int statement) {
+/* The comment after a statement on its line, without its marks, to be freed; or NULL. */
+static char *comment_of_line(const ets_script *script, int statement) {
     const ets_tree *tree = ets_script_tree(script);
     uint32_t end = tree->statements[statement].span.end;
     int next = first_comment_from(tree, end);

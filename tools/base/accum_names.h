@@ -10,7 +10,4 @@
  * Like the script's text, they need not be UTF-8. */
 char *accum_name(const ets_script *script, int block, int index, int bit);
 
-/* The comment after a statement on its line, without its marks, to be freed; or NULL. */
-char *comment_of_line(const ets_script *script, int statement);
-
 #endif

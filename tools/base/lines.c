@@ -45,7 +45,7 @@ bool lines_open(line_reader *reader, const char *name, const char *bytes, size_t
     return true;
 }
 
-char *lines_next(line_reader *reader) {
+const char *lines_next_in_place(line_reader *reader, size_t *length) {
     if (reader->next == reader->end) {
         return NULL;
     }
@@ -58,17 +58,35 @@ char *lines_next(line_reader *reader) {
     }
     const char *at =
         reader->line_feed < reader->carriage_return ? reader->line_feed : reader->carriage_return;
-    reader->line.length = 0;
-    text_add_bytes(&reader->line, reader->next, (size_t)(at - reader->next));
+    const char *line = reader->next;
+    *length = (size_t)(at - line);
     if (reader->end - at >= 2 && at[0] == '\r' && at[1] == '\n') {
         at++;
     }
     reader->next = at < reader->end ? at + 1 : at;
     reader->number++;
+    return line;
+}
+
+char *lines_next(line_reader *reader) {
+    size_t length = 0;
+    const char *line = lines_next_in_place(reader, &length);
+    if (!line) {
+        return NULL;
+    }
+    text_add_bytes(text_clear(&reader->line), line, length);
     return reader->line.bytes;
 }
 
 void lines_close(line_reader *reader) {
     free(reader->line.bytes);
     *reader = (line_reader){0};
+}
+
+const char *line_end_of(const char *text) {
+    ptrdiff_t crlf_lead = 0;
+    for (const char *at = text; (at = strchr(at, '\n')); at++) {
+        crlf_lead += at > text && at[-1] == '\r' ? 1 : -1;
+    }
+    return crlf_lead > 0 ? "\r\n" : "\n";
 }

@@ -20,8 +20,14 @@ bool lines_open(line_reader *reader, const char *name, const char *bytes, size_t
  * call. */
 char *lines_next(line_reader *reader);
 
+/* The same without a copy, and so without a NUL at its end. */
+const char *lines_next_in_place(line_reader *reader, size_t *length);
+
 /* Safe after a failed lines_open too. */
 void lines_close(line_reader *reader);
+
+/* The line end, LF or CRLF, that most lines of a text have. */
+const char *line_end_of(const char *text);
 
 /* The length of the UTF-8 byte order mark at the start: 3, or 0 if there is none. */
 size_t byte_order_mark_length(const char *bytes, size_t length);

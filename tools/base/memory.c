@@ -20,13 +20,15 @@ char *copy_text(const char *text) {
 }
 
 char *copy_bytes(const char *bytes, size_t length) {
-    return memcpy(allocate(length + 1, 1), bytes, length);
+    char *copy = malloc(length + 1);
+    if (!copy) {
+        out_of_memory();
+    }
+    copy[length] = '\0';
+    return memcpy(copy, bytes, length);
 }
 
-void *reserve(void *items, size_t *capacity, size_t needed, size_t size) {
-    if (needed <= *capacity) {
-        return items;
-    }
+void *enlarge(void *items, size_t *capacity, size_t needed, size_t size) {
     enum {
         LARGE = 64 << 20
     }; /* in bytes; to double such a one may ask for far more than is needed */

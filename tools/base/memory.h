@@ -20,8 +20,12 @@ void *allocate(size_t count, size_t size);
 char *copy_text(const char *text); /* NULL for NULL */
 char *copy_bytes(const char *bytes, size_t length);
 
+void *enlarge(void *items, size_t *capacity, size_t needed, size_t size);
+
 /* Returns `items` with room for at least `needed` of them, and updates `capacity`. */
-void *reserve(void *items, size_t *capacity, size_t needed, size_t size);
+static inline void *reserve(void *items, size_t *capacity, size_t needed, size_t size) {
+    return needed <= *capacity ? items : enlarge(items, capacity, needed, size);
+}
 
 /* A growing array, empty when zeroed: `LIST(int) numbers = {0}; LIST_ADD(numbers, 7);` */
 #define LIST(type)              \

@@ -1,37 +1,73 @@
 #include "tools/base/text.h"
 
-#include <strings.h>
-
-text_buffer *text_clear(text_buffer *text) {
-    text->length = 0;
-    text_add(text, "");
-    return text;
-}
-
-void text_add(text_buffer *text, const char *string) {
-    text_add_bytes(text, string, strlen(string));
+/* Room for so many more bytes and a NUL. Returns their place. */
+static char *make_room(text_buffer *text, size_t length) {
+    enum { FIRST_ROOM = 48 }; /* most texts are a few words, added one by one */
+    size_t needed = text->length + length + 1;
+    if (needed > text->capacity) {
+        text->bytes =
+            enlarge(text->bytes, &text->capacity, needed > FIRST_ROOM ? needed : FIRST_ROOM, 1);
+    }
+    return text->bytes + text->length;
 }
 
 void text_add_bytes(text_buffer *text, const char *bytes, size_t length) {
-    text->bytes = reserve(text->bytes, &text->capacity, text->length + length + 1, 1);
-    if (length > 0) {
-        memcpy(text->bytes + text->length, bytes, length);
-    }
+    char *place = make_room(text, length);
     text->length += length;
-    text->bytes[text->length] = '\0';
+    if (length > 0) {
+        memcpy(place, bytes, length);
+    }
+    place[length] = '\0';
 }
 
-void text_vprintf(text_buffer *text, const char *format, va_list arguments) {
+void text_add_number(text_buffer *text, int64_t number) {
+    char digits[sizeof "-9223372036854775808"];
+    char *first = digits + sizeof digits;
+    uint64_t rest = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
+    do {
+        *--first = (char)('0' + rest % 10);
+    } while (rest /= 10);
+    if (number < 0) {
+        *--first = '-';
+    }
+    text_add_bytes(text, first, (size_t)(digits + sizeof digits - first));
+}
+
+static void add_by_library(text_buffer *text, const char *format, va_list arguments) {
+    enum { USUAL_LENGTH = 32 };
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, again);
-    va_end(again);
+    char *place = make_room(text, USUAL_LENGTH);
+    int length = vsnprintf(place, text->capacity - text->length, format, arguments);
     if (length < 0) {
         out_of_memory();
     }
-    text->bytes = reserve(text->bytes, &text->capacity, text->length + length + 1, 1);
-    vsnprintf(text->bytes + text->length, (size_t)length + 1, format, arguments);
+    if (text->length + length >= text->capacity) {
+        vsnprintf(make_room(text, length), (size_t)length + 1, format, again);
+    }
+    va_end(again);
     text->length += length;
+}
+
+/* Most formats have only %s and %d, for which the C library's machinery is many times too slow. */
+void text_vprintf(text_buffer *text, const char *format, va_list arguments) {
+    const char *mark = strchr(format, '%');
+    for (; mark && (mark[1] == 's' || mark[1] == 'd'); mark = strchr(format = mark + 2, '%')) {
+        if (mark > format) {
+            text_add_bytes(text, format, (size_t)(mark - format));
+        }
+        if (mark[1] == 'd') {
+            text_add_number(text, va_arg(arguments, int));
+        } else {
+            const char *string = va_arg(arguments, const char *);
+            text_add(text, string ? string : "(null)");
+        }
+    }
+    if (mark) {
+        add_by_library(text, format, arguments);
+    } else {
+        text_add(text, format);
+    }
 }
 
 void text_printf(text_buffer *text, const char *format, ...) {
@@ -63,14 +99,6 @@ char *format_text(const char *format, ...) {
     text_buffer text = {0};
     TEXT_ADD_FORMATTED(&text, format);
     return text_take(&text);
-}
-
-bool same_name(const char *a, const char *b) {
-    return a && b && strcasecmp(a, b) == 0;
-}
-
-bool has_prefix(const char *text, const char *prefix) {
-    return text && strncasecmp(text, prefix, strlen(prefix)) == 0;
 }
 
 bool has_suffix(const char *text, const char *suffix) {

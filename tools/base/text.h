@@ -5,6 +5,7 @@
 #include "tools/base/memory.h"
 #include <stdarg.h>
 #include <stdio.h>
+#include <strings.h>
 
 #ifdef __MINGW32__
 #define PRINTF_LIKE(format_at, first) \
@@ -19,10 +20,20 @@ typedef struct {
     size_t length, capacity;
 } text_buffer;
 
-/* Empties it, keeps its memory, and returns it. */
-text_buffer *text_clear(text_buffer *text);
-void text_add(text_buffer *text, const char *string);
 void text_add_bytes(text_buffer *text, const char *bytes, size_t length);
+
+static inline void text_add(text_buffer *text, const char *string) {
+    text_add_bytes(text, string, strlen(string));
+}
+
+/* Empties it, keeps its memory, and returns it. */
+static inline text_buffer *text_clear(text_buffer *text) {
+    text->bytes = reserve(text->bytes, &text->capacity, 1, 1);
+    text->bytes[text->length = 0] = '\0';
+    return text;
+}
+
+void text_add_number(text_buffer *text, int64_t number);
 void text_printf(text_buffer *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_vprintf(text_buffer *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
@@ -49,9 +60,21 @@ char *text_take(text_buffer *text);
 /* A new string, to be freed with free(). */
 char *format_text(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* A quick test that tells most names apart. */
+static inline bool may_begin_alike(const char *a, const char *b) {
+    return ((*a ^ *b) & ~('a' - 'A')) == 0;
+}
+
 /* These ignore ASCII case, as the game does. NULL equals nothing. */
-bool same_name(const char *a, const char *b);
-bool has_prefix(const char *text, const char *prefix);
+static inline bool same_name(const char *a, const char *b) {
+    return a && b && may_begin_alike(a, b) && strcasecmp(a, b) == 0;
+}
+
+static inline bool has_prefix(const char *text, const char *prefix) {
+    return text && (!*prefix || (may_begin_alike(text, prefix) &&
+                                 strncasecmp(text, prefix, strlen(prefix)) == 0));
+}
+
 bool has_suffix(const char *text, const char *suffix);
 /* `choices` has blanks between them, as in ".cfg .config". */
 bool is_one_of(const char *word, const char *choices);

@@ -25,16 +25,4 @@ void report_progress(const char *format, ...) PRINTF_LIKE(1, 2);
 /* It gets at most ten lines a second. */
 void listen_to_progress(void (*listener)(const char *line));
 
-/* Threads that stay for many short batches of work. A new thread tends to start on its maker's
- * processor, so threads that last only milliseconds hardly run side by side. */
-typedef struct worker_pool worker_pool;
-
-/* Calls `lead` on this thread, with up to `count` - 1 others standing by until it returns. */
-void run_worker_pool(int count, void (*lead)(void *shared, worker_pool *others),
-                     void (*work)(void *shared, int worker), void *shared);
-
-/* Calls `work` as worker 0, and on those of the others that wake in time; then waits for them. So
- * `work` must take jobs from a common queue until none is left. */
-void pool_run_batch(worker_pool *self);
-
 #endif

@@ -3,8 +3,6 @@
 
 #include "etscript_analysis.h"
 
-#include <stdio.h>
-
 enum { SECOND = 1000, MINUTE = 60 * SECOND };
 
 static bool is_digit(const char *at, const char *end) {
@@ -13,14 +11,14 @@ static bool is_digit(const char *at, const char *end) {
 
 /* -1 if there is no number, or one too large for any time. */
 static int64_t read_whole(const char **at, const char *end) {
-    int64_t value = is_digit(*at, end) ? 0 : -1;
-    for (; is_digit(*at, end); ++*at) {
-        value = value * 10 + (**at - '0');
-        if (value > ETS_MAX_TIME) {
-            return -1;
-        }
+    const char *next = *at;
+    int64_t value = 0;
+    for (; is_digit(next, end) && value <= ETS_MAX_TIME; next++) {
+        value = value * 10 + (*next - '0');
     }
-    return value;
+    bool is_number = next > *at && value <= ETS_MAX_TIME;
+    *at = next;
+    return is_number ? value : -1;
 }
 
 /* Up to three decimals, as thousandths. */
@@ -81,19 +79,34 @@ int32_t later_by(int32_t ms, int32_t delay) {
     return delay > ETS_MAX_TIME - ms ? ETS_MAX_TIME : ms + delay;
 }
 
-time_text format_exact_time(int32_t ms) {
-    uint32_t time = ms < 0 ? 0 : (uint32_t)ms;
-    time_text result;
-    snprintf(result.text, sizeof result.text, "%u:%02u.%03u", time / MINUTE, time / SECOND % 60,
-             time % SECOND);
+/* Writes the last `count` digits, and returns their end. */
+static inline char *put_digits(char *at, uint32_t number, int count) {
+    for (int i = count; i-- > 0; number /= 10) {
+        at[i] = (char)('0' + number % 10);
+    }
+    return at + count;
+}
+
+static time_text write_time(uint32_t ms, bool is_exact) {
+    time_text result = {0};
+    int digits = 1;
+    for (uint32_t minutes = ms / MINUTE; minutes >= 10; minutes /= 10) {
+        digits++;
+    }
+    char *at = put_digits(result.text, ms / MINUTE, digits);
+    *at = ':';
+    at = put_digits(at + 1, ms / SECOND % 60, 2);
+    if (is_exact) {
+        *at = '.';
+        put_digits(at + 1, ms % SECOND, 3);
+    }
     return result;
 }
 
+time_text format_exact_time(int32_t ms) {
+    return write_time(ms < 0 ? 0 : (uint32_t)ms, true);
+}
+
 time_text format_time(int32_t ms) {
-    if (ms < 0 || ms % SECOND != 0) {
-        return format_exact_time(ms);
-    }
-    time_text result;
-    snprintf(result.text, sizeof result.text, "%d:%02d", ms / MINUTE, ms / SECOND % 60);
-    return result;
+    return ms < 0 || ms % SECOND != 0 ? format_exact_time(ms) : write_time((uint32_t)ms, false);
 }

@@ -44,9 +44,40 @@ static bool is_control(uint32_t character) {
     return (character < ' ' && character != '\t') || (character >= 0x7F && character <= 0x9F);
 }
 
+static const uint64_t EACH_BYTE = UINT64_C(0x0101010101010101);
+static const uint64_t TOP_BITS = UINT64_C(0x8080808080808080);
+
+size_t plain_length(const char *bytes, size_t length) {
+    size_t at = 0;
+    for (uint64_t eight; at + sizeof eight <= length; at += sizeof eight) {
+        memcpy(&eight, bytes + at, sizeof eight);
+        /* A byte below a blank, or above a tilde, gets its top bit set by one of these. */
+        if ((eight | (eight - EACH_BYTE * ' ') | (eight + EACH_BYTE)) & TOP_BITS) {
+            break;
+        }
+    }
+    while (at < length && bytes[at] >= ' ' && bytes[at] <= '~') {
+        at++;
+    }
+    return at;
+}
+
+bool is_ascii(const char *bytes, size_t length) {
+    uint64_t seen = 0;
+    size_t at = 0;
+    for (uint64_t four[4]; at + sizeof four <= length; at += sizeof four) {
+        memcpy(four, bytes + at, sizeof four);
+        seen |= four[0] | four[1] | four[2] | four[3];
+    }
+    for (; at < length; at++) {
+        seen |= (unsigned char)bytes[at];
+    }
+    return (seen & TOP_BITS) == 0;
+}
+
 static void add_characters(text_buffer *text, const char *bytes, size_t length, bool printable) {
     size_t copied = 0;
-    for (size_t at = 0, size; at < length; at += size) {
+    for (size_t at = plain_length(bytes, length), size; at < length; at += size) {
         uint32_t character;
         size = utf8_decode(bytes + at, length - at, &character);
         bool spell_out = printable && is_control(character);

@@ -20,4 +20,8 @@ void text_add_printable(text_buffer *text, const char *bytes, size_t length);
 /* How many characters text_add_printable makes of the bytes, for lining up columns. */
 size_t printable_width(const char *bytes, size_t length);
 
+bool is_ascii(const char *bytes, size_t length);
+/* How many bytes from the start are printable ASCII. */
+size_t plain_length(const char *bytes, size_t length);
+
 #endif

@@ -165,7 +165,9 @@ void add_without_colours(text_buffer *text, const char *coloured) {
         if (at[0] == '^' && at[1] && at[1] != '^') {
             at++;
         } else if (*at != ' ' || text->length > start) {
-            text_add_bytes(text, at, 1);
+            size_t run = 1 + strcspn(at + 1, "^");
+            text_add_bytes(text, at, run);
+            at += run - 1;
         }
     }
     while (text->length > start && text->bytes[text->length - 1] == ' ') {
@@ -209,6 +211,22 @@ int handler_line(const ets_script *script, int handler) {
 
 bool statement_is(const ets_statement *statement, const char *action) {
     return statement->action && same_name(statement->action->name, action);
+}
+
+const char *name_of_carrier(const ets_tree *tree, int block) {
+    if (block == ETS_NONE || tree->blocks[block].handler_count == 0) {
+        return NULL;
+    }
+    int first = tree->handlers[tree->blocks[block].first_handler].first_statement;
+    for (const ets_statement *line = tree->statements + first;
+         line < tree->statements + tree->statement_count &&
+         tree->handlers[line->handler].block == block;
+         line++) {
+        if (statement_is(line, "attachtotag") && line->argument_count > 0) {
+            return line->arguments[0].text;
+        }
+    }
+    return NULL;
 }
 
 int find_action(const ets_script *script, const char *action) {

@@ -72,6 +72,9 @@ int handler_line(const ets_script *script, int handler);
 /* Whether a statement is this action. */
 bool statement_is(const ets_statement *statement, const char *action);
 
+/* What a block attaches its entity to, or NULL. `block` may be ETS_NONE. */
+const char *name_of_carrier(const ets_tree *tree, int block);
+
 /* The first statement that is this action, or ETS_NONE. */
 int find_action(const ets_script *script, const char *action);
 /* The handler that an event starts in the block of this name, or ETS_NONE. */

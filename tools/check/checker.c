@@ -105,5 +105,7 @@ void check_loaded(checker *self, const loaded_map *loaded, file_source *server) 
 void checker_free(checker *self) {
     diagnostics_free(&self->told);
     assets_free(&self->assets);
+    kept_files_free(&self->kept);
     pool_free(&self->checked);
+    pool_free(&self->named_folders);
 }

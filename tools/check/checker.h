@@ -29,7 +29,9 @@ typedef struct {
     diagnostic_list told;  /* several scripts may share a config */
     bool file_has_error, has_told_of_time_bonus;
     string_pool checked;
-    map_assets assets; /* of the last script */
+    string_pool named_folders; /* that have been looked for, each with the line that names it */
+    map_assets assets;         /* of the last script */
+    kept_files kept;
 } checker;
 
 void check_path(checker *self, const char *path);

@@ -8,7 +8,7 @@ typedef struct {
     const game_server *server;
     const cvar_pairs *stated;
     diagnostic_list *found;
-    string_pool folders; /* that have been looked for, each with the line that names it */
+    string_pool *folders;
 } audit;
 
 /* ---- The maps that a config names ----------------------------------------------------------- */
@@ -157,10 +157,12 @@ static bool has_files_in(const audit *self, const char *folder, const char *suff
 
 /* Without maps the folder may be just a part of a server, and then only a near miss tells. */
 static void require_folder(audit *self, const cvar_change *change, const char *suffix) {
-    SCOPED char *key = change && change->file && *change->value
-                           ? format_text("%s\n%d\n%s", change->file, change->line, change->value)
-                           : NULL;
-    if (!key || !pool_add_new(&self->folders, key) || has_files_in(self, change->value, suffix)) {
+    SCOPED char *key =
+        change && change->file && *change->value
+            ? format_text("%s\n%s\n%d\n%s", self->server->path ? self->server->path : "",
+                          change->file, change->line, change->value)
+            : NULL;
+    if (!key || !pool_add_new(self->folders, key) || has_files_in(self, change->value, suffix)) {
         return;
     }
     SCOPED_BY(string_list_free) string_list names = {0};
@@ -194,6 +196,7 @@ static void audit_values(audit *self, const cvar_history *cvars) {
     }
     require_folder(self, cvar_last(cvars, "g_mapConfigs"), ".cfg");
     note_fractions(cvars, self->found);
+    note_lua_modules(cvars, self->found);
 }
 
 /* ---- Each kind of file ---------------------------------------------------------------------- */
@@ -278,7 +281,7 @@ static void audit_campaign(audit *self, const config_source *source) {
 
 void audit_config(checker *output, const game_server *server, const config_source *source) {
     begin_file(output, source->name, NULL);
-    audit self = {server, &output->options->cvars, &output->found};
+    audit self = {server, &output->options->cvars, &output->found, &output->named_folders};
     if (source->kind == CONFIG_CONSOLE) {
         audit_console(&self, source);
     } else if (source->kind == CONFIG_LEAGUE) {
@@ -286,18 +289,37 @@ void audit_config(checker *output, const game_server *server, const config_sourc
     } else {
         audit_campaign(&self, source);
     }
-    pool_free(&self.folders);
+    hand_over(output);
+}
+
+/* As if players voted for it, so that the server's rotation is followed once for all such files. */
+static void check_on_running_server(checker *output, char *folder, const char *path) {
+    round_setup setup = *output->options;
+    setup.script = folder;
+    setup.configs = (string_list){0};
+    game_server *server = kept_server(&output->kept, &setup, &output->found);
+    size_t index = server ? server->config.sources.count : 0;
+    if (server && server_config_add(&server->config, &(found_file){path, path}, &output->found)) {
+        audit_config(output, server, &server->config.sources.items[index]);
+    }
+    if (server && server->config.sources.count > index) {
+        server_config_drop_last(&server->config);
+    }
     hand_over(output);
 }
 
 void check_config(checker *output, const char *path, bool may_be_other) {
     SCOPED char *folder = server_path_around(path);
+    if (folder && !has_suffix(path, ".cfg")) {
+        check_on_running_server(output, folder, path);
+        return;
+    }
     char *name = (char *)path;
     round_setup setup = *output->options;
     setup.configs = (string_list){&name, 1};
     SCOPED_BY(game_server_close) game_server server = {0};
     SCOPED_BY(diagnostics_free) diagnostic_list errors = {0};
-    if (setup_open_server(&setup, folder, &server, &errors)) {
+    if (open_server(&output->kept, &setup, folder, &server, &errors)) {
         audit_config(output, &server, &server.config.sources.items[0]);
     } else if (!may_be_other || server.config.sources.count != 1 ||
                !server.config.sources.items[0].sets_nothing) {

@@ -1,5 +1,6 @@
 #include "tools/check/fixer.h"
 
+#include "tools/base/lines.h"
 #include "tools/check/checker.h"
 
 enum { MAX_PASSES = 8 /* One fix may uncover the next. */ };
@@ -51,7 +52,12 @@ static void fix_script(void *user, const loaded_map *loaded, const ets_findings 
         return;
     }
     qsort(sure.items, sure.count, sizeof *sure.items, order_by_place);
-    const char *line_end = strstr(tree->text, "\r\n") ? "\r\n" : "\n";
+    const char *line_end = line_end_of(tree->text);
+    SCOPED text_buffer whole = {0}; /* with what follows a NUL, where the game stops reading */
+    if (!file_read(path, ETS_MAX_SCRIPT_BYTES, &whole, self->errors) ||
+        strcmp(whole.bytes, tree->text) != 0) {
+        return;
+    }
     SCOPED text_buffer text = {0};
     SCOPED LIST(const diagnostic *) made = {0};
     size_t copied = 0;
@@ -64,7 +70,7 @@ static void fix_script(void *user, const loaded_map *loaded, const ets_findings 
             LIST_ADD(made, each);
         }
     }
-    text_add_bytes(&text, tree->text + copied, tree->length - copied);
+    text_add_bytes(&text, whole.bytes + copied, whole.length - copied);
     if (!file_write(path, text.bytes, text.length, self->errors)) {
         pool_add(&self->unwritable, path);
         return;

@@ -1,6 +1,7 @@
 /* Players can vote for any league config, and each may name a folder of overrides of its own. So
  * the maps are gone through once as the server starts, and then once for each config. Whatever
  * script is left over after that is one that no map loads. */
+#include "tools/base/threads.h"
 #include "tools/check/checker.h"
 #include "tools/files/folder.h"
 #include "tools/settings/round_settings.h"
@@ -46,7 +47,8 @@ static void check_map(server_audit *self, const char *map, const char *gametype)
         setup_add_cvar(&setup, "g_gametype", gametype);
     }
     SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
-    if (!load_map(&loaded, &setup, (surroundings){&self->server}, &self->output->found)) {
+    surroundings around = {&self->server, .kept = &self->output->kept};
+    if (!load_map(&loaded, &setup, around, &self->output->found)) {
         return;
     }
     check_loaded(self->output, &loaded, self->server.files);
@@ -94,7 +96,9 @@ static void check_scripts_of(server_audit *self, const char *map, bool is_at_sta
     }
 }
 
-static void check_maps(server_audit *self, bool is_at_start) {
+/* `config` is the name of one that players have voted for, or NULL. */
+static void check_maps(server_audit *self, const char *config) {
+    bool is_at_start = !config;
     SCOPED_BY(cvars_free) cvar_history cvars = {0};
 
     resolve(self, NULL, &cvars, is_at_start ? &self->output->found : NULL);
@@ -102,6 +106,8 @@ static void check_maps(server_audit *self, bool is_at_start) {
     hand_over(self->output);
     for (size_t i = 0; i < self->server.maps.count; i++) {
         const char *map = self->server.maps.items[i];
+        report_progress("%s: map %zu of %zu", config ? config : self->server.path, i + 1,
+                        self->server.maps.count);
         if (!self->options->map_name || same_name(self->options->map_name, map)) {
             check_scripts_of(self, map, is_at_start);
         }
@@ -117,7 +123,7 @@ static void check_config_file(server_audit *self, const found_file *file) {
     if (server_config_add(config, file, &errors)) {
         audit_config(self->output, &self->server, &config->sources.items[index]);
         if (config->sources.items[index].kind == CONFIG_LEAGUE) {
-            check_maps(self, false);
+            check_maps(self, file->label);
         }
     } else if (config->sources.count == index || !config->sources.items[index].sets_nothing) {
         begin_file(self->output, file->label, NULL);
@@ -323,13 +329,12 @@ static void check_packages(server_audit *self) {
 
 void check_server(checker *output, const char *path) {
     const round_setup *options = output->options;
-    server_audit self = {
-        .output = output, .options = options, .nearby = {path, SIZE_MAX, .keeps_files_open = true}};
+    server_audit self = {.output = output, .options = options, .nearby = {path, SIZE_MAX}};
     setup_override(&self.loose_options, options);
     string_list_free(&self.loose_options.configs);
     self.loose_options.dialect = setup_dialect_at(options, path);
 
-    if (setup_open_server(options, path, &self.server, &output->found)) {
+    if (open_server(&output->kept, options, path, &self.server, &output->found)) {
         check_packages(&self);
         FOR_EACH (each, self.server.config.sources) {
             audit_config(output, &self.server, each);
@@ -337,7 +342,7 @@ void check_server(checker *output, const char *path) {
         if (!FIND(each, self.server.config.sources, each->kind == CONFIG_CONSOLE)) {
             diagnostics_add_all(&output->found, &self.server.config.start->problems);
         }
-        check_maps(&self, true);
+        check_maps(&self, NULL);
         check_other_configs(&self);
         if (!options->map_name) {
             check_leftovers(&self);

@@ -9,7 +9,7 @@ typedef struct {
 /* A script whose map cannot be read is still worth checking alone. */
 void check_script(checker *self, round_setup *setup, nearby_maps *nearby) {
     SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
-    surroundings around = {NULL, nearby};
+    surroundings around = {NULL, nearby, &self->kept};
     bool is_loaded = load_map(&loaded, setup, around, &self->found);
     if (!is_loaded && !setup->no_map && strcmp(setup->script, "-") != 0) {
         setup->no_map = true;
@@ -42,22 +42,21 @@ bool audit_package(checker *self, const pk3_file *package) {
     return !needed;
 }
 
-static bool is_worth_reading(checker *self, const char *path, nearby_maps *nearby) {
-    file_source *files = is_pk3_path(path) ? open_package(path, nearby, NULL) : NULL;
+static bool is_worth_reading(checker *self, const char *path) {
+    file_source *files = is_pk3_path(path) ? open_package(&self->kept, path, NULL) : NULL;
     bool is_worth = !files || audit_package(self, files_package(files, 0));
     files_close(files);
     return is_worth;
 }
 
 void check_file(checker *self, const round_setup *options, const char *path, nearby_maps *nearby) {
-    SCOPED_BY(nearby_maps_free) nearby_maps alone = {.keeps_files_open = true};
-    visit each = {self, nearby ? nearby : &alone};
+    visit each = {self, nearby};
     /* Loading a package without scripts says what it lacks. Among others, it is no fault. */
-    if (is_worth_reading(self, path, each.nearby) &&
+    if (is_worth_reading(self, path) &&
         visit_scripts(path, options, check_visited, &each, &self->found) == 0 && !nearby) {
         SCOPED_BY(setup_free) round_setup setup = {.script = copy_text(path)};
         setup_override(&setup, options);
-        check_script(self, &setup, each.nearby);
+        check_script(self, &setup, NULL);
     }
     hand_over(self);
 }
@@ -74,7 +73,7 @@ static void tell_of_text_ending(checker *self, const char *path) {
 }
 
 static void check_folder(checker *self, const char *path) {
-    SCOPED_BY(nearby_maps_free) nearby_maps nearby = {path, SIZE_MAX, .keeps_files_open = true};
+    SCOPED_BY(nearby_maps_free) nearby_maps nearby = {path, SIZE_MAX};
     SCOPED_BY(string_list_free) string_list files = {0};
     int before = self->totals.files + self->totals.unusable;
     folder_walk(path, &files, &self->found);

@@ -132,10 +132,19 @@ bool load_quietly(loaded_map *loaded, const invocation *call, const char *script
                   const round_setup *header);
 bool load_and_warn(loaded_map *loaded, const invocation *call, const char *script,
                    const round_setup *header);
-/* The same for a log's case. Start with `loaded` zeroed, and take each log's cases in order: it is
- * loaded again only for a case that needs that, and keeps its entities if they stay the same. */
-bool load_for_case(loaded_map *loaded, const invocation *call, const char *script,
+
+/* Empty when zeroed. */
+typedef struct {
+    loaded_map loaded; /* for the latest case */
+    kept_files kept;
+} case_loader;
+
+/* As load_and_warn, for a log's case. Take each log's cases in order: only what differs from the
+ * case before is loaded again. */
+bool load_for_case(case_loader *self, const invocation *call, const char *script,
                    const event_log *log, size_t index);
+void case_loader_free(case_loader *self);
+
 /* Opens a driver and runs its round until `ms`, or only loads it for ETS_NONE. If the server stops
  * by then, it sends the fault. Close the driver either way. */
 exit_status start_round(driver *round, const loaded_map *loaded, int32_t ms);

@@ -23,6 +23,7 @@ static void print_welcome(void) {
     print_styled(stdout, STYLE_BOLD, "etscript " ETS_VERSION "\n");
     print(stdout,
           "It tells you what Wolfenstein: Enemy Territory will do with a map script.\n\n"
+          "To start             Double-click studio.html, which is beside etscript.exe.\n"
           "To check a script    Drag a .script, a .pk3 or a folder onto etscript.exe.\n"
           "To replay a round    Drag a script and an event log (.events) onto it together.\n"
           "To run tests         Drag event logs onto it alone.\n\n"

@@ -1,4 +1,5 @@
 /* Loads the script and map that a command is given. */
+#include "tools/base/threads.h"
 #include "tools/cli/cli.h"
 
 /* Standard input has no name to go by. It is kept in memory, for whoever reads it next. */
@@ -51,18 +52,28 @@ bool load_and_warn(loaded_map *loaded, const invocation *call, const char *scrip
     return is_loaded;
 }
 
-bool load_for_case(loaded_map *loaded, const invocation *call, const char *script,
+bool load_for_case(case_loader *self, const invocation *call, const char *script,
                    const event_log *log, size_t index) {
     const log_case *cases = log->cases.items;
+    loaded_map *loaded = &self->loaded;
+    if (log->path) {
+        report_progress("%s: case %zu of %zu", file_display_name(log->path), index + 1,
+                        log->cases.count);
+    }
     if (loaded->script && index > 0 && !cases[index].has_setup && !cases[index - 1].has_setup) {
         return true;
     }
     SCOPED_BY(loaded_map_free) loaded_map former = *loaded;
     SCOPED_BY(setup_free) round_setup setup = setup_of_case(log, &cases[index]);
-    bool is_loaded =
-        load_with_options(loaded, call, script, &setup, (surroundings){.former = &former});
+    surroundings around = {.kept = &self->kept, .former = &former};
+    bool is_loaded = load_with_options(loaded, call, script, &setup, around);
     send_warnings(&loaded->problems);
     return is_loaded;
+}
+
+void case_loader_free(case_loader *self) {
+    loaded_map_free(&self->loaded);
+    kept_files_free(&self->kept);
 }
 
 exit_status start_round(driver *round, const loaded_map *loaded, int32_t ms) {

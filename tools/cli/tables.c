@@ -28,11 +28,16 @@ bool command_takes(const command_spec *command, option_id id) {
            ((command->options >> id) & 1);
 }
 
+static bool is_named(const option_spec *option, const char *name) {
+    return *option->name == *name && strcmp(option->name, name) == 0;
+}
+
 option_id option_meant(const command_spec *command, option_id id) {
     const char *name = options[id].name;
-    const option_spec *taken = FIND_ROW(row, options,
-                                        command && same_name(row->name, name) &&
-                                            command_takes(command, (option_id)(row - options)));
-    return (option_id)((taken ? taken : FIND_ROW(row, options, same_name(row->name, name))) -
-                       options);
+    const option_spec *taken = NULL;
+    if (command) {
+        taken = FIND_ROW(row, options,
+                         command_takes(command, (option_id)(row - options)) && is_named(row, name));
+    }
+    return (option_id)((taken ? taken : FIND_ROW(row, options, is_named(row, name))) - options);
 }

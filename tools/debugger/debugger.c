@@ -292,9 +292,10 @@ bool add_play(debugger *self, const char *line, text_buffer *answer) {
     record(self);
     const noted_problem *problem =
         FIND(each, self->problems, entry_of(&self->book, each->entry)->step == added);
-    bool is_made = !self->book.is_full &&
-                   (problem ? entry_of(&self->book, problem->entry)->value > PROBLEM_TOO_LATE
-                            : self->taken.items[place].entry != ETS_NONE);
+    int32_t kind = problem ? entry_of(&self->book, problem->entry)->value : 0;
+    bool is_made =
+        !self->book.is_full && (problem ? kind == PROBLEM_WAIT_AHEAD || kind == PROBLEM_NEEDS_MAP
+                                        : self->taken.items[place].entry != ETS_NONE);
     if (is_made) {
         text_printf(answer, "At %s: ", format_exact_time(play.ms).text);
         log_add_step(answer, added);

@@ -105,7 +105,7 @@ static bool is_loss(const debugger *self, const journal_entry *discard) {
 static stop_reason reason_to_stop(const debugger *self, int entry, const breakpoint_set *breaks) {
     const journal_entry *each = at(self, entry);
     if (each->kind == ETS_NOTICE_ACCUM && each->statement != ETS_NONE) {
-        const ets_line_effects *does = &self->book.effects[each->statement];
+        const ets_line_effects *does = effects_at(&self->book, each->statement);
         return FIND(point, breaks->accums,
                     point->index == does->accum &&
                         point->entity == (does->is_global ? ETS_NONE : each->entity) &&
@@ -114,8 +114,7 @@ static stop_reason reason_to_stop(const debugger *self, int entry, const breakpo
                    : AFTER_STEP;
     }
     if (each->kind == ENTRY_OF_PROBLEM) {
-        bool fails = each->value < PROBLEM_TOO_LATE &&
-                     !(each->value == PROBLEM_REFUSED && each->step->expects_refusal);
+        bool fails = fails_a_test((problem_kind)each->value, each->step);
         return breaks->on_problem && fails ? AT_PROBLEM : AFTER_STEP;
     }
     return self->meets_line_breakpoint[entry] ? AT_BREAKPOINT

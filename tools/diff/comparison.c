@@ -214,8 +214,8 @@ static const char *search_for_differences(inquiry *self) {
         found->stop = GOES_ON;
         found->effort = 0;
         found->bounds.deadline = self->deadline;
-        begin_diagram(found);
-        ask_about_all(self, &(space){found, .reached = thinkable_states(found), .is_guess = true});
+        space guess = begin_guessing(found);
+        ask_about_all(self, &guess);
     }
     return stop != GOES_ON   ? why_it_stopped(stop)
            : !has_room(self) ? "only the first differences are listed"

@@ -59,7 +59,7 @@ int state_of(const duellist *self, int topic) {
 }
 
 static void see_state(duellist *self, int topic, int phrase, int statement) {
-    LIST_ADD(self->pending, (sighting){topic, phrase, phrase, SETS, statement});
+    LIST_ADD(self->pending, (observation){topic, phrase, phrase, SETS, statement});
 }
 
 static void look_around(duellist *self) {
@@ -72,11 +72,11 @@ static void look_around(duellist *self) {
         if (look != before) {
             const char *label = entity_label(vm, entity);
             self->looks.items[entity] = look;
-            LIST_ADD(
-                self->pending,
-                (sighting){topic,
-                           phrase_of_look(eyes, label, look, before ? before : plain_look(look)),
-                           phrase_of_look(eyes, label, look, 0), SETS, self->changed_by[entity]});
+            LIST_ADD(self->pending,
+                     (observation){
+                         topic,
+                         phrase_of_look(eyes, label, look, before ? before : plain_look(look)),
+                         phrase_of_look(eyes, label, look, 0), SETS, self->changed_by[entity]});
         }
         self->changed_by[entity] = ETS_NONE;
     }
@@ -93,7 +93,7 @@ static void look_around(duellist *self) {
     }
 }
 
-static void record(duellist *self, sighting_list *seen, moment at) {
+static void record(duellist *self, observation_list *seen, moment at) {
     sum_up(self->in->eyes, seen);
     FOR_EACH (each, *seen) {
         if (each->form != SETS || each->state != state_of(self, each->topic)) {
@@ -115,7 +115,7 @@ static bool on_settled(void *user, trial *round, bool is_through) {
                  self->is_after_play ? 1 + self->sources.items[self->steps_made - 1] : 0};
     self->is_after_play = false;
     if (!self->has_started) {
-        SCOPED sighting_list moves = {0};
+        SCOPED observation_list moves = {0};
         FOR_EACH (each, self->pending) {
             if (each->form == MOVES) {
                 LIST_ADD(moves, *each);
@@ -194,10 +194,6 @@ static int order_by_topic(const void *a, const void *b) {
     return first->seen.topic != second->seen.topic
                ? first->seen.topic - second->seen.topic
                : (first->order > second->order) - (first->order < second->order);
-}
-
-static moment moment_of(const mismatch *found) {
-    return found->of[found->first]->at;
 }
 
 static int order_by_moment(const void *a, const void *b) {

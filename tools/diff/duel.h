@@ -16,7 +16,7 @@ static inline int64_t moments_apart(moment earlier, moment later) {
 }
 
 typedef struct {
-    sighting seen;
+    observation seen;
     moment at;
     size_t order;
 } history_entry;
@@ -28,6 +28,10 @@ typedef struct {
     side first;                     /* whose entry is the earlier */
 } mismatch;
 
+static inline moment moment_of(const mismatch *found) {
+    return found->of[found->first]->at;
+}
+
 typedef struct {
     struct duel *in;
     side of;
@@ -36,7 +40,7 @@ typedef struct {
     LIST(int) sources; /* by step of that: the place in the shared plan */
     size_t steps_made;
     bool has_started, is_after_play;
-    sighting_list pending;
+    observation_list pending;
     LIST(int) states;     /* by topic */
     LIST(uint32_t) looks; /* by entity */
     int *changed_by;      /* by entity: the line that has just changed it, or ETS_NONE */

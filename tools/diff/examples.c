@@ -44,7 +44,7 @@ static void on_apply(void *user, const ets_vm *vm, const round_step *step) {
 /* A story leaves out sounds and moves, the limit and the end. */
 static void add_clues(narrator *self, const sight *eyes, side of, const clue_list *clues) {
     FOR_EACH (each, *clues) {
-        const sighting *seen = &each->entry->seen;
+        const observation *seen = &each->entry->seen;
         const char *phrase = pool_text(&eyes->phrases, seen->phrase);
         bool is_told =
             seen->topic == TOPIC_OF_LIMIT &&
@@ -113,7 +113,7 @@ static void expect(text_buffer *log, int32_t ms, bool differs, const char *forma
 
 static void expect_settings(text_buffer *log, int32_t ms, const ets_round *old,
                             const ets_round *new) {
-    expect(log, ms, old->timelimit != new->timelimit, "timelimit == %g", (double)new->timelimit);
+    expect(log, ms, old->timelimit != new->timelimit, "timelimit == %gm", (double)new->timelimit);
     for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
         expect(log, ms, old->respawn_ms[team] != new->respawn_ms[team], "respawn %s == %gs",
                team_word(team), new->respawn_ms[team] / 1000.0);

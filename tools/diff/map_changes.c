@@ -48,16 +48,22 @@ static void find_unmatched(const ets_map *own, const ets_map *other, entity_list
     }
 }
 
+static bool has_pair(const ets_map_entity *entity, const ets_pair *pair) {
+    const char *value = key_of(entity, pair->key);
+    return value && strcmp(value, pair->value) == 0;
+}
+
 static const char *changed_key(const ets_map_entity *a, const ets_map_entity *b) {
     const ets_pair *pair =
-        FIND_AMONG(each, a->pairs, a->pair_count,
-                   !same_name(key_of(b, each->key), each->value) && *each->value != '*');
+        FIND_AMONG(each, a->pairs, a->pair_count, !has_pair(b, each) && *each->value != '*');
     return pair ? pair->key : NULL;
 }
 
 static bool differ_only_in_looks(const ets_map_entity *a, const ets_map_entity *b) {
+    bool is_world = same_name(key_of(a, "classname"), "worldspawn");
     return !FIND_AMONG(each, a->pairs, a->pair_count,
-                       !same_name(key_of(b, each->key), each->value) &&
+                       !(is_world && same_name(each->key, "message")) &&
+                           !same_name(key_of(b, each->key), each->value) &&
                            !has_prefix(each->key, "custom") &&
                            !is_one_of(each->key, "model model2 skin noise shortname track"));
 }
@@ -98,15 +104,24 @@ static void tell_of_entity(comparison *self, side of, const ets_map_entity *enti
     }
 }
 
+static bool has_texts(const loaded_map *loaded) {
+    return FIND_ROW(text, loaded->objective_texts[ETS_AXIS], *text) ||
+           FIND_ROW(text, loaded->objective_texts[ETS_ALLIES], *text);
+}
+
+/* A version without any may just lack its .objdata. */
 static void compare_texts(comparison *self, const loaded_map *const loaded[SIDES]) {
+    if (!has_texts(loaded[OLD]) || !has_texts(loaded[NEW])) {
+        return;
+    }
     for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
         for (int i = 0; i < ETS_OBJECTIVE_COUNT; i++) {
             const char *old = loaded[OLD]->objective_texts[team][i];
             const char *new = loaded[NEW]->objective_texts[team][i];
-            if (old && new &&strcmp(old, new) != 0) {
+            if (strcmp(old ? old : "", new ? new : "") != 0) {
                 add_difference(self, PRESENTATION,
                                format_text("The %s have another text for objective %d: \"%s\"",
-                                           team_title(team), i + 1, new));
+                                           team_title(team), i + 1, new ? new : ""));
             }
         }
     }

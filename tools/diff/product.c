@@ -341,12 +341,12 @@ static uint32_t mark_move(void *user) {
     sum_up(own->in->eyes, &own->pending);
     size_t size = own->pending.count * sizeof *own->pending.items;
     own->pending.count = 0;
-    return size == 0 ? 0 : byte_pool_add(&own->in->sightings, own->pending.items, size);
+    return size == 0 ? 0 : byte_pool_add(&own->in->observations, own->pending.items, size);
 }
 
 static void factor_open(factor *own, const referee_input *input) {
     trial_open(&own->round, input, NULL, false);
-    model_open(&own->rules, input, &own->round);
+    model_open(&own->rules, input, &own->round, search_permit(&own->in->found));
     own->rules.owner = (model_owner){own, mark_move};
     model_watch_only(&own->rules,
                      (round_observer){own, ETS_NOTICE_BIT(ETS_NOTICE_ACTION), on_notice});
@@ -360,7 +360,7 @@ void product_open(product *self, sight *eyes, const slices *sliced, duel *rounds
                   search_bounds bounds) {
     *self = (product){eyes, {.bounds = bounds, .seed = 1}, sliced->of[OLD]};
     memset(&self->shared.starts, 0, sizeof self->shared.starts);
-    byte_pool_add(&self->sightings, "", 0);
+    byte_pool_add(&self->observations, "", 0);
     byte_pool_add(&self->marks, "", 0);
     for (side of = OLD; of < SIDES; of++) {
         self->of[of] = (factor){self, of};
@@ -395,7 +395,7 @@ void product_close(product *self) {
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         free(lists[i]);
     }
-    byte_pool_free(&self->sightings);
+    byte_pool_free(&self->observations);
     byte_pool_free(&self->marks);
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     model rules;
     int *variables; /* the product's number for each */
     int first_clock;
-    sighting_list pending;
+    observation_list pending;
     value_id *state, *after;
 } factor;
 
@@ -49,7 +49,7 @@ typedef struct product {
     bool *may_drift;     /* by variable: its twin counts in another way */
     bool *has_come_back; /* from "very many" */
     bool wants_more_memory;
-    byte_pool sightings, marks;
+    byte_pool observations, marks;
 } product;
 
 /* It must not move once it is open. A topic has its state in it only if it `is_remembered`: a move
@@ -63,7 +63,8 @@ const char *product_gap(const product *self);
 typedef SPAN_OF(int) topic_span;
 topic_span topics_of(const product *self, const transition *step);
 
-/* ---- Between its two files ------------------------------------------------------------------ */
+/* ---- Between its three files ------------------------------------------------------------------
+ */
 
 void add_joint_move(product *self, search_move move, joint_move parts);
 value_id number_value(product *self, int variable, int32_t number);

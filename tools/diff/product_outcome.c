@@ -85,17 +85,17 @@ static void differ_in(joiner *self, int topic) {
     }
 }
 
-typedef SPAN_OF(sighting) sighting_span;
+typedef SPAN_OF(observation) observation_span;
 
-static sighting_span sightings_of(const joiner *self, side of) {
+static observation_span observations_of(const joiner *self, side of) {
     const pooled_bytes *run =
-        &self->in->sightings.runs.items[self->steps[of] ? self->steps[of]->mark : 0];
-    return (sighting_span){run->bytes, run->size / sizeof(sighting)};
+        &self->in->observations.runs.items[self->steps[of] ? self->steps[of]->mark : 0];
+    return (observation_span){run->bytes, run->size / sizeof(observation)};
 }
 
-static void compare_sighting(joiner *self, side of, const sighting *seen) {
-    sighting_span others = sightings_of(self, other_side(of));
-    const sighting *other = FIND(each, others, each->topic == seen->topic);
+static void compare_observation(joiner *self, side of, const observation *seen) {
+    observation_span others = observations_of(self, other_side(of));
+    const observation *other = FIND(each, others, each->topic == seen->topic);
     topic_facts *about = &self->in->eyes->topics.items[seen->topic];
     int memory = self->in->memories.items[seen->topic];
     if (other ? !look_alike(seen, other)
@@ -207,8 +207,8 @@ static void compare(joiner *self, const outcome_pair *pair) {
         return;
     }
     for (side of = OLD; of < SIDES; of++) {
-        FOR_EACH (seen, sightings_of(self, of)) {
-            compare_sighting(self, of, seen);
+        FOR_EACH (seen, observations_of(self, of)) {
+            compare_observation(self, of, seen);
         }
         compare_looks(self, of);
     }

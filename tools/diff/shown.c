@@ -59,8 +59,22 @@ static bool passes_use_on(const ets_entity *entity) {
 /* Any entity may swap a shader as it uses its targets. */
 static bool swaps_shader(const loaded_map *loaded, const ets_entity *entity) {
     const ets_map *map = loaded->config.map;
-    return FIND_AMONG(each, map->entities, map->entity_count,
-                      each->line == entity->map_line && key_of(each, "targetShaderName"));
+    size_t first = 0; /* on its line; a map's entities are in the order of their lines */
+    for (size_t end = map->entity_count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (map->entities[middle].line < entity->map_line) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    for (size_t i = first; i < map->entity_count && map->entities[i].line == entity->map_line;
+         i++) {
+        if (key_of(&map->entities[i], "targetShaderName")) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* What comes of using the entities of a name, beyond what the VM knows of. */
@@ -112,8 +126,7 @@ static bool is_overridden(const loaded_map *loaded, const char *cvar) {
 /* The time limit is read from the round, and a cvar of the script's own is like an accum. */
 static bool changes_the_server(const ets_statement *line) {
     const char *name = line->argument_count > 1 ? line->arguments->text : "";
-    return (has_prefix(name, "g_") || has_prefix(name, "sv_") || has_prefix(name, "team_") ||
-            has_prefix(name, "b_")) &&
+    return ets_is_server_cvar(name) && !same_name(name, "timelimit") &&
            is_one_of(line->arguments[1].text, "set inc bitset bitreset random");
 }
 
@@ -169,12 +182,48 @@ static char *plain_word(const ets_statement *line, int index) {
                : in_small_letters(word->text);
 }
 
+/* The game reads a place, a direction or a colour as three numbers, however they are spelt. */
+static char *plain_value(const char *key, const char *value) {
+    bool is_vector =
+        is_one_of(key, "origin mins maxs angles rotate color _color baseangle baseorigin") &&
+        !value[strspn(value, "0123456789+-. ")];
+    const char *rest = value;
+    double parts[3] = {0};
+    for (int i = 0; is_vector && i < 3; i++) {
+        char *end = NULL;
+        parts[i] = strtod(rest, &end) + 0.0; /* which makes 0 of -0 */
+        is_vector = end != rest && (*end == ' ' || !*end);
+        rest = end;
+    }
+    return is_vector ? format_text("%.15g %.15g %.15g", parts[0], parts[1], parts[2])
+                     : copy_text(value);
+}
+
+/* The options may come in any order, and a volume of 0 or none is the full one. */
+static void add_sound(text_buffer *text, const ets_statement *line) {
+    enum { FULL_VOLUME = 255 };
+    SCOPED char *sound = plain_word(line, 0);
+    text_printf(text, strchr(sound, ' ') ? " \"%s\"" : " %s", sound);
+    int volume = 0;
+    for (int i = 1; i + 1 < line->argument_count; i++) {
+        if (same_name(line->arguments[i].text, "volume")) {
+            volume = ets_integer_of(line->arguments[++i].text);
+        }
+    }
+    text_add(text, has_word(line, "looping") ? " looping" : "");
+    text_add(text, has_word(line, "private") ? " private" : "");
+    if (volume != 0 && volume != FULL_VOLUME) {
+        text_printf(text, " volume %d", volume);
+    }
+}
+
 /* The order of a body's keys is of no account, unless one comes twice. */
 static void add_body(text_buffer *text, const ets_statement *line) {
     SCOPED_BY(string_list_free) string_list pairs = {0};
     for (int i = 0; i + 1 < line->argument_count; i += 2) {
         SCOPED char *key = plain_word(line, i);
-        LIST_ADD(pairs, format_text("%s \"%s\"", key, line->arguments[i + 1].text));
+        SCOPED char *value = plain_value(key, line->arguments[i + 1].text);
+        LIST_ADD(pairs, format_text("%s \"%s\"", key, value));
         for (size_t at = pairs.count - 1;
              at > 0 && strncmp(pairs.items[at - 1], pairs.items[at], strlen(key) + 1) > 0; at--) {
             char *earlier = pairs.items[at - 1];
@@ -194,6 +243,10 @@ static char *plain_line(const ets_statement *line) {
     text_add(&text, line->action->name);
     if (line->argument_count > 0 && line->arguments->kind == ETS_ARG_KEY) {
         add_body(&text, line);
+        return text_take(&text);
+    }
+    if (statement_is(line, "playsound") && line->argument_count > 0) {
+        add_sound(&text, line);
         return text_take(&text);
     }
     for (int i = 0; i < line->argument_count && line->arguments[i].kind != ETS_ARG_SURPLUS; i++) {
@@ -240,7 +293,7 @@ static bool is_as_at_start(const ets_statement *line, const shown_row *row) {
     return row->usual && (!*row->usual || same_name(value, row->usual));
 }
 
-static sighting sighting_of(sight *self, const version *own, int statement) {
+static observation observation_of(sight *self, const version *own, int statement) {
     const ets_tree *tree = own->loaded->tree;
     const ets_statement *line = &tree->statements[statement];
     shown_row row = line->action ? row_of(line) : rows[0];
@@ -250,7 +303,7 @@ static sighting sighting_of(sight *self, const version *own, int statement) {
             line->action && is_one_of(line->name, "setstate alertentity kill delete")
                 ? plain_line(line)
                 : NULL;
-        return (sighting){ETS_NONE, text ? phrase_of(self, "`%s` runs", text) : AS_AT_START};
+        return (observation){ETS_NONE, text ? phrase_of(self, "`%s` runs", text) : AS_AT_START};
     }
     bool is_own =
         strchr(row.key, 'e') || (!row.topic && !is_one_of(line->name, "create delete cvar"));
@@ -264,9 +317,9 @@ static sighting sighting_of(sight *self, const version *own, int statement) {
         SCOPED char *word = plain_word(line, *digit - '0');
         text_printf(&name, "\n%s", word);
     }
-    return (sighting){topic_named(self, name.bytes, level, row.form == MOVES), phrase,
-                      row.form == SETS && !is_as_at_start(line, &row) ? phrase : AS_AT_START,
-                      row.form, statement};
+    return (observation){topic_named(self, name.bytes, level, row.form == MOVES), phrase,
+                         row.form == SETS && !is_as_at_start(line, &row) ? phrase : AS_AT_START,
+                         row.form, statement};
 }
 
 /* ---- Lines whose order matters ------------------------------------------------------------- */
@@ -330,11 +383,11 @@ void study_lines(sight *self, side of) {
     const version *own = &self->both->of[of];
     const ets_tree *tree = own->loaded->tree;
     bool has_create = find_action(own->loaded->script, "create") != ETS_NONE;
-    self->lines[of] = allocate((size_t)tree->statement_count + 1, sizeof(sighting));
+    self->lines[of] = allocate((size_t)tree->statement_count + 1, sizeof(observation));
     self->orders[of] = allocate((size_t)tree->statement_count + 1, sizeof(int));
     for (int i = 0; i < tree->statement_count; i++) {
         const ets_statement *line = &tree->statements[i];
-        self->lines[of][i] = sighting_of(self, own, i);
+        self->lines[of][i] = observation_of(self, own, i);
         self->orders[of][i] = line->action ? order_of(self, own, line, has_create) : ETS_NONE;
         pool_add(&self->phrases, line->name);
     }

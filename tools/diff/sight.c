@@ -215,10 +215,10 @@ bool sight_watch(sight *self, sight_level level) {
 /* ---- One moment ----------------------------------------------------------------------------- */
 
 /* Of settings in a row only the last counts. */
-static sighting sum_of(sight *self, const sighting *first, const sighting *end) {
-    sighting sum = end[-1];
+static observation sum_of(sight *self, const observation *first, const observation *end) {
+    observation sum = end[-1];
     SCOPED text_buffer words = {0};
-    for (const sighting *each = first; each < end && end - first > 1; each++) {
+    for (const observation *each = first; each < end && end - first > 1; each++) {
         if (each->form != SETS || each + 1 == end || each[1].form != SETS) {
             text_printf(&words, "%s%s", words.length ? ", then " : "",
                         pool_text(&self->phrases, each->phrase));
@@ -229,12 +229,12 @@ static sighting sum_of(sight *self, const sighting *first, const sighting *end) 
     return sum;
 }
 
-/* In such a sighting, `state` stands for the action. Fails if there is only one. */
-static bool sort_within_actions(sighting *first, const sighting *end) {
-    for (sighting *next = first + 1; next < end; next++) {
-        for (sighting *at = next;
+/* In such an observation, `state` stands for the action. Fails if there is only one. */
+static bool sort_within_actions(observation *first, const observation *end) {
+    for (observation *next = first + 1; next < end; next++) {
+        for (observation *at = next;
              at > first && at[-1].state == at->state && at[-1].phrase > at->phrase; at--) {
-            sighting earlier = at[-1];
+            observation earlier = at[-1];
             at[-1] = *at;
             *at = earlier;
         }
@@ -242,9 +242,9 @@ static bool sort_within_actions(sighting *first, const sighting *end) {
     return FIND_AMONG(each, first, (size_t)(end - first), each->state != first->state);
 }
 
-void sum_up(sight *self, sighting_list *seen) {
+void sum_up(sight *self, observation_list *seen) {
     for (size_t sorted = 1; sorted < seen->count; sorted++) {
-        sighting next = seen->items[sorted];
+        observation next = seen->items[sorted];
         size_t place = sorted;
         for (; place > 0 && seen->items[place - 1].topic > next.topic; place--) {
             seen->items[place] = seen->items[place - 1];
@@ -264,15 +264,15 @@ void sum_up(sight *self, sighting_list *seen) {
     seen->count = kept;
 }
 
-void see_line(const sight *self, side of, int statement, sighting_list *seen) {
-    sighting line = self->lines[of][statement];
+void see_line(const sight *self, side of, int statement, observation_list *seen) {
+    observation line = self->lines[of][statement];
     if (is_watched(self, line.topic)) {
         LIST_ADD(*seen, line);
     }
     int order = self->orders[of][statement];
     if (is_watched(self, order) && (line.topic == ETS_NONE || is_watched(self, line.topic))) {
         const ets_statement *written = &self->both->of[of].loaded->tree->statements[statement];
-        LIST_ADD(*seen, (sighting){order, line.phrase, pool_find(&self->phrases, written->name),
-                                   HAPPENS, statement});
+        LIST_ADD(*seen, (observation){order, line.phrase, pool_find(&self->phrases, written->name),
+                                      HAPPENS, statement});
     }
 }

@@ -27,9 +27,9 @@ typedef struct {
     int state; /* what it leaves, as a phrase */
     sight_form form;
     int statement; /* or ETS_NONE */
-} sighting;
+} observation;
 
-typedef LIST(sighting) sighting_list;
+typedef LIST(observation) observation_list;
 
 /* The topics that every round has. */
 enum { TOPIC_OF_ENDING, TOPIC_OF_LIMIT, TOPIC_OF_ANNOUNCEMENTS };
@@ -37,10 +37,10 @@ enum { TOPIC_OF_ENDING, TOPIC_OF_LIMIT, TOPIC_OF_ANNOUNCEMENTS };
 typedef struct {
     const versions *both;
     string_pool names, phrases;
-    LIST(topic_facts) topics; /* by name */
-    sighting *lines[SIDES];   /* by statement; its `topic` is ETS_NONE if it shows nothing */
-    int *looks[SIDES];        /* by entity: its topic */
-    int *orders[SIDES];       /* by statement: the topic of its place among its like, or ETS_NONE */
+    LIST(topic_facts) topics;  /* by name */
+    observation *lines[SIDES]; /* by statement; its `topic` is ETS_NONE if it shows nothing */
+    int *looks[SIDES];         /* by entity: its topic */
+    int *orders[SIDES]; /* by statement: the topic of its place among its like, or ETS_NONE */
 } sight;
 
 void sight_open(sight *self, const versions *both);
@@ -74,14 +74,15 @@ int topic_of_order(sight *self, const char *name, sight_level level, bool needs_
 /* That a play on this entity, by its shared number, is refused. */
 int topic_of_plays(sight *self, int shared);
 
-static inline bool look_alike(const sighting *a, const sighting *b) {
+static inline bool look_alike(const observation *a, const observation *b) {
     return a->form == SETS && b->form == SETS ? a->state == b->state : a->phrase == b->phrase;
 }
 
 /* Adds what a line shows as it starts, if that is watched. */
-void see_line(const sight *self, side of, int statement, sighting_list *seen);
-/* Turns all that is seen at one moment into one sighting for each topic, in the order of those. */
-void sum_up(sight *self, sighting_list *seen);
+void see_line(const sight *self, side of, int statement, observation_list *seen);
+/* Turns all that is seen at one moment into one observation for each topic, in the order of those.
+ */
+void sum_up(sight *self, observation_list *seen);
 
 /* shown.c: fills in `lines` and `orders`. */
 void study_lines(sight *self, side of);

@@ -22,10 +22,6 @@ static size_t steps_until(const round_plan *plan, moment at) {
     return steps;
 }
 
-static moment moment_of(const mismatch *found) {
-    return found->of[found->first]->at;
-}
-
 static const char *words_of(const teller *self, const history_entry *entry) {
     return pool_text(&self->eyes->phrases, entry->seen.phrase);
 }

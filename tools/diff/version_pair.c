@@ -6,15 +6,12 @@
 /* The map is the same for both, so what either script gives away of it holds for the other. */
 static bool share_guesses(const loaded_map loaded[SIDES], round_setup setups[SIDES]) {
     driver rounds[SIDES];
-    bool are_open = true;
     for (side of = OLD; of < SIDES; of++) {
-        are_open &= driver_open(&rounds[of], &loaded[of], NULL, NULL);
-    }
-    bool has_any = false;
-    for (side of = OLD; are_open && of < SIDES; of++) {
+        driver_open(&rounds[of], &loaded[of], NULL, NULL);
         driver_start(&rounds[of]);
     }
-    for (int entity = 0; are_open && entity < ets_vm_entity_count(rounds[OLD].vm); entity++) {
+    bool has_any = false;
+    for (int entity = 0; entity < ets_vm_entity_count(rounds[OLD].vm); entity++) {
         ets_entity old = ets_vm_entity(rounds[OLD].vm, entity);
         int twin = old.block == ETS_NONE ? ETS_NONE : ets_vm_find(rounds[NEW].vm, old.scriptname);
         ets_entity new = twin == ETS_NONE ? old : ets_vm_entity(rounds[NEW].vm, twin);
@@ -42,7 +39,6 @@ static bool load(loaded_map *loaded, const round_setup *setup, surroundings arou
 bool load_versions(loaded_map loaded[SIDES], const version_source sources[SIDES],
                    diagnostic_list *errors) {
     round_setup setups[SIDES] = {0};
-    bool is_loaded = true;
     for (side of = OLD; of < SIDES; of++) {
         setup_override(&setups[of], sources[of].setup);
         loaded[of] = (loaded_map){0};
@@ -50,7 +46,7 @@ bool load_versions(loaded_map loaded[SIDES], const version_source sources[SIDES]
     /* A package of many maps is asked for that of the other version. */
     side first = is_pk3_path(setups[OLD].script) && !is_pk3_path(setups[NEW].script) ? NEW : OLD;
     side second = other_side(first);
-    is_loaded = load(&loaded[first], &setups[first], sources[first].around, errors);
+    bool is_loaded = load(&loaded[first], &setups[first], sources[first].around, errors);
     if (is_loaded && !setups[second].map_name && is_pk3_path(setups[second].script)) {
         setup_replace(&setups[second].map_name, loaded[first].name);
         if (!load(&loaded[second], &setups[second], sources[second].around, NULL)) {

@@ -4,6 +4,11 @@
 #include "tools/events/names.h"
 #include "tools/events/playable.h"
 
+/* A word of the step, in the encoding of the script or the map. */
+static const char *spelt(const replayer *self, const log_step *step, const char *word) {
+    return step->is_ascii ? word : spelt_as_in(self->loaded, word);
+}
+
 static bool is_verb(const char *word) {
     return verb_named(word) != ETS_VERB_COUNT || same_name(word, "escort");
 }
@@ -45,7 +50,7 @@ static bool explain_mistyped_play(const log_step *step, text_buffer *message) {
 }
 
 static void report_missing_entity(replayer *self, const log_step *step) {
-    if (find_entity_ever(self->vm, spelt_as_in(self->loaded, step->name)) != ETS_NONE) {
+    if (ets_vm_find_ever(self->vm, spelt(self, step, step->name)) != ETS_NONE) {
         report_problem(self, PROBLEM_TOO_LATE, step, "`%s` has been removed, so nothing happens",
                        step->name);
         return;
@@ -87,47 +92,59 @@ static bool has_trigger(const replayer *self, int entity, const char *name) {
            same_name(ets_script_tree(script)->handlers[handler].parameters, name);
 }
 
-/* NULL, with a report, if the step's event or its entity is not there. */
-static const ets_event *find_event(replayer *self, const log_step *step, int entity) {
+static void report_unknown_event(replayer *self, const log_step *step, int entity) {
+    SCOPED text_buffer message = {0};
+    if (has_trigger(self, entity, step->event)) {
+        text_printf(&message, "`%s` is a trigger's name; write `%s trigger %s`", step->event,
+                    step->name, step->event);
+    } else if (!explain_mistyped_play(step, &message)) {
+        explain_unknown_event(step->event, &message);
+    }
+    report_problem(self, PROBLEM_UNKNOWN_NAME, step, "%s", message.bytes);
+}
+
+static inline const ets_letter *letter_of(replayer *self, const log_step *step) {
+    known_event *known = &self->known_events[(uintptr_t)step->event % KNOWN_EVENT_PLACES];
+    if (!known->step || !share_their_words(known->step, step)) {
+        known->step = step;
+        known->letter =
+            ets_vm_write_letter(self->vm, spelt(self, step, step->name),
+                                ets_script_find_event(self->loaded->script, step->event),
+                                spelt(self, step, step->argument));
+    }
+    return &known->letter;
+}
+
+/* Fails, with a report, if the step's entity or its event is not there. */
+static inline bool need_both(replayer *self, const log_step *step, int entity,
+                             const ets_event *event) {
     if (entity == ETS_NONE) {
         report_missing_entity(self, step);
-        return NULL;
+    } else if (!event) {
+        report_unknown_event(self, step, entity);
     }
-    const ets_event *event = ets_script_find_event(self->loaded->script, step->event);
-    if (!event) {
-        SCOPED text_buffer message = {0};
-        if (has_trigger(self, entity, step->event)) {
-            text_printf(&message, "`%s` is a trigger's name; write `%s trigger %s`", step->event,
-                        step->name, step->event);
-        } else if (!explain_mistyped_play(step, &message)) {
-            explain_unknown_event(step->event, &message);
-        }
-        report_problem(self, PROBLEM_UNKNOWN_NAME, step, "%s", message.bytes);
-    }
-    return event;
+    return entity != ETS_NONE && event;
 }
 
 void deliver_event(replayer *self, const log_step *step) {
-    int entity = ets_vm_find(self->vm, spelt_as_in(self->loaded, step->name));
-    const ets_event *event = find_event(self, step, entity);
-    if (!event) {
+    const ets_letter *letter = letter_of(self, step);
+    int entity = ets_vm_find_receiver(self->vm, letter);
+    if (!need_both(self, step, entity, letter->event)) {
         return;
     }
     report_step(self, step, entity);
-    round_step sent = {
-        STEP_EVENT, {.entity = entity}, event, spelt_as_in(self->loaded, step->argument), ETS_NONE};
-    if (!driver_apply(self->round, &sent) && is_running(self->round)) {
-        report_missing_handler(self, step, entity, event);
+    if (!driver_send(self->round, entity, letter) && is_running(self->round)) {
+        report_missing_handler(self, step, entity, letter->event);
     }
 }
 
 /* Fails if a name finds nothing. */
 static bool find_play(const replayer *self, const log_step *step, ets_play *play) {
-    const char *goal = spelt_as_in(self->loaded, step->argument);
+    const char *goal = spelt(self, step, step->argument);
     *play = (ets_play){
         .team = step->team,
         .verb = step->verb,
-        .entity = ets_vm_find_playable(self->vm, step->verb, spelt_as_in(self->loaded, step->name)),
+        .entity = ets_vm_find_playable(self->vm, step->verb, spelt(self, step, step->name)),
         .amount = step->verb == ETS_DAMAGE ? step->number : 0,
         .goal = goal ? ets_vm_find_goal(self->vm, goal) : ETS_NONE,
         .disguised = step->disguised,
@@ -161,8 +178,7 @@ void report_refusal(replayer *self, const log_step *step) {
     problem_kind kind = PROBLEM_REFUSED;
     ets_play play;
     bool found = find_play(self, step, &play);
-    const char *missing =
-        spelt_as_in(self->loaded, play.entity == ETS_NONE ? step->name : step->argument);
+    const char *missing = spelt(self, step, play.entity == ETS_NONE ? step->name : step->argument);
     ets_refusal refusal = {.reason = "there was no time for it", .entity = ETS_NONE};
     if (found) {
         ets_vm_can_play(self->vm, &play, &refusal);
@@ -190,11 +206,11 @@ void report_refusal(replayer *self, const log_step *step) {
 
 void look_up_names(replayer *self, const log_step *step) {
     if (step->kind == STEP_EVENT) {
-        int entity = find_entity_ever(self->vm, spelt_as_in(self->loaded, step->name));
-        const ets_event *event = find_event(self, step, entity);
-        if (event &&
+        int entity = ets_vm_find_ever(self->vm, spelt(self, step, step->name));
+        const ets_event *event = ets_script_find_event(self->loaded->script, step->event);
+        if (need_both(self, step, entity, event) &&
             ets_script_find_handler(self->loaded->script, ets_vm_entity(self->vm, entity).block,
-                                    event, spelt_as_in(self->loaded, step->argument)) == ETS_NONE) {
+                                    event, spelt(self, step, step->argument)) == ETS_NONE) {
             report_missing_handler(self, step, entity, event);
         }
     } else if ((step->kind == STEP_PLAY || step->kind == STEP_ESCORT) &&

@@ -1,5 +1,8 @@
 #include "tools/driver/driver.h"
 
+#include "tools/base/threads.h"
+#include "tools/base/times.h"
+
 round_step step_of_handler(const ets_script *script, int entity, int handler) {
     const ets_handler *header = &ets_script_tree(script)->handlers[handler];
     return (round_step){STEP_EVENT, {.entity = entity}, header->event, header->parameters, handler};
@@ -27,12 +30,20 @@ log_step name_step(const ets_vm *vm, const round_step *step) {
                               *end = each + ((self)->alone ? 1 : (self)->observer_count); \
          each < end; each++)
 
-static void on_notice(void *user, const ets_notice *notice) {
-    const driver *self = user;
+__attribute__((noinline)) static void tell_all(const driver *self, const ets_notice *notice) {
     FOR_EACH_LISTENER (self) {
         if (each->notices & ETS_NOTICE_BIT(notice->kind)) {
             each->on_notice(each->user, self->vm, notice);
         }
+    }
+}
+
+static void on_notice(void *user, const ets_notice *notice) {
+    const driver *self = user;
+    if (self->only_hearer) {
+        self->only_hearer->on_notice(self->only_hearer->user, self->vm, notice);
+    } else {
+        tell_all(self, notice);
     }
 }
 
@@ -57,7 +68,11 @@ void driver_listen_alone(driver *self, const round_observer *alone) {
     uint32_t notices = 0;
     self->alone = alone;
     self->hears_steps = false;
+    self->only_hearer = NULL;
     FOR_EACH_LISTENER (self) {
+        if (each->notices) {
+            self->only_hearer = notices ? NULL : each;
+        }
         notices |= each->notices;
         self->hears_steps |= each->on_apply != NULL;
     }
@@ -72,6 +87,15 @@ void driver_watch(driver *self, round_observer observer) {
 void driver_drop_last_observer(driver *self) {
     self->observer_count--;
     driver_listen_alone(self, NULL);
+}
+
+void driver_change_notices(driver *self, const void *user, uint32_t notices) {
+    round_observer *own =
+        FIND_AMONG(each, self->observers, self->observer_count, each->user == user);
+    if (own && own->notices != notices) {
+        own->notices = notices;
+        driver_listen_alone(self, self->alone);
+    }
 }
 
 /* ---- Playing -------------------------------------------------------------------------------- */
@@ -138,15 +162,39 @@ static void tell_of_survivors(driver *self, const round_step *step) {
     ets_vm_set_lead(self->vm, at->first_blood, at->most_survivors);
 }
 
+static bool notes_steps(const driver *self) {
+    return self->hears_steps || self->keeps_steps || self->keeps_log;
+}
+
+static void let_judge_look(driver *self) {
+    if (self->judge.on_settled && !self->alone) {
+        self->judge.on_settled(self->judge.user, ets_vm_clock(self->vm), false);
+    }
+}
+
+static inline bool post(driver *self, int entity, const ets_letter *letter) {
+    bool has_started = ets_vm_send_letter(self->vm, entity, letter) != ETS_NONE;
+    let_judge_look(self);
+    return has_started;
+}
+
+bool driver_send(driver *self, int entity, const ets_letter *letter) {
+    if (notes_steps(self)) {
+        note_step(self,
+                  &(round_step){
+                      STEP_EVENT, {.entity = entity}, letter->event, letter->parameters, ETS_NONE});
+    }
+    return post(self, entity, letter);
+}
+
 bool driver_apply(driver *self, const round_step *step) {
-    bool is_noted = self->hears_steps || self->keeps_steps || self->keeps_log;
-    bool is_made = true;
+    bool is_noted = notes_steps(self);
     if (step->kind == STEP_DRAW) {
         LIST_ADD(self->waiting_draws, step->number);
         return true;
     }
     if (is_pause_step(step->kind)) {
-        is_made = (step->kind == STEP_PAUSE ? ets_vm_pause : ets_vm_unpause)(self->vm);
+        bool is_made = (step->kind == STEP_PAUSE ? ets_vm_pause : ets_vm_unpause)(self->vm);
         if (is_made) {
             note_step(self, step);
         }
@@ -159,22 +207,34 @@ bool driver_apply(driver *self, const round_step *step) {
         note_step(self, step);
     }
     if (step->kind == STEP_EVENT) {
-        is_made =
-            ets_vm_send(self->vm, step->play.entity, step->event, step->parameters) != ETS_NONE;
-    } else if (step->kind != STEP_PLAY) {
+        ets_letter letter = ets_vm_write_letter(self->vm, NULL, step->event, step->parameters);
+        return post(self, step->play.entity, &letter);
+    }
+    if (step->kind != STEP_PLAY) {
         tell_of_survivors(self, step);
         return true;
-    } else if (!ets_vm_play(self->vm, &step->play, NULL)) {
+    }
+    if (!ets_vm_play(self->vm, &step->play, NULL)) {
         return false;
     }
-    if (self->judge.on_settled && !self->alone) {
-        self->judge.on_settled(self->judge.user, ets_vm_clock(self->vm), false);
+    let_judge_look(self);
+    return true;
+}
+
+static void advance_with_progress(driver *self, int32_t ms) {
+    enum { STRIDE_MS = 60000 };
+    for (int64_t at = (self->at.now / STRIDE_MS + 1LL) * STRIDE_MS; at <= ms && is_running(self);
+         at += STRIDE_MS) {
+        ets_vm_advance(self->vm, (int32_t)at);
+        report_progress("the round is at %s", format_time((int32_t)at).text);
     }
-    return is_made;
 }
 
 void driver_advance(driver *self, int32_t ms) {
     const round_judge *judge = self->judge.on_settled && !self->alone ? &self->judge : NULL;
+    if (!judge && self->reports_progress && ms > self->at.now) {
+        advance_with_progress(self, ms);
+    }
     if (!judge) {
         ets_vm_advance(self->vm, ms);
     }

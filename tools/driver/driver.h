@@ -86,7 +86,8 @@ typedef struct {
     /* The caller may set these. */
     round_judge judge;
     bool keeps_steps;
-    bool keeps_log; /* the steps with their names, and every draw */
+    bool keeps_log;        /* the steps with their names, and every draw */
+    bool reports_progress; /* for a round that a user waits for */
 
     LIST(round_step) steps; /* since the start, if they are kept */
 
@@ -96,6 +97,7 @@ typedef struct {
     LIST(int32_t) waiting_draws;
     round_observer observers[MAX_OBSERVERS];
     size_t observer_count;
+    const round_observer *only_hearer; /* of notices, if there is just one */
     bool hears_steps;
     const round_observer *alone;
 } driver;
@@ -107,6 +109,8 @@ bool driver_open(driver *self, const loaded_map *loaded, bool *started, diagnost
 void driver_close(driver *self);
 void driver_watch(driver *self, round_observer observer);
 void driver_drop_last_observer(driver *self);
+/* Has the observer with this `user` hear other notices from now on. */
+void driver_change_notices(driver *self, const void *user, uint32_t notices);
 /* For a try on the side: until it is called with NULL, only this observer hears anything, the judge
  * is left out, and nothing is kept. */
 void driver_listen_alone(driver *self, const round_observer *alone);
@@ -117,7 +121,14 @@ void driver_start(driver *self);
 /* Applies a step now. It fails for a play or a pause that is not possible, which changes nothing,
  * and for an event that starts no handler. */
 bool driver_apply(driver *self, const round_step *step);
+/* The same for an event whose words are looked up already. */
+bool driver_send(driver *self, int entity, const ets_letter *letter);
 void driver_advance(driver *self, int32_t ms);
+/* Whether the round has stopped where the game would go on. */
+static inline bool is_past_limit(const ets_vm *vm) {
+    return ets_vm_fault(vm) && strcmp(ets_vm_fault(vm)->code, ETS_PAST_LIMIT) == 0;
+}
+
 static inline bool is_running(const driver *self) {
     return ets_vm_phase(self->vm) == ETS_RUNNING;
 }

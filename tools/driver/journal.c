@@ -2,16 +2,22 @@
 
 #define AT(list, index) (*place_in(&(list).items, &(list).count, &(list).capacity, (size_t)(index)))
 
+static void lengthen(int **items, size_t *count, size_t *capacity, size_t length) {
+    *items = reserve(*items, capacity, length, sizeof **items);
+    while (*count < length) {
+        (*items)[(*count)++] = ETS_NONE;
+    }
+}
+
 /* In a list that grows as needed, with ETS_NONE. */
-static int *place_in(int **items, size_t *count, size_t *capacity, size_t index) {
-    for (; *count <= index; ++*count) {
-        *items = reserve(*items, capacity, *count + 1, sizeof **items);
-        (*items)[*count] = ETS_NONE;
+static inline int *place_in(int **items, size_t *count, size_t *capacity, size_t index) {
+    if (index >= *count) {
+        lengthen(items, count, capacity, index + 1);
     }
     return &(*items)[index];
 }
 
-static int add_entry(journal *self, journal_entry made) {
+static inline int add_entry(journal *self, journal_entry made) {
     int number = (int)self->entries.count;
     made.origin = made.cause == ETS_NONE ? number : entry_of(self, made.cause)->origin;
     LIST_ADD(self->entries, made);
@@ -58,7 +64,7 @@ static void note_set_off(journal *self, int entity) {
 }
 
 static void add_line(journal *self, const ets_vm *vm, journal_entry made, int depth) {
-    const ets_line_effects *does = &self->effects[made.statement];
+    const ets_line_effects *does = effects_at(self, made.statement);
     if (AT(self->stretches, depth) == ETS_NONE) { /* the journal has begun within this handler */
         int start = (int)self->entries.count;
         AT(self->stretches, depth) =
@@ -235,17 +241,15 @@ static void on_problem(void *user, const ets_vm *vm, const replay_problem *probl
 /* ---- The whole ------------------------------------------------------------------------------ */
 
 void journal_open(journal *self, const loaded_map *loaded) {
-    int lines = loaded->tree->statement_count;
-    *self = (journal){loaded, .effects = allocate((size_t)lines + 1, sizeof *self->effects)};
-    for (int i = 0; i < lines; i++) {
-        self->effects[i] = ets_effects_of_line(loaded->script, i);
-    }
+    size_t lines = (size_t)loaded->tree->statement_count + 1;
+    *self = (journal){loaded, .effects = reserve(NULL, &(size_t){0}, lines, sizeof *self->effects),
+                      .knows_effects = allocate(lines, sizeof(bool))};
 }
 
 void journal_close(journal *self) {
-    void *lists[] = {self->entries.items,        self->effects,     self->waits.items,
-                     self->stretches.items,      self->lines.items, self->set_off_by.items,
-                     (void *)self->escorts.items};
+    void *lists[] = {self->entries.items,         self->effects,      self->waits.items,
+                     self->stretches.items,       self->lines.items,  self->set_off_by.items,
+                     (void *)self->escorts.items, self->knows_effects};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         free(lists[i]);
     }

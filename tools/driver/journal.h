@@ -31,10 +31,9 @@ typedef struct journal journal;
 struct journal {
     const loaded_map *loaded;
     LIST(journal_entry) entries;
-    bool is_full;              /* it takes no more; the caller may set this to end it early */
-    ets_line_effects *effects; /* by statement */
-    int context;               /* the entry to which a change is now due */
-    LIST(int) waits;           /* by entity: the line that waits, or ETS_NONE */
+    bool is_full;    /* it takes no more; the caller may set this to end it early */
+    int context;     /* the entry to which a change is now due */
+    LIST(int) waits; /* by entity: the line that waits, or ETS_NONE */
 
     /* The caller may set these. The memory is fed with the happenings of the set. */
     const condition_set *conditions;
@@ -45,6 +44,8 @@ struct journal {
     void (*on_problem)(void *user, const replay_problem *problem);
 
     /* The rest is private. */
+    ets_line_effects *effects; /* by statement, for those that have been asked about */
+    bool *knows_effects;
     LIST(int) stretches, lines; /* by depth: the latest start or end of a wait, and line */
     LIST(int) set_off_by;       /* by entity */
     int outermost;              /* what the handlers of depth 0 now come of */
@@ -63,6 +64,14 @@ replay_result journal_replay(journal *self, driver *round, log_case *events, rep
 
 static inline const journal_entry *entry_of(const journal *self, int entry) {
     return &self->entries.items[entry];
+}
+
+static inline const ets_line_effects *effects_at(const journal *self, int statement) {
+    if (!self->knows_effects[statement]) {
+        self->effects[statement] = ets_effects_of_line(self->loaded->script, statement);
+        self->knows_effects[statement] = true;
+    }
+    return &self->effects[statement];
 }
 
 /* The line that started the handler which an entry is part of, or ETS_NONE. */

@@ -92,12 +92,15 @@ ets_vm *lookahead_vm(const lookahead *self) {
     return self->copy;
 }
 
-ets_vm *lookahead_copy(lookahead *self, const ets_vm *vm, int32_t draw) {
-    size_t size = 0;
+static void begin_look(lookahead *self, const ets_vm *vm, int32_t draw) {
     self->seen = nothing_ahead;
     self->seen.draw = draw;
-    ets_vm_restore(self->copy, ets_vm_state(vm, &size));
     self->winners_set = 1U << (ets_vm_round(vm).winner + 1);
+}
+
+ets_vm *lookahead_copy(lookahead *self, const ets_vm *vm, int32_t draw) {
+    begin_look(self, vm, draw);
+    ets_vm_restore(self->copy, ets_vm_state(vm, &(size_t){0}));
     ets_vm_listen(self->copy, ETS_NOTICE_BIT(ETS_NOTICE_WINNER));
     return self->copy;
 }
@@ -136,7 +139,7 @@ static void play_out(lookahead *self, int entity, int statement, int32_t horizon
                             ETS_NOTICE_BIT(ETS_NOTICE_DISCARDED));
     self->hopeful_waits = 0;
     ets_round before = ets_vm_round(copy);
-    ets_vm_go_on_alone(copy, entity, statement);
+    ets_vm_go_on_after(copy, entity, statement);
     for (int frames = 0; is_worth_going_on(self) && frames < MAX_FRAMES_AHEAD; frames++) {
         int32_t next = ets_vm_next_activity(copy);
         if (next == ETS_NEVER || next - before.ms > horizon) {
@@ -158,7 +161,8 @@ future look_ahead_from(lookahead *self, const ets_vm *vm, int entity, int statem
     self->most_outcomes = 0;
     uint32_t draw = 0;
     do {
-        lookahead_copy(self, vm, (int32_t)draw);
+        begin_look(self, vm, (int32_t)draw);
+        ets_vm_copy_at_rest(self->copy, vm, statement == ETS_NONE ? entity : ETS_NONE);
         play_out(self, entity, statement, horizon);
     } while (future_ending(&self->seen) == ETS_NONE && ++draw < MAX_DRAWS_TRIED &&
              draw < self->most_outcomes);

@@ -17,6 +17,11 @@ const char *problem_code(problem_kind kind) {
     return codes[kind];
 }
 
+bool fails_a_test(problem_kind kind, const log_step *step) {
+    return kind == PROBLEM_UNKNOWN_NAME || kind == PROBLEM_EXPECTATION || kind == PROBLEM_TIMING ||
+           (kind == PROBLEM_REFUSED && !step->expects_refusal);
+}
+
 char *problem_message(const replay_problem *problem) {
     return format_text("%s%s", problem->kind == PROBLEM_REFUSED ? "refused: " : "",
                        problem->said.message);
@@ -151,8 +156,9 @@ static void test_expectation(replayer *self, const log_step *step) {
     replay_result *result = &self->result;
     if (ets_vm_phase(self->vm) == ETS_FAULTED && !result->fault_expected) {
         /* After a fault that nobody expected, other failures would only hide the cause. */
-        result->fault_expected =
-            reads_fault(conditions_of(self), step->condition) && holds(self, step);
+        result->fault_expected = !is_past_limit(self->vm) &&
+                                 reads_fault(conditions_of(self), step->condition) &&
+                                 holds(self, step);
         if (!result->fault_expected) {
             return;
         }
@@ -174,7 +180,8 @@ static void test_expectation(replayer *self, const log_step *step) {
 /* ---- Escorts and waits ---------------------------------------------------------------------- */
 
 static void finish_ongoing(replayer *self, const ongoing_step *ongoing, bool in_vain) {
-    const log_step *step = ongoing->step;
+    log_step *step = self->events->steps.items + (ongoing->step - self->events->steps.items);
+    step->over_ms = ets_vm_clock(self->vm);
     if (ets_vm_phase(self->vm) == ETS_FAULTED) {
         return;
     }
@@ -318,7 +325,7 @@ static void carry_out(replayer *self, const log_step *step) {
 }
 
 /* Fails if the step lies past the replay's limit. */
-static bool take_timed_step(replayer *self, const log_step *step, const log_step *previous) {
+static bool take_timed_step(replayer *self, log_step *step, const log_step *previous) {
     bool relative = step->timing == TIME_RELATIVE;
     if (previous && (relative || previous->kind == STEP_WAIT) && !see_out(self, previous)) {
         return false;
@@ -333,7 +340,7 @@ static bool take_timed_step(replayer *self, const log_step *step, const log_step
     if (ms > self->limit) {
         return false;
     }
-    self->now = ms > self->now ? ms : self->now;
+    self->now = step->played_ms = ms > self->now ? ms : self->now;
     if (step->kind != STEP_DRAW) {
         advance_to(self, self->now);
         carry_out(self, step);
@@ -362,8 +369,12 @@ static size_t queue_first_draws(replayer *self) {
 }
 
 static void take_steps(replayer *self, size_t next, replay_extent extent) {
-    const log_step *steps = self->events->steps.items;
+    log_step *steps = self->events->steps.items;
     size_t count = self->events->steps.count;
+    for (size_t i = 0; i < count; i++) {
+        steps[i].played_ms = i < next ? 0 : ETS_NEVER;
+        steps[i].over_ms = ETS_NEVER;
+    }
     while (next < count && steps[next].timing != TIME_END &&
            take_timed_step(self, &steps[next], next ? &steps[next - 1] : NULL)) {
         next++;

@@ -14,10 +14,9 @@ typedef enum {
     PROBLEM_REFUSED,      /* a play or a pause is not possible */
     PROBLEM_EXPECTATION,  /* an expectation fails */
     PROBLEM_TIMING,       /* a line cannot happen at its time, or waits in vain */
-    /* The rest are no fault of a test. */
-    PROBLEM_TOO_LATE,   /* the round has ended, or the entity is gone */
-    PROBLEM_WAIT_AHEAD, /* a pause has let a wait get ahead of the round */
-    PROBLEM_NEEDS_MAP,  /* a play runs no line, as only the map knows what it starts */
+    PROBLEM_TOO_LATE,     /* the round has ended, or the entity is gone */
+    PROBLEM_WAIT_AHEAD,   /* a pause has let a wait get ahead of the round */
+    PROBLEM_NEEDS_MAP,    /* a play runs no line, as only the map knows what it starts */
     PROBLEM_KIND_COUNT,
 } problem_kind;
 
@@ -30,6 +29,8 @@ typedef struct replay_problem {
     const ets_play *play; /* these two are NULL, but for a play that the game refuses */
     const ets_refusal *refusal;
 } replay_problem;
+
+bool fails_a_test(problem_kind kind, const log_step *step);
 
 /* The code of its diagnostic, such as "unknown-name". */
 const char *problem_code(problem_kind kind);

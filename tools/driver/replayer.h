@@ -12,6 +12,14 @@ typedef struct {
     bool touched; /* one of an escort's touches has been accepted */
 } ongoing_step;
 
+/* Steps that say the same often share their words, which are then looked up once. */
+typedef struct {
+    const log_step *step; /* or NULL */
+    ets_letter letter;
+} known_event;
+
+enum { KNOWN_EVENT_PLACES = 64 };
+
 typedef struct {
     driver *round;
     const loaded_map *loaded;
@@ -30,6 +38,7 @@ typedef struct {
     const ets_play *refused; /* these two while that is reported */
     const ets_refusal *refusal;
     const log_step *last_pause; /* or NULL */
+    known_event known_events[KNOWN_EVENT_PLACES];
 } replayer;
 
 void report_problem(replayer *self, problem_kind kind, const log_step *step, const char *format,

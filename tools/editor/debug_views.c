@@ -37,7 +37,7 @@ char *describe_stop(const debug_adapter *self) {
     if (problem) {
         text_add(&text, problem->message);
     } else if (stop->kind == ETS_NOTICE_ACCUM) {
-        const ets_line_effects *does = &session->book.effects[stop->statement];
+        const ets_line_effects *does = effects_at(&session->book, stop->statement);
         text_printf(&text, "%saccum %d has changed from %d to %d", does->is_global ? "global" : "",
                     does->accum, stop->previous, stop->value);
     } else if (stop->kind == ETS_NOTICE_DISCARDED && stop->statement != ETS_NONE) {
@@ -211,7 +211,7 @@ static uint32_t flags_of(const debug_adapter *self, int entity, int index) {
     int block = block_of(self, entity);
     uint32_t flags = 0;
     for (int i = 0; i < tree->statement_count; i++) {
-        const ets_line_effects *does = &self->session.book.effects[i];
+        const ets_line_effects *does = effects_at(&self->session.book, i);
         bool is_its =
             does->accum == index && does->bits != UINT32_MAX &&
             (does->is_global ? entity == ETS_NONE

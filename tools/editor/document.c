@@ -59,12 +59,11 @@ static bool may_need_other_map(const document *file) {
     file_stamp stamp = file->map_path ? stamp_of(file->map_path) : file->map_stamp;
     SCOPED char *beside =
         file->path && !file->options->setup.map ? map_file_beside(file->path) : NULL;
-    return file->may_have_other_map || stamp.size != file->map_stamp.size ||
-           stamp.written != file->map_stamp.written ||
+    return file->may_have_other_map || !same_stamp(stamp, file->map_stamp) ||
            (beside && !same_name(beside, file->map_path));
 }
 
-static void read_map(document *file, nearby_maps *workspace) {
+static void read_map(document *file, nearby_maps *workspace, kept_files *kept) {
     round_setup setup = file->options->setup;
     setup.script = file->path;
     setup.dialect = file->language.dialect;
@@ -72,7 +71,7 @@ static void read_map(document *file, nearby_maps *workspace) {
     SCOPED char *name = file->path ? map_name_in(setup.dialect, file->path) : NULL;
     SCOPED_BY(found_map_free) found_map found = {0};
     forget_map(file);
-    if (find_map_of_script(&found, &setup, name, is_in_workspace ? workspace : NULL,
+    if (find_map_of_script(&found, &setup, name, is_in_workspace ? workspace : NULL, kept,
                            &file->map_errors) &&
         found.file.label) {
         read_entities(&found.file, found.files, found.name, &file->map, &(int){0},
@@ -109,7 +108,7 @@ static ets_status check_script(document *file, const round_setup *options) {
     return ets_check_with(&config, &file->assets.known, &file->findings);
 }
 
-void document_check(document *file, nearby_maps *workspace) {
+void document_check(document *file, nearby_maps *workspace, kept_files *kept) {
     if (file->log) {
         log_file_check(file->log, &file->source);
         return;
@@ -117,7 +116,7 @@ void document_check(document *file, nearby_maps *workspace) {
     const round_setup *options = &file->options->setup;
     forget_script(file);
     if (!options->no_map && may_need_other_map(file)) {
-        read_map(file, workspace);
+        read_map(file, workspace, kept);
     }
 
     file->status = ets_compile(file->source.text.bytes, file->source.text.length, &file->language,

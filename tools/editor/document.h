@@ -43,7 +43,7 @@ document *document_new(const char *uri, const char *language_id, const editor_op
 void document_free(document *file);
 
 /* Compiles and checks the text, after reading the map again if that has changed. */
-void document_check(document *file, nearby_maps *workspace);
+void document_check(document *file, nearby_maps *workspace, kept_files *kept);
 
 /* A new Location in the script. */
 json_t *document_location(document *file, ets_span span);

@@ -79,9 +79,13 @@ bool inbox_take(inbox *box, json_t **message, diagnostic_list *errors) {
     return true;
 }
 
+void add_framed_bytes(text_buffer *output, const text_buffer *body) {
+    text_printf(output, LENGTH_FIELD " %zu\r\n\r\n", body->length);
+    text_add_bytes(output, body->bytes ? body->bytes : "", body->length);
+}
+
 void add_framed(text_buffer *output, json_t *message) {
     SCOPED text_buffer body = {0};
     text_add_json(&body, message);
-    text_printf(output, LENGTH_FIELD " %zu\r\n\r\n", body.length);
-    text_add_bytes(output, body.bytes, body.length);
+    add_framed_bytes(output, &body);
 }

@@ -30,8 +30,7 @@ bool log_file_may_read(const log_file *self, const char *script_path) {
 }
 
 static bool has_changed(const char *path, file_stamp stamp) {
-    file_stamp now = path ? stamp_of(path) : stamp;
-    return now.size != stamp.size || now.written != stamp.written;
+    return path && !same_stamp(stamp_of(path), stamp);
 }
 
 /* A half-typed path may lead to a device, such as the one that the editor talks through. */

@@ -102,10 +102,10 @@ json_t *list_diagnostics(const client_abilities *client, document *file) {
     }
     const ets_findings *findings = file->findings;
     if (!findings) {
-        add_remark(list, file, ETS_WARNING,
-                   format_text("this script cannot be checked: %s",
-                               file->status == ETS_INVALID ? "sv_fps must be from 1 to 1000"
-                                                           : ets_status_text(file->status)));
+        add_remark(
+            list, file, ETS_WARNING,
+            format_text("this script cannot be checked: %s",
+                        (file->script ? explain_status : explain_compile_status)(file->status)));
         return list;
     }
     int room = MAX_PUBLISHED_DIAGNOSTICS;

@@ -81,10 +81,11 @@ static void check_stale_documents(language_server *server) {
             share_text(server, *file, &(*file)->source.text);
         }
     }
+    SCOPED_BY(kept_files_free) kept_files kept = {0}; /* The scripts may be of one server. */
     for (size_t i = 0; i < server->documents.count; i++) {
         document *file = server->documents.items[i];
         if (file->stale && !is_map(file)) {
-            document_check(file, &server->workspace);
+            document_check(file, &server->workspace, &kept);
             publish(server, file, list_diagnostics(&server->client, file));
         }
         file->stale = false;

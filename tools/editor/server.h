@@ -23,6 +23,7 @@ bool inbox_take(inbox *box, json_t **message, diagnostic_list *errors);
 
 /* Adds a message with its header, and releases it. */
 void add_framed(text_buffer *output, json_t *message);
+void add_framed_bytes(text_buffer *output, const text_buffer *body);
 
 typedef enum { SERVER_NEW, SERVER_SERVING, SERVER_SHUT_DOWN } server_stage;
 

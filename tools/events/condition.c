@@ -8,7 +8,8 @@
 #include <math.h>
 
 bool is_single_happening(const condition_node *node) {
-    return node->kind >= CONDITION_ANNOUNCED && node->kind <= CONDITION_PLAYED;
+    return node->kind == CONDITION_ANNOUNCED || node->kind == CONDITION_RAN ||
+           node->kind == CONDITION_DID || node->kind == CONDITION_PLAYED;
 }
 
 bool reads_a_number(const condition_node *node) {
@@ -23,7 +24,9 @@ bool reads_a_number(const condition_node *node) {
 }
 
 bool is_comparison(const condition_node *node) {
-    return node->kind >= CONDITION_EQUAL && node->kind <= CONDITION_AT_LEAST;
+    condition_kind kind = node->kind;
+    return kind == CONDITION_EQUAL || kind == CONDITION_UNEQUAL || kind == CONDITION_LESS ||
+           kind == CONDITION_AT_MOST || kind == CONDITION_GREATER || kind == CONDITION_AT_LEAST;
 }
 
 bool condition_reads(const condition_set *set, int condition, condition_kind kind) {
@@ -355,12 +358,6 @@ static void add_fact(description *self, char *fact) {
     }
 }
 
-static bool is_sum(const condition_node *node) {
-    return node->kind == CONDITION_ADD || node->kind == CONDITION_SUBTRACT ||
-           node->kind == CONDITION_MULTIPLY || node->kind == CONDITION_NEGATE ||
-           node->kind == CONDITION_NUMBER;
-}
-
 /* A definition is given by its value; its parts would bury the answer. */
 static void gather_facts(description *self, int index) {
     if (index == ETS_NONE || self->facts.count == MAX_FACTS) {
@@ -371,8 +368,9 @@ static void gather_facts(description *self, int index) {
     if (named && !node->source) {
         const char *name = named->name;
         int64_t value = condition_value(self->set, index, self->vm, self->memory);
-        add_fact(self, is_sum(node) ? format_text("%s is %" PRId64, name, value)
-                                    : format_text("%s is %s", name, value ? "true" : "false"));
+        add_fact(self, reads_a_number(node)
+                           ? format_text("%s is %" PRId64, name, value)
+                           : format_text("%s is %s", name, value ? "true" : "false"));
         return;
     }
     gather_facts(self, node->left);

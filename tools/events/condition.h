@@ -126,6 +126,12 @@ int condition_define(condition_set *set, const char **text, text_buffer *error);
 bool condition_resolve(condition_set *set, int condition, const loaded_map *loaded,
                        const ets_vm *vm, text_buffer *error);
 
+/* A name by which a condition on this property finds the entity, or NULL. */
+const char *name_in_condition(const ets_vm *vm, int entity, entity_property property);
+
+/* A name as a condition must have it, in quotes if need be. It is kept in `strings`. */
+const char *spelt_for_condition(string_list *strings, const char *name);
+
 /* The words that start a condition, and the states of an entity. NULL past the last. */
 const char *condition_keyword_at(size_t index);
 const char *entity_state_word_at(size_t index);

@@ -87,36 +87,56 @@ static int rank_as(const ets_entity *entity, const char *name) {
     return 0;
 }
 
-static bool resolve_entity(const resolver *self, condition_node *node) {
+/* `is_named` tells whether any entity has the name, with the property or without. */
+static int find_holder(const ets_vm *vm, const char *name, entity_property property,
+                       bool *is_named) {
+    int found = ETS_NONE;
     int best = 0;
-    bool named = false;
-    for (int index = 0; index < ets_vm_entity_count(self->vm); index++) {
-        ets_entity entity = ets_vm_entity(self->vm, index);
-        int rank = rank_as(&entity, node->name);
-        named |= rank > 0;
-        if (rank > best && has_property(&entity, node->property)) {
+    for (int index = 0; index < ets_vm_entity_count(vm); index++) {
+        ets_entity entity = ets_vm_entity(vm, index);
+        int rank = rank_as(&entity, name);
+        *is_named |= rank > 0;
+        if (rank > best && has_property(&entity, property)) {
             best = rank;
-            node->entity = index;
+            found = index;
         }
     }
-    if (!self->loaded->config.map && node->property <= PROPERTY_UNDER_CONSTRUCTION) {
+    return found;
+}
+
+const char *name_in_condition(const ets_vm *vm, int entity, entity_property property) {
+    ets_entity facts = ets_vm_entity(vm, entity);
+    const char *names[] = {facts.scriptname, facts.targetname, facts.display_name};
+    const char **name = FIND_ROW(each, names,
+                                 *each && !strchr(*each, '"') &&
+                                     find_holder(vm, *each, property, &(bool){0}) == entity);
+    return name ? *name : NULL;
+}
+
+static bool resolve_entity(const resolver *self, condition_node *node) {
+    bool named = false;
+    node->entity = find_holder(self->vm, node->name, node->property, &named);
+    bool is_set_by_setstate = node->property == PROPERTY_VISIBLE ||
+                              node->property == PROPERTY_INVISIBLE ||
+                              node->property == PROPERTY_UNDER_CONSTRUCTION;
+    if (!self->loaded->config.map && is_set_by_setstate) {
         text_printf(self->error, "`%s` needs the map: without one, `setstate` changes nothing",
                     node->source);
         return false;
     }
     if (!named) {
         explain_unknown_entity(self->loaded, self->vm, node->name, self->error);
-    } else if (best == 0) {
+    } else if (node->entity == ETS_NONE) {
         text_printf(self->error, "`%s` is not %s", node->name, holders[node->property].words);
     }
-    return best > 0;
+    return node->entity != ETS_NONE;
 }
 
 static bool resolve_accum(const resolver *self, condition_node *node) {
     if (!node->name) {
         return true;
     }
-    node->entity = find_entity_ever(self->vm, node->name);
+    node->entity = ets_vm_find_ever(self->vm, node->name);
     if (node->entity == ETS_NONE) {
         explain_unknown_scriptname(self->loaded, self->vm, node->name, self->error);
     }
@@ -282,4 +302,12 @@ bool condition_resolve(condition_set *set, int condition, const loaded_map *load
                        const ets_vm *vm, text_buffer *error) {
     resolver self = {loaded, vm, loaded->tree, error};
     return resolve(&self, set, condition);
+}
+
+const char *spelt_for_condition(string_list *strings, const char *name) {
+    bool is_plain = isalpha((unsigned char)*name) && !strpbrk(name, " \t()=<>!+-*#");
+    for (size_t i = 0; is_plain && condition_keyword_at(i); i++) {
+        is_plain = !same_name(name, condition_keyword_at(i));
+    }
+    return is_plain ? name : string_list_keep(strings, format_text("\"%s\"", name));
 }

@@ -1,5 +1,6 @@
 /* Reads an event log: its lines, header and cases. log_steps.c reads the timed lines. */
 #include "tools/base/lines.h"
+#include "tools/base/utf8.h"
 #include "tools/base/words.h"
 #include "tools/events/log_parser.h"
 #include "tools/files/text_file.h"
@@ -176,6 +177,7 @@ static void add_case(log_parser *parser, log_case round) {
     LIST_ADD(parser->log->cases, round);
     parser->round = &parser->log->cases.items[parser->log->cases.count - 1];
     parser->start = parser->finish = 0;
+    memset(parser->known_lines, 0, sizeof parser->known_lines);
 }
 
 static bool read_case(log_reader *reader, const char *keyword) {
@@ -279,7 +281,7 @@ bool log_parse_variant(event_log *log, const char *path, const char *text, size_
         .path = copy_text(path),
         .text = copy_bytes(text, length),
         .length = length,
-        .words = allocate(length + 1, 1),
+        .words = copy_bytes(text, length),
     };
 
     log_reader reader = {
@@ -289,16 +291,18 @@ bool log_parse_variant(event_log *log, const char *path, const char *text, size_
 
     SCOPED_BY(lines_close) line_reader lines = {0};
     bool usable = lines_open(&lines, file_display_name(path), text, length, errors);
-    bool has_odd_spaces = memchr(log->text, NO_BREAK_SPACE, length);
+    reader.parser.is_ascii = is_ascii(text, length);
+    bool has_odd_spaces = !reader.parser.is_ascii && memchr(log->text, NO_BREAK_SPACE, length);
     while (usable) {
-        size_t offset = (size_t)(lines.next - text);
-        const char *line = lines_next(&lines);
+        size_t line_length = 0;
+        const char *line = lines_next_in_place(&lines, &line_length);
         if (!line) {
             break;
         }
         reader.parser.line_number = lines.number;
-        reader.parser.source = log->text + offset;
-        char *words = memcpy(log->words + offset, line, strlen(line) + 1);
+        reader.parser.source = log->text + (line - text);
+        char *words = log->words + (line - text);
+        words[line_length] = '\0';
         if (has_odd_spaces) {
             log_make_spaces_plain(words);
         }

@@ -11,7 +11,6 @@ enum {
     MAX_LOG_CONDITION_NODES = 1000000, /* shared definitions count once for each case */
     MAX_LOG_CONFIGS = 100,
     MAX_ESCORT_MINUTES = 600,
-    MAX_DAMAGE = 1000000,
     MAX_DELIVERIES = 30,
 };
 
@@ -52,10 +51,13 @@ typedef struct {
     int32_t number;
     int32_t survivors[2]; /* by team */
     int condition;        /* in its case's set, or ETS_NONE */
+    bool is_ascii;        /* known to be, so its names have only one spelling */
     bool disguised;
     bool expects_refusal; /* of a play */
     const char *name, *event, *argument;
     const char *condition_text;
+    /* When the last replay began it, and was done with an escort or a wait; or ETS_NEVER. */
+    int32_t played_ms, over_ms;
 } log_step;
 
 /* One round. A log without `case` lines has one, with no title. */
@@ -97,6 +99,11 @@ const char *header_word_at(size_t index);
 
 static inline bool is_pause_step(step_kind kind) {
     return kind == STEP_PAUSE || kind == STEP_UNPAUSE;
+}
+
+/* Lines that say the same after their times mostly do. */
+static inline bool share_their_words(const log_step *a, const log_step *b) {
+    return a->name == b->name && a->event == b->event && a->argument == b->argument;
 }
 
 static inline bool has_pause(const log_case *round) {

@@ -14,7 +14,7 @@ bool log_fail(log_parser *parser, const char *where, const char *format, ...) {
 }
 
 static bool is_blank(char character) {
-    return character == ' ' || character == '\t';
+    return character <= ' ' && (character == ' ' || character == '\t');
 }
 
 static void move_to_word(log_parser *parser, char *from) {
@@ -24,20 +24,37 @@ static void move_to_word(log_parser *parser, char *from) {
     parser->at = from;
 }
 
-char *log_take_word(log_parser *parser) {
-    if (!*parser->at) {
-        return NULL;
+static char *end_of_word(char *at) {
+    for (;; at++) {
+        while ((unsigned char)*at > ' ') {
+            at++;
+        }
+        if (is_blank(*at) || !*at) {
+            return at;
+        }
     }
-    parser->quoted = *parser->at == '"';
-    char *word = parser->at + parser->quoted;
-    char *end = word + strcspn(word, parser->quoted ? "\"" : " \t");
+}
+
+static inline char *cut_word(log_parser *parser, char *word, char *end) {
     move_to_word(parser, *end ? end + 1 : end);
     *end = '\0';
     return word;
 }
 
-bool log_accept(log_parser *parser, const char *word) {
-    if ((*parser->at | ' ') != *word || !has_prefix(parser->at, word)) {
+char *log_take_word(log_parser *parser) {
+    if (!*parser->at) {
+        return NULL;
+    }
+    parser->quoted = *parser->at == '"';
+    if (parser->quoted) {
+        char *text = parser->at + 1;
+        return cut_word(parser, text, text + strcspn(text, "\""));
+    }
+    return cut_word(parser, parser->at, end_of_word(parser->at));
+}
+
+bool log_accept_whole(log_parser *parser, const char *word) {
+    if (!has_prefix(parser->at, word)) {
         return false;
     }
     char *end = parser->at + strlen(word);
@@ -135,6 +152,7 @@ static bool trim_line(log_parser *parser, char *line) {
         end--;
     }
     *end = '\0';
+    parser->line_end = end;
     return true;
 }
 
@@ -157,5 +175,5 @@ bool log_begin_line(log_parser *parser, char *line) {
     }
     move_to_word(parser, line);
     bool is_title = has_prefix(parser->at, "case "); /* which may be any text */
-    return is_title || has_straight_quotes(parser, line);
+    return parser->is_ascii || is_title || has_straight_quotes(parser, line);
 }

@@ -5,6 +5,15 @@
 
 #include "tools/events/event_log.h"
 
+/* What a timed line of this case says after its time. */
+typedef struct {
+    const char *source;
+    uint32_t length; /* 0 in a place that is free */
+    uint32_t step;
+} known_line;
+
+enum { KNOWN_LINE_PLACES = 64 };
+
 typedef struct {
     event_log *log;
     log_case *round; /* the one being read */
@@ -12,12 +21,14 @@ typedef struct {
     const char *code; /* of the diagnostic for a malformed line */
     int line_number;
     const char *source; /* the line as it was read */
-    const char *line;
-    char *at;    /* the next word, or the NUL */
-    bool quoted; /* the word last taken was, which keeps it from being a keyword */
+    const char *line, *line_end;
+    bool is_ascii; /* the whole text is known to be */
+    char *at;      /* the next word, or the NUL */
+    bool quoted;   /* the word last taken was, which keeps it from being a keyword */
     /* The last timed line of this case happens no sooner than `start`, and is over no sooner than
      * `finish`. */
     int64_t start, finish;
+    known_line known_lines[KNOWN_LINE_PLACES];
 } log_parser;
 
 /* A file that has a log's header, comments and definitions, but other lines than timed ones. */
@@ -49,8 +60,11 @@ bool log_begin_line(log_parser *parser, char *line);
 
 /* The next word without its quotes, or NULL at the end of the line. */
 char *log_take_word(log_parser *parser);
+bool log_accept_whole(log_parser *parser, const char *word);
 /* Steps over a word if it is next. */
-bool log_accept(log_parser *parser, const char *word);
+static inline bool log_accept(log_parser *parser, const char *word) {
+    return (*parser->at | ' ') == *word && log_accept_whole(parser, word);
+}
 /* These fail if there is no word, or if there is one. */
 bool log_need_word(log_parser *parser, const char **word, const char *what);
 bool log_need_end(log_parser *parser);

@@ -28,11 +28,11 @@ static bool read_duration(log_parser *parser, const char *word, int32_t *ms) {
                                                                             : "");
 }
 
-static bool read_time(log_parser *parser, const char *word, log_step *step) {
+static bool read_time(log_parser *parser, const char *word, step_timing *timing, int32_t *ms) {
     const log_case *round = parser->round;
     const log_step *last = round->steps.count ? &round->steps.items[round->steps.count - 1] : NULL;
     if (*word == 'e' || *word == 'E') {
-        step->timing = TIME_END;
+        *timing = TIME_END;
         return true;
     }
     if (last && last->timing == TIME_END) {
@@ -42,15 +42,15 @@ static bool read_time(log_parser *parser, const char *word, log_step *step) {
     if (same_name(word, "+")) {
         return log_fail(parser, word, "write the time with no space after `+`, as in +5s");
     }
-    step->timing = *word == '+' ? TIME_RELATIVE : TIME_ABSOLUTE;
-    if (!read_duration(parser, word + (step->timing == TIME_RELATIVE), &step->ms)) {
+    *timing = *word == '+' ? TIME_RELATIVE : TIME_ABSOLUTE;
+    if (!read_duration(parser, word + (*timing == TIME_RELATIVE), ms)) {
         return false;
     }
-    int64_t time = step->timing == TIME_RELATIVE ? parser->finish + step->ms : step->ms;
+    int64_t time = *timing == TIME_RELATIVE ? parser->finish + *ms : *ms;
     if (last && time < parser->start) {
         return log_fail(
             parser, word, "this line, at %s, is earlier than line %d, at %s%s",
-            format_time(step->ms).text, last->line, format_time((int32_t)parser->start).text,
+            format_time(*ms).text, last->line, format_time((int32_t)parser->start).text,
             word[strspn(word, "0123456789")] ? "" : "; a number without a unit means milliseconds");
     }
     if (time > ETS_MAX_TIME) {
@@ -89,7 +89,7 @@ static bool read_play(log_parser *parser, log_step *step) {
         return false;
     }
     if (step->verb == ETS_DAMAGE &&
-        !read_number(parser, "the amount of damage", 1, MAX_DAMAGE, &step->number)) {
+        !read_number(parser, "the amount of damage", 1, ETS_MAX_DAMAGE, &step->number)) {
         return false;
     }
     if (step->verb == ETS_SECURE) {
@@ -214,11 +214,11 @@ static bool read_after_name(log_parser *parser, log_step *step, const char *name
         step->kind = same_name(name, "pause") ? STEP_PAUSE : STEP_UNPAUSE;
         return true;
     }
-    if (plain && strchr("0123456789-", *parser->at) && same_name(name, "draw")) {
+    if (plain && same_name(name, "draw") && strchr("0123456789-", *parser->at)) {
         step->kind = STEP_DRAW;
         return read_number(parser, "the draw", 0, INT32_MAX, &step->number) && log_need_end(parser);
     }
-    if (plain && (*name | ' ') == 'w' && same_name(name, "wait") && log_accept(parser, "until")) {
+    if (plain && same_name(name, "wait") && log_accept(parser, "until")) {
         step->kind = STEP_WAIT;
         return read_condition(parser, step);
     }
@@ -242,20 +242,49 @@ static bool read_body(log_parser *parser, log_step *step) {
            read_after_name(parser, step, name);
 }
 
-bool log_read_step(log_parser *parser, const char *time) {
-    log_step step = {
-        .line = parser->line_number,
-        .source = parser->source,
-        .team = ETS_NO_TEAM,
-        .condition = ETS_NONE,
-    };
-    if (!read_time(parser, time, &step) || !read_body(parser, &step)) {
+/* The place for the rest of a line, which may be taken by another. */
+static known_line *place_of(log_parser *parser, const known_line *rest) {
+    const unsigned char *bytes = (const unsigned char *)rest->source;
+    unsigned mixed = bytes[0] * 5U + bytes[rest->length - 1] + rest->length * 11U;
+    return &parser->known_lines[mixed % KNOWN_LINE_PLACES];
+}
+
+/* Logs have the same events and plays again and again. Their steps share the first one's words. */
+static bool read_or_recall_body(log_parser *parser, log_step *step) {
+    const log_case *round = parser->round;
+    known_line rest = {parser->source + (parser->at - parser->line),
+                       (uint32_t)(parser->line_end - parser->at), (uint32_t)round->steps.count};
+    known_line *known = rest.length > 0 ? place_of(parser, &rest) : NULL;
+    if (known && known->length == rest.length &&
+        memcmp(known->source, rest.source, rest.length) == 0) {
+        *step = round->steps.items[known->step];
+        return true;
+    }
+    *step = (log_step){.team = ETS_NO_TEAM, .condition = ETS_NONE, .is_ascii = parser->is_ascii};
+    if (!read_body(parser, step)) {
         return false;
     }
-    if (step.timing == TIME_END && step.kind != STEP_EXPECT) {
+    if (known && (step->kind == STEP_EVENT || step->kind == STEP_PLAY)) {
+        *known = rest;
+    }
+    return true;
+}
+
+bool log_read_step(log_parser *parser, const char *time) {
+    step_timing timing = TIME_END;
+    int32_t ms = 0;
+    log_step step;
+    if (!read_time(parser, time, &timing, &ms) || !read_or_recall_body(parser, &step)) {
+        return false;
+    }
+    if (timing == TIME_END && step.kind != STEP_EXPECT) {
         return log_fail(parser, time,
                         "at `end` the round is over, so only `expect` and a condition can follow");
     }
+    step.timing = timing;
+    step.ms = ms;
+    step.line = parser->line_number;
+    step.source = parser->source;
     LIST_ADD(parser->round->steps, step);
     return true;
 }

@@ -24,6 +24,14 @@ static bool needs_quotes(const char *word) {
 
 /* A log has no escapes, so what would end the word or the line becomes a question mark. */
 static void log_add_word(text_buffer *log, const char *word) {
+    size_t plain = 0;
+    while ((unsigned char)word[plain] > '/') {
+        plain++;
+    }
+    if (plain > 0 && !word[plain]) { /* as nearly all are */
+        text_add_bytes(log, word, plain);
+        return;
+    }
     bool quoted = needs_quotes(word);
     size_t start = log->length + quoted;
     add_quoted_if(log, quoted, word);

@@ -19,7 +19,7 @@ static void offer_spelling(spelling *self, const char *known) {
 }
 
 const char *spelt_as_in(const loaded_map *loaded, const char *word) {
-    if (!word || !FIND_AMONG(byte, word, strlen(word), *byte & 0x80)) {
+    if (!word || is_ascii(word, strlen(word))) {
         return word;
     }
     spelling best = {word};
@@ -42,16 +42,6 @@ const char *spelt_as_in(const loaded_map *loaded, const char *word) {
         }
     }
     return best.found ? best.found : word;
-}
-
-int find_entity_ever(const ets_vm *vm, const char *scriptname) {
-    int found = ets_vm_find(vm, scriptname);
-    for (int entity = 0; found == ETS_NONE && entity < ets_vm_entity_count(vm); entity++) {
-        if (same_name(ets_vm_entity(vm, entity).scriptname, scriptname)) {
-            found = entity;
-        }
-    }
-    return found;
 }
 
 static bool answers_to(const ets_entity *entity, const char *name) {

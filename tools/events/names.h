@@ -9,9 +9,6 @@
  * word as the script or the map has it, or else the word itself, which may be NULL. */
 const char *spelt_as_in(const loaded_map *loaded, const char *word);
 
-/* The first entity of a script name, live or else removed; or ETS_NONE. */
-int find_entity_ever(const ets_vm *vm, const char *scriptname);
-
 /* Whether a removed entity had this name, in any of the ways that a play may use. */
 bool is_removed_name(const ets_vm *vm, const char *name);
 

@@ -3,8 +3,9 @@
 
 #include "tools/base/words.h"
 
+enum { EXAMPLE_DAMAGE = 100 };
+
 typedef struct {
-    const ets_script *script;
     const ets_tree *tree;
     const ets_vm *vm;
     ets_flow *flow;
@@ -24,33 +25,7 @@ static int find_started(const survey *self, int number, const ets_entity *entity
 }
 
 static bool is_escort(const survey *self, const ets_entity *entity) {
-    if (entity->role != ETS_ROLE_AREA || !has_handlers(self, entity)) {
-        return false;
-    }
-    const ets_tree *tree = self->tree;
-    int first = tree->handlers[tree->blocks[entity->block].first_handler].first_statement;
-    for (int i = first; i < tree->statement_count &&
-                        tree->handlers[tree->statements[i].handler].block == entity->block;
-         i++) {
-        if (statement_is(&tree->statements[i], "attachtotag")) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A guessed entity takes either team's plays, and both ways to activate it. */
-static bool is_likely(const survey *self, const ets_entity *entity, const ets_play *play) {
-    if (play->verb == ETS_ENTER || play->verb == ETS_USE) {
-        const ets_event *activate = ets_script_find_event(self->script, "activate");
-        return (play->verb == ETS_USE) == (entity->role == ETS_ROLE_SWITCH) &&
-               ets_script_find_handler(self->script, entity->block, activate,
-                                       team_word(play->team)) != ETS_NONE;
-    }
-    uint32_t for_owners = ETS_VERB(START) | ETS_VERB(BUILD) | ETS_VERB(RETURN);
-    uint32_t for_all = ETS_VERB(CAPTURE) | ETS_VERB(DEFUSE) | ETS_VERB(MOUNT) | ETS_VERB(UNMOUNT);
-    return for_all & ETS_VERB_BIT(play->verb) ||
-           (play->team == entity->owner) == ((for_owners & ETS_VERB_BIT(play->verb)) != 0);
+    return entity->role == ETS_ROLE_AREA && name_of_carrier(self->tree, entity->block);
 }
 
 ets_play plainest_play(const ets_vm *vm, ets_team team, ets_verb verb, int entity) {
@@ -59,12 +34,11 @@ ets_play plainest_play(const ets_vm *vm, ets_team team, ets_verb verb, int entit
     return play;
 }
 
-static uint32_t verbs_for(const survey *self, int number, const ets_entity *entity, ets_team team) {
+static uint32_t verbs_for(const survey *self, int number, ets_team team) {
     uint32_t verbs = 0;
     for (ets_verb verb = 0; verb < ETS_VERB_COUNT; verb++) {
         ets_play play = plainest_play(self->vm, team, verb, number);
-        if (ets_vm_play_fits(self->vm, &play) &&
-            (!entity->guessed || is_likely(self, entity, &play)) &&
+        if (ets_vm_play_fits(self->vm, &play) && ets_vm_play_is_likely(self->vm, &play) &&
             ets_vm_play_name(self->vm, verb, number)) {
             verbs |= ETS_VERB_BIT(verb);
         }
@@ -73,7 +47,7 @@ static uint32_t verbs_for(const survey *self, int number, const ets_entity *enti
 }
 
 playable_list find_playables(const loaded_map *loaded, const ets_vm *vm) {
-    survey self = {loaded->script, loaded->tree, vm, flow_of(loaded, vm)};
+    survey self = {loaded->tree, vm, flow_of(loaded, vm)};
     playable_list found = {0};
     for (int i = 0; i < ets_vm_entity_count(vm); i++) {
         ets_entity entity = ets_vm_entity(vm, i);
@@ -83,8 +57,8 @@ playable_list find_playables(const loaded_map *loaded, const ets_vm *vm) {
         playable one = {i, entity, {0}, find_started(&self, i, &entity), is_escort(&self, &entity)};
         if (entity.display_name || has_handlers(&self, &entity) || entity.role == ETS_ROLE_OBJECT ||
             one.started != ETS_NONE) {
-            one.verbs[ETS_AXIS] = verbs_for(&self, i, &entity, ETS_AXIS);
-            one.verbs[ETS_ALLIES] = verbs_for(&self, i, &entity, ETS_ALLIES);
+            one.verbs[ETS_AXIS] = verbs_for(&self, i, ETS_AXIS);
+            one.verbs[ETS_ALLIES] = verbs_for(&self, i, ETS_ALLIES);
         }
         if (one.verbs[ETS_AXIS] | one.verbs[ETS_ALLIES]) {
             LIST_ADD(found, one);
@@ -93,12 +67,35 @@ playable_list find_playables(const loaded_map *loaded, const ets_vm *vm) {
     return found;
 }
 
+play_list plays_on(const ets_vm *vm, const playable *target) {
+    play_list plays = {0};
+    for (ets_verb verb = 0; verb < ETS_VERB_COUNT; verb++) {
+        for (ets_team team = ETS_ALLIES; team >= ETS_AXIS; team--) {
+            if (target->verbs[team] & ETS_VERB_BIT(verb)) {
+                LIST_ADD(plays, plainest_play(vm, team, verb, target->number));
+                plays.items[plays.count - 1].amount = EXAMPLE_DAMAGE;
+            }
+        }
+    }
+    return plays;
+}
+
 bool is_unsent_trigger(const loaded_map *loaded, const ets_vm *vm, int handler) {
     const ets_handler *header = &loaded->tree->handlers[handler];
     const ets_flow *flow = flow_of(loaded, vm);
     return flow && header->event && !ets_flow_senders(flow, handler) &&
            ets_script_find_handler(loaded->script, header->block, header->event,
                                    header->parameters) == handler;
+}
+
+log_step outside_trigger(const loaded_map *loaded, const ets_vm *vm, int handler) {
+    const ets_handler *header = &loaded->tree->handlers[handler];
+    const char *name = loaded->tree->blocks[header->block].name;
+    bool is_outside = header->statement_count > 0 && is_unsent_trigger(loaded, vm, handler) &&
+                      ets_vm_entity(vm, ets_vm_find(vm, name)).block == header->block;
+    return is_outside ? (log_step){STEP_EVENT, .name = name, .event = header->event->name,
+                                   .argument = header->parameters}
+                      : (log_step){0};
 }
 
 /* Mappers name the parts of one thing alike, as `truck_trigger` and `truck_enabler`. An enabler

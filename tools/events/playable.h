@@ -2,7 +2,7 @@
 #ifndef TOOLS_EVENTS_PLAYABLE_H
 #define TOOLS_EVENTS_PLAYABLE_H
 
-#include "tools/load/loaded_map.h"
+#include "tools/events/event_log.h"
 
 /* By now entities have set themselves up, and `spawn` handlers have hidden some. */
 enum { SETTLED_MS = 5000 };
@@ -24,6 +24,15 @@ playable_list find_playables(const loaded_map *loaded, const ets_vm *vm);
 
 /* With the least damage, the first goal, and a disguise only if it is needed. */
 ets_play plainest_play(const ets_vm *vm, ets_team team, ets_verb verb, int entity);
+
+typedef LIST(ets_play) play_list;
+
+/* One for each of its verbs and teams. The caller frees `items`. */
+play_list plays_on(const ets_vm *vm, const playable *target);
+
+/* Without a map, the raw event for a handler that only the map can start. For any other handler the
+ * step has no `name`. */
+log_step outside_trigger(const loaded_map *loaded, const ets_vm *vm, int handler);
 
 /* Whether a handler is for a trigger that neither a line nor the game sends, and that no earlier
  * handler takes. Without a map, a button, an area or a timer may be what sends it. */

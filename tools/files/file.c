@@ -5,6 +5,7 @@
 #include "tools/files/system.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -134,6 +135,28 @@ static bool write_and_close(FILE *stream, const char *bytes, size_t length) {
     return fclose(stream) == 0 && written;
 }
 
+typedef void (*signal_handler)(int number);
+
+static volatile sig_atomic_t is_interrupt_due;
+
+static void note_interrupt(int number) {
+    signal(number, note_interrupt);
+    is_interrupt_due = true;
+}
+
+/* Ctrl-C would leave a temporary file behind, or half of a set of changes. */
+static signal_handler put_off_interrupt(void) {
+    return signal(SIGINT, note_interrupt);
+}
+
+static void allow_interrupt(signal_handler usual) {
+    signal(SIGINT, usual);
+    if (is_interrupt_due) {
+        is_interrupt_due = false;
+        raise(SIGINT);
+    }
+}
+
 /* New bytes that wait beside the file that they are for. */
 typedef struct {
     char *target;
@@ -191,6 +214,7 @@ static void undo_changes(const file_change *changes, size_t count, diagnostic_li
 }
 
 bool file_write_all(const file_change *changes, size_t count, diagnostic_list *errors) {
+    signal_handler usual = put_off_interrupt();
     SCOPED staged_file *staged = allocate(count + 1, sizeof *staged);
     bool succeeds = true;
     for (size_t i = 0; succeeds && i < count; i++) {
@@ -209,6 +233,7 @@ bool file_write_all(const file_change *changes, size_t count, diagnostic_list *e
     for (size_t i = 0; i < count; i++) {
         discard(&staged[i]);
     }
+    allow_interrupt(usual);
     return succeeds;
 }
 
@@ -235,5 +260,14 @@ bool file_write(const char *path, const char *bytes, size_t length, diagnostic_l
             errors, path, 0,
             "this command reads this file, so it was not overwritten; choose another name");
     }
-    return replace_file(path, bytes, length, errors);
+    signal_handler usual = put_off_interrupt();
+    SCOPED char *folder = path_dirname(path);
+    file_stamp before = stamp_of(folder);
+    bool was_there = access(path, F_OK) == 0;
+    bool is_written = replace_file(path, bytes, length, errors);
+    allow_interrupt(usual);
+    if (was_there) {
+        keep_listing(folder, before);
+    }
+    return is_written;
 }

@@ -29,6 +29,10 @@ typedef struct {
 
 file_stamp stamp_of(const char *path);
 
+static inline bool same_stamp(file_stamp a, file_stamp b) {
+    return a.size == b.size && a.written == b.written;
+}
+
 /* The path from the root, to be freed. */
 char *path_made_absolute(const char *path);
 
@@ -54,8 +58,9 @@ void file_declare_output(const char *path);
 /* Adds a text in which each path that has been read since then is cut down to the file's name. */
 void text_add_without_folders(text_buffer *text, const char *words);
 
-/* Writes a whole file. If it fails, what was there is left as it was.
- * Devices and pipes are written to, not replaced, and so are the targets of symbolic links. */
+/* Writes a whole file. If it fails, what was there is left as it was. Ctrl-C waits until it is
+ * done. Devices and pipes are written to, not replaced, and so are the targets of symbolic links.
+ */
 bool file_write(const char *path, const char *bytes, size_t length, diagnostic_list *errors);
 
 typedef struct {
@@ -66,7 +71,8 @@ typedef struct {
 
 typedef LIST(file_change) file_change_list;
 
-/* Writes ordinary files, in order, and makes their folders. If one fails, none is changed. */
+/* Writes ordinary files, in order, and makes their folders. If one fails, none is changed.
+ * Ctrl-C waits here too. */
 bool file_write_all(const file_change *changes, size_t count, diagnostic_list *errors);
 void file_changes_free(file_change_list *changes);
 

@@ -13,7 +13,8 @@ enum { MIN_NAMES_TO_KEEP = 32, MAX_KEPT = 16 };
 typedef struct {
     char *folder;
     file_stamp stamp;
-    string_list names; /* sorted, ignoring case */
+    text_buffer bytes; /* in which the names lie */
+    string_list names; /* sorted, ignoring case, if they are enough to be kept */
     string_pool suffixes_held, suffixes_lacked;
 } listing;
 
@@ -23,21 +24,27 @@ static size_t next_to_replace;
 
 static void listing_free(listing *self) {
     free(self->folder);
-    string_list_free(&self->names);
+    free(self->bytes.bytes);
+    free((void *)self->names.items);
     pool_free(&self->suffixes_held);
     pool_free(&self->suffixes_lacked);
     *self = (listing){0};
 }
 
-static void read_names(const char *folder, string_list *names) {
-    DIR *stream = opendir(folder);
+static void read_names(listing *self) {
+    DIR *stream = opendir(self->folder);
     for (const struct dirent *entry; stream && (entry = readdir(stream));) {
-        LIST_ADD(*names, copy_text(entry->d_name));
+        text_add_bytes(&self->bytes, entry->d_name, strlen(entry->d_name) + 1);
     }
     if (stream) {
         closedir(stream);
     }
-    LIST_SORT(*names, order_by_name);
+    for (size_t at = 0; at < self->bytes.length; at += strlen(self->bytes.bytes + at) + 1) {
+        LIST_ADD(self->names, self->bytes.bytes + at);
+    }
+    if (self->names.count >= MIN_NAMES_TO_KEEP) {
+        LIST_SORT(self->names, order_by_name);
+    }
 }
 
 /* Takes the lock, which release_listing gives back. */
@@ -46,11 +53,11 @@ static listing *take_listing(const char *folder) {
     file_stamp stamp = stamp_of(folder);
     pthread_mutex_lock(&lock);
     listing *place = FIND_ROW(each, kept, each->folder && strcmp(each->folder, folder) == 0);
-    if (place && place->stamp.written == stamp.written && place->stamp.size == stamp.size) {
+    if (place && same_stamp(place->stamp, stamp)) {
         return place;
     }
     listing made = {copy_text(folder), stamp};
-    read_names(folder, &made.names);
+    read_names(&made);
     if (!place) {
         place =
             made.names.count < MIN_NAMES_TO_KEEP ? &passing : &kept[next_to_replace++ % MAX_KEPT];
@@ -65,12 +72,26 @@ static void release_listing(listing *const *taken) {
     pthread_mutex_unlock(&lock);
 }
 
+void keep_listing(const char *folder, file_stamp before) {
+    pthread_mutex_lock(&lock);
+    for (listing *each = kept; each < kept + MAX_KEPT; each++) {
+        if (each->folder && same_stamp(each->stamp, before) && same_file(each->folder, folder)) {
+            each->stamp = stamp_of(folder);
+        }
+    }
+    pthread_mutex_unlock(&lock);
+}
+
 /* A name of the list that equals `name` but for case, and at best in case too; or NULL. */
 static const char *find_spelling(const listing *self, const char *name) {
     const string_list *names = &self->names;
-    char **found = names->count > 0 ? (char **)bsearch((const void *)&name, (void *)names->items,
-                                                       names->count, sizeof name, order_by_name)
-                                    : NULL;
+    if (names->count < MIN_NAMES_TO_KEEP) {
+        char **exact = FIND(each, *names, strcmp(*each, name) == 0);
+        char **alike = exact ? exact : FIND(each, *names, same_name(*each, name));
+        return alike ? *alike : NULL;
+    }
+    char **found = (char **)bsearch((const void *)&name, (void *)names->items, names->count,
+                                    sizeof name, order_by_name);
     while (found && found > names->items && same_name(found[-1], name)) {
         found--;
     }

@@ -63,7 +63,7 @@ size_t reader_take(file_reader *self, char *bytes, size_t count) {
     if (self->stream) {
         taken = fread(bytes, 1, count, self->stream);
     } else if (self->held) {
-        taken = count < self->size - self->position ? count : self->size - self->position;
+        taken = count < self->size - self->position ? count : (size_t)(self->size - self->position);
         memcpy(bytes, self->held + self->position, taken);
     } else {
         taken = zip_reader_take(self->packed, bytes, count);
@@ -81,7 +81,7 @@ void reader_skip_to(file_reader *self, uint64_t position) {
     char piece[PIECE_BYTES];
     for (size_t taken = 1; self->position < position && taken > 0;) {
         uint64_t left = position - self->position;
-        taken = reader_take(self, piece, left < sizeof piece ? left : sizeof piece);
+        taken = reader_take(self, piece, left < sizeof piece ? (size_t)left : sizeof piece);
     }
 }
 
@@ -106,7 +106,7 @@ bool read_found_file(const found_file *file, size_t limit, text_buffer *contents
     if (!reader_open(&reader, file, limit, errors)) {
         return false;
     }
-    size_t step = reader.size == UNKNOWN_SIZE ? PIECE_BYTES : reader.size + 1;
+    size_t step = reader.size == UNKNOWN_SIZE ? PIECE_BYTES : (size_t)reader.size + 1;
     for (bool is_full = true; is_full && contents->length <= limit; step = PIECE_BYTES) {
         contents->bytes =
             reserve(contents->bytes, &contents->capacity, contents->length + step + 1, 1);

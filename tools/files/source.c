@@ -1,6 +1,7 @@
 #include "tools/files/source.h"
 
 #include "tools/base/name_pool.h"
+#include "tools/base/threads.h"
 #include "tools/files/folder.h"
 
 typedef struct {
@@ -8,6 +9,13 @@ typedef struct {
     bool is_package, was_tried;
     pk3_file *pk3;
 } layer;
+
+/* Entries of a package that follow each other and lie directly in one folder. */
+typedef struct {
+    size_t layer, first, count;
+} entry_run;
+
+typedef LIST(entry_run) run_list;
 
 struct file_source {
     LIST(layer) layers;
@@ -17,6 +25,8 @@ struct file_source {
     string_pool packed_names;
     LIST(size_t) first_layers;
     LIST(const pk3_file *) packages; /* of those layers */
+    string_pool packed_folders;      /* in them, each with its last `/` */
+    LIST(run_list) runs;             /* for each of those, in the order of search */
     bool ignores_case;
     int other_owners;
     string_list strings;
@@ -43,6 +53,7 @@ void files_add_package(file_source *files, const char *path) {
 static const pk3_file *package_of(layer *from, diagnostic_list *errors) {
     if (from->is_package && !from->was_tried) {
         from->was_tried = true;
+        report_progress("%s", from->path);
         from->pk3 = pk3_open(from->path, errors);
     }
     return from->pk3;
@@ -53,10 +64,33 @@ const pk3_file *files_open_package(file_source *files, const char *path, diagnos
     return package_of(&files->layers.items[files->layers.count - 1], errors);
 }
 
+static size_t folder_length(const char *name) {
+    const char *slash = strrchr(name, '/');
+    return slash ? (size_t)(slash + 1 - name) : 0;
+}
+
+static void index_folders(file_source *files, const pk3_file *pk3) {
+    const pk3_entry *entries = pk3->entries.items;
+    for (size_t first = 0, end = 0; first < pk3->entries.count; first = end) {
+        size_t length = folder_length(entries[first].name);
+        SCOPED char *folder = copy_bytes(entries[first].name, length);
+        while (end < pk3->entries.count && folder_length(entries[end].name) == length &&
+               has_prefix(entries[end].name, folder)) {
+            end++;
+        }
+        size_t number = (size_t)pool_add_name(&files->packed_folders, folder);
+        if (number == files->runs.count) {
+            LIST_ADD(files->runs, (run_list){0});
+        }
+        LIST_ADD(files->runs.items[number], (entry_run){files->indexed, first, end - first});
+    }
+}
+
 static void index_next_layer(file_source *files) {
     const pk3_file *pk3 = package_of(&files->layers.items[files->indexed], &files->broken);
     if (pk3) {
         LIST_ADD(files->packages, pk3);
+        index_folders(files, pk3);
         FOR_EACH (each, pk3->entries) {
             if ((size_t)pool_add_name(&files->packed_names, each->name) ==
                 files->first_layers.count) {
@@ -93,6 +127,11 @@ void files_close(file_source *files) {
         FOR_EACH (each, files->layers) {
             pk3_close(each->pk3);
         }
+        FOR_EACH (each, files->runs) {
+            free(each->items);
+        }
+        free(files->runs.items);
+        pool_free(&files->packed_folders);
         free(files->layers.items);
         free(files->folders.items);
         pool_free(&files->packed_names);
@@ -171,21 +210,33 @@ static void list_loose(file_source *files, const char *root, const char *folder,
     }
 }
 
+static void list_run(file_source *files, const entry_run *run, const char *suffix,
+                     found_file_list *list) {
+    const pk3_file *pk3 = files->layers.items[run->layer].pk3;
+    for (size_t i = run->first; i < run->first + run->count; i++) {
+        if (has_suffix(pk3->entries.items[i].name, suffix)) {
+            LIST_ADD(*list, packed_file(files, pk3, &pk3->entries.items[i]));
+        }
+    }
+}
+
 void files_list(file_source *files, const char *folder, const char *suffix, found_file_list *list) {
+    if (!files || !is_inside(folder)) {
+        return;
+    }
+    files_open_all(files, NULL);
     SCOPED char *prefix = format_text("%s%s", folder, *folder ? "/" : "");
-    for (size_t i = 0; files && is_inside(folder) && i < files->layers.count; i++) {
-        layer *from = &files->layers.items[i];
-        if (!from->is_package) {
-            list_loose(files, from->path, folder, suffix, list);
+    int number = pool_find_name(&files->packed_folders, prefix);
+    run_list runs = number < 0 ? (run_list){0} : files->runs.items[number];
+    size_t next = 0;
+    FOR_EACH (loose, files->folders) {
+        for (; next < runs.count && runs.items[next].layer < *loose; next++) {
+            list_run(files, &runs.items[next], suffix, list);
         }
-        const pk3_file *pk3 = package_of(from, &files->broken);
-        for (size_t k = 0; pk3 && k < pk3->entries.count; k++) {
-            const char *name = pk3->entries.items[k].name;
-            if (has_prefix(name, prefix) && has_suffix(name, suffix) &&
-                !strchr(name + strlen(prefix), '/')) {
-                LIST_ADD(*list, packed_file(files, pk3, &pk3->entries.items[k]));
-            }
-        }
+        list_loose(files, files->layers.items[*loose].path, folder, suffix, list);
+    }
+    for (; next < runs.count; next++) {
+        list_run(files, &runs.items[next], suffix, list);
     }
 }
 

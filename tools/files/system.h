@@ -26,6 +26,9 @@ size_t system_decode_utf16(char *wide, size_t units, bool is_big_endian, char *o
 const text_buffer *held_file(const char *path);
 /* Whether any held file is under a folder. Unless `paths` is NULL, adds what is directly in it. */
 bool list_held(const char *folder, string_list *paths);
+/* listing.c: a folder had the stamp `before`, and has been written since, but has the same names.
+ */
+void keep_listing(const char *folder, file_stamp before);
 /* file.c: notes that a file is read, for file_declare_output. */
 void note_input(const char *path);
 

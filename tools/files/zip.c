@@ -8,8 +8,17 @@
 enum { MAX_NAME_BYTES = 1024, MAX_PIECE_BYTES = 1 << 20, EMPTY_ZIP_BYTES = 22, STORED = 0 };
 enum { ENCRYPTED = 1 }; /* among an entry's flags */
 
+/* Minizip reads its headers byte by byte, and seeks before each, so it reads through a window. */
+enum { WINDOW_BYTES = 4096 };
+
+typedef struct {
+    file_reader file;
+    uint64_t position, window_start, window_end;
+    char window[WINDOW_BYTES];
+} zip_archive;
+
 struct zip_reader {
-    file_reader archive;
+    zip_archive archive;
     unzFile zip;
     uint64_t bytes_left;
     bool has_failed;
@@ -23,26 +32,48 @@ static voidpf give_archive(voidpf archive, const void *name, int mode) {
     return archive;
 }
 
+static size_t read_at(file_reader *file, uint64_t position, char *bytes, size_t count) {
+    if (position >= file->size || (file->stream && position != file->position &&
+                                   fseek(file->stream, (long)position, SEEK_SET) != 0)) {
+        return 0;
+    }
+    file->position = position;
+    return reader_take(file, bytes, count);
+}
+
 static uLong read_archive(voidpf user, voidpf stream, void *bytes, uLong count) {
     (void)user;
-    file_reader *archive = stream;
-    return archive->position < archive->size ? (uLong)reader_take(archive, bytes, count) : 0;
+    zip_archive *self = stream;
+    size_t taken = 0;
+    if (count > WINDOW_BYTES) {
+        taken = read_at(&self->file, self->position, bytes, count);
+    } else {
+        if (self->position < self->window_start || self->position + count > self->window_end) {
+            self->window_start = self->position;
+            self->window_end =
+                self->position + read_at(&self->file, self->position, self->window, WINDOW_BYTES);
+        }
+        size_t left = (size_t)(self->window_end - self->position);
+        taken = count < left ? count : left;
+        memcpy(bytes, self->window + (self->position - self->window_start), taken);
+    }
+    self->position += taken;
+    return (uLong)taken;
 }
 
 static ZPOS64_T tell_archive(voidpf user, voidpf archive) {
     (void)user;
-    return ((const file_reader *)archive)->position;
+    return ((const zip_archive *)archive)->position;
 }
 
 /* As in any file, a place past the end is no fault until it is read. */
 static long seek_archive(voidpf user, voidpf stream, ZPOS64_T offset, int origin) {
     (void)user;
-    file_reader *archive = stream;
-    uint64_t position = offset + (origin == ZLIB_FILEFUNC_SEEK_END   ? archive->size
+    zip_archive *archive = stream;
+    uint64_t position = offset + (origin == ZLIB_FILEFUNC_SEEK_END   ? archive->file.size
                                   : origin == ZLIB_FILEFUNC_SEEK_CUR ? archive->position
                                                                      : 0);
-    if (position > LONG_MAX || (archive->stream && position != archive->position &&
-                                fseek(archive->stream, (long)position, SEEK_SET) != 0)) {
+    if (position > LONG_MAX) {
         return -1;
     }
     archive->position = position;
@@ -56,7 +87,7 @@ static int leave_archive(voidpf user, voidpf archive) {
     return 0;
 }
 
-static unzFile open_archive(file_reader *archive) {
+static unzFile open_archive(zip_archive *archive) {
     zlib_filefunc64_def calls = {
         .zopen64_file = give_archive,
         .zread_file = read_archive,
@@ -66,7 +97,7 @@ static unzFile open_archive(file_reader *archive) {
         .zerror_file = leave_archive,
         .opaque = archive,
     };
-    return archive->size == UNKNOWN_SIZE ? NULL : unzOpen2_64("", &calls);
+    return archive->file.size == UNKNOWN_SIZE ? NULL : unzOpen2_64("", &calls);
 }
 
 /* ---- The list of entries -------------------------------------------------------------------- */
@@ -104,20 +135,19 @@ static bool list_entries(unzFile zip, pk3_file *pk3) {
 static bool is_empty_zip(file_reader *archive) {
     char start[4];
     return archive->size == EMPTY_ZIP_BYTES &&
-           seek_archive(NULL, archive, 0, ZLIB_FILEFUNC_SEEK_SET) == 0 &&
-           reader_take(archive, start, sizeof start) == sizeof start &&
+           read_at(archive, 0, start, sizeof start) == sizeof start &&
            memcmp(start, "PK\5\6", sizeof start) == 0;
 }
 
 bool zip_list(pk3_file *pk3, diagnostic_list *errors) {
-    file_reader archive;
-    if (!reader_open(&archive, &(found_file){pk3->path, pk3->path}, SIZE_MAX, errors)) {
+    zip_archive archive = {0};
+    if (!reader_open(&archive.file, &(found_file){pk3->path, pk3->path}, SIZE_MAX, errors)) {
         return false;
     }
     unzFile zip = open_archive(&archive);
-    bool is_listed = zip ? list_entries(zip, pk3) : is_empty_zip(&archive);
+    bool is_listed = zip ? list_entries(zip, pk3) : is_empty_zip(&archive.file);
     unzClose(zip);
-    return reader_close(&archive, errors) &&
+    return reader_close(&archive.file, errors) &&
            (is_listed || fail_at(errors, pk3->path, 0,
                                  "this .pk3 cannot be opened: it is not complete, is damaged, or "
                                  "is not a zip file"));
@@ -132,7 +162,7 @@ zip_reader *zip_reader_open(const pk3_file *pk3, const pk3_entry *entry, const c
         return NULL;
     }
     zip_reader *self = allocate(1, sizeof *self);
-    if (!reader_open(&self->archive, &(found_file){pk3->path, pk3->path}, SIZE_MAX, errors)) {
+    if (!reader_open(&self->archive.file, &(found_file){pk3->path, pk3->path}, SIZE_MAX, errors)) {
         free(self);
         return NULL;
     }
@@ -165,7 +195,7 @@ const char *zip_reader_close(zip_reader *self) {
                         : has_right_sum      ? NULL
                                              : "the file's checksum is wrong";
     unzClose(self->zip);
-    reader_close(&self->archive, NULL);
+    reader_close(&self->archive.file, NULL);
     free(self);
     return fault;
 }

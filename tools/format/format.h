@@ -1,4 +1,4 @@
-/* Lays a script out in the one style, which docs/fmt.md describes. Only white space changes. */
+/* Lays a script out in the one style of docs/commands.md. Only white space changes. */
 #ifndef TOOLS_FORMAT_FORMAT_H
 #define TOOLS_FORMAT_FORMAT_H
 
@@ -38,6 +38,7 @@ typedef struct {
     int counts[FORMAT_OUTCOME_COUNT];
     string_pool seen;
     script_pins pins;
+    kept_files kept;
 } formatter;
 
 /* A script, or every script in a folder. */

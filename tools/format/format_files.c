@@ -1,4 +1,5 @@
 /* Finds the scripts in a path, and writes each again if its layout changes. */
+#include "tools/base/threads.h"
 #include "tools/files/folder.h"
 #include "tools/format/format.h"
 
@@ -7,7 +8,7 @@ static bool load_script(formatter *self, const char *path, nearby_maps *nearby,
                         loaded_map *loaded) {
     SCOPED_BY(setup_free) round_setup setup = {.script = copy_text(path)};
     setup_override(&setup, self->options);
-    surroundings around = {NULL, nearby};
+    surroundings around = {NULL, nearby, &self->kept};
     if (!setup.map && load_map(loaded, &setup, around, NULL)) {
         return true;
     }
@@ -48,6 +49,7 @@ static bool add_unread_rest(const loaded_map *loaded, text_buffer *text, diagnos
 }
 
 static void format_file(formatter *self, const char *path, nearby_maps *nearby) {
+    report_progress("%s", path);
     SCOPED char *identity = file_identity(path);
     SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
     if (!pool_add_new(&self->seen, identity) || !load_script(self, path, nearby, &loaded)) {
@@ -70,7 +72,7 @@ static void format_file(formatter *self, const char *path, nearby_maps *nearby) 
 }
 
 static void format_folder(formatter *self, const char *path) {
-    SCOPED_BY(nearby_maps_free) nearby_maps nearby = {path, SIZE_MAX, .keeps_files_open = true};
+    SCOPED_BY(nearby_maps_free) nearby_maps nearby = {path, SIZE_MAX};
     SCOPED_BY(string_list_free) string_list files = {0};
     folder_walk(path, &files, self->errors);
     if (!FIND(each, files, is_map_script(*each))) {
@@ -97,4 +99,5 @@ void format_path(formatter *self, const char *path) {
 void formatter_free(formatter *self) {
     pool_free(&self->seen);
     script_pins_free(&self->pins);
+    kept_files_free(&self->kept);
 }

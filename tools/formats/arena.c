@@ -20,7 +20,9 @@ static bool read_entry(asset_reader *file, arena_entry *entry) {
         }
         bool is_map = same_name(file->tokens.text, "map");
         bool is_type = same_name(file->tokens.text, "type");
-        if (is_map && asset_next(file, LOST)) {
+        if (is_one_of(file->tokens.text, "longname briefing lmsbriefing")) {
+            asset_next(file, LOST); /* The text may be a word such as "Map". */
+        } else if (is_map && asset_next(file, LOST)) {
             memcpy(entry->map, file->tokens.text, sizeof entry->map);
             entry->map_line = file->tokens.line;
         } else if (is_type && asset_next(file, LOST)) {

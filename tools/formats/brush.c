@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define NEARLY_ZERO 1e-6
+#define MAX_COORDINATE 1e9 /* No map is near it, and sums of such still fit a float. */
 
 /* The points p behind it have dot(normal, p) <= distance. */
 typedef struct {
@@ -18,6 +19,10 @@ brush_point point_in_text(const char *text) {
         text = end;
     }
     return point;
+}
+
+bool is_in_range(brush_point point) {
+    return !FIND_ROW(each, point.at, !(fabs(*each) <= MAX_COORDINATE));
 }
 
 static double dot(brush_point a, brush_point b) {
@@ -66,10 +71,13 @@ static bool find_edge(const plane *planes, int count, plane a, plane b, brush_po
         } else if (room < -NEARLY_ZERO) {
             return false;
         }
+        if (from > to) {
+            return false;
+        }
     }
     ends[0] = mix(start, 1, along, from);
     ends[1] = mix(start, 1, along, to);
-    return from <= to;
+    return true;
 }
 
 void box_add_point(brush_box *box, brush_point point) {

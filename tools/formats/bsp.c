@@ -62,6 +62,12 @@ static bool check_header(const bsp_reader *reader, const char *name, diagnostic_
                        "its entity text is damaged or too large; the limit is %zu MB",
                        MAX_ENTITY_TEXT_BYTES / MEGABYTES(1));
     }
+    byte_range models = lump(reader, MODEL_LUMP);
+    if ((models.end - models.start) / MODEL_BYTES > MAX_MODELS) {
+        return fail_at(errors, name, 0,
+                       "its list of brush models is damaged or too long; the limit is %d",
+                       MAX_MODELS);
+    }
     return true;
 }
 
@@ -76,9 +82,10 @@ static uint64_t promised_size(const bsp_reader *reader) {
 
 static void read_text(bsp_reader *reader, file_reader *bytes) {
     byte_range range = lump(reader, ENTITY_LUMP);
-    reader->text.bytes = allocate(range.end - range.start + 1, 1);
+    size_t length = (size_t)(range.end - range.start);
+    reader->text.bytes = allocate(length + 1, 1);
     reader_skip_to(bytes, range.start < range.end ? range.start : 0);
-    reader->text.length = reader_take(bytes, reader->text.bytes, range.end - range.start);
+    reader->text.length = reader_take(bytes, reader->text.bytes, length);
 }
 
 static brush_point corner_at(const unsigned char *bytes) {
@@ -100,7 +107,7 @@ static void read_models(bsp_reader *reader, file_reader *bytes) {
     uint64_t count = is_own ? (range.end - range.start) / MODEL_BYTES : 0;
     reader_skip_to(bytes, count > 0 ? range.start : 0);
     unsigned char model[MODEL_BYTES];
-    while (reader->models.count < count && reader->models.count < MAX_MODELS &&
+    while (reader->models.count < count &&
            reader_take(bytes, (char *)model, sizeof model) == sizeof model) {
         LIST_ADD(reader->models,
                  (brush_box){true, corner_at(model), corner_at(model + 3 * sizeof(float))});

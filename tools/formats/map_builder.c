@@ -153,5 +153,6 @@ void map_file_free(map_file *file) {
     free(file->entities.items);
     free(file->pairs.items);
     free(file->name);
+    free(file->models.items);
     *file = (map_file){0};
 }

@@ -17,6 +17,8 @@ typedef struct {
 
 /* Reads "X Y Z". As in the game, a number that is not there is 0. `text` may be NULL. */
 brush_point point_in_text(const char *text);
+/* False for a point that a damaged file gives: absurdly far away, or not a number. */
+bool is_in_range(brush_point point);
 
 /* Empty when zeroed. */
 typedef struct {
@@ -30,6 +32,7 @@ typedef LIST(brush_box) box_list;
 typedef struct {
     ets_map map;
     char *name; /* what the entities' lines are lines of, such as "supply.pk3:maps/supply.bsp" */
+    box_list models; /* by number; none if only entity text has been read */
 
     /* The rest is the memory behind `map`. */
     LIST(ets_map_entity) entities;
@@ -48,8 +51,10 @@ bool slides_by_its_size(const char *classname);
 /* The first entity that needs a size and lacks it, or NULL. With `if_wired`, only one with a
  * target. */
 const ets_map_entity *map_file_without_size(const map_file *file, bool if_wired);
-/* Gives each such entity the size of its model, which `boxes` has by number. */
-void map_file_set_sizes(map_file *file, const box_list *boxes);
+/* The box of a model such as "*12", or NULL. `model` may be NULL. */
+const brush_box *box_of_model(const char *model, const box_list *boxes);
+/* Takes `boxes` over as its models, and gives each such entity the size of its own. */
+void map_file_set_sizes(map_file *file, box_list *boxes);
 /* The same from a compiled map, as the game does for entity text that lies beside one. */
 bool map_file_take_sizes(map_file *file, const found_file *bsp, diagnostic_list *errors);
 

@@ -13,11 +13,18 @@ typedef struct {
 typedef struct {
     bool has_model;
     brush_box model, origin;
+    int unmeasured_line; /* of a brush that has too many faces, or 0 */
 } entity_shape;
 
 /* Unlike the game, the compiler takes a brace or bracket only when it stands alone. */
 static bool token_is(const token_reader *tokens, char c) {
     return tokens->length == 1 && tokens->text[0] == c && !tokens->quoted;
+}
+
+static bool is_number(const char *word) {
+    char *end;
+    (void)strtod(word, &end);
+    return !*end;
 }
 
 /* Reads `x y z )`. */
@@ -29,25 +36,28 @@ static bool read_point(token_reader *tokens, brush_point *point) {
     return tokens_next(tokens) && token_is(tokens, ')');
 }
 
+typedef enum { BRUSH_MEASURED, BRUSH_BROKEN, BRUSH_OVER_LIMIT } brush_outcome;
+
 /* Reads a brush again for its faces. Each starts with three points and has one shader, whose name
  * is the only word there that is neither a number nor a bracket. */
-static bool measure_brush(token_reader tokens, brush_box *box) {
+static brush_outcome measure_brush(token_reader tokens, brush_box *box) {
     brush_face faces[MAX_BRUSH_FACES];
     int count = 0;
     int points = 0;
     while (tokens_next(&tokens) && !token_is(&tokens, '}')) {
-        char *number_end;
-        (void)strtod(tokens.text, &number_end);
         if (token_is(&tokens, '(') && points < 3) {
-            if (count == MAX_BRUSH_FACES || !read_point(&tokens, &faces[count].points[points++])) {
-                return false;
+            if (count == MAX_BRUSH_FACES) {
+                return BRUSH_OVER_LIMIT;
             }
-        } else if (points == 3 && tokens.length > 1 && *number_end) {
+            if (!read_point(&tokens, &faces[count].points[points++])) {
+                return BRUSH_BROKEN;
+            }
+        } else if (points == 3 && tokens.length > 1 && !is_number(tokens.text)) {
             count++;
             points = 0;
         }
     }
-    return box_add_brush(box, faces, count);
+    return box_add_brush(box, faces, count) ? BRUSH_MEASURED : BRUSH_BROKEN;
 }
 
 /* Each control point is `( x y z u v )`, and so is the header before them. */
@@ -70,7 +80,8 @@ static void measure_patch(token_reader tokens, brush_box *box) {
 /* Keys come before brushes in any file that an editor has written. */
 static bool needs_size(const map_builder *builder) {
     const ets_pair *classname = map_find_pair(builder, "classname");
-    return classname ? slides_by_its_size(classname->value) : builder->file->entities.count > 0;
+    return builder->file->entities.count > 0 &&
+           !(classname && is_one_of(classname->value, COMPILED_AWAY));
 }
 
 /* Reads a brush or a patch, from after its opening brace. */
@@ -94,14 +105,18 @@ static bool read_shape(map_builder *builder, entity_shape *shape) {
     tokens_open(&again, start, (size_t)(tokens->next - start));
     if (!is_origin || is_patch) {
         shape->has_model = true;
-        if (needs_size(builder)) {
-            is_patch ? measure_patch(again, &shape->model)
-                     : (void)measure_brush(again, &shape->model);
+        if (!needs_size(builder)) {
+            return true;
+        }
+        if (is_patch) {
+            measure_patch(again, &shape->model);
+        } else if (measure_brush(again, &shape->model) == BRUSH_OVER_LIMIT) {
+            shape->unmeasured_line = line;
         }
         return true;
     }
     shape->origin = (brush_box){0};
-    return measure_brush(again, &shape->origin) ||
+    return measure_brush(again, &shape->origin) == BRUSH_MEASURED ||
            map_fail(builder, line, "this origin brush is not a closed shape of up to %d faces",
                     MAX_BRUSH_FACES);
 }
@@ -154,6 +169,12 @@ static bool finish_entity(radiant_reader *reader, const entity_shape *shape) {
     if (classname && is_one_of(classname->value, COMPILED_AWAY)) {
         map_drop_entity(builder);
         return true;
+    }
+    if (shape->unmeasured_line && classname && slides_by_its_size(classname->value)) {
+        return map_fail(builder, shape->unmeasured_line,
+                        "this brush has over %d faces, so the size of its %s is not known; split "
+                        "the brush, or use the compiled .bsp",
+                        MAX_BRUSH_FACES, classname->value);
     }
     if (shape->origin.has_points) {
         const double *low = shape->origin.low.at;

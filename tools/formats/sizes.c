@@ -19,20 +19,25 @@ static ets_pair corner_pair(map_file *file, const char *key, brush_point corner,
     return (ets_pair){key, map_copy_text(&(map_builder){file}, text, strlen(text))};
 }
 
-static const brush_box *box_of(const ets_map_entity *entity, const box_list *boxes) {
-    const char *model =
-        slides_by_its_size(key_of(entity, "classname")) ? key_of(entity, "model") : NULL;
+const brush_box *box_of_model(const char *model, const box_list *boxes) {
     int32_t number = model && *model == '*' ? ets_integer_of(model + 1) : ETS_NONE;
     bool is_known = number >= 0 && (size_t)number < boxes->count && boxes->items[number].has_points;
     return is_known ? &boxes->items[number] : NULL;
 }
 
 /* They go first, to outrank any that the entity has. */
-void map_file_set_sizes(map_file *file, const box_list *boxes) {
+void map_file_set_sizes(map_file *file, box_list *boxes) {
+    file->models = *boxes;
+    *boxes = (box_list){0};
+    FOR_EACH (box, file->models) {
+        box->has_points &= is_in_range(box->low) && is_in_range(box->high);
+    }
     ets_pair *old_pairs = file->pairs.items;
     memset(&file->pairs, 0, sizeof file->pairs);
     FOR_EACH (entity, file->entities) {
-        const brush_box *box = box_of(entity, boxes);
+        const brush_box *box = slides_by_its_size(key_of(entity, "classname"))
+                                   ? box_of_model(key_of(entity, "model"), &file->models)
+                                   : NULL;
         if (box) {
             LIST_ADD(file->pairs, corner_pair(file, "_mins", box->low, -1));
             LIST_ADD(file->pairs, corner_pair(file, "_maxs", box->high, 1));

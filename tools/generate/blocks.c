@@ -7,15 +7,55 @@ static void write_voices(const task *self, const char *own, const char *enemys, 
          own, enemys);
 }
 
-static void write_opening(const task *self, const char *site, text_buffer *text) {
-    if (waits_for(self)) {
-        fill(text, self,
-             "\ntrigger open {\n"
-             "accum 7 abort_if_equal 1\n"
-             "accum 7 set 1  // it has been opened\n"
-             "%s\n}\n",
-             site);
+/* ---- What must wait for other objectives ---------------------------------------------------- */
+
+/* An object that is used again comes back, and a barrier's site must stay closed once the vehicle
+ * has passed. Only what can be lost can be done again, and so open them again. */
+static bool must_count_openings(const task *self) {
+    bool may_open_again = false;
+    for (int index = 0; index < self->table->count; index++) {
+        may_open_again |=
+            (waits_for(self) >> index & 1) && can_be_lost(&self->table->objectives[index]);
     }
+    return self->of->blocks != ETS_NONE ? waits_for(self) != 0
+                                        : self->of->verb == TO_SECURE && may_open_again;
+}
+
+static void write_showing(const task *self, text_buffer *text) {
+    static const char *const lines[] = {
+        [TO_DESTROY] = "setstate <entity>_toi default",
+        [TO_SECURE] = "alertentity <entity>  // an object with a targetname is hidden until this",
+        [TO_BUILD] = "setstate <entity>_toi default",
+        [TO_CAPTURE] = "setstate <entity> default",
+        [TO_ESCORT] = "setstate <entity> default  // the place of its escort"};
+    fill(text, self, "%s\n", lines[self->of->verb]);
+}
+
+void write_opening(const task *self, text_buffer *text) {
+    if (is_open_to_one_first(self)) {
+        fill(text, self, "trigger <entity> open_to_<team>\n");
+    } else if (must_count_openings(self)) {
+        fill(text, self, "trigger <entity> open\n");
+    } else {
+        write_showing(self, text);
+    }
+}
+
+static void write_counted_opening(const task *self, text_buffer *text) {
+    if (must_count_openings(self)) {
+        text_add(text, "\n// accum 7: 1 once it must not be opened again\n"
+                       "trigger open {\naccum 7 abort_if_equal 1\naccum 7 set 1\n");
+        write_showing(self, text);
+        text_add(text, "}\n");
+    }
+}
+
+/* ---- Explosives and objects ----------------------------------------------------------------- */
+
+static void finish_gain(const round_order *order, const task *self, text_buffer *text) {
+    report_gain(order, self, text);
+    ask_for_judgement(self, text);
+    text_add(text, "}\n");
 }
 
 /* The game ties a trigger_objective_info to its target 300 ms after the start, unless it is hidden
@@ -30,32 +70,32 @@ static void write_start_of_site(const task *self, const char *strength, text_buf
     text_add(text, "}\n\n");
 }
 
-static void write_explosive(const task *self, text_buffer *text) {
-    fill(text, self,
-         "// A func_explosive is freed 100 ms after its death, so `death` must not wait.\n"
-         "<entity> {\n");
+static void write_explosive(const round_order *order, const task *self, text_buffer *text) {
+    bool counts_deaths = !decides(self);
+    fill(text, self, "<entity> {\n%s",
+         counts_deaths ? "// accum 0: 1 once it is down. Two charges can each send `death`.\n\n"
+                       : "");
     write_start_of_site(self, "3  // dynamite only", text);
-    fill(text, self, "death {\nwm_announce \"The <Team> have destroyed <the>!\"\n");
+    fill(text, self, "death {\n%swm_announce \"The <Team> have destroyed <the>!\"\n",
+         counts_deaths ? "accum 0 abort_if_equal 1\naccum 0 set 1\n" : "");
     write_voices(self, "objective_destroyed", "objective_lost", text);
-    fill(text, self, "trigger game_manager <team>_gain_<name>\n}\n");
-    write_opening(self, "setstate <entity>_toi default", text);
+    finish_gain(order, self, text);
     text_add(text, "}\n\n");
-    if (is_dual(self->table) && !self->of->is_optional) {
+    if (is_scored(self)) {
         fill(text, self,
              "<entity>_toi {\ndynamited {\ntrigger game_manager <enemy>_attacked\n}\n}\n\n");
     }
 }
 
-static void write_object(const task *self, text_buffer *text) {
+static void write_object(const round_order *order, const task *self, text_buffer *text) {
     fill(text, self,
          "<entity> {\n"
          "trigger stolen {\nwm_announce \"The <Team> have stolen <the>!\"\n}\n\n"
          "trigger returned {\nwm_announce \"The <Enemy> have recovered <the>!\"\n}\n\n"
          "trigger captured {\nwm_announce \"The <Team> have secured <the>!\"\n");
     write_voices(self, "objective_secure", "objective_lost", text);
-    fill(text, self, "trigger game_manager <team>_gain_<name>\n}\n");
-    write_opening(self, "alertentity <entity>  // an object with a targetname is hidden until this",
-                  text);
+    finish_gain(order, self, text);
+    write_counted_opening(self, text);
     text_add(text, "}\n\n");
 }
 
@@ -86,17 +126,20 @@ static void write_news_of_building(const task *self, bool stands, text_buffer *t
         fill(text, &escort, "trigger <entity> %s_leg_%d\n", stands ? "block" : "clear",
              leg_blocked_by(self));
     }
-    fill(text, self, "trigger game_manager <team>_%s_<name>\n}\n", stands ? "gain" : "lose");
 }
 
-static void write_construction(const task *self, text_buffer *text) {
+static void write_construction(const round_order *order, const task *self, text_buffer *text) {
     fill(text, self, "<entity> {\n");
     write_start_of_site(self, "2  // a satchel charge or dynamite", text);
     fill(text, self, "built final {\nwm_announce \"The <Team> have built <the>!\"\n");
     write_news_of_building(self, true, text);
+    finish_gain(order, self, text);
     fill(text, self, "\ndeath {\nwm_announce \"The <Enemy> have destroyed <the>!\"\n");
     write_news_of_building(self, false, text);
-    write_opening(self, "setstate <entity>_toi default", text);
+    report_loss(order, self, "trigger", text);
+    ask_for_judgement(self, text);
+    text_add(text, "}\n");
+    write_counted_opening(self, text);
     if (self->of->blocks != ETS_NONE) {
         fill(text, self,
              "\n// Closes the site, so that nothing is built on the vehicle or behind it.\ntrigger "
@@ -112,6 +155,11 @@ static int holder_number(ets_team team) {
     return (int)team + 1;
 }
 
+/* The pole lets the teams take turns, and game_manager knows who has what is scored. */
+static bool must_know_holder(const task *flag) {
+    return !is_scored(flag) || flag->of->spawn || is_open_to_one_first(flag);
+}
+
 /* The loser falls back on another flag of theirs, if they have one. */
 static void write_change_of_spawn(const task *side, text_buffer *text) {
     if (is_dual(side->table)) {
@@ -120,7 +168,7 @@ static void write_change_of_spawn(const task *side, text_buffer *text) {
     fill(text, side,
          is_dual(side->table) && side->team == ETS_AXIS
              ? "accum 0 trigger_if_equal 2 <entity> hand_spawn_over\n"
-             : "trigger self hand_spawn_over\n");
+             : "alertentity <entity>_spawn  // hands it over, with its pads\n");
     text_printf(text, "setautospawn \"%s\" %d\nsetautospawn \"%s\" %d\n", side->of->spawn,
                 side->team, base_of(enemy_of(side->team)), enemy_of(side->team));
     for (int index = 0; index < side->table->count; index++) {
@@ -131,30 +179,44 @@ static void write_change_of_spawn(const task *side, text_buffer *text) {
     }
 }
 
-static void write_capture(const task *side, text_buffer *text) {
+static void write_change_of_hands(const round_order *order, const task *side, text_buffer *text) {
+    task loser = task_for(side->table, side->index, enemy_of(side->team));
+    if (must_know_holder(side)) {
+        text_printf(text, "accum 0 abort_if_equal %d\n", holder_number(side->team));
+    }
+    fill(text, side, "wm_announce \"The <Team> have taken <the>!\"\n");
+    write_voices(side, "objective_captured", "objective_lost", text);
+    if (side->of->spawn) {
+        write_change_of_spawn(side, text);
+    }
+    if (side->of->is_for[loser.team]) {
+        SCOPED char *if_held =
+            format_text("accum 0 trigger_if_equal %d", holder_number(loser.team));
+        report_loss(order, &loser, is_dual(side->table) ? if_held : "trigger", text);
+    }
+    if (must_know_holder(side)) {
+        text_printf(text, "accum 0 set %d\n", holder_number(side->team));
+    }
+    if (side->of->is_for[side->team]) {
+        report_gain(order, side, text);
+    }
+    ask_for_judgement(side, text);
+}
+
+static void write_capture(const round_order *order, const task *side, text_buffer *text) {
     bool must_wait = is_open_to_one_first(side) && waits_for(side);
     fill(text, side, "\ntrigger <teams>_capture {\n");
     if (is_open_to_one_first(side)) {
         fill(text, side, "accum 1 set %d\n%strigger self <team>_take\n}\n\ntrigger <team>_take {\n",
              holder_number(side->team), must_wait ? "accum 7 abort_if_not_bitset <t>\n" : "");
     }
-    fill(text, side, "accum 0 abort_if_equal %d\nwm_announce \"The <Team> have taken <the>!\"\n",
-         holder_number(side->team));
-    write_voices(side, "objective_captured", "objective_lost", text);
-    if (side->of->spawn) {
-        write_change_of_spawn(side, text);
-    }
-    if (side->of->is_for[enemy_of(side->team)]) {
-        fill(text, side, "accum 0 trigger_if_equal %d game_manager <enemy>_lose_<name>\n",
-             holder_number(enemy_of(side->team)));
-    }
-    fill(text, side, "accum 0 set %d\n%s}\n", holder_number(side->team),
-         side->of->is_for[side->team] ? "trigger game_manager <team>_gain_<name>\n" : "");
+    write_change_of_hands(order, side, text);
+    text_add(text, "}\n");
     if (must_wait) {
         fill(text, side,
              "\ntrigger open_to_<team> {\n"
              "accum 7 abort_if_bitset <t>\n"
-             "accum 7 bitset <t>  // the <Team> may take it\n"
+             "accum 7 bitset <t>\n"
              "setstate <entity> default\n"
              "accum 1 trigger_if_equal %d <entity> <team>_take  // they cannot touch their own "
              "pole\n}\n",
@@ -200,31 +262,34 @@ static void write_start_of_flag(const task *self, text_buffer *text) {
     text_add(text, "}\n");
 }
 
-static void write_flag(const task *self, text_buffer *text) {
+static void write_flag(const round_order *order, const task *self, text_buffer *text) {
     const round_table *table = self->table;
-    fill(text, self,
-         "// The pole starts with no owner whoever holds it, so the script keeps count.\n<entity> "
-         "{\n// accum 0: who holds it: 0 nobody, 1 Axis, 2 Allies\n%s",
-         is_open_to_one_first(self) ? "// accum 1: whose flag is on the pole\n" : "");
+    fill(text, self, "<entity> {\n");
+    if (must_know_holder(self)) {
+        text_printf(text, "// accum 0: who holds it: %s\n",
+                    is_dual(table) ? "0 nobody, 1 Axis, 2 Allies"
+                                   : "1 Axis, 2 Allies. The pole itself starts with no owner.");
+    }
+    if (is_open_to_one_first(self)) {
+        text_add(text, "// accum 1: whose flag is on the pole\n"
+                       "// accum 7: who may take it: bit 0 Axis, bit 1 Allies\n");
+    }
     write_start_of_flag(self, text);
     bool has_other_spawn =
         FIND_AMONG(each, table->objectives, (size_t)table->count, each->spawn && each != self->of);
     for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
         task side = task_for(table, self->index, team);
-        write_capture(&side, text);
+        write_capture(order, &side, text);
         if (self->of->spawn && has_other_spawn) {
             fill(text, &side, "\ntrigger <team>_fall_back {\naccum 0 abort_if_not_equal %d\n",
                  holder_number(team));
             text_printf(text, "setautospawn \"%s\" %d\n}\n", self->of->spawn, team);
         }
     }
-    if (self->of->spawn) {
+    if (self->of->spawn && is_dual(table)) {
         fill(text, self,
-             "\n// This swaps the spawn point and its pads, so it must run once for each change of "
-             "hands.\ntrigger hand_spawn_over {\nalertentity <entity>_spawn\n}\n");
-    }
-    if (!is_open_to_one_first(self)) {
-        write_opening(self, "setstate <entity> default", text);
+             "\n// The spawn point starts hidden, as the Axis'.\n"
+             "trigger hand_spawn_over {\nalertentity <entity>_spawn\n}\n");
     }
     text_add(text, "}\n\n");
 }
@@ -245,22 +310,20 @@ static void write_leg(const task *self, int leg, text_buffer *text) {
          leg, leg == legs_of(self) ? "trigger self arrive" : "accum 1 bitreset 0");
     if (barrier) {
         text_printf(text,
-                    "trigger block_leg_%d {\naccum 2 bitset %d  // a barrier stands before corner "
-                    "%d\n}\n\ntrigger clear_leg_%d {\naccum 2 bitreset %d\n}\n\n",
-                    leg, leg, leg, leg, leg);
+                    "trigger block_leg_%d {\naccum 2 bitset %d\n}\n\n"
+                    "trigger clear_leg_%d {\naccum 2 bitreset %d\n}\n\n",
+                    leg, leg, leg, leg);
     }
 }
 
-static void write_vehicle(const task *self, text_buffer *text) {
+static void write_vehicle(const round_order *order, const task *self, text_buffer *text) {
     fill(text, self,
-         "// It drives from corner to corner, and always finishes a leg. Only the legs may wait "
-         "here:\n"
-         "// any other wait would discard the leg that is under way.\n"
+         "// It drives from corner to corner, and always finishes a leg.\n"
          "<entity> {\n"
          "// accum 0: the corner that it has reached\n"
-         "// accum 1, bit 0: it is moving, or has arrived\n"
-         "// accum 1, bit 1: it has broken down\n\n"
-         "trigger drive {\naccum 1 abort_if_not_equal 0\n");
+         "// accum 1: what stops it: bit 0 it is moving or has arrived, bit 1 it is broken down\n"
+         "%s\ntrigger drive {\naccum 1 abort_if_not_equal 0\n",
+         barriers_of(self) ? "// accum 2: the legs that a barrier blocks, a bit for each\n" : "");
     for (int leg = legs_of(self); leg > 0; leg--) {
         fill(text, self, "accum 0 trigger_if_equal %d <entity> leg_%d\n", leg - 1, leg);
     }
@@ -271,12 +334,11 @@ static void write_vehicle(const task *self, text_buffer *text) {
     fill(text, self,
          "trigger arrive {\nwm_announce \"The <Team> have escorted <the> to its goal!\"\n");
     write_voices(self, "objective_secure", "objective_lost", text);
+    finish_gain(order, self, text);
     fill(text, self,
-         "trigger game_manager <team>_gain_<name>\n}\n\n"
-         "death {\naccum 1 bitset 1\nwm_announce \"The <Enemy> have damaged <the>!\"\n"
+         "\ndeath {\naccum 1 bitset 1\nwm_announce \"The <Enemy> have damaged <the>!\"\n"
          "kill <entity>_repair  // so that there is something to build\n}\n\n"
          "rebirth {\naccum 1 bitreset 1\nwm_announce \"The <Team> have repaired <the>!\"\n}\n");
-    write_opening(self, "setstate <entity> default  // the place of its escort", text);
     fill(text, self,
          "}\n\n"
          "// Where its escort stands. It rides on the vehicle, like the next two.\n"
@@ -294,15 +356,16 @@ static void write_vehicle(const task *self, text_buffer *text) {
 }
 
 void write_blocks(const round_order *order, text_buffer *text) {
-    static void (*const writers[])(const task *, text_buffer *) = {[TO_DESTROY] = write_explosive,
-                                                                   [TO_SECURE] = write_object,
-                                                                   [TO_BUILD] = write_construction,
-                                                                   [TO_CAPTURE] = write_flag,
-                                                                   [TO_ESCORT] = write_vehicle};
+    static void (*const writers[])(const round_order *, const task *,
+                                   text_buffer *) = {[TO_DESTROY] = write_explosive,
+                                                     [TO_SECURE] = write_object,
+                                                     [TO_BUILD] = write_construction,
+                                                     [TO_CAPTURE] = write_flag,
+                                                     [TO_ESCORT] = write_vehicle};
     task_list all = tasks_of(order->table);
     FOR_EACH (each, all) {
         if (has_own_entity(each)) {
-            writers[each->of->verb](each, text);
+            writers[each->of->verb](order, each, text);
         }
     }
 }

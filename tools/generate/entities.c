@@ -2,7 +2,7 @@
  * the Axis in the east and the Allies in the west. */
 #include "tools/generate/tasks.h"
 
-enum { BASE_X = 2048, SITE_X = 1280, ROW_DEPTH = 512, LEG_LENGTH = 400 };
+enum { BASE_X = 2048, GOAL_X = 1792, SITE_X = 1280, ROW_DEPTH = 512, LEG_LENGTH = 400 };
 
 typedef struct {
     text_buffer *text;
@@ -58,10 +58,11 @@ static void add_spawn(entity_writer *self, const task *side, const char *name, c
 }
 
 static void add_explosive(entity_writer *self, const task *about) {
-    bool has_block = is_dual(about->table) && !about->of->is_optional;
-    add_entity(self, about, true, NULL,
+    bool has_block = is_scored(about);
+    const int site[] = {SITE_X * side_of(owner_of(about)), row_of(about), 0};
+    add_entity(self, about, true, site,
                "classname func_explosive\nscriptname <entity>\ntargetname <entity>");
-    add_entity(self, about, true, NULL,
+    add_entity(self, about, true, site,
                "classname trigger_objective_info\n%s%starget <entity>\ntrack <the>\nspawnflags %d",
                has_block ? "scriptname <entity>_toi\n" : "",
                waits_for(about) ? "targetname <entity>_toi\n" : "", owner_of(about) + 1);
@@ -72,7 +73,7 @@ static void add_object(entity_writer *self, const task *about) {
     add_entity(self, about, false, AT(SITE_X * side_of(owner), row_of(about), 24),
                "classname team_CTF_%sflag\nscriptname <entity>\n%smessage <the>",
                owner == ETS_AXIS ? "red" : "blue", waits_for(about) ? "targetname <entity>\n" : "");
-    add_entity(self, about, true, NULL,
+    add_entity(self, about, true, AT(GOAL_X * side_of(about->team), row_of(about), 0),
                "classname trigger_flagonly_multiple\nscriptname <entity>_goal\nspawnflags %d",
                owner + 1);
 }
@@ -80,16 +81,19 @@ static void add_object(entity_writer *self, const task *about) {
 /* The two command posts share one site, where only one can stand at a time. */
 static void add_construction(entity_writer *self, const task *about) {
     bool is_shared = about->of->is_command_post && is_for_both(about->of);
-    add_entity(self, about, true, NULL,
+    const int site[] = {is_shared || about->of->blocks != ETS_NONE ? 0
+                                                                   : SITE_X * side_of(about->team),
+                        row_of(about), 0};
+    add_entity(self, about, true, site,
                "classname func_constructible\nscriptname <entity>\ntargetname %s\nspawnflags %d",
                is_shared ? "<name>" : "<entity>", about->team == ETS_AXIS ? 4 : 8);
     if (is_shared && about->team == ETS_ALLIES) {
         add_entity(
-            self, about, true, NULL,
+            self, about, true, site,
             "classname trigger_objective_info\ntarget <name>\ntrack the <title>\nspawnflags 67");
     } else if (!is_shared) {
         add_entity(
-            self, about, true, NULL,
+            self, about, true, site,
             "classname trigger_objective_info\n%starget <entity>\ntrack <the>\nspawnflags %d",
             waits_for(about) || about->of->blocks != ETS_NONE ? "targetname <entity>_toi\n" : "",
             about->team + 1 + 64 * about->of->is_command_post);
@@ -192,13 +196,6 @@ static const char *aim_of(const round_table *table, ets_team team) {
                ? "Complete all your objectives, or have the higher score when time runs out."
            : team == table->defender ? "Hold out until time runs out."
                                      : "Complete all your objectives before time runs out.";
-}
-
-static const char *summary_of(const round_table *table) {
-    return table->summary                ? table->summary
-           : is_dual(table)              ? "Both teams attack and both defend."
-           : table->defender == ETS_AXIS ? "The Allies attack, and the Axis defend."
-                                         : "The Axis attack, and the Allies defend.";
 }
 
 void write_objective_texts(const round_order *order, text_buffer *text) {

@@ -1,4 +1,5 @@
 #include "tools/generate/round_folder.h"
+#include "tools/base/lines.h"
 #include "tools/base/signature.h"
 #include "tools/formats/map_file.h"
 #include "tools/formats/prefab.h"
@@ -8,7 +9,7 @@
 
 typedef struct {
     const folder_order *order;
-    file_change_list *changes;
+    folder_plan *plan;
     diagnostic_list *errors;
 } planner;
 
@@ -83,7 +84,7 @@ static void plan_backup(const planner *self, const file_change *change) {
         free(path);
         path = format_text("%s.%d.bak", change->path, number);
     }
-    LIST_ADD(*self->changes, (file_change){.path = path, .after = copy_of(&change->before)});
+    LIST_ADD(self->plan->changes, (file_change){.path = path, .after = copy_of(&change->before)});
 }
 
 static bool make_way(const planner *self, const file_change *change, int line, const char *trouble,
@@ -124,18 +125,18 @@ static bool open_file(const planner *self, round_file *file, const file_kind *ki
 /* A file that has Windows line ends keeps them, so that it does not get both kinds. */
 static void add_new_lines(const round_file *file, text_buffer *text, const char *lines) {
     const char *before = file->change.before.bytes;
-    const char *line_feed = before ? strchr(before, '\n') : NULL;
-    bool has_returns = line_feed && line_feed > before && line_feed[-1] == '\r';
+    const char *line_end = line_end_of(before ? before : "");
     for (const char *line = lines; *line; line = next_line(line)) {
         text_add_bytes(text, line, strcspn(line, "\n"));
-        text_add(text, has_returns ? "\r\n" : "\n");
+        text_add(text, line_end);
     }
 }
 
 static void plan_change(const planner *self, const file_change *change) {
     if (!same_bytes(&change->before, &change->after)) {
-        LIST_ADD(*self->changes, (file_change){copy_text(change->path), copy_of(&change->before),
-                                               copy_of(&change->after)});
+        LIST_ADD(self->plan->changes,
+                 (file_change){copy_text(change->path), copy_of(&change->before),
+                               copy_of(&change->after)});
     }
 }
 
@@ -177,6 +178,27 @@ static bool write_around(const planner *self, const text_buffer *own, text_buffe
     return true;
 }
 
+/* A renamed or removed objective leaves its effects behind. */
+static void find_idle_handlers(const planner *self, const round_file *file, const char *generated) {
+    ets_script *own = NULL;
+    const char *before = file->change.before.bytes;
+    if (!before || ets_compile(file->own.bytes, file->own.length, NULL, &own) != ETS_OK) {
+        return;
+    }
+    const ets_tree *tree = ets_script_tree(own);
+    for (const ets_handler *each = tree->handlers; each < tree->handlers + tree->handler_count;
+         each++) {
+        const char *block = tree->blocks[each->block].name;
+        SCOPED char *call = format_text(" %s %s", block, each->parameters);
+        if (each->statement_count > 0 && has_suffix(block, "_effects") && strstr(before, call) &&
+            !strstr(generated, call) && !strstr(file->own.bytes, call)) {
+            LIST_ADD(self->plan->idle_handlers,
+                     format_text("%s trigger %s", block, each->parameters));
+        }
+    }
+    ets_script_free(own);
+}
+
 static bool plan_script(const planner *self) {
     SCOPED_BY(round_file_free) round_file file = {0};
     if (!open_file(self, &file, &script_kind)) {
@@ -195,6 +217,7 @@ static bool plan_script(const planner *self) {
                        "your own part of this script cannot be read, so nothing was written; "
                        "`etscript check` shows what to correct");
     }
+    find_idle_handlers(self, &file, generated.bytes);
     finish_file(self, &file, &generated);
     return true;
 }
@@ -250,10 +273,9 @@ static bool plan_copy_of_table(const planner *self) {
     return true;
 }
 
-bool plan_round_folder(const folder_order *order, file_change_list *changes,
-                       diagnostic_list *errors) {
+bool plan_round_folder(const folder_order *order, folder_plan *plan, diagnostic_list *errors) {
     /* It goes on after a refusal, to name every file that is in the way. */
-    planner self = {order, changes, errors};
+    planner self = {order, plan, errors};
     bool may_write = plan_copy_of_table(&self);
     may_write &= plan_script(&self);
     may_write &= plan_entities_and_prefab(&self);
@@ -262,4 +284,9 @@ bool plan_round_folder(const folder_order *order, file_change_list *changes,
         may_write &= plan_file(&self, &file, &other_kinds[i]);
     }
     return may_write;
+}
+
+void folder_plan_free(folder_plan *plan) {
+    file_changes_free(&plan->changes);
+    string_list_free(&plan->idle_handlers);
 }

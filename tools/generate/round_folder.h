@@ -18,8 +18,15 @@ typedef struct {
     bool replaces_edits; /* after making a backup */
 } folder_order;
 
-/* Adds what must be written, and writes nothing. It fails if that would lose somebody's work. */
-bool plan_round_folder(const folder_order *order, file_change_list *changes,
-                       diagnostic_list *errors);
+/* Empty when zeroed. */
+typedef struct {
+    file_change_list changes;
+    /* The mapper's own handlers that have lines, and that the new script no longer calls. */
+    string_list idle_handlers;
+} folder_plan;
+
+/* Says what must be written, and writes nothing. It fails if that would lose somebody's work. */
+bool plan_round_folder(const folder_order *order, folder_plan *plan, diagnostic_list *errors);
+void folder_plan_free(folder_plan *plan);
 
 #endif

@@ -13,40 +13,30 @@ static void add_laid_out(text_buffer *text, const text_buffer *rough) {
 }
 
 static void write_heading(const round_order *order, text_buffer *text) {
-    static const char *const counts[] = {[TO_DESTROY] = "for good",
-                                         [TO_SECURE] = "for good",
-                                         [TO_BUILD] = "while it stands",
-                                         [TO_CAPTURE] = "while it is held",
-                                         [TO_ESCORT] = "for good"};
+    static const char *const verbs[] = {[TO_DESTROY] = "blow up",
+                                        [TO_SECURE] = "secure",
+                                        [TO_BUILD] = "build and keep",
+                                        [TO_CAPTURE] = "hold",
+                                        [TO_ESCORT] = "escort"};
     const round_table *table = order->table;
-    text_printf(text, "// %s\n//\n",
-                table->summary   ? table->summary
-                : is_dual(table) ? "Dual objective: both teams attack and both defend."
-                                 : "Attack and defend.");
+    text_printf(text, "// %s\n", summary_of(table));
     for (int index = 0; index < table->count; index++) {
         const table_objective *each = &table->objectives[index];
         task first = task_for(table, index, each->is_for[ETS_AXIS] ? ETS_AXIS : ETS_ALLIES);
-        fill(text, &first,
-             "//   <number>  <title>, for %s: ", is_for_both(each) ? "both teams" : "the <Team>");
-        if (each->is_optional) {
-            text_add(text, "optional\n");
-        } else {
-            fill(text, &first, "counts %s%s\n", counts[each->verb],
-                 is_dual(table) ? ", weight <weight>" : "");
-        }
+        fill(text, &first, "//   <number>  %s: %s the <title>%s\n",
+             is_for_both(each) ? "Both" : "<Team>", verbs[each->verb],
+             each->is_optional ? " (optional)"
+             : is_dual(table)  ? " (weight <weight>)"
+                               : "");
     }
-    text_add(text, "//\n// A team that has all its objectives at one time wins at once.");
+    text_add(text, "// A team that has all its objectives at one time wins at once.");
     if (is_dual(table)) {
-        text_add(text, " At the time limit the greater\n"
-                       "// sum of weights wins. If the sums are level, whoever was first with the "
-                       "heaviest objective\n"
-                       "// that anyone has done wins. If nobody has done any, it is a draw.\n");
+        text_add(text, " At the time limit the greater sum of\n// weights wins; if level, whoever "
+                       "first did the heaviest objective ever done; if none, it is a draw.\n");
     } else {
         text_printf(text, " At the time limit the %s win.\n", team_title(table->defender));
     }
-    text_printf(text,
-                "//\n// This is written from %s.ini: make your changes there. Your own effects go "
-                "at the end of\n// this file.\n\n",
+    text_printf(text, "// To change the round, edit %s.ini. Your own effects go at the end.\n\n",
                 order->name);
 }
 
@@ -71,22 +61,25 @@ static char *own_trigger(const task *self, const char *what) {
                                         : copy_text(what);
 }
 
-void call_own_handler(const round_order *order, const task *self, const char *what,
-                      text_buffer *text) {
+void call_own_handler(const round_order *order, const task *self, const char *call,
+                      const char *what, text_buffer *text) {
     SCOPED char *block = filled(self, "<entity>_effects");
     SCOPED char *trigger = own_trigger(self, what);
     if (!has_own_block(order, self) ||
         find_handler(order->own, block, "trigger", trigger) != ETS_NONE) {
-        text_printf(text, "trigger %s %s\n", block, trigger);
+        text_printf(text, "%s %s %s\n", call, block, trigger);
     }
 }
 
+/* To lose a flag of both teams is the same as for the other team to take it. */
 static void write_own_handlers(const task *self, text_buffer *text) {
     SCOPED char *done = own_trigger(self, "done");
     SCOPED char *lost = own_trigger(self, "lost");
-    fill(text, self, "trigger %s {\n// The <Team> have done it.\n}\n\n", done);
-    if (can_be_lost(self->of)) {
-        fill(text, self, "trigger %s {\n// The <Team> have lost it again.\n}\n\n", lost);
+    bool is_shared_flag = self->of->verb == TO_CAPTURE && is_for_both(self->of);
+    fill(text, self, "trigger %s%s\n{\n}\n\n", done,
+         self->of->verb == TO_CAPTURE ? "" : "  // by the <Team>");
+    if (can_be_lost(self->of) && !is_shared_flag && !wins_alone(self)) {
+        fill(text, self, "trigger %s {\n}\n\n", lost);
     }
 }
 
@@ -94,11 +87,8 @@ void write_own_blocks(const round_order *order, text_buffer *text) {
     task_list all = tasks_of(order->table);
     SCOPED text_buffer rough = {0};
     if (!order->own) {
-        text_add(
-            &rough,
-            "// What follows is yours, and is kept when the table changes. Put the sounds and "
-            "effects of each\n"
-            "// objective here. These blocks may wait: they cannot hold up or lose the win.\n\n");
+        text_add(&rough, "// Put each objective's sounds and effects here. They may wait: that "
+                         "cannot hold up the win.\n\n");
     }
     FOR_EACH (each, all) {
         if (has_own_block(order, each)) {

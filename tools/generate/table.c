@@ -1,4 +1,5 @@
 /* Reads a table's sections and keys. It stops at the first fault. */
+#include "tools/base/blanks.h"
 #include "tools/base/words.h"
 #include "tools/events/condition_parser.h"
 #include "tools/files/text_file.h"
@@ -207,8 +208,14 @@ static bool read_round(const table_reader *self) {
     const ini_section *section = self->round;
     round_table *table = self->table;
     int defender = ETS_NO_TEAM;
+    const ini_entry *defence = ini_find(section, "defender");
+    if (defence && is_one_of(defence->value, "none nobody no both")) {
+        return REFUSE(self, defence->line,
+                      "`defender` cannot be `%s`: if both teams attack, remove this line",
+                      defence->value);
+    }
     if (!check_keys(self, section, round_keys) ||
-        !read_word(self, ini_find(section, "defender"), defender_words, &defender)) {
+        !read_word(self, defence, defender_words, &defender)) {
         return false;
     }
     if (!ini_find(section, "minutes")) {
@@ -309,24 +316,24 @@ static bool read_verb(const table_reader *self, const ini_section *section, obje
     return true;
 }
 
-static char *title_from(const char *name) {
-    char *title = copy_text(name);
-    for (char *gap = title; (gap = strchr(gap, '_'));) {
-        *gap = ' ';
+static bool read_title(const table_reader *self, const ini_section *section, char **title) {
+    SCOPED char *written = NULL;
+    if (!read_label(self, ini_find(section, "title"), &written)) {
+        return false;
     }
-    return title;
+    *title = title_from(written ? written : section->name);
+    return true;
 }
 
 static bool read_objective(const table_reader *self, const ini_section *section,
                            table_objective *objective) {
-    objective->title = ini_find(section, "title") ? NULL : title_from(section->name);
     const ini_entry *blocks = ini_find(section, "blocks");
     return check_keys(self, section, objective_keys) &&
            read_verb(self, section, &objective->verb) &&
            read_team(self, section, objective->is_for) &&
            read_number(self, ini_find(section, "weight"), 0, MAX_WEIGHT, &objective->weight) &&
            read_text(self, ini_find(section, "text"), MAX_TEXT_BYTES, &objective->text) &&
-           read_label(self, ini_find(section, "title"), &objective->title) &&
+           read_title(self, section, &objective->title) &&
            read_spawn(self, ini_find(section, "spawn"), &objective->spawn) &&
            read_after(self, ini_find(section, "after"), &objective->after) &&
            read_answer(self, ini_find(section, "optional"), &objective->is_optional) &&
@@ -424,6 +431,12 @@ bool table_parse(round_table *self, const char *name, const char *bytes, size_t 
 
 bool table_read(round_table *self, const char *path, diagnostic_list *errors) {
     *self = (round_table){0};
+    SCOPED char *as_notepad_saves = format_text("%s.txt", path);
+    if (!is_file(path) && is_file(as_notepad_saves)) {
+        return fail_at(errors, path, 0,
+                       "there is no such file, but there is %s; take the `.txt` off its name",
+                       as_notepad_saves);
+    }
     SCOPED text_buffer text = {0};
     return file_read_text(path, MAX_TABLE_BYTES, &text, errors) &&
            table_parse(self, file_display_name(path), text.bytes, text.length, errors);

@@ -1,18 +1,14 @@
 /* Refuses a table whose objectives do not make a round together. */
 #include "tools/base/words.h"
-#include "tools/generate/generate.h"
 #include "tools/generate/table_reader.h"
+#include "tools/generate/tasks.h"
 
 static int line_of(const table_reader *self, int objective, const char *key) {
     return ini_find(self->sections[objective], key)->line;
 }
 
-static bool is_for_both(const table_objective *objective) {
-    return objective->is_for[ETS_AXIS] && objective->is_for[ETS_ALLIES];
-}
-
 /* Whether `later` comes after `earlier`, directly or through others. */
-static bool waits_for(const round_table *table, int later, int earlier) {
+static bool comes_after(const round_table *table, int later, int earlier) {
     unsigned needed = table->objectives[later].after;
     for (int pass = 0; pass < table->count; pass++) {
         for (int i = 0; i < table->count; i++) {
@@ -30,7 +26,7 @@ static bool check_wait(const table_reader *self, int index, int awaited) {
         return REFUSE(self, line, "`%s` cannot come after itself; take it out of `after`",
                       objective->name);
     }
-    if (waits_for(self->table, awaited, index)) {
+    if (comes_after(self->table, awaited, index)) {
         return REFUSE(self, line,
                       "`%s` and `%s` wait for each other, so neither can be done; take one out of "
                       "`after`",
@@ -76,6 +72,15 @@ static bool check_blocks(const table_reader *self, int index) {
                       "`blocks` must name an escort of the other team, and `%s` is no escort of "
                       "the %s",
                       blocked->name, team_title(enemy));
+    }
+    for (int later = 0; later < self->table->count; later++) {
+        const table_objective *needed = &self->table->objectives[later];
+        if (!needed->is_optional && comes_after(self->table, later, index)) {
+            return REFUSE(self, line_of(self, later, "after"),
+                          "`%s` waits for `%s`, which cannot be built once `%s` has passed; "
+                          "change `after`, or add `optional = yes`",
+                          needed->name, barrier->name, blocked->name);
+        }
     }
     return barrier->is_optional ||
            REFUSE(self, line, "an objective with `blocks` does not count; add `optional = yes`");

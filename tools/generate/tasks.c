@@ -1,5 +1,6 @@
 #include "tools/generate/tasks.h"
 
+#include "tools/base/blanks.h"
 #include "tools/base/words.h"
 
 task_list tasks_of(const round_table *table) {
@@ -37,6 +38,25 @@ unsigned needed_by(const round_table *table, ets_team team) {
         }
     }
     return needed;
+}
+
+unsigned deciding_for(const round_table *table, ets_team team) {
+    unsigned for_good = 0;
+    unsigned awaited = 0;
+    for (int index = 0; index < table->count; index++) {
+        task each = task_for(table, index, team);
+        for_good |= (unsigned)!can_be_lost(each.of) << index;
+        awaited |= each.of->is_optional || is_held_at_start(&each) ? 0 : waits_for(&each);
+    }
+    return needed_by(table, team) & ~(is_dual(table) ? 0 : for_good & awaited);
+}
+
+bool decides(const task *self) {
+    return deciding_for(self->table, self->team) >> self->index & 1;
+}
+
+bool wins_alone(const task *self) {
+    return !is_dual(self->table) && deciding_for(self->table, self->team) == 1U << self->index;
 }
 
 int rank_of(const round_table *table, int index) {
@@ -88,56 +108,55 @@ const char *base_of(ets_team team) {
     return team == ETS_AXIS ? "Axis Base" : "Allied Base";
 }
 
-/* Fails if it is no word of a pattern. */
-static bool add_word(text_buffer *text, const task *self, const char *word) {
-    bool has_two = is_for_both(self->of) && self->of->verb != TO_CAPTURE;
+const char *summary_of(const round_table *table) {
+    return table->summary                ? table->summary
+           : is_dual(table)              ? "Both teams attack and both defend."
+           : table->defender == ETS_AXIS ? "The Allies attack, and the Axis defend."
+                                         : "The Axis attack, and the Allies defend.";
+}
+
+static bool add_word(void *user, const char *blank, text_buffer *text) {
+    const task *self = user;
     ets_team enemy = enemy_of(self->team);
     const struct word_row {
-        const char *word, *text;
+        const char *blank, *text;
         int number;
     } words[] = {
-        {"<name>", self->of->name},
-        {"<title>", self->of->title},
-        {"<spawn>", self->of->spawn},
-        {"<number>", NULL, self->index + 1},
-        {"<bit>", NULL, self->index},
-        {"<weight>", NULL, self->of->weight},
-        {"<team>", team_word(self->team)},
-        {"<Team>", team_title(self->team)},
-        {"<teams>", possessive_of(self->team)},
-        {"<t>", NULL, self->team},
-        {"<enemy>", team_word(enemy)},
-        {"<Enemy>", team_title(enemy)},
-        {"<enemys>", possessive_of(enemy)},
-        {"<e>", NULL, enemy},
+        {"name", self->of->name},
+        {"title", self->of->title},
+        {"spawn", self->of->spawn},
+        {"number", NULL, self->index + 1},
+        {"bit", NULL, self->index},
+        {"weight", NULL, self->of->weight},
+        {"team", team_word(self->team)},
+        {"Team", team_title(self->team)},
+        {"teams", possessive_of(self->team)},
+        {"t", NULL, self->team},
+        {"enemy", team_word(enemy)},
+        {"Enemy", team_title(enemy)},
+        {"e", NULL, enemy},
     };
-    const struct word_row *row =
-        FIND_ROW(each, words, strncmp(word, each->word, strlen(each->word)) == 0);
+    const struct word_row *row = FIND_ROW(each, words, strcmp(blank, each->blank) == 0);
+    bool has_two = is_for_both(self->of) && self->of->verb != TO_CAPTURE;
     if (row) {
         row->text ? text_add(text, row->text) : text_printf(text, "%d", row->number);
-    } else if (has_prefix(word, "<entity>")) {
+    } else if (strcmp(blank, "entity") == 0) {
         text_printf(text, "%s%s%s", has_two ? possessive_of(owner_of(self)) : "",
                     has_two ? "_" : "", self->of->name);
-    } else if (has_prefix(word, "<the>")) {
-        text_printf(text, "the %s%s",
-                    !has_two                     ? ""
-                    : owner_of(self) == ETS_AXIS ? "Axis "
-                                                 : "Allied ",
-                    self->of->title);
+    } else if (strcmp(blank, "the") == 0) {
+        const char *owners = owner_of(self) == ETS_AXIS ? "Axis " : "Allied ";
+        text_printf(text, "the %s%s", has_two ? owners : "", self->of->title);
+    } else {
+        return false;
     }
-    return row || has_prefix(word, "<entity>") || has_prefix(word, "<the>");
+    return true;
 }
 
 void fill(text_buffer *text, const task *self, const char *pattern, ...) {
     SCOPED text_buffer whole = {0};
     TEXT_ADD_FORMATTED(&whole, pattern);
-    for (const char *at = whole.bytes; at && *at; at++) {
-        if (*at == '<' && add_word(text, self, at)) {
-            at = strchr(at, '>');
-        } else {
-            text_add_bytes(text, at, 1);
-        }
-    }
+    task about = *self;
+    fill_blanks(text, whole.bytes ? whole.bytes : "", add_word, &about);
 }
 
 char *filled(const task *self, const char *pattern) {

@@ -40,6 +40,10 @@ static inline bool is_dual(const round_table *table) {
     return table->defender == ETS_NO_TEAM;
 }
 
+static inline bool is_scored(const task *self) {
+    return is_dual(self->table) && !self->of->is_optional;
+}
+
 /* The defenders start with every flag. */
 static inline bool is_held_at_start(const task *self) {
     return self->of->verb == TO_CAPTURE && self->team == self->table->defender;
@@ -55,6 +59,12 @@ ets_team owner_of(const task *self);
 /* These have a bit for each objective: those that it waits for, and those that win the round. */
 unsigned waits_for(const task *self);
 unsigned needed_by(const round_table *table, ets_team team);
+/* Those of the needed that the script has to keep track of. Without a score, one that counts for
+ * good need not be tracked if a later one cannot be done without it. */
+unsigned deciding_for(const round_table *table, ets_team team);
+bool decides(const task *self);
+/* Whether doing it ends the round, with nothing else to look at. */
+bool wins_alone(const task *self);
 /* Its place in the tie-break: the heaviest has the highest, and the lightest 1. */
 int rank_of(const round_table *table, int index);
 /* Of an escort: how many barriers it has; and the leg that a barrier holds up. */
@@ -69,13 +79,15 @@ bool is_open_to_one_first(const task *self);
  *   <spawn>                                  of a flag that has one
  *   <entity> <the>                           its entity's name; and as in "the Axis radio"
  *   <team> <Team> <teams> <t>                "allies", "Allies", "allied" and 1
- *   <enemy> <Enemy> <enemys> <e>             the same of the other team
+ *   <enemy> <Enemy> <e>                      the same of the other team
  * The pattern is first a format for printf, whose arguments must have no such words. */
 void fill(text_buffer *text, const task *self, const char *pattern, ...) PRINTF_LIKE(3, 4);
 char *filled(const task *self, const char *pattern);
 
 /* "Axis Base" or "Allied Base". */
 const char *base_of(ets_team team);
+/* One line about the round. */
+const char *summary_of(const round_table *table);
 /* The limbo menu's sentence for a team, which may be the one that has to prevent it; to be freed.
  */
 char *text_for(const task *self);
@@ -83,8 +95,19 @@ char *text_for(const task *self);
 /* manager.c and blocks.c: the two halves of the script, not yet laid out. */
 void write_manager(const round_order *order, text_buffer *text);
 void write_blocks(const round_order *order, text_buffer *text);
-/* Adds a call of the mapper's own handler, unless they have removed that. */
-void call_own_handler(const round_order *order, const task *self, const char *what,
-                      text_buffer *text);
+
+/* manager.c: an entity's lines for a task that is done or lost. In a round with a score, the last
+ * of them must be followed by the judgement. `call` is as below. */
+void report_gain(const round_order *order, const task *self, text_buffer *text);
+void report_loss(const round_order *order, const task *self, const char *call, text_buffer *text);
+void ask_for_judgement(const task *self, text_buffer *text);
+
+/* blocks.c: the line that makes a task possible, once all that it waits for is done. */
+void write_opening(const task *self, text_buffer *text);
+
+/* script.c: calls the mapper's own handler, unless they have removed that. `call` is "trigger", or
+ * an accum's command that takes the same names. */
+void call_own_handler(const round_order *order, const task *self, const char *call,
+                      const char *what, text_buffer *text);
 
 #endif

@@ -34,14 +34,20 @@ static bool has_won(const task *self, unsigned done) {
     return needed && (done & needed) == needed;
 }
 
-/* Plays it, after all that it waits for, unless the round is won before that. */
-static void play(const task *self, unsigned *done, text_buffer *text) {
+static void play(const task *self, unsigned *done, text_buffer *text);
+
+static void play_earlier(const task *self, unsigned *done, text_buffer *text) {
     for (int index = 0; index < self->table->count; index++) {
         task earlier = task_for(self->table, index, self->team);
         if (waits_for(self) >> index & 1) {
             play(&earlier, done, text);
         }
     }
+}
+
+/* Plays it, after all that it waits for, unless the round is won before that. */
+static void play(const task *self, unsigned *done, text_buffer *text) {
+    play_earlier(self, done, text);
     if ((*done >> self->index & 1) || has_won(self, *done)) {
         return;
     }
@@ -64,19 +70,47 @@ static void expect_ending(const task *self, unsigned done, text_buffer *text) {
                 has_won(self, done) ? "script" : "timelimit");
 }
 
+/* The enemy foils a first try. */
+static void write_setback(const task *self, text_buffer *text) {
+    static const char *const setbacks[] = {
+        [TO_DESTROY] = "+2s  <team> plant <entity>\n+2s  <enemy> defuse <entity>\n",
+        [TO_SECURE] =
+            "+2s  <team> steal <entity>\n+5s  <team> drop <entity>\n+2s  <enemy> return <entity>\n",
+        [TO_ESCORT] = "+2s  <enemy> destroy <entity>\n+2s  <team> build <entity>_repair\n"};
+    if (setbacks[self->of->verb]) {
+        fill(text, self, "%s+0   expect objective <number> <team> open\n",
+             setbacks[self->of->verb]);
+    }
+}
+
+static void write_blocked_drive(const task *barrier, text_buffer *text) {
+    task escort = task_for(barrier->table, barrier->of->blocks, enemy_of(barrier->team));
+    if (!waits_for(&escort)) {
+        fill(text, &escort,
+             "+2s  <team> escort <entity> for 60s\n+0   expect objective <number> <team> open\n");
+    }
+}
+
 static void write_case_of(const task *self, text_buffer *text) {
     unsigned done = held_at_start(self->table, self->team);
     if (is_held_at_start(self)) {
         return;
     }
     fill(text, self, "\ncase \"objective <number>, <name>, by the <Team>\"\n");
-    if (waits_for(self)) {
+    if (waits_for(self) || self->of->blocks != ETS_NONE) {
         allow_time(self->table, text);
     }
     if (waits_for(self) && !is_open_to_one_first(self)) {
         fill(text, self, "+2s  expect refused <team> %s <entity>\n", first_play_of(self));
     }
+    play_earlier(self, &done, text);
+    if (!has_won(self, done)) {
+        write_setback(self, text);
+    }
     play(self, &done, text);
+    if (self->of->blocks != ETS_NONE && !has_won(self, done)) {
+        write_blocked_drive(self, text);
+    }
     if (done >> self->index & 1) {
         fill(text, self, "+0   expect objective <number> <team> done\n");
     }

@@ -114,17 +114,17 @@ static void link_enablers(builder *self, const enabler_list *enablers, int handl
 
 static void find_what_enables(builder *self, const enabler_list *enablers, int handler) {
     const ets_handler *found = &self->tree->handlers[handler];
-    bool players_start_it = !self->first_in[handler] && !same_name(found->name, "spawn");
+    bool may_be_hidden =
+        self->has_map && !self->first_in[handler] && !same_name(found->name, "spawn");
     for (int i = 0; i < found->statement_count; i++) {
         ets_line_effects line = ets_effects_of_line(self->script, found->first_statement + i);
         if (line.accum != ETS_NONE && line.tests) {
             link_enablers(self, enablers, handler, line, NULL);
         }
     }
-    for (int i = 0; players_start_it && i < ets_vm_entity_count(self->vm) && may_spend(self, 4);
-         i++) {
+    for (int i = 0; may_be_hidden && i < ets_vm_entity_count(self->vm) && may_spend(self, 4); i++) {
         ets_entity entity = ets_vm_entity(self->vm, i);
-        if (entity.block == found->block && entity.targetname && self->has_map) {
+        if (entity.block == found->block && entity.targetname) {
             link_enablers(self, enablers, handler, (ets_line_effects){0}, entity.targetname);
         }
     }

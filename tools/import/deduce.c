@@ -1,5 +1,6 @@
 /* Walks through a log's marks with the VM in step. Whatever the VM has not made by itself came from
  * outside the script, and is explained by the plainest idea that fits. */
+#include "tools/base/threads.h"
 #include "tools/import/search.h"
 
 enum { GIVE_UP_AFTER_MS = 5000 };
@@ -36,7 +37,7 @@ static void add_hits(search *self, const char *name, const char *healths) {
         old_health ? (int64_t)ets_integer_of(old_health + 1) - ets_integer_of(healths) : 0;
     int entity = ets_vm_find_playable(self->rebuilt->vm, ETS_DAMAGE, name);
     for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
-        if (entity != ETS_NONE && damage > 0 && damage <= MAX_DAMAGE) {
+        if (entity != ETS_NONE && damage > 0 && damage <= ETS_MAX_DAMAGE) {
             LIST_ADD(self->plays,
                      step_of_play((ets_play){team, ETS_DAMAGE, entity, (int32_t)damage, ETS_NONE}));
         }
@@ -233,6 +234,7 @@ void deduce_round(rebuilt_round *rebuilt, bool stops_early) {
     int32_t first_miss_ms = ETS_MAX_TIME;
     for (; self.mark < round->marks.count; self.mark++) {
         const log_mark *mark = &round->marks.items[self.mark];
+        report_progress("looking for the plays: %zu of %zu lines", self.mark, round->marks.count);
         if (mark->ms > rebuilt->now || self.mark == 0) {
             advance_and_mend(&self, mark->ms);
         }

@@ -141,6 +141,8 @@ static void consider_limits(imported_round *self, best_attempt *best) {
     int32_t length_ms = played_ms(self->marks.round);
     int32_t minutes = (length_ms + slack) / MINUTE_MS;
     bool ran_out = summary->ending == ENDING_TIMELIMIT;
+    self->outlasts_limit = round.phase == ETS_ENDED_BY_TIMELIMIT &&
+                           round.timelimit_ms - round.paused_ms + slack < length_ms;
     assumed.limit_cvar = "g_userTimeLimit";
     if (is_limit_open && ran_out && minutes > 0 && length_ms - minutes * MINUTE_MS < slack) {
         assumed.limit = (float)minutes;
@@ -153,6 +155,34 @@ static void consider_limits(imported_round *self, best_attempt *best) {
         return;
     }
     consider(self, best, assumed);
+}
+
+/* Whether a charge that is burning at `ms` takes longer than its fuse. */
+static bool has_slow_fuse(const logged_round *round, int32_t ms) {
+    const log_mark *blast = FIND(each, round->marks, each->kind == MARK_BLAST && each->ms >= ms);
+    for (const log_mark *mark = blast; mark && mark > round->marks.items;) {
+        mark--;
+        if (mark->kind >= MARK_PLANT && mark->kind <= MARK_BLAST && mark->text == blast->text) {
+            return mark->kind == MARK_PLANT && mark->ms <= ms &&
+                   blast->ms - mark->ms > ETS_FUSE_MS + 2 * SECOND_MS;
+        }
+    }
+    return false;
+}
+
+bool gives_pause_away(const imported_round *self) {
+    const logged_round *logged = self->marks.round;
+    ets_round round = ets_vm_round(self->rebuilt.vm);
+    int32_t ms = self->result.ms;
+    if (logged->shows_pauses || self->result.is_about_winner) {
+        return false;
+    }
+    bool runs_on = round.phase == ETS_ENDED_BY_TIMELIMIT && round.ms == ms &&
+                   ms + self->assumed.tolerance < logged->summary.length_ms;
+    bool has_other_time_to_beat =
+        is_given(self, "g_nextTimeLimit") && logged->summary.ending == ENDING_TIMELIMIT &&
+        round.phase != ETS_ENDED_BY_SCRIPT && logged->summary.length_ms == ms;
+    return runs_on || has_other_time_to_beat || has_slow_fuse(logged, ms);
 }
 
 static bool comes_after(draw_slot a, draw_slot b) {

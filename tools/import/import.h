@@ -28,7 +28,8 @@ typedef struct {
     assumptions assumed;
     draw_list draws;
     disagreement result;
-    bool was_cut_short; /* the search ran out of time, so more might have been worked out */
+    bool outlasts_limit; /* the log goes on after the time limit that was given */
+    bool was_cut_short;  /* the search ran out of time, so more might have been worked out */
 
     const ets_vm_config *given;
     loaded_map variant;        /* the loaded map, with the assumptions */
@@ -45,6 +46,12 @@ void imported_round_free(imported_round *self);
 
 /* Adds the steps, with comments on all that is open or unexplained. */
 void write_steps(text_buffer *out, const imported_round *self);
+
+#define PAUSE_IS_LIKELY \
+    "a pause is the likely cause, and a game log does not show it; use the console log"
+
+/* Whether a game log has one of the game's own clocks run out at the wrong time. */
+bool gives_pause_away(const imported_round *self);
 
 /* Adds a sentence on the first disagreement, and returns the log's line for it. */
 int describe_disagreement(text_buffer *out, const imported_round *self, const loaded_map *loaded);

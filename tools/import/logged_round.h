@@ -80,6 +80,7 @@ typedef struct {
     bool has_announces;    /* it is of a mod that logs them */
     bool has_actions;      /* they are the first to go when there are too many marks */
     bool is_coarse;        /* its times are whole seconds */
+    bool shows_pauses;     /* it is a console log */
     bool has_rough_pauses; /* their lines have no times, so they got those of the lines before */
     int32_t time_grid;     /* the largest step that its frames' times fit, or 0 */
     int cut_at_line;       /* where it grew past a limit, or 0 */

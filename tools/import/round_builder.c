@@ -332,7 +332,10 @@ static void add_game_line(round_builder *builder, log_line *line, int number) {
 
 void builder_add(round_builder *builder, log_line *line, int number) {
     builder->round.summary.last_line = number;
-    if (line->kind >= LINE_EVENT && line->kind <= LINE_ACTION) {
+    bool is_debug = line->kind >= LINE_EVENT && line->kind <= LINE_ACTION;
+    builder->round.shows_pauses |=
+        is_debug || line->kind == LINE_BANNER || line->kind >= LINE_PAUSE;
+    if (is_debug) {
         add_debug_line(builder, line, number);
         return;
     }

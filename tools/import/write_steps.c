@@ -100,6 +100,10 @@ static int describe_difference(text_buffer *out, const imported_round *self,
 int describe_disagreement(text_buffer *out, const imported_round *self, const loaded_map *loaded) {
     text_printf(out, LOG_DISAGREES " at %s: ", format_time(self->result.ms).text);
     int line = describe_difference(out, self, loaded->script_file);
+    if (gives_pause_away(self)) {
+        text_add(out, "; " PAUSE_IS_LIKELY);
+        return line;
+    }
     text_add(out, "; the server may have run another version of the script");
     text_add(out, loaded->map_file ? "" : ", or the replay may need the map (--map)");
     return line;

@@ -3,6 +3,16 @@
 #include "tools/formats/map_file.h"
 
 enum { SHARED_START = 4 /* of two names, for one to be a version of the other */ };
+enum { MAX_OFFERS = 100 /* "Did you mean" looks at every file of a folder. */ };
+
+static const struct {
+    const char *folder, *ending;
+} PLACES[ASSET_KIND_COUNT] = {
+    [ASSET_TEXTS] = {"maps", ".objdata"},
+    [ASSET_ARENA] = {"scripts", ".arena"},
+    [ASSET_SOUNDS] = {"sound/scripts", ".sounds"},
+    [ASSET_SPEAKERS] = {"sound/maps", ".sps"},
+};
 
 /* The package, or the folder that has maps/ in it; or NULL. */
 static char *home_of(const char *path) {
@@ -36,6 +46,8 @@ static void open_homes(map_assets *self, asset_origin origin) {
         files_close(self->files);
         self->files = files_new();
         self->is_on_server = false;
+        memset(self->lone, 0, sizeof self->lone);
+        self->map_count = 0;
         files_ignore_case(self->files); /* Players get them in a package. */
     }
     for (size_t i = 0; i < COUNT_OF(homes); i++) {
@@ -56,12 +68,15 @@ static bool has_map(map_assets *self, const char *name) {
 }
 
 static bool has_one_map(map_assets *self) {
-    SCOPED found_file_list maps = {0};
-    files_list(self->files, "maps", ".bsp", &maps);
-    if (maps.count == 0) {
-        files_list(self->files, "maps", ".ent", &maps);
+    if (self->map_count == 0) {
+        SCOPED found_file_list maps = {0};
+        files_list(self->files, "maps", ".bsp", &maps);
+        if (maps.count == 0) {
+            files_list(self->files, "maps", ".ent", &maps);
+        }
+        self->map_count = maps.count > 0 ? (int)maps.count : ETS_NONE;
     }
-    return maps.count == 1;
+    return self->map_count == 1;
 }
 
 static bool is_slip_for(const char *written, const char *ending) {
@@ -92,9 +107,21 @@ static bool tell_of_stray(map_assets *self, const char *folder, const char *name
     return is_found;
 }
 
+static const found_file *lone_file_of(map_assets *self, asset_kind kind) {
+    lone_file *lone = &self->lone[kind];
+    if (!lone->was_sought) {
+        SCOPED found_file_list all = {0};
+        files_list(self->files, PLACES[kind].folder, "", &all);
+        LIST_KEEP(each, all, is_slip_for(path_extension(each->name), PLACES[kind].ending));
+        *lone = (lone_file){true, all.count == 1 ? *all.items : (found_file){0}};
+    }
+    return lone->file.label ? &lone->file : NULL;
+}
+
 /* If there is none, it tells of one in the wrong place, or with an earlier name of the map. */
-static bool find_asset(map_assets *self, found_file *file, const char *folder, const char *name,
-                       const char *ending) {
+static bool find_asset(map_assets *self, found_file *file, asset_kind kind, const char *name) {
+    const char *folder = PLACES[kind].folder;
+    const char *ending = PLACES[kind].ending;
     if (files_find(self->files, file, "%s/%s%s", folder, name, ending)) {
         return true;
     }
@@ -104,16 +131,13 @@ static bool find_asset(map_assets *self, found_file *file, const char *folder, c
     if (self->is_on_server) { /* which has the files of many maps */
         return false;
     }
-    SCOPED found_file_list others = {0};
-    files_list(self->files, folder, "", &others);
-    LIST_KEEP(each, others, is_slip_for(path_extension(each->name), ending));
-    SCOPED char *stem = others.count == 1 ? path_stem(others.items->name) : NULL;
+    const found_file *other = lone_file_of(self, kind);
+    SCOPED char *stem = other ? path_stem(other->name) : NULL;
     if (stem && !has_suffix(name, "_lms") && !has_suffix(stem, "_lms") &&
         !has_prefix(stem, "vo_") &&
         (same_name(stem, name) ||
-         ((is_version_of(name, stem) || has_one_map(self)) && !has_map(self, stem)))) {
-        problem_add(&self->problems, ETS_WARNING, "misnamed-file",
-                    (source_place){others.items->label},
+         (!has_map(self, stem) && (is_version_of(name, stem) || has_one_map(self))))) {
+        problem_add(&self->problems, ETS_WARNING, "misnamed-file", (source_place){other->label},
                     "the map %s does not use this file; rename it to %s%s", name, name, ending);
     }
     return false;
@@ -126,7 +150,7 @@ static void read_texts(map_assets *self, asset_origin origin) {
                               : NULL;
     SCOPED_BY(objective_texts_free) objective_texts texts = {0};
     found_file file = {beside, beside};
-    if ((!beside && !find_asset(self, &file, "maps", name, ".objdata")) ||
+    if ((!beside && !find_asset(self, &file, ASSET_TEXTS, name)) ||
         !objective_texts_check(&file, &texts, &self->problems, NULL) || texts.is_flawed) {
         return;
     }
@@ -173,11 +197,11 @@ static void read_sounds(map_assets *self, asset_origin origin, const ets_tree *s
     add_sounds_of_entities(self, origin);
     ets_assets *known = &self->known;
     found_file file;
-    known->has_sound_scripts = find_asset(self, &file, "sound/scripts", name, ".sounds");
+    known->has_sound_scripts = find_asset(self, &file, ASSET_SOUNDS, name);
     if (known->has_sound_scripts) {
         sound_scripts_read(&file, &self->sounds, &self->problems);
     }
-    known->has_speakers = find_asset(self, &file, "sound/maps", name, ".sps");
+    known->has_speakers = find_asset(self, &file, ASSET_SPEAKERS, name);
     if (known->has_speakers) {
         speakers_read(&file, &self->sounds, &self->problems);
     }
@@ -198,9 +222,11 @@ static void read_sounds(map_assets *self, asset_origin origin, const ets_tree *s
     known->speaker_count = self->sounds.speakers.count;
     known->sound_files = self->sound_files.items;
     known->sound_file_count = self->sound_files.count;
+    int offers_left = MAX_OFFERS;
     FOR_EACH (each, self->sounds.files) {
         const char *nearest = NULL;
-        if (ets_lacks_sound_file(known, each->path, &nearest)) {
+        if (ets_lacks_sound_file(known, each->path, offers_left > 0 ? &nearest : NULL)) {
+            offers_left--;
             problem_add(&self->problems, ETS_WARNING, "missing-sound",
                         (source_place){each->label, each->line},
                         "the map has no file '%.100s'%s%s%s, so nobody hears it", each->path,
@@ -238,7 +264,7 @@ void assets_read(map_assets *self, asset_origin origin, const ets_tree *script) 
     check_folder_of_script(self, origin);
     read_texts(self, origin);
     found_file arena;
-    if (find_asset(self, &arena, "scripts", origin.name, ".arena")) {
+    if (find_asset(self, &arena, ASSET_ARENA, origin.name)) {
         arena_check(&arena, origin.name, &self->problems);
     }
     read_sounds(self, origin, script);

@@ -6,6 +6,21 @@
 #include "tools/files/source.h"
 #include "tools/formats/asset_files.h"
 
+/* The files that a map may have, each with a folder and an ending. */
+typedef enum {
+    ASSET_TEXTS,
+    ASSET_ARENA,
+    ASSET_SOUNDS,
+    ASSET_SPEAKERS,
+    ASSET_KIND_COUNT
+} asset_kind;
+
+/* The file of a kind, where a folder has just one. */
+typedef struct {
+    bool was_sought;
+    found_file file; /* without a `label` if there are none, or several */
+} lone_file;
+
 /* Empty when zeroed. It may be read again and again, and keeps its packages open meanwhile. */
 typedef struct {
     ets_assets known;
@@ -14,6 +29,8 @@ typedef struct {
     char *homes[2]; /* the folder or package of the script, and of the map */
     file_source *files;
     bool is_on_server;
+    lone_file lone[ASSET_KIND_COUNT]; /* in `files`, which may serve thousands of maps */
+    int map_count; /* likewise; 0 until they are counted, and ETS_NONE for none */
     map_sounds sounds;
     string_list folders; /* that have been listed */
     LIST(const char *) sound_files;

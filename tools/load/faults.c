@@ -1,17 +1,26 @@
 /* Makes diagnostics of the library's statuses and faults. */
 #include "tools/load/loaded_map.h"
 
+_Static_assert(ETS_MAX_SCRIPT_BYTES == MEGABYTES(8) && ETS_MAX_SCRIPT_TOKENS == 1048576,
+               "the message names the limits");
+
+const char *explain_compile_status(ets_status status) {
+    return status == ETS_TOO_LARGE
+               ? "too large; the limits for a script are 8 MB, and 1048576 words and line ends"
+               : ets_status_text(status);
+}
+
+const char *explain_status(ets_status status) {
+    return status == ETS_INVALID     ? "sv_fps must be from 1 to 1000"
+           : status == ETS_TOO_LARGE ? "too large; the limits are 60,000 blocks or entities, and "
+                                       "8,000,000 links between lines"
+                                     : ets_status_text(status);
+}
+
 bool is_ok(ets_status status, const loaded_map *loaded, diagnostic_list *errors) {
-    const char *file = loaded->map_file ? loaded->map_file : loaded->script_file;
-    if (status == ETS_INVALID) {
-        return fail_at(errors, loaded->script_file, 0, "sv_fps must be from 1 to 1000");
-    }
-    if (status == ETS_TOO_LARGE) {
-        return fail_at(
-            errors, file, 0,
-            "too large; the limits are 60,000 entities and 8,000,000 links between lines");
-    }
-    return status == ETS_OK || fail_at(errors, file, 0, "%s", ets_status_text(status));
+    const char *file =
+        loaded->map_file && status != ETS_INVALID ? loaded->map_file : loaded->script_file;
+    return status == ETS_OK || fail_at(errors, file, 0, "%s", explain_status(status));
 }
 
 bool is_met_at_load(const ets_diagnostic *found) {

@@ -51,49 +51,13 @@ bool has_nearby_maps(nearby_maps *nearby, ets_dialect dialect) {
     return nearby->paths.count > 0;
 }
 
-static void forget_opened(opened_files *opened) {
-    free(opened->path);
-    files_close(opened->files);
-    *opened = (opened_files){0};
-}
-
 void nearby_maps_free(nearby_maps *nearby) {
     FOR_EACH (each, nearby->paths) {
         string_list_free(each);
     }
     free(nearby->paths.items);
     pool_free(&nearby->names);
-    forget_opened(&nearby->package);
-    forget_opened(&nearby->server);
-    *nearby = (nearby_maps){nearby->folder, nearby->max_names, nearby->keeps_files_open};
-}
-
-/* `opened` may be NULL in these two. */
-static file_source *reopen(const opened_files *opened, const char *path) {
-    return opened && opened->path && strcmp(opened->path, path) == 0 ? files_share(opened->files)
-                                                                     : NULL;
-}
-
-static file_source *keep_open(opened_files *opened, const char *path, file_source *files) {
-    if (opened) {
-        forget_opened(opened);
-        *opened = (opened_files){copy_text(path), files_share(files)};
-    }
-    return files;
-}
-
-file_source *open_package(const char *path, nearby_maps *nearby, diagnostic_list *errors) {
-    opened_files *opened = nearby && nearby->keeps_files_open ? &nearby->package : NULL;
-    file_source *files = reopen(opened, path);
-    if (files) {
-        return files;
-    }
-    files = files_new();
-    if (!files_open_package(files, path, errors)) {
-        files_close(files);
-        return NULL;
-    }
-    return keep_open(opened, path, files);
+    *nearby = (nearby_maps){nearby->folder, nearby->max_names};
 }
 
 static size_t shared_folders(const char *a, const char *b) {
@@ -122,12 +86,10 @@ static char *find_nearest(nearby_maps *nearby, const round_setup *setup, const c
 /* The question is which map the script was written for, so letter case does not stand in the way.
  */
 static bool find_on_server(found_map *found, const round_setup *setup, const char *name,
-                           nearby_maps *nearby) {
+                           kept_files *kept) {
     SCOPED char *server = server_path_around(setup->script);
     server_options options = {setup->dialect, true, setup->home, setup->mod, .ignores_case = true};
-    opened_files *opened = nearby && nearby->keeps_files_open ? &nearby->server : NULL;
-    file_source *files = reopen(opened, server);
-    files = files ? files : keep_open(opened, server, server_open(server, &options, NULL));
+    file_source *files = open_server_files(kept, server, &options, NULL);
     if (!find_entities(files, name, setup->dialect, &found->file)) {
         files_close(files);
         return false;
@@ -159,14 +121,14 @@ char *choose_packed_map(const pk3_file *package, const round_setup *setup, const
 }
 
 bool find_map_of_script(found_map *found, const round_setup *setup, const char *name,
-                        nearby_maps *nearby, diagnostic_list *errors) {
+                        nearby_maps *nearby, kept_files *kept, diagnostic_list *errors) {
     *found = (found_map){.path = setup->map && !setup->no_map ? copy_text(setup->map) : NULL};
     if (!setup->map && !setup->no_map && setup->script && strcmp(setup->script, "-") != 0) {
         bool is_loose = !is_pk3_path(setup->script);
         found->path = is_loose ? map_file_beside(setup->script) : NULL;
         found->is_beside = found->path != NULL;
         if (!found->path && is_loose && is_in_script_folder(setup->script) &&
-            find_on_server(found, setup, name, nearby)) {
+            find_on_server(found, setup, name, kept)) {
             return true;
         }
         found->path = found->path || !nearby ? found->path : find_nearest(nearby, setup, name);
@@ -175,7 +137,7 @@ bool find_map_of_script(found_map *found, const round_setup *setup, const char *
         found->file = (found_file){found->path, found->path};
         return true;
     }
-    found->files = open_package(found->path, nearby, errors);
+    found->files = open_package(kept, found->path, errors);
     const pk3_file *package = found->files ? files_package(found->files, 0) : NULL;
     found->name = package ? choose_packed_map(package, setup, name, errors) : NULL;
     return found->name && (find_entities(found->files, found->name, setup->dialect, &found->file) ||

@@ -3,31 +3,21 @@
 #define TOOLS_LOAD_FIND_MAP_H
 
 #include "tools/formats/map_file.h"
-#include "tools/load/setup.h"
-
-typedef struct {
-    char *path;
-    file_source *files;
-} opened_files;
+#include "tools/load/kept_files.h"
 
 /* The maps anywhere in a folder, which are listed when one is first looked for. Fill in the first
- * three fields of a zeroed one. */
+ * two fields of a zeroed one. */
 typedef struct {
-    const char *folder;    /* or NULL */
-    size_t max_names;      /* of files and folders to look at */
-    bool keeps_files_open; /* for many scripts in a row, while the files do not change */
+    const char *folder; /* or NULL */
+    size_t max_names;   /* of files and folders to look at */
     bool is_listed;
     string_pool names;
-    LIST(string_list) paths;      /* for each name */
-    opened_files package, server; /* the last of each */
+    LIST(string_list) paths; /* for each name */
 } nearby_maps;
 
 /* Forgets the list; it may be used again. */
 void nearby_maps_free(nearby_maps *nearby);
 bool has_nearby_maps(nearby_maps *nearby, ets_dialect dialect);
-
-/* A source with just one package, to be closed; or NULL. `nearby` may be NULL. */
-file_source *open_package(const char *path, nearby_maps *nearby, diagnostic_list *errors);
 
 /* Empty when zeroed. */
 typedef struct {
@@ -45,7 +35,7 @@ typedef struct {
  *   4. the nearest of that name in `nearby`, which may be NULL.
  * It fails only on a package that is broken or lacks the map. Free `found` either way. */
 bool find_map_of_script(found_map *found, const round_setup *setup, const char *name,
-                        nearby_maps *nearby, diagnostic_list *errors);
+                        nearby_maps *nearby, kept_files *kept, diagnostic_list *errors);
 void found_map_free(found_map *found);
 
 /* As map_name_of_script, and also without the ending of a game type that the dialect adds. */

@@ -11,7 +11,7 @@ static void add_map(void *user, round_setup *setup, bool is_last_man_standing) {
 static void add_files(folder_maps *self, const char *folder, const round_setup *options,
                       diagnostic_list *errors) {
     SCOPED_BY(string_list_free) string_list files = {0};
-    self->nearby = (nearby_maps){folder, SIZE_MAX, .keeps_files_open = true};
+    self->nearby = (nearby_maps){folder, SIZE_MAX};
     self->around.nearby = &self->nearby;
     folder_walk(folder, &files, errors);
     FOR_EACH (path, files) {
@@ -35,11 +35,11 @@ static void add_server_maps(folder_maps *self, const round_setup *options,
 
 void folder_maps_open(folder_maps *self, const char *folder, const round_setup *options,
                       diagnostic_list *errors) {
-    *self = (folder_maps){0};
+    *self = (folder_maps){.around.kept = &self->kept};
     size_t known = errors->count;
     if (options->map) {
         fail(errors, "--map is for one script; the maps of a folder are found by their names");
-    } else if (setup_open_server(options, folder, &self->server, errors)) {
+    } else if (open_server(&self->kept, options, folder, &self->server, errors)) {
         if (self->server.maps.count > 0 && is_server_folder(folder, &self->server.config.options)) {
             add_server_maps(self, options, errors);
         } else {
@@ -58,4 +58,5 @@ void folder_maps_close(folder_maps *self) {
     free(self->maps.items);
     game_server_close(&self->server);
     nearby_maps_free(&self->nearby);
+    kept_files_free(&self->kept);
 }

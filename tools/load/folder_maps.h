@@ -15,6 +15,7 @@ typedef struct {
     surroundings around; /* to load each with, one at a time */
     game_server server;
     nearby_maps nearby;
+    kept_files kept;
 } folder_maps;
 
 /* Lists what it can, and adds why there is no more. Close it in any case. */

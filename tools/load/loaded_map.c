@@ -8,12 +8,22 @@
 #include "tools/formats/mod_file.h"
 #include "tools/server/overrides.h"
 
+#include <stdatomic.h>
+
+/* Several loads of one map have these in common, and may be freed on any thread. */
+typedef struct {
+    map_file map;
+    int sizeless_line;
+    atomic_int other_owners;
+} shared_entities;
+
 struct loaded_files {
     surroundings around;
     file_source *source; /* of the script while it is loaded: a server's, a package's, or NULL */
     const server_config *config; /* likewise: the server's, or one for the setup's configs */
-    map_file map;
+    shared_entities *entities;   /* NULL without a map */
     objective_texts texts;
+    char *script_text; /* which the script borrows */
     mod_file mod;
     ets_guess *guesses;
     ets_flow *flow;
@@ -64,7 +74,7 @@ static bool find_name(loaded_map *self, diagnostic_list *errors) {
                             "at the top of the log");
     }
     if (is_pk3_path(path)) {
-        self->files->source = open_package(path, self->files->around.nearby, errors);
+        self->files->source = open_package(self->files->around.kept, path, errors);
         const pk3_file *package =
             self->files->source ? files_package(self->files->source, 0) : NULL;
         self->name = package ? choose_packed_map(package, &self->setup, NULL, errors) : NULL;
@@ -184,6 +194,24 @@ ets_compile_options language_of(const loaded_map *loaded) {
     return mod_compile_options(&loaded->files->mod);
 }
 
+/* The cases of a log mostly differ in no more than a seed or a setting. */
+static bool take_over_script(loaded_map *self, const text_buffer *text) {
+    loaded_map *former = self->files->around.former;
+    if (!former || !former->script || former->setup.actions || self->setup.actions ||
+        former->setup.dialect != self->setup.dialect || former->tree->length != text->length ||
+        memcmp(former->tree->text, text->bytes, text->length) != 0) {
+        return false;
+    }
+    mod_file unused = self->files->mod;
+    self->files->mod = former->files->mod;
+    former->files->mod = unused;
+    self->script = former->script;
+    former->script = NULL;
+    self->files->script_text = former->files->script_text;
+    former->files->script_text = NULL;
+    return true;
+}
+
 static bool compile_script(loaded_map *self, diagnostic_list *errors) {
     if (!mod_file_read(self->setup.actions, self->setup.dialect, &self->files->mod, errors)) {
         return false;
@@ -191,26 +219,54 @@ static bool compile_script(loaded_map *self, diagnostic_list *errors) {
     SCOPED text_buffer text = {0};
     bool read =
         (self->files->source ? read_script_from_source : read_loose_script)(self, &text, errors);
-    ets_compile_options options = language_of(self);
-    ets_status status =
-        read ? ets_compile(text.bytes, text.length, &options, &self->script) : ETS_OK;
-    if (status == ETS_TOO_LARGE) {
-        return fail_at(errors, self->script_file, 0,
-                       "too large; the limit for a script is %d words and line ends",
-                       ETS_MAX_SCRIPT_TOKENS);
+    if (!read || take_over_script(self, &text)) {
+        return read;
     }
-    return read && is_ok(status, self, errors);
+    ets_compile_options options = language_of(self);
+    options.borrows_text = true;
+    size_t length = text.length;
+    self->files->script_text = text_take(&text);
+    ets_status status = ets_compile(self->files->script_text, length, &options, &self->script);
+    return status == ETS_OK ||
+           fail_at(errors, self->script_file, 0, "%s", explain_compile_status(status));
 }
 
-/* To unpack a .bsp takes far longer than all the rest of a load. */
-static bool take_over_entities(loaded_map *self, const found_file *file) {
-    loaded_map *former = self->files->around.former;
-    if (!former || !former->map_file || strcmp(former->map_file, file->label) != 0) {
-        return false;
+static shared_entities *share_entities(shared_entities *entities) {
+    entities->other_owners++;
+    return entities;
+}
+
+static void release_entities(void *thing) {
+    shared_entities *entities = thing;
+    if (entities && entities->other_owners-- == 0) {
+        map_file_free(&entities->map);
+        free(entities);
     }
-    self->files->map = former->files->map;
-    self->sizeless_line = former->sizeless_line;
-    former->files->map = (map_file){0};
+}
+
+/* `source` and `name` are as for read_entities. */
+static bool take_entities(loaded_map *self, const found_file *file, file_source *source,
+                          const char *name, diagnostic_list *errors) {
+    const surroundings *around = &self->files->around;
+    const loaded_map *former = around->former;
+    /* With a source, entity text may get its sizes from another file. */
+    SCOPED char *key = format_text("entities %d %s", source != NULL, file->label);
+    shared_entities *known =
+        former && former->map_file && strcmp(former->map_file, file->label) == 0
+            ? former->files->entities
+            : kept_find(around->kept, key);
+    shared_entities *own = known ? share_entities(known) : allocate(1, sizeof *own);
+    self->files->entities = own;
+    if (!known) {
+        if (!read_entities(file, source, name, &own->map, &own->sizeless_line, errors)) {
+            return false;
+        }
+        if (around->kept) {
+            kept_add(around->kept, key, share_entities(own), release_entities);
+        }
+    }
+    self->sizeless_line = own->sizeless_line;
+    self->map_file = own->map.name;
     return true;
 }
 
@@ -221,13 +277,12 @@ static bool read_map(loaded_map *self, diagnostic_list *errors) {
     if (!setup->no_map && !setup->map &&
         find_entities(files->source, self->name, setup->dialect, &own)) {
         self->map_origin = copy_text(path_on_disk(&own));
-        return take_over_entities(self, &own) ||
-               read_entities(&own, files->source, self->name, &files->map, &self->sizeless_line,
-                             errors);
+        return take_entities(self, &own, files->source, self->name, errors);
     }
     SCOPED_BY(found_map_free) found_map found = {0};
     if ((setup->map || !files->around.server) &&
-        !find_map_of_script(&found, setup, self->name, files->around.nearby, errors)) {
+        !find_map_of_script(&found, setup, self->name, files->around.nearby, files->around.kept,
+                            errors)) {
         return false;
     }
     self->map_found = found.is_beside;
@@ -235,9 +290,7 @@ static bool read_map(loaded_map *self, diagnostic_list *errors) {
     /* An override script has no objective texts of its own: the original package has them. */
     bool has_texts = files->texts.objectives[ETS_AXIS][0] || files->texts.objectives[ETS_ALLIES][0];
     return !found.file.label ||
-           ((take_over_entities(self, &found.file) ||
-             read_entities(&found.file, found.files, found.name, &files->map, &self->sizeless_line,
-                           errors)) &&
+           (take_entities(self, &found.file, found.files, found.name, errors) &&
             (has_texts || !found.files || read_texts(self, found.files, found.name, errors)));
 }
 
@@ -264,7 +317,7 @@ static bool check_hints(const loaded_map *self, diagnostic_list *errors) {
 }
 
 static bool guess_classes(loaded_map *self, diagnostic_list *errors) {
-    return self->files->map.name ||
+    return self->map_file ||
            is_ok(ets_guess_classes(self->script, self->setup.hints.items, self->setup.hints.count,
                                    &self->files->guesses),
                  self, errors);
@@ -288,7 +341,6 @@ static void note_misspelt_cvars(loaded_map *self) {
 
 static void configure(loaded_map *self) {
     const round_setup *setup = &self->setup;
-    self->map_file = self->files->map.name;
     memcpy(self->objective_texts, self->files->texts.objectives, sizeof self->objective_texts);
 
     narrow_to_round(self->files->config, self->name, self->script, &self->history, &self->cvars);
@@ -299,7 +351,7 @@ static void configure(loaded_map *self) {
     ets_vm_defaults(config);
     config->script = self->script;
     self->tree = ets_script_tree(self->script);
-    config->map = self->map_file ? &self->files->map.map : NULL;
+    config->map = self->map_file ? &self->files->entities->map.map : NULL;
     config->cvars = self->cvars.items;
     config->cvar_count = self->cvars.count;
     config->guesses = self->files->guesses;
@@ -327,15 +379,15 @@ bool names_server(const char *path) {
 
 bool load_map(loaded_map *loaded, const round_setup *setup, surroundings around,
               diagnostic_list *errors) {
-    SCOPED_BY(game_server_close) game_server server = {0};
+    SCOPED_BY(kept_files_free) kept_files for_now = {0};
     *loaded = (loaded_map){0};
     SCOPED_BY(server_config_free)
     server_config own = {around.server ? around.server->config.options
                                        : setup_server_at(setup, setup->script)};
     ets_dialect dialect = own.options.dialect;
     if (!around.server && names_server(setup->script)) {
-        around.server = &server;
-        if (!setup_open_server(setup, setup->script, &server, errors)) {
+        around.server = kept_server(around.kept ? around.kept : &for_now, setup, errors);
+        if (!around.server) {
             return false;
         }
     }
@@ -355,8 +407,9 @@ bool load_map(loaded_map *loaded, const round_setup *setup, surroundings around,
 
 void loaded_map_free(loaded_map *loaded) {
     if (loaded->files) {
-        map_file_free(&loaded->files->map);
+        release_entities(loaded->files->entities);
         objective_texts_free(&loaded->files->texts);
+        free(loaded->files->script_text);
         mod_file_free(&loaded->files->mod);
         ets_guesses_free(loaded->files->guesses);
         ets_flow_free(loaded->files->flow);
@@ -372,6 +425,11 @@ void loaded_map_free(loaded_map *loaded) {
     free(loaded->map_origin);
     free(loaded->name);
     *loaded = (loaded_map){0};
+}
+
+const box_list *models_of(const loaded_map *loaded) {
+    static const box_list none;
+    return loaded->files->entities ? &loaded->files->entities->map.models : &none;
 }
 
 ets_flow *flow_of(const loaded_map *loaded, const ets_vm *vm) {

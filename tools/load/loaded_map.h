@@ -30,8 +30,8 @@ typedef struct {
     const game_server
         *server; /* if it is open already; the setup's `map_name` is then one of its */
     nearby_maps *nearby;
-    loaded_map
-        *former; /* about to be freed: it gives up its entities if they are the ones needed */
+    kept_files *kept;
+    loaded_map *former; /* about to be freed: its script and entities are used again if they fit */
 } surroundings;
 
 /* Loads the setup's script: a .script, a .pk3 or a server's folder. A script with errors loads:
@@ -55,8 +55,13 @@ int visit_scripts(const char *path, const round_setup *options, script_visitor *
 
 /* What its script was compiled with. */
 ets_compile_options language_of(const loaded_map *loaded);
+/* As in its map_file. */
+const box_list *models_of(const loaded_map *loaded);
 /* The flow graph, which the first call makes from `vm`; NULL if that is too large. */
 ets_flow *flow_of(const loaded_map *loaded, const ets_vm *vm);
+/* What went wrong, for a status from ets_compile, and for any other. */
+const char *explain_compile_status(ets_status status);
+const char *explain_status(ets_status status);
 /* Whether the library's status is ETS_OK. If not, it adds what went wrong. */
 bool is_ok(ets_status status, const loaded_map *loaded, diagnostic_list *errors);
 diagnostic locate_finding(const loaded_map *loaded, const ets_finding *found);

@@ -79,12 +79,6 @@ ets_dialect setup_dialect_at(const round_setup *setup, const char *path) {
     return setup_server_at(setup, path).dialect;
 }
 
-bool setup_open_server(const round_setup *setup, const char *path, game_server *server,
-                       diagnostic_list *errors) {
-    server_options options = setup_server_at(setup, path);
-    return game_server_open(server, path, &setup->configs, &setup->cvars, &options, errors);
-}
-
 static void override_text(char **field, const char *stronger) {
     if (stronger) {
         setup_replace(field, stronger);

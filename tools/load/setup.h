@@ -39,9 +39,6 @@ ets_dialect setup_dialect_at(const round_setup *setup, const char *path);
 
 /* What the setup says of the server at `path`. It borrows from the setup. */
 server_options setup_server_at(const round_setup *setup, const char *path);
-/* Opens the server in the folder `path`, as game_server_open does. The setup must outlive it. */
-bool setup_open_server(const round_setup *setup, const char *path, game_server *server,
-                       diagnostic_list *errors);
 
 /* Copies what `stronger` states over `setup`. */
 void setup_override(round_setup *setup, const round_setup *stronger);

@@ -24,7 +24,7 @@ int visit_scripts(const char *path, const round_setup *options, script_visitor *
         visit_one(path, NULL, has_suffix(path, "_lms.script"), options, visit, user);
         return 1;
     }
-    file_source *files = open_package(path, NULL, errors);
+    file_source *files = open_package(NULL, path, errors);
     const pk3_file *package = files ? files_package(files, 0) : NULL;
     SCOPED_BY(string_list_free) string_list names = {0};
     if (package) {

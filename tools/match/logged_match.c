@@ -47,13 +47,14 @@ static bool is_wanted(const void *user, const load_summary *load) {
     return counts && script_for(filter, load);
 }
 
-static bool name_maps(const match_plan *plan, round_filter *filter, diagnostic_list *errors) {
+static bool name_maps(match_plan *plan, round_filter *filter, diagnostic_list *errors) {
     FOR_EACH (path, plan->scripts) {
         SCOPED_BY(setup_free) round_setup setup = {.script = copy_text(*path)};
         SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
         setup_override(&setup, plan->options);
         bool has_any_map = names_server(*path) && !setup.map_name;
-        if (!has_any_map && !load_map(&loaded, &setup, (surroundings){0}, errors)) {
+        if (!has_any_map &&
+            !load_map(&loaded, &setup, (surroundings){.kept = &plan->kept}, errors)) {
             return false;
         }
         LIST_ADD(filter->scripts, (given_script){*path, copy_text(loaded.name)});
@@ -103,7 +104,7 @@ static bool open_round(match_plan *plan, planned_round *round, diagnostic_list *
         return false;
     }
     setup_override(&setup, plan->options);
-    if (!load_map(&round->loaded, &setup, (surroundings){0}, errors)) {
+    if (!load_map(&round->loaded, &setup, (surroundings){.kept = &plan->kept}, errors)) {
         return fail_at(errors, plan->server_log_path, summary->first_line,
                        "round %d cannot be replayed; --round or --map-name chooses others",
                        summary->number);

@@ -64,6 +64,7 @@ typedef struct {
     LIST(planned_round) rounds;
     LIST(const char *) scripts;
     LIST(event_log *) logs;
+    kept_files kept;
     const char *server_log_path; /* in place of those logs, or NULL */
     server_log server_log;
     match_score score; /* before the first round */
@@ -108,6 +109,7 @@ typedef struct {
     ets_team first_blood;
     diagnostic_list problems;
     diagnostic_list doubts; /* at most one: why its result may not be that of the real round */
+    bool may_hide_pause;    /* its stopwatch time is from a game log, and nothing confirms it */
 
     /* The rest is private. */
     const match_score *score;

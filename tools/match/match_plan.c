@@ -164,7 +164,7 @@ static bool open_rounds(match_plan *plan, diagnostic_list *errors) {
         loaded_map *loaded = &plan->rounds.items[i].loaded;
         SCOPED_BY(setup_free) round_setup setup = setup_for(plan, i, headers_differ);
         setup_override(&setup, plan->options);
-        is_loaded = load_map(loaded, &setup, (surroundings){0}, errors);
+        is_loaded = load_map(loaded, &setup, (surroundings){.kept = &plan->kept}, errors);
         diagnostics_add_all(&plan->problems, &loaded->problems);
     }
     return is_loaded;
@@ -258,4 +258,5 @@ void match_plan_free(match_plan *plan) {
     server_log_free(&plan->server_log);
     diagnostics_free(&plan->problems);
     campaign_file_free(&plan->campaigns);
+    kept_files_free(&plan->kept);
 }

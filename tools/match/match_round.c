@@ -63,6 +63,7 @@ static bool play_events(played_round *self, diagnostic_list *errors) {
     if (!driver_open(&self->replay, &self->variant, NULL, errors)) {
         return false;
     }
+    self->replay.reports_progress = true;
     driver_watch(&self->replay, (round_observer){self, .on_problem = on_problem});
     self->result = replay_run(&self->replay, events, REPLAY_TO_END, 0);
     self->first_blood = self->replay.at.first_blood;
@@ -134,7 +135,12 @@ static void follow_sides(played_round *self, match_score *score) {
     score->first_side = score->rounds == 0 ? attackers : score->first_side;
     bool is_known = round->sides == SIDES_SAME || round->sides == SIDES_SWAPPED;
     int attacker = (attackers == score->first_side) == (round->sides == SIDES_SAME) ? 0 : 1;
-    if (!is_second_attack(score) && has_odd_limit(self)) {
+    bool is_odd = !is_second_attack(score) && has_odd_limit(self);
+    if (is_odd && self->imported.outlasts_limit && !round->logged->shows_pauses) {
+        add_doubt(self, place,
+                  "this round lasts longer than its time limit; " PAUSE_IS_LIKELY
+                  ", or give the server's config with --config");
+    } else if (is_odd) {
         add_doubt(self, place,
                   "time runs out before the limit, so this may be the second round of another "
                   "match; choose the rounds, as in --round 2-3, or give the config with --config");
@@ -151,6 +157,20 @@ static void follow_sides(played_round *self, match_score *score) {
     }
 }
 
+/* If time runs out in the second round of a pair, that shows the first one's true time. The warning
+ * about a first round does for the second too. */
+static bool may_hide_pause(const played_round *self, const match_plan *plan) {
+    const planned_round *next = self->planned + 1;
+    ets_round round = ets_vm_round(self->result.vm);
+    if (self->planned->logged->shows_pauses || round.winner == round.defender ||
+        self->doubts.count > 0 || self->score->is_in_doubt) {
+        return false;
+    }
+    return is_second_attack(self->score) ? self->score->was_held
+                                         : next == plan->rounds.items + plan->rounds.count ||
+                                               next->logged->summary.ending != ENDING_TIMELIMIT;
+}
+
 bool match_play_round(played_round *self, const match_plan *plan, match_score *score,
                       diagnostic_list *errors) {
     const planned_round *round = &plan->rounds.items[score->rounds];
@@ -160,6 +180,7 @@ bool match_play_round(played_round *self, const match_plan *plan, match_score *s
     }
     if (round->logged && score->gametype == ETS_GAMETYPE_STOPWATCH) {
         follow_sides(self, score);
+        self->may_hide_pause = may_hide_pause(self, plan);
     }
     score->is_in_doubt |= self->doubts.count > 0;
     return true;

@@ -47,6 +47,7 @@ static json_t *finding_record(const rulebook *book, const finding *found) {
         fault_code(found->fault.kind), "file", json_text(found->loaded->script_file), "line",
         found->line, "message", json_text(found->said.message), "cure", json_text(found->cure),
         "events", json_taken(events_of(book, found)), "ms", found->fault.ms);
+    json_put(record, "{so}", "title", json_text(found->title));
     if (found->fault.rule != ETS_NONE) {
         json_put(record, "{si}", "rule_line", found->rule_line);
     }
@@ -166,12 +167,12 @@ void send_verdict(const verdict *self, bool in_full) {
     json_auto_t *unreached = unreached_record(reached.items);
 
     send_findings(&result->findings, self->shared->book);
-    json_decref(say_section("Who can win", winners));
+    json_auto_t *who_can_win = say_section("Who can win", winners);
     json_decref(
         say_section("Handlers that were never reached", json_array_size(unreached) ? "" : "None."));
     say_unreached(reached.items, in_full);
     json_auto_t *lines = say_section("What was searched", searched);
-    send_as("summary", "{so sO sO}", "endings",
+    send_as("summary", "{sO so sO sO}", "winners", who_can_win, "endings",
             JSON_EACH(way, result->ways, ending_record(self->shared->loaded->script, &way->ending)),
             "unreached", unreached, "model", lines);
     say_styled(styles[result->known_findings ? news_in_verdict(self) : kind_of_verdict(self)],

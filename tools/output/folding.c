@@ -6,7 +6,7 @@
 enum { TIME_WIDTH = 10, INDENT = 2, DEEPEST_INDENT = 20 };
 
 static const story_row *shown_before(const row_folder *self, size_t back) {
-    return &self->shown[(self->shown_count - back) % LONGEST_CYCLE];
+    return &self->shown[(self->shown_count - back) % RING_SIZE];
 }
 
 static bool read_alike(const story_row *a, const story_row *b) {
@@ -19,15 +19,36 @@ static void move_row(story_row *to, story_row *from) {
     from->text = spare;
 }
 
+/* Adds so many blanks, and returns them. */
+static char *add_blanks(text_buffer *piece, size_t count) {
+    piece->bytes = reserve(piece->bytes, &piece->capacity, piece->length + count + 1, 1);
+    piece->length += count;
+    return memset(piece->bytes + piece->length - count, ' ', count);
+}
+
+static void add_time(text_buffer *piece, int32_t ms) {
+    time_text time = format_exact_time(ms);
+    size_t length = strlen(time.text);
+    size_t width = length < TIME_WIDTH ? TIME_WIDTH : length + 1;
+    memcpy(add_blanks(piece, width) + width - 1 - length, time.text, length);
+}
+
 static void show(row_folder *self, story_row *row) {
-    say_styled(STYLE_DIM, "%9s ", format_exact_time(row->ms).text);
+    text_buffer *piece = text_clear(&self->piece);
+    add_time(piece, row->ms);
     if (self->has_two_clocks) {
-        say_styled(STYLE_DIM, "%9s ", format_exact_time(row->clock_ms).text);
+        add_time(piece, row->clock_ms);
     }
-    say_styled(row->style, "%c %*s%s\n", row->mark,
-               INDENT * (row->indent < DEEPEST_INDENT ? row->indent : DEEPEST_INDENT), "",
-               row->text.bytes);
-    move_row(&self->shown[self->shown_count++ % LONGEST_CYCLE], row);
+    if (says_in_colour()) {
+        say_text(STYLE_DIM, piece);
+        text_clear(piece);
+    }
+    int indent = row->indent < DEEPEST_INDENT ? row->indent : DEEPEST_INDENT;
+    *add_blanks(piece, strlen("> ") + INDENT * (size_t)indent) = row->mark;
+    text_add_bytes(piece, row->text.bytes, row->text.length);
+    *add_blanks(piece, 1) = '\n';
+    say_text(row->style, piece);
+    move_row(&self->shown[self->shown_count++ % RING_SIZE], row);
 }
 
 static void end_repeats(row_folder *self) {
@@ -81,7 +102,8 @@ bool fold_same_row(row_folder *self, int32_t ms) {
 }
 
 void row_folder_free(row_folder *self) {
-    for (size_t i = 0; i < LONGEST_CYCLE; i++) {
+    free(self->piece.bytes);
+    for (size_t i = 0; i < RING_SIZE; i++) {
         free(self->shown[i].text.bytes);
         free(self->held[i].text.bytes);
     }

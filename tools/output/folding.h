@@ -4,7 +4,7 @@
 
 #include "tools/output/terminal.h"
 
-enum { LONGEST_CYCLE = 12 };
+enum { LONGEST_CYCLE = 12, RING_SIZE = 16 /* a power of two, to spare a division */ };
 
 typedef struct {
     int32_t ms, clock_ms;
@@ -17,13 +17,13 @@ typedef struct {
 /* Start with all but the first two zeroed. */
 typedef struct {
     bool has_two_clocks, folds;
-    story_row shown[LONGEST_CYCLE]; /* a ring of the last rows */
+    story_row shown[RING_SIZE]; /* a ring of the last rows */
     size_t shown_count;
-    story_row
-        held[LONGEST_CYCLE]; /* a repeat of the last `period` of those, as far as it has come */
+    story_row held[RING_SIZE]; /* a repeat of the last `period` of those, as far as it has come */
     size_t period, held_count;
     int repeats;
     int32_t last_repeat_ms;
+    text_buffer piece; /* of the line that is being shown */
 } row_folder;
 
 /* It takes the row's text, and leaves it another buffer. */

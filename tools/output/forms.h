@@ -30,7 +30,7 @@ json_t *result_record(const ets_script *script, const replay_result *result);
 
 /* SARIF 2.1.0, the form in which code hosts take the results of a static check. */
 typedef struct {
-    json_t *results;
+    text_buffer results;  /* as JSON text: there may be too many to hold as a tree */
     string_list failures; /* about files that could not be read */
     char *file;           /* with `line`: where `columns` has the column of each byte */
     int line;
@@ -38,7 +38,7 @@ typedef struct {
 } sarif_log;
 
 void sarif_add(sarif_log *log, const diagnostic *found);
-json_t *sarif_document(const sarif_log *log);
+void sarif_write(const sarif_log *log, text_buffer *document);
 void sarif_free(sarif_log *log);
 
 /* Test results as JUnit XML, which CI servers read. */

@@ -6,6 +6,7 @@
 
 enum {
     KEPT_AT_EACH_GRAIN = 200,
+    EXACT_CHANGES = 2000, /* of an accum, before they are thinned like marks */
     FINEST_GRAIN_MS = 1000,
     MAX_MARKS = 100000,
     MAX_CHANGES = 100000,
@@ -13,7 +14,7 @@ enum {
     MAX_CHANGES_AT_ONE_TIME = 64,
 };
 
-/* As `MarkKind` in web/report/data.d.ts. */
+/* As `MarkKind` in web/src/views/data.d.ts. */
 typedef enum { MARK_START, MARK_WAIT, MARK_DISCARDED_WAIT, MARK_ENDLESS_WAIT } mark_kind;
 
 typedef struct {
@@ -59,7 +60,7 @@ struct lane_set {
     accum_history globals[ETS_ACCUM_COUNT];
     ets_chain_link running[DEEPEST_CHAIN]; /* by depth: the line that is being carried out */
     size_t mark_count, change_count;
-    int32_t full_at; /* when room ran out, or ETS_NONE */
+    int32_t full_at; /* when room for marks ran out, or ETS_NONE */
 };
 
 lane_set *lanes_new(const loaded_map *loaded) {
@@ -119,12 +120,19 @@ int lanes_find(lane_set *self, const ets_vm *vm, int entity) {
     }
     ets_entity found = ets_vm_entity(vm, entity);
     int *index = &self->lane_of.items[entity];
-    /* A slot may pass to an entity of another block. */
-    if (*index == ETS_NONE ||
+    lane *former = *index == ETS_NONE ? NULL : &self->lanes.items[*index];
+    bool is_gone = former && former->removed_at != ETS_NONE;
+    /* A slot may pass to another entity, and `set` may give an entity another block. */
+    if (!former || (is_gone && found.live) ||
         (found.block != ETS_NONE && self->tree->blocks[found.block].handler_count > 0 &&
-         self->lanes.items[*index].block != &self->tree->blocks[found.block])) {
+         former->block != &self->tree->blocks[found.block])) {
+        lane made = new_lane(self->tree, vm, entity);
+        if (former && !is_gone) {
+            memcpy(made.accums, former->accums, sizeof made.accums);
+            memset(former->accums, 0, sizeof former->accums);
+        }
         *index = (int)self->lanes.count;
-        LIST_ADD(self->lanes, new_lane(self->tree, vm, entity));
+        LIST_ADD(self->lanes, made);
     }
     lane *own = &self->lanes.items[*index];
     if (found.display_name && !own->known_as) {
@@ -141,20 +149,17 @@ static int64_t grain_after(size_t count) {
     return doublings == 0 ? 0 : (int64_t)FINEST_GRAIN_MS << (doublings < 32 ? doublings - 1 : 31);
 }
 
-static bool has_room(lane_set *self, size_t *count, size_t most, int32_t ms) {
-    if (*count == most && self->full_at == ETS_NONE) {
-        self->full_at = ms;
-    }
-    return *count < most && ++*count;
-}
-
 static void add_mark(lane_set *self, lane *own, place_use *use, lane_mark mark) {
     lane_mark *last = use && use->count > 0 ? &own->marks.items[use->last] : NULL;
     if (last && last->kind == mark.kind && mark.ms - last->end <= grain_after(use->count) &&
         (mark.kind == MARK_START || use->count >= KEPT_AT_EACH_GRAIN)) {
         last->end = mark.end;
         last->count++;
-    } else if (has_room(self, &self->mark_count, MAX_MARKS, mark.ms)) {
+        last->cause = last->cause == mark.cause ? mark.cause : ETS_NONE;
+    } else if (self->mark_count == MAX_MARKS) {
+        self->full_at = self->full_at == ETS_NONE ? mark.ms : self->full_at;
+    } else {
+        self->mark_count++;
         if (use) {
             *use = (place_use){use->count + 1, own->marks.count};
         }
@@ -186,16 +191,24 @@ static void end_wait(lane_set *self, lane *own, const ets_vm *vm, const ets_noti
 }
 
 /* A script that works something out in an accum may leave it as it was. That is no change. */
-static bool undoes_changes(accum_history *history, const ets_notice *notice) {
+static bool undoes_changes(lane_set *self, accum_history *history, const ets_notice *notice) {
     size_t oldest =
         history->count > MAX_CHANGES_AT_ONE_TIME ? history->count - MAX_CHANGES_AT_ONE_TIME : 0;
     for (size_t i = history->count; i-- > oldest && history->items[i].since == notice->ms;) {
         if (notice->value == (i > 0 ? history->items[i - 1].value : 0)) {
+            self->change_count -= history->count - i;
             history->count = i;
             return true;
         }
     }
     return false;
+}
+
+/* With no room left every change joins a run, since one left out would leave a stale value. */
+static bool joins_run(const lane_set *self, const accum_history *history, int32_t ms) {
+    return self->change_count >= MAX_CHANGES ||
+           (history->count >= EXACT_CHANGES && ms - history->items[history->count - 1].since <
+                                                   grain_after(history->count - EXACT_CHANGES));
 }
 
 static void note_change(lane_set *self, accum_history *history, const ets_notice *notice) {
@@ -207,7 +220,7 @@ static void note_change(lane_set *self, accum_history *history, const ets_notice
                            .low = value,
                            .high = value,
                            .flipped = value ^ notice->previous};
-    if (undoes_changes(history, notice)) {
+    if (undoes_changes(self, history, notice)) {
         return;
     }
     accum_change *last = history->count > 0 ? &history->items[history->count - 1] : NULL;
@@ -215,7 +228,7 @@ static void note_change(lane_set *self, accum_history *history, const ets_notice
         !last->is_run) {
         change.flipped |= last->flipped;
         *last = change;
-    } else if (last && notice->ms - last->since < grain_after(history->count)) {
+    } else if (last && joins_run(self, history, notice->ms)) {
         *last = (accum_change){notice->ms,
                                value,
                                notice->statement,
@@ -224,7 +237,8 @@ static void note_change(lane_set *self, accum_history *history, const ets_notice
                                value < last->low ? value : last->low,
                                value > last->high ? value : last->high,
                                last->flipped | change.flipped};
-    } else if (has_room(self, &self->change_count, MAX_CHANGES, notice->ms)) {
+    } else {
+        self->change_count++;
         LIST_ADD(*history, change);
     }
 }

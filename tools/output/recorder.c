@@ -3,15 +3,17 @@
 #include "tools/base/words.h"
 #include "tools/output/lanes.h"
 #include "tools/output/report.h"
+#include "tools/story/standings.h"
 #include "tools/story/story.h"
 
 /* Past the first limit, only what goes wrong and the winner are kept. */
-enum { MAX_ENTRIES = 10000, MAX_WEIGHTY_ENTRIES = 11000, MAX_PAUSE_IN_A_RUN_MS = 2000 };
+enum { MAX_ENTRIES = 10000, MAX_WEIGHTY_ENTRIES = 11000 };
 
 struct recorder {
     const loaded_map *loaded;
     story story;
     lane_set *lanes;
+    standings standings;
     text_buffer text;
     json_t *entries;
     json_t *last_play; /* in `entries`, or NULL */
@@ -35,7 +37,7 @@ static json_int_t integer_at(const json_t *record, const char *key) {
 static bool repeats(const recorder *self, json_t *earlier, int32_t ms) {
     json_auto_t *text = json_text(self->text.bytes);
     bool same = earlier && json_equal(json_object_get(earlier, "text"), text) &&
-                ms - integer_at(earlier, "end") <= MAX_PAUSE_IN_A_RUN_MS;
+                ms - integer_at(earlier, "end") <= MAX_GAP_IN_A_RUN_MS;
 
     if (same) {
         set_integer(earlier, "count", integer_at(earlier, "count") + 1);
@@ -100,17 +102,19 @@ static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
         set_integer(json_array_get(self->pauses, json_array_size(self->pauses) - 1), "end",
                     notice->ms);
     }
-    if (LANE_NOTICES & ETS_NOTICE_BIT(notice->kind)) {
-        lanes_note(self->lanes, vm, notice);
-    }
+    /* The news of a removal belongs to the lane that the removal ends. */
     if (story_tell(&self->story, vm, notice, text_clear(&self->text))) {
         add_news(self, vm, notice);
+    }
+    if (LANE_NOTICES & ETS_NOTICE_BIT(notice->kind)) {
+        lanes_note(self->lanes, vm, notice);
     }
 }
 
 static void on_step(void *user, const ets_vm *vm, const log_step *step, int entity) {
     recorder *self = user;
     int32_t ms = ets_vm_clock(vm);
+    standings_note_step(&self->standings);
     if (step->kind == STEP_PAUSE) {
         json_add(self->pauses, "{si si}", "ms", ms, "end", ETS_NEVER);
     }
@@ -144,12 +148,7 @@ static void on_problem(void *user, const ets_vm *vm, const replay_problem *probl
     const log_step *step = problem->step;
     bool refused = problem->kind == PROBLEM_REFUSED;
     end_escort(self, vm, step);
-    text_buffer *text = text_clear(&self->text);
-    if (problem->kind != PROBLEM_EXPECTATION) {
-        log_add_step(text, step);
-        text_add(text, refused && !step->expects_refusal ? " is refused: " : ": ");
-    }
-    text_add(text, problem->said.message);
+    story_tell_problem(problem, text_clear(&self->text));
     const char *kind = problem->kind == PROBLEM_EXPECTATION ? "failure"
                        : refused && step->expects_refusal   ? "step"
                                                             : "problem";
@@ -171,6 +170,7 @@ recorder *recorder_begin(driver *round) {
         .line_runs = allocate((size_t)tree->statement_count + 1, sizeof(int64_t)),
         .handler_runs = allocate((size_t)tree->handler_count + 1, sizeof(int64_t)),
     };
+    standings_open(&self->standings, round);
     driver_watch(round, (round_observer){self, story_notices(&self->story) | LANE_NOTICES,
                                          on_notice, .on_step = on_step, .on_step_end = end_escort,
                                          .on_problem = on_problem});
@@ -191,8 +191,18 @@ static json_t *fault_record(const loaded_map *loaded, const ets_fault *fault) {
         }
     }
     bool in_script = fault->diagnostic || fault->statement != ETS_NONE;
-    return json_pack("{so si si so}", "message", json_text(fault->message), "line",
+    return json_pack("{so si si so}", "message", public_text(fault->message), "line",
                      in_script ? place.line : 0, "mapLine", fault->map_line, "chain", chain);
+}
+
+static json_t *standing_record(const standing *each) {
+    static const char *const words[] = {[STANDING_GOES_ON] = "endless",
+                                        [STANDING_BY_CHANCE] = "chance",
+                                        [STANDING_ERROR] = "error",
+                                        [STANDING_UNKNOWN] = "unknown"};
+    return json_pack("[isi]", each->ms,
+                     each->kind == STANDING_ENDS ? team_word(each->winner) : words[each->kind],
+                     each->statement);
 }
 
 static json_t *round_record(recorder *self, const replay_result *result) {
@@ -209,11 +219,14 @@ static json_t *round_record(recorder *self, const replay_result *result) {
         "{ss si ss ss si so so sO si so so}", "type", "round", "ms", round.ms, "reason",
         phase_word(round.phase), "winner", team_word(round.winner), "timelimit",
         round.timelimit_ms > ETS_MAX_TIME ? ETS_NONE : round.timelimit_ms, "result",
-        json_text(self->text.bytes), "fault", fault_record(self->loaded, ets_vm_fault(result->vm)),
-        "story", self->entries, "leftOut", self->left_out, "lineRuns",
+        public_text(self->text.bytes), "fault",
+        fault_record(self->loaded, ets_vm_fault(result->vm)), "story", self->entries, "leftOut",
+        self->left_out, "lineRuns",
         JSON_RANGE(i, tree->statement_count, json_integer(self->line_runs[i])), "handlerRuns",
         JSON_RANGE(i, tree->handler_count, json_integer(self->handler_runs[i])));
-    json_object_set(record, "pauses", self->pauses);
+    json_put(
+        record, "{sO so}", "pauses", self->pauses, "standings",
+        JSON_EACH(each, self->standings.list, each->ms <= round.ms ? standing_record(each) : NULL));
     lanes_add_to(self->lanes, round.ms, record);
     return record;
 }
@@ -222,6 +235,7 @@ json_t *recorder_end(recorder *self, const replay_result *result) {
     json_t *record = round_record(self, result);
     story_end(&self->story);
     lanes_free(self->lanes);
+    standings_close(&self->standings);
     json_decref(self->entries);
     json_decref(self->escorts);
     json_decref(self->pauses);

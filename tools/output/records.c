@@ -147,12 +147,12 @@ json_t *result_record(const ets_script *script, const replay_result *result) {
     const ets_vm *vm = result->vm;
     ets_round round = ets_vm_round(vm);
     return json_pack(
-        "{ss si si ss ss so so so so s{si si} so so sb}", "type", "result", "ms", round.ms,
+        "{ss si si ss ss? so so so so s{si si} so so sb}", "type", "result", "ms", round.ms,
         "clock_ms", clock_of(&round), "reason", phase_word(round.phase), "winner",
-        team_word(round.winner), "accums", entity_accums(vm), "globalaccums",
-        JSON_RANGE(i, ETS_ACCUM_COUNT, json_integer(ets_vm_accum(vm, ETS_NONE, i))), "objectives",
-        objectives(&round), "timelimit", minutes_record(round.timelimit), "respawn_ms", "axis",
-        round.respawn_ms[ETS_AXIS], "allies", round.respawn_ms[ETS_ALLIES], "winner_line",
-        line_of(script, round.winner_statement), "end_line", line_of(script, round.end_statement),
-        "endless", result->endless != ENDLESS_NO);
+        is_past_limit(vm) ? NULL : team_word(round.winner), "accums", entity_accums(vm),
+        "globalaccums", JSON_RANGE(i, ETS_ACCUM_COUNT, json_integer(ets_vm_accum(vm, ETS_NONE, i))),
+        "objectives", objectives(&round), "timelimit", minutes_record(round.timelimit),
+        "respawn_ms", "axis", round.respawn_ms[ETS_AXIS], "allies", round.respawn_ms[ETS_ALLIES],
+        "winner_line", line_of(script, round.winner_statement), "end_line",
+        line_of(script, round.end_statement), "endless", result->endless != ENDLESS_NO);
 }

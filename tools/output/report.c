@@ -48,7 +48,7 @@ static json_t *file_record(const char *path) {
     return json_text(path ? path_basename(path) : NULL);
 }
 
-static json_t *public_text(const char *text) {
+json_t *public_text(const char *text) {
     text_buffer shown = {0};
     text_add_without_folders(&shown, text ? text : "");
     return json_taken(shown.bytes);
@@ -82,7 +82,6 @@ static size_t find_or_add_script(report *self, const loaded_map *loaded) {
     json_t *known = NULL;
     json_array_foreach(self->scripts, index, known) {
         if (json_equal(json_object_get(known, "source"), source)) {
-
             return index;
         }
     }
@@ -90,6 +89,57 @@ static size_t find_or_add_script(report *self, const loaded_map *loaded) {
     add_analysis(record, loaded);
     json_array_append_new(self->scripts, record);
     return index;
+}
+
+/* ---- A finding's log ------------------------------------------------------------------------ */
+
+static char *file_name(const char *path) {
+    return path ? (char *)path_basename(path) : NULL;
+}
+
+static bool is_found_by_itself(const round_setup *setup) {
+    SCOPED char *beside = is_pk3_path(setup->script) ? NULL : map_file_beside(setup->script);
+    return beside && same_file(beside, setup->map);
+}
+
+/* What a header cannot say of a server goes into the command. */
+static void add_command(text_buffer *log, const loaded_map *loaded, const char *script) {
+    const round_setup *setup = &loaded->setup;
+    text_printf(log, "# To play it: etscript run %s %s.events", script ? script : "SERVER_FOLDER",
+                loaded->name);
+    if (setup->mod) {
+        text_printf(log, " --mod %s", file_name(setup->mod));
+    }
+    text_add(log, setup->home ? " --home HOME_FOLDER" : "");
+    text_add(log, setup->is_on_windows ? " --windows" : "");
+    text_join_lines(log, 0);
+    text_add(log, "\n");
+}
+
+/* A log that plays the same round on another computer. It names files without their folders, and
+ * has the values that the configs came to in place of those. */
+static char *portable_log(const loaded_map *loaded, const event_log *found) {
+    round_setup header = loaded->setup;
+    bool is_server = names_server(header.script);
+    header.map = header.map && !is_found_by_itself(&header) ? file_name(header.map) : NULL;
+    header.no_map = !loaded->map_file;
+    header.script = is_server ? NULL : file_name(header.script);
+    header.map_name = is_server ? loaded->name : header.map_name;
+    header.actions = file_name(header.actions);
+    header.configs.count = 0;
+    header.cvars = loaded->cvars;
+    if (found->setup.has_random) {
+        header.has_random = true;
+        header.seed = found->setup.seed;
+        header.zero_draws = found->setup.zero_draws;
+    }
+    text_buffer log = {0};
+    add_command(&log, loaded, header.script);
+    log_write_header(&log, &header, NULL);
+    FOR_EACH (step, found->cases.items->steps) {
+        text_printf(&log, "%.*s\n", (int)strcspn(step->source, "\n"), step->source);
+    }
+    return text_take(&log);
 }
 
 /* ---- Views ---------------------------------------------------------------------------------- */
@@ -112,31 +162,31 @@ void report_add_view(report *self, const loaded_map *loaded, const char *title, 
     json_array_append_new(self->views, view);
 }
 
-static json_t *record_round(const loaded_map *loaded, const char *events) {
-    SCOPED_BY(event_log_free) event_log log = {0};
-    if (!event_log_parse(&log, "-", events, strlen(events), NULL)) {
-        return NULL;
-    }
+static json_t *record_round(const loaded_map *loaded, event_log *log) {
     loaded_map variant = *loaded;
-    if (log.setup.has_random) {
-        variant.config.seed = log.setup.seed;
-        variant.config.zero_draws = log.setup.zero_draws;
+    if (log->setup.has_random) {
+        variant.config.seed = log->setup.seed;
+        variant.config.zero_draws = log->setup.zero_draws;
     }
     SCOPED_BY(driver_close) driver round = {0};
     driver_open(&round, &variant, NULL, NULL);
     recorder *watcher = recorder_begin(&round);
-    replay_result result = replay_run(&round, log.cases.items, REPLAY_TO_END, 0);
+    replay_result result = replay_run(&round, log->cases.items, REPLAY_TO_END, 0);
     return recorder_end(watcher, &result);
 }
 
 void report_add_round(report *self, const loaded_map *loaded, const char *title, const char *text,
                       const char *events, int32_t ms) {
-    json_t *view = !events ? json_pack("{ss so}", "type", "text", "text", public_text(text))
-                   : report_is_full(self) ? NULL
-                                          : record_round(loaded, events);
-    if (events && text) {
-        json_put(view, "{s{so so si}}", "finding", "text", public_text(text), "events",
-                 json_text(events), "ms", ms);
+    SCOPED_BY(event_log_free) event_log log = {0};
+    json_t *view = NULL;
+    if (!events) {
+        view = json_pack("{ss so}", "type", "text", "text", public_text(text));
+    } else if (!report_is_full(self) && event_log_parse(&log, "-", events, strlen(events), NULL)) {
+        view = record_round(loaded, &log);
+        if (text) {
+            json_put(view, "{s{so so si}}", "finding", "text", public_text(text), "events",
+                     json_taken(portable_log(loaded, &log)), "ms", ms);
+        }
     }
     report_add_view(self, loaded, title, view);
 }
@@ -157,7 +207,7 @@ static void add_data(text_buffer *page, json_t *data) {
 
 void report_write(const report *self, text_buffer *page) {
     static const char gap[] = "\"THE DATA\"";
-    const char *empty = shipped_find("report.html")->bytes;
+    const char *empty = shipped_find("web/dist/report.html")->bytes;
     size_t before = (size_t)(strstr(empty, gap) - empty);
 
     text_add_bytes(page, empty, before);

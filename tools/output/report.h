@@ -1,5 +1,5 @@
-/* The report: one HTML file that needs no network. It is the page in web/report/ with the data of
- * web/report/data.d.ts put in; the page's own script draws it. */
+/* The report: one HTML file that needs no network. It is the page in web/dist/ with the data of
+ * web/src/views/data.d.ts put in; the page's own script draws it. */
 #ifndef TOOLS_OUTPUT_REPORT_H
 #define TOOLS_OUTPUT_REPORT_H
 
@@ -30,12 +30,16 @@ void report_write(const report *self, text_buffer *page);
 bool is_own_report(const text_buffer *text);
 void report_free(report *self);
 
-/* Watches a replay, and turns it into the `Round` of web/report/data.d.ts. */
+/* One of the program's sentences as a JSON string, without the folders of the files that it names.
+ * A report may be posted in public. */
+json_t *public_text(const char *text);
+
+/* Watches a replay, and turns it into the `Round` of web/src/views/data.d.ts. */
 typedef struct recorder recorder;
 
 recorder *recorder_begin(driver *round);
 
-/* Frees the recorder.  */
+/* Frees the recorder. Call it before the round is closed. */
 json_t *recorder_end(recorder *self, const replay_result *result);
 
 #endif

@@ -5,17 +5,20 @@
 
 #include <ctype.h>
 
-static json_t *artifact_of(const char *file) {
-    SCOPED text_buffer uri = {0};
+static void add_artifact(text_buffer *json, const char *file) {
     bool has_drive = path_is_absolute(file) && file[1] == ':';
-    text_add(&uri, has_drive ? "file:///" : path_is_absolute(file) ? "file://" : "");
+    text_add(json, "\"artifactLocation\":{\"uri\":\"");
+    text_add(json, has_drive ? "file:///" : path_is_absolute(file) ? "file://" : "");
     for (const char *at = file + (strncmp(file, "./", 2) == 0 ? 2 : 0); *at; at++) {
         unsigned char byte = *at == '\\' ? '/' : (unsigned char)*at;
-        bool plain =
-            (byte < 128 && isalnum(byte)) || strchr("/-._~", byte) || (has_drive && at == file + 1);
-        text_printf(&uri, plain ? "%c" : "%%%02X", byte);
+        if ((byte < 128 && isalnum(byte)) || strchr("/-._~", byte) ||
+            (has_drive && at == file + 1)) {
+            text_add_bytes(json, (const char *)&byte, 1);
+        } else {
+            text_printf(json, "%%%02X", byte);
+        }
     }
-    return json_pack("{ss}", "uri", uri.bytes);
+    text_add(json, "\"}");
 }
 
 /* SARIF counts characters, where a place counts bytes. A long line may have many findings, so the
@@ -42,44 +45,66 @@ static int column_after(sarif_log *log, const source_place *place, size_t bytes)
     return log->columns.items[bytes < place->source_length ? bytes : place->source_length];
 }
 
-static json_t *region_of(sarif_log *log, const source_place *place) {
+static void add_region(sarif_log *log, const source_place *place) {
     int line = place->line > 0 ? place->line : 1;
     if (!place->source || place->column == 0) {
-        return json_pack("{si}", "startLine", line);
+        text_printf(&log->results, "{\"startLine\":%d}", line);
+        return;
     }
     size_t start = (size_t)place->column - 1;
-    return json_pack("{si si si}", "startLine", line, "startColumn",
-                     column_after(log, place, start), "endColumn",
-                     column_after(log, place, start + place->width));
+    text_printf(&log->results, "{\"startLine\":%d,\"startColumn\":%d,\"endColumn\":%d}", line,
+                column_after(log, place, start), column_after(log, place, start + place->width));
 }
 
-static json_t *location_of(sarif_log *log, const source_place *place) {
-    return json_pack("{s{so so}}", "physicalLocation", "artifactLocation", artifact_of(place->file),
-                     "region", region_of(log, place));
+static void add_location(sarif_log *log, const source_place *place) {
+    text_add(&log->results, "\"physicalLocation\":{");
+    add_artifact(&log->results, place->file);
+    text_add(&log->results, ",\"region\":");
+    add_region(log, place);
+    text_add(&log->results, "}");
 }
 
 /* A single brace would start a placeholder. */
-static json_t *text_of(const char *words) {
+static json_t *with_double_braces(const char *words) {
     SCOPED text_buffer text = {0};
     text_add(&text, "");
-    for (; *words; words++) {
-        text_add_bytes(&text, words, 1);
-        text_add_bytes(&text, words, *words == '{' || *words == '}');
+    while (*words) {
+        size_t length = strcspn(words, "{}");
+        bool has_brace = words[length];
+        text_add_bytes(&text, words, length + has_brace);
+        text_add_bytes(&text, words + length, has_brace);
+        words += length + has_brace;
     }
-    return json_pack("{so}", "text", json_text(text.bytes));
+    return json_text(text.bytes);
 }
 
-static void add_note_and_fix(sarif_log *log, json_t *result, const diagnostic *found) {
+static json_t *text_of(const char *words) {
+    return json_pack("{so}", "text", with_double_braces(words));
+}
+
+static void add_message(text_buffer *json, const char *words) {
+    text_add(json, ",\"message\":{\"text\":");
+    text_add_json(json, with_double_braces(words));
+    text_add(json, "}");
+}
+
+static void add_note_and_fix(sarif_log *log, const diagnostic *found) {
+    text_buffer *json = &log->results;
     if (found->note) {
-        json_t *related = location_of(log, &found->note_place);
-        json_object_set_new(related, "message", text_of(found->note));
-        json_put(result, "{s[o]}", "relatedLocations", related);
+        text_add(json, ",\"relatedLocations\":[{");
+        add_location(log, &found->note_place);
+        add_message(json, found->note);
+        text_add(json, "}]");
     }
     const source_place *fix = &found->fix_place;
     if (found->fix && (size_t)fix->column - 1 + fix->width <= fix->source_length) {
-        json_put(result, "{s[{s[{so s[{so s{so}}]}]}]}", "fixes", "artifactChanges",
-                 "artifactLocation", artifact_of(fix->file), "replacements", "deletedRegion",
-                 region_of(log, fix), "insertedContent", "text", json_text(found->fix));
+        text_add(json, ",\"fixes\":[{\"artifactChanges\":[{");
+        add_artifact(json, fix->file);
+        text_add(json, ",\"replacements\":[{\"deletedRegion\":");
+        add_region(log, fix);
+        text_add(json, ",\"insertedContent\":{\"text\":");
+        text_add_json(json, json_text(found->fix));
+        text_add(json, "}}]}]}]");
     }
 }
 
@@ -90,15 +115,17 @@ void sarif_add(sarif_log *log, const diagnostic *found) {
     diagnostic named = *found;
     named.place.file = inside;
     SCOPED char *message = inside ? diagnostic_as_line(&named) : copy_text(found->message);
-    json_t *result =
-        json_pack("{ss ss so s[o]}", "ruleId", found->code, "level", severity_word(found->severity),
-                  "message", text_of(message), "locations",
-                  location_of(log, inside ? &(source_place){path} : &found->place));
+    text_buffer *json = &log->results;
+    text_printf(json, "%s{\"ruleId\":\"%s\",\"level\":\"%s\"", json->length ? "," : "", found->code,
+                severity_word(found->severity));
+    add_message(json, message);
+    text_add(json, ",\"locations\":[{");
+    add_location(log, inside ? &(source_place){path} : &found->place);
+    text_add(json, "}]");
     if (!inside) {
-        add_note_and_fix(log, result, found);
+        add_note_and_fix(log, found);
     }
-    log->results = log->results ? log->results : json_array();
-    json_array_append_new(log->results, result);
+    text_add(json, "}");
 }
 
 static json_t *list_rules(void) {
@@ -113,22 +140,25 @@ static json_t *list_rules(void) {
     return rules;
 }
 
-json_t *sarif_document(const sarif_log *log) {
+void sarif_write(const sarif_log *log, text_buffer *document) {
     json_t *notifications =
         JSON_EACH(failure, log->failures,
                   json_pack("{ss so}", "level", "error", "message", text_of(*failure)));
     json_t *program =
         json_pack("{ss ss so}", "name", "etscript", "version", ETS_VERSION, "rules", list_rules());
-    return json_pack("{ss ss s[{s{so} ss s[{sb so}] so}]}", "$schema",
-                     "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0", "runs",
-                     "tool", "driver", program, "columnKind", "unicodeCodePoints", "invocations",
-                     "executionSuccessful", log->failures.count == 0, "toolExecutionNotifications",
-                     notifications, "results",
-                     log->results ? json_incref(log->results) : json_array());
+    json_t *frame = json_pack("{ss ss s[{s{so} ss s[{sb so}] s[]}]}", "$schema",
+                              "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0",
+                              "runs", "tool", "driver", program, "columnKind", "unicodeCodePoints",
+                              "invocations", "executionSuccessful", log->failures.count == 0,
+                              "toolExecutionNotifications", notifications, "results");
+    static const char closing[] = "]}]}"; /* from inside the empty list of results */
+    text_add_json(document, frame);
+    document->length -= strlen(closing);
+    text_printf(document, "%s%s\n", log->results.bytes ? log->results.bytes : "", closing);
 }
 
 void sarif_free(sarif_log *log) {
-    json_decref(log->results);
+    free(log->results.bytes);
     string_list_free(&log->failures);
     free(log->file);
     free(log->columns.items);

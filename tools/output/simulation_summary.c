@@ -10,7 +10,7 @@
 enum { MAX_BAR = 48, NARROWEST_SWEEP_COLUMN = 15 };
 
 const char simulation_caveat[] =
-    "Bots do not know distances. They know a wall only if the script or a rules file has it.\n"
+    "Bots go by straight lines on the map, and guess what lies behind a wall or a gate.\n"
     "Compare one setting with another, and do not expect these numbers from real players.";
 
 static const struct {
@@ -74,11 +74,9 @@ static int by_worth(const void *a, const void *b) {
     return order ? order : strcmp(first->name, second->name);
 }
 
-typedef LIST(job) job_copies;
-
 /* The jobs whose worth is clear, team by team and the best first. */
-static job_copies weighty_jobs(const job_list *jobs) {
-    job_copies found = {0};
+static job_array weighty_jobs(const job_list *jobs) {
+    job_array found = {0};
     FOR_EACH (each, jobs->all) {
         if (job_matters(each)) {
             LIST_ADD(found, *each);
@@ -152,7 +150,7 @@ static void print_endings(const ets_script *script, const batch *results) {
 }
 
 static void print_worth(const job_list *jobs) {
-    SCOPED job_copies weighty = weighty_jobs(jobs);
+    SCOPED job_array weighty = weighty_jobs(jobs);
     if (weighty.count > 0) {
         say_styled(STYLE_BOLD, "\nWhat mattered in the bots' practice (a win is 100)\n");
     }
@@ -233,7 +231,7 @@ static json_t *endings_record(const ets_script *script, const batch *results) {
 }
 
 static json_t *worth_record(const job_list *jobs) {
-    SCOPED job_copies weighty = weighty_jobs(jobs);
+    SCOPED job_array weighty = weighty_jobs(jobs);
     return JSON_EACH(work, weighty,
                      json_pack("{ss so si sb}", "team", team_word(work->play.team), "play",
                                json_text(work->name), "worth", (int)lround(work->worth), "avoided",

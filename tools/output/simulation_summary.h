@@ -18,7 +18,7 @@ void print_sweep_row(const char *setting, const char *value, const batch *result
 json_t *batch_record(const simulation *played, const batch *results, const char *value);
 
 extern const char *const temperament_words[];
-/* Adds "6 Axis bots (skill 5, travel 25 s, mixed) against ...". */
+/* Adds "6 Axis bots (skill 5, travel 30 s, mixed) against ...". */
 void add_line_up(text_buffer *text, const line_up *teams);
 
 #endif

@@ -7,6 +7,7 @@
 static struct sink {
     sink_options options;
     FILE *text;
+    const char *code_of_refusals; /* or NULL */
     diagnostic_list errors;
     sarif_log sarif;
     junit_report tests;
@@ -20,6 +21,9 @@ void sink_open(sink_options options) {
 
 void sink_make_way_for_file(void) {
     sink.text = stderr;
+}
+void sink_record_refusals(void) {
+    sink.code_of_refusals = "not-written";
 }
 diagnostic_list *sink_errors(void) {
     return &sink.errors;
@@ -48,6 +52,7 @@ static void print_errors(void) {
     }
     FOR_EACH (error, sink.errors) {
         print_diagnostic(stderr, error, 1);
+        error->code = error->code ? error->code : sink.code_of_refusals;
         if (error->code && wants_records()) {
             print_json(diagnostic_record(error, 1));
         }
@@ -55,7 +60,11 @@ static void print_errors(void) {
     diagnostics_free(&sink.errors);
 }
 
-static void print_text(text_style style, const text_buffer *text) {
+bool says_in_colour(void) {
+    return uses_colour(sink.text);
+}
+
+void say_text(text_style style, const text_buffer *text) {
     print_errors();
     if (sink.options.form == FORM_TEXT || wants_markdown()) {
         print_bytes(sink.text, wants_markdown() ? STYLE_PLAIN : style, text->bytes, text->length);
@@ -65,13 +74,13 @@ static void print_text(text_style style, const text_buffer *text) {
 void say(const char *format, ...) {
     SCOPED text_buffer text = {0};
     TEXT_ADD_FORMATTED(&text, format);
-    print_text(STYLE_PLAIN, &text);
+    say_text(STYLE_PLAIN, &text);
 }
 
 void say_styled(text_style style, const char *format, ...) {
     SCOPED text_buffer text = {0};
     TEXT_ADD_FORMATTED(&text, format);
-    print_text(style, &text);
+    say_text(style, &text);
 }
 
 void send_record(json_t *record) {
@@ -174,7 +183,9 @@ bool sink_close(bool is_whole) {
                    (!page.bytes || send_file(sink.options.page_path, &page));
     print_errors();
     if (sink.options.form == FORM_SARIF) {
-        print_json(sarif_document(&sink.sarif));
+        SCOPED text_buffer document = {0};
+        sarif_write(&sink.sarif, &document);
+        print_raw(stdout, document.bytes, document.length);
     }
     sarif_free(&sink.sarif);
     free(sink.tests.cases.bytes);

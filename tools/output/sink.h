@@ -22,6 +22,10 @@ bool sink_close(bool is_whole);
 /* Standard output is a file's content, so from now on all text goes to standard error. */
 void sink_make_way_for_file(void);
 
+/* For a command whose caller has to show why nothing was written: in JSON, an error without a code
+ * is then a record too, with the code `not-written`. */
+void sink_record_refusals(void);
+
 /* The list for whatever can fail. What is added goes to standard error before the next output. */
 diagnostic_list *sink_errors(void);
 /* NULL unless a page is asked for. */
@@ -29,6 +33,8 @@ report *sink_page(void);
 
 /* Only the text form has the first two, and only JSON the third, which releases the record. */
 void say(const char *format, ...) PRINTF_LIKE(1, 2);
+bool says_in_colour(void);
+void say_text(text_style style, const text_buffer *text);
 void say_styled(text_style style, const char *format, ...) PRINTF_LIKE(2, 3);
 void send_record(json_t *record);
 /* A record of this type, with keys as for json_pack. Its arguments are evaluated only for JSON. */

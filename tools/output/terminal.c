@@ -35,7 +35,7 @@ bool is_terminal(FILE *stream) {
 }
 
 /* Older consoles do not know escape codes, but all of them know attributes. */
-static void print_coloured(FILE *stream, text_style style, const text_buffer *text) {
+static void print_coloured(FILE *stream, text_style style, const char *bytes, size_t length) {
     enum { RED = FOREGROUND_RED, GREEN = FOREGROUND_GREEN, BLUE = FOREGROUND_BLUE };
     static const WORD colours[] = {
         [STYLE_RED] = RED,
@@ -49,7 +49,7 @@ static void print_coloured(FILE *stream, text_style style, const text_buffer *te
         style == STYLE_BOLD ? former.wAttributes : former.wAttributes & ~(RED | GREEN | BLUE);
     SetConsoleTextAttribute(handle_of(stream),
                             (WORD)(kept | colours[style] | FOREGROUND_INTENSITY));
-    print_raw(stream, text->bytes, text->length);
+    print_raw(stream, bytes, length);
     SetConsoleTextAttribute(handle_of(stream), former.wAttributes);
 }
 
@@ -83,13 +83,13 @@ bool is_terminal(FILE *stream) {
     return isatty(fileno(stream));
 }
 
-static void print_coloured(FILE *stream, text_style style, const text_buffer *text) {
+static void print_coloured(FILE *stream, text_style style, const char *bytes, size_t length) {
     static const char *const codes[] = {
         [STYLE_BOLD] = "\033[1m",     [STYLE_DIM] = "\033[2m",       [STYLE_RED] = "\033[1;31m",
         [STYLE_GREEN] = "\033[1;32m", [STYLE_YELLOW] = "\033[1;33m", [STYLE_CYAN] = "\033[1;36m",
     };
     print_raw(stream, codes[style], strlen(codes[style]));
-    print_raw(stream, text->bytes, text->length);
+    print_raw(stream, bytes, length);
     print_raw(stream, "\033[0m", strlen("\033[0m"));
 }
 
@@ -125,8 +125,7 @@ static bool can_use_colour(FILE *stream) {
            is_terminal(stream);
 }
 
-/* True for a terminal, unless NO_COLOR is set or the terminal is dumb. */
-static bool uses_colour(FILE *stream) {
+bool uses_colour(FILE *stream) {
     /* Asking is a system call, and standard output is asked about for every word. */
     static bool asked, answer;
     if (stream != stdout) {
@@ -151,19 +150,28 @@ void print_raw(FILE *stream, const char *bytes, size_t length) {
     deliver(stream);
 }
 
-void print_bytes(FILE *stream, text_style style, const char *bytes, size_t length) {
-    SCOPED text_buffer shown = {0};
+static void add_printable_lines(text_buffer *shown, const char *bytes, size_t length) {
     for (size_t at = 0; at < length;) {
         const char *line_feed = memchr(bytes + at, '\n', length - at);
         size_t end = line_feed ? (size_t)(line_feed - bytes) : length;
-        text_add_printable(&shown, bytes + at, end - at);
-        text_add(&shown, line_feed ? "\n" : "");
+        text_add_printable(shown, bytes + at, end - at);
+        text_add(shown, line_feed ? "\n" : "");
         at = end + 1;
     }
+}
+
+void print_bytes(FILE *stream, text_style style, const char *bytes, size_t length) {
+    SCOPED text_buffer shown = {0};
+    size_t first_line = length - (length > 0 && bytes[length - 1] == '\n');
+    if (plain_length(bytes, first_line) < first_line) {
+        add_printable_lines(&shown, bytes, length);
+        bytes = shown.bytes;
+        length = shown.length;
+    }
     if (style != STYLE_PLAIN && uses_colour(stream)) {
-        print_coloured(stream, style, &shown);
+        print_coloured(stream, style, bytes, length);
     } else {
-        print_raw(stream, shown.bytes, shown.length);
+        print_raw(stream, bytes, length);
     }
 }
 

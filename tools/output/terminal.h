@@ -12,6 +12,8 @@ void terminal_start(void);
 int terminal_finish(int status);
 
 bool is_terminal(FILE *stream);
+/* True for a terminal, unless NO_COLOR is set or the terminal is dumb. */
+bool uses_colour(FILE *stream);
 
 typedef enum {
     STYLE_PLAIN,

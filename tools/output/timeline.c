@@ -15,11 +15,13 @@ enum { MOST_DISCARDS_OF_AN_ENTITY = 3 /* that lose no ending */ };
 
 typedef struct {
     story story;
+    driver *round;
     const ets_vm *vm;
     log_case *events;
     trace_options trace;
     int explanations_left;
     vehicle_watch *vehicles; /* or NULL */
+    uint32_t notices;        /* that it always wants */
     LIST(int) discards;      /* by entity: how many have been told */
 
     row_folder rows;
@@ -41,14 +43,21 @@ static void print_row(timeline *self, story_row *row) {
     }
 }
 
-static void print_stops(timeline *self, int32_t now, const ets_notice *notice) {
+static void print_each_stop(timeline *self, int32_t now, const ets_notice *notice) {
     story_row row = {.mark = ' '};
-    while (self->vehicles &&
-           tell_of_stop(self->vehicles, self->vm, now, notice, &row.ms, &row.text)) {
+    for (vehicle_stop stop;
+         tell_of_stop(self->vehicles, self->vm, now, notice, &stop, &row.text);) {
+        row.ms = stop.ms;
         print_row(self, &row);
         text_clear(&row.text);
     }
     free(row.text.bytes);
+}
+
+static inline void print_stops(timeline *self, int32_t now, const ets_notice *notice) {
+    if (self->vehicles && is_any_between_legs(self->vehicles)) {
+        print_each_stop(self, now, notice);
+    }
 }
 
 /* Its text is in `row`. */
@@ -66,11 +75,8 @@ static void end_repeats(timeline *self) {
 
 /* ---- A condition that is watched ------------------------------------------------------------ */
 
-static void look_at_watched(timeline *self, const ets_vm *vm) {
+static void tell_of_watched(timeline *self, const ets_vm *vm) {
     const trace_options *trace = &self->trace;
-    if (!trace->watched_text) {
-        return;
-    }
     int64_t value = condition_value(&trace->conditions, trace->watched, vm, self->memory);
     bool is_news = value != self->watched_value;
     self->watched_value = value;
@@ -95,6 +101,12 @@ static void look_at_watched(timeline *self, const ets_vm *vm) {
     send_as("watch", "{si sI si so}", "ms", ms, "value", (json_int_t)value, "line",
             statement_line(script, self->last_line.statement), "message", json_text(text->bytes));
     print_line(self, ms, '*', STYLE_GREEN, 0);
+}
+
+static inline void look_at_watched(timeline *self, const ets_vm *vm) {
+    if (self->trace.watched_text) {
+        tell_of_watched(self, vm);
+    }
 }
 
 /* A state changes after the notice of its line, and a happening with it. */
@@ -177,18 +189,8 @@ static bool is_tiresome_discard(timeline *self, const ets_notice *notice) {
     return told > MOST_DISCARDS_OF_AN_ENTITY;
 }
 
-static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
-    timeline *self = user;
-    if (self->trace.watched_text) {
-        watch_notice(self, vm, notice);
-    }
-    if (self->vehicles && (VEHICLE_NOTICES & ETS_NOTICE_BIT(notice->kind))) {
-        print_stops(self, notice->ms, notice);
-        if (tell_of_start(self->vehicles, vm, notice, text_clear(&self->row.text))) {
-            print_line(self, notice->ms, ' ', STYLE_PLAIN, 0);
-        }
-        return;
-    }
+__attribute__((noinline)) static void tell_of_notice(timeline *self, const ets_vm *vm,
+                                                     const ets_notice *notice) {
     if (!story_tell(&self->story, vm, notice, text_clear(&self->row.text)) ||
         !is_asked_for(self, vm, notice)) {
         return;
@@ -209,25 +211,37 @@ static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
     }
 }
 
-static bool same_text(const char *a, const char *b) {
-    return a == b || (a && b && strcmp(a, b) == 0);
+static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
+    timeline *self = user;
+    if (self->trace.watched_text) {
+        watch_notice(self, vm, notice);
+    }
+    if (!self->vehicles || !(VEHICLE_NOTICES & ETS_NOTICE_BIT(notice->kind))) {
+        tell_of_notice(self, vm, notice);
+        return;
+    }
+    print_stops(self, notice->ms, notice);
+    if (tell_of_start(self->vehicles, vm, notice, &self->row.text)) {
+        print_line(self, notice->ms, ' ', STYLE_PLAIN, 0);
+    }
+    driver_change_notices(self->round, self,
+                          self->notices | (is_any_between_legs(self->vehicles) ? WAIT_NOTICES : 0));
 }
 
 static bool same_event(const log_step *a, const log_step *b) {
-    return a->kind == STEP_EVENT && b->kind == STEP_EVENT && same_text(a->name, b->name) &&
-           same_text(a->event, b->event) && same_text(a->argument, b->argument);
+    return a->kind == STEP_EVENT && b->kind == STEP_EVENT && share_their_words(a, b);
 }
 
 static void on_step(void *user, const ets_vm *vm, const log_step *step, int entity) {
     timeline *self = user;
+    int32_t now = ets_vm_clock(vm);
     look_at_watched(self, vm);
-    print_stops(self, ets_vm_clock(vm) + 1, NULL); /* its frame is over */
-    if (self->last_step && same_event(step, self->last_step) &&
-        fold_same_row(&self->rows, ets_vm_clock(vm))) {
+    print_stops(self, now + 1, NULL); /* its frame is over */
+    if (self->last_step && same_event(step, self->last_step) && fold_same_row(&self->rows, now)) {
         return;
     }
     story_tell_step(vm, step, entity, text_clear(&self->row.text));
-    print_line(self, ets_vm_clock(vm), '>', STYLE_BOLD, 0);
+    print_line(self, now, '>', STYLE_BOLD, 0);
     self->last_step = step;
 }
 
@@ -303,6 +317,7 @@ void send_title_of_case(const log_case *events, bool is_first) {
 replay_result send_replay(driver *round, log_case *events, replay_extent extent, int32_t until,
                           const trace_options *trace) {
     timeline self = {story_begin(round->loaded, trace),
+                     round,
                      round->vm,
                      events,
                      trace ? *trace : (trace_options){0},
@@ -314,12 +329,12 @@ replay_result send_replay(driver *round, log_case *events, replay_extent extent,
     if (self.rows.has_two_clocks) {
         say_styled(STYLE_DIM, "%9s %9s\n", "Server", "Round");
     }
-    uint32_t notices = story_notices(&self.story) | (self.vehicles ? VEHICLE_NOTICES : 0) |
-                       (self.trace.watched_text ? ETS_NOTICE_BIT(ETS_NOTICE_FINISHED) |
-                                                      ETS_NOTICE_BIT(ETS_NOTICE_BLOCKED) |
-                                                      ETS_NOTICE_BIT(ETS_NOTICE_DUE)
-                                                : 0);
-    driver_watch(round, (round_observer){&self, notices, on_notice,
+    self.notices = story_notices(&self.story) | (self.vehicles ? MOVE_NOTICES : 0) |
+                   (self.trace.watched_text
+                        ? ETS_NOTICE_BIT(ETS_NOTICE_FINISHED) | ETS_NOTICE_BIT(ETS_NOTICE_BLOCKED) |
+                              ETS_NOTICE_BIT(ETS_NOTICE_DUE)
+                        : 0);
+    driver_watch(round, (round_observer){&self, self.notices, on_notice,
                                          self.trace.watched_text ? watch_step : NULL,
                                          .on_step = wants_records() ? NULL : on_step,
                                          .on_step_end = on_step_end, .on_problem = on_problem});

@@ -1,15 +1,13 @@
 #include "tools/parts/addition.h"
 
+#include "tools/base/lines.h"
 #include "tools/base/words.h"
 #include "tools/diff/comparison.h"
 #include "tools/format/format.h"
 #include "tools/formats/prefab.h"
 #include "tools/parts/clashes.h"
-
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-
-/* The game cuts names to 63 bytes, and a part adds endings to its own. */
-enum { MAX_NAME_LENGTH = 32 };
+#include "tools/parts/isolation.h"
+#include "tools/parts/names.h"
 
 /* The comparison is only a second opinion, so it may not keep the user waiting. */
 static const search_limits quick_search = {2, MEGABYTES(200), .is_one_of_many = true};
@@ -27,6 +25,8 @@ typedef struct {
     map_file entities;          /* its entities, after a bare worldspawn */
     appended_file script, map;
     loaded_map changed; /* the new script, on the old map */
+    LIST(ets_map_entity) all_entities;
+    ets_map new_map; /* of those, if there is an old one */
 } draft;
 
 static void draft_free(draft *self) {
@@ -39,16 +39,7 @@ static void draft_free(draft *self) {
     free(self->map.before.bytes);
     free(self->map.after.bytes);
     loaded_map_free(&self->changed);
-}
-
-static bool check_spelling(const char *name, diagnostic_list *errors) {
-    size_t length = strlen(name);
-    return (strspn(name, LETTERS) > 0 && strspn(name, LETTERS "0123456789_") == length &&
-            length <= MAX_NAME_LENGTH) ||
-           fail(errors,
-                "`%s` cannot be a part's name: start with a letter, and use up to %d letters "
-                "(a to z), digits or `_`",
-                name, MAX_NAME_LENGTH);
+    free(self->all_entities.items);
 }
 
 static bool check_host(const loaded_map *host, diagnostic_list *errors) {
@@ -60,12 +51,13 @@ static bool check_host(const loaded_map *host, diagnostic_list *errors) {
     const ets_diagnostic *obstacle = find_load_obstacle(host);
     return !obstacle ||
            fail_at(errors, path, ets_script_position(host->script, obstacle->span.start).line,
-                   "the game cannot load this script, so nothing was added: %s", obstacle->message);
+                   "the game cannot read this script to its end, so nothing was added: %s",
+                   obstacle->message);
 }
 
 static bool make_part(draft *self, const part_order *order) {
-    self->blocks = blocks_of_part(order);
-    self->entity_text = entities_of_part(order, self->host->config.map);
+    self->blocks = blocks_of_part(order, self->host);
+    self->entity_text = entities_of_part(order, self->host);
     SCOPED char *map = format_text("{ classname worldspawn }\n%s", self->entity_text);
     return is_ok(ets_compile(self->blocks, strlen(self->blocks), NULL, &self->compiled), self->host,
                  self->errors) &&
@@ -77,11 +69,7 @@ static bool make_part(draft *self, const part_order *order) {
 static size_t append_lines(appended_file *file, const char *lines) {
     const char *old = file->before.bytes;
     size_t length = strlen(old);
-    int crlf_lead = 0;
-    for (const char *c = old; (c = strchr(c, '\n')); c++) {
-        crlf_lead += c > old && c[-1] == '\r' ? 1 : -1;
-    }
-    const char *line_end = crlf_lead > 0 ? "\r\n" : "\n";
+    const char *line_end = line_end_of(old);
     text_add(&file->after, old);
     if (length > 0) {
         text_printf(&file->after, "%s%s", old[length - 1] == '\n' ? "" : line_end, line_end);
@@ -168,22 +156,28 @@ static bool change_map(draft *self, addition *done) {
                     "added; look for a missing */"));
 }
 
-/* Checks the new script on the map with the part's entities. That finds the game's limits, such as
- * that on objectives. */
-static bool check_on_new_map(const draft *self, diagnostic_list *warnings) {
+/* The new script on the map with the part's entities, or without a map. It is not to be freed. */
+static loaded_map as_finished(draft *self) {
     const ets_map *old = self->host->config.map;
-    SCOPED LIST(ets_map_entity) all = {0};
-    for (size_t i = 0; i < old->entity_count; i++) {
-        LIST_ADD(all, old->entities[i]);
-    }
-    for (size_t i = 1; i < self->entities.map.entity_count; i++) {
-        LIST_ADD(all, self->entities.map.entities[i]);
-    }
     loaded_map finished = self->changed;
-    finished.config.map = &(ets_map){all.items, all.count};
+    if (old) {
+        for (size_t i = 0; i < old->entity_count; i++) {
+            LIST_ADD(self->all_entities, old->entities[i]);
+        }
+        for (size_t i = 1; i < self->entities.map.entity_count; i++) {
+            LIST_ADD(self->all_entities, self->entities.map.entities[i]);
+        }
+        self->new_map = (ets_map){self->all_entities.items, self->all_entities.count};
+        finished.config.map = &self->new_map;
+    }
+    return finished;
+}
+
+/* This finds the game's limits, such as that on objectives. */
+static bool check_on_new_map(const draft *self, const loaded_map *finished,
+                             diagnostic_list *warnings) {
     comparison compared = {0};
-    compare_findings(&compared.findings, (const loaded_map *[]){self->host, &finished}, false,
-                     NULL);
+    compare_findings(&compared.findings, (const loaded_map *[]){self->host, finished}, false, NULL);
     const diagnostic_list *news = &compared.findings.only_in[NEW];
     const diagnostic *fatal = FIND(each, *news, each->severity == ETS_ERROR);
     if (fatal) {
@@ -205,53 +199,47 @@ static bool plays_as_before(const draft *self) {
            verdict_of(&compared) == ARE_THE_SAME;
 }
 
-static bool write_text(const char *path, const text_buffer *text, diagnostic_list *errors) {
-    return file_write(path, text->bytes, text->length, errors);
-}
-
-/* Each file is written whole or not at all. If a later one fails, the earlier ones are undone. */
 static bool write_files(const draft *self, const addition *done) {
     SCOPED text_buffer prefab = {0};
     write_prefab(&self->entities.map, &prefab);
-    if (!write_text(done->prefab_path, &prefab, self->errors)) {
-        return false;
-    }
-    if (!done->entities_path || write_text(done->entities_path, &self->map.after, self->errors)) {
-        if (write_text(self->host->script_origin, &self->script.after, self->errors)) {
-            return true;
-        }
-        if (done->entities_path) {
-            write_text(done->entities_path, &self->map.before, self->errors);
-        }
-    }
-    remove(done->prefab_path);
-    return false;
+    const file_change changes[] = {
+        {done->prefab_path, .after = prefab},
+        {self->host->script_origin, self->script.before, self->script.after},
+        {done->entities_path, self->map.before, self->map.after},
+    };
+    return file_write_all(changes, COUNT_OF(changes) - !done->entities_path, self->errors);
 }
 
-static bool choose_prefab_path(const draft *self, const char *name, addition *done) {
-    SCOPED char *file = format_text("%s_prefab.map", name);
-    SCOPED char *folder = path_dirname(self->host->script_origin);
-    done->prefab_path = path_join(folder, file);
-    return !(is_file(done->prefab_path) || is_folder(done->prefab_path)) ||
-           fail_at(self->errors, done->prefab_path, 0,
-                   "this file already exists, so nothing was added; move it, or choose another "
-                   "name");
+static char *free_prefab_path(const loaded_map *host, const char *name) {
+    SCOPED char *folder = path_dirname(host->script_origin);
+    for (int number = 1;; number++) {
+        SCOPED char *file = number == 1 ? format_text("%s_prefab.map", name)
+                                        : format_text("%s_%d_prefab.map", name, number);
+        char *path = path_join(folder, file);
+        if (!is_file(path) && !is_folder(path)) {
+            return path;
+        }
+        free(path);
+    }
 }
 
 bool add_part(addition *done, const loaded_map *host, const part_order *order,
               diagnostic_list *errors) {
     SCOPED_BY(draft_free) draft work = {host, errors};
+    if (!check_host(host, errors) || !check_part_name(host, order->name, errors) ||
+        !make_part(&work, order) ||
+        !check_nothing_is_shared(host, work.compiled, &work.entities.map, errors) ||
+        !change_script(&work, done) || !change_map(&work, done)) {
+        return false;
+    }
     bool has_map = host->config.map;
-    bool is_ready =
-        check_spelling(order->name, errors) && check_host(host, errors) &&
-        make_part(&work, order) && check_names_are_free(host, &work.entities.map, errors) &&
-        check_nothing_is_shared(host, work.compiled, &work.entities.map, errors) &&
-        choose_prefab_path(&work, order->name, done) && change_script(&work, done) &&
-        change_map(&work, done) && (!has_map || check_on_new_map(&work, &done->warnings));
-    if (!is_ready) {
+    loaded_map finished = as_finished(&work);
+    if (has_map && !check_on_new_map(&work, &finished, &done->warnings)) {
         return false;
     }
     done->is_shown_same = has_map && plays_as_before(&work);
+    done->is_shown_apart = starts_no_old_line(host, &finished, &work.entities.map);
+    done->prefab_path = free_prefab_path(host, order->name);
     if (!write_files(&work, done)) {
         return false;
     }

@@ -12,6 +12,8 @@ typedef struct {
     char *entities_path; /* of the .ent that has got the entities too, or NULL */
     /* `diff` finds the old and the new script the same, on the map as it was. */
     bool is_shown_same;
+    /* Nothing of the part can start an old line: on the map with its entities, if there is one. */
+    bool is_shown_apart;
     diagnostic_list warnings;
 } addition;
 

@@ -1,50 +1,10 @@
 #include "tools/parts/clashes.h"
 
 #include "tools/base/words.h"
-
-/* The keys by which a script finds an entity; `setautospawn` goes by the last two. */
-#define NAMING_KEYS "scriptname targetname target description message"
-/* `trigger` takes these for something else than a block's name. */
-#define RESERVED_NAMES "self global player activator game_manager entity"
+#include "tools/parts/names.h"
 
 static int line_at(const loaded_map *host, ets_span span) {
     return ets_script_position(host->script, span.start).line;
-}
-
-/* Any word counts: without the map, a line that uses a name is the only sign of its entity. */
-static bool check_name(const loaded_map *host, const char *name, diagnostic_list *errors) {
-    if (is_one_of(name, RESERVED_NAMES)) {
-        return fail(errors, "`%s` has its own meaning in a script; choose another name", name);
-    }
-    const ets_token *word =
-        FIND_AMONG(each, host->tree->tokens, host->tree->token_count, same_name(each->text, name));
-    if (word) {
-        return fail_at(errors, host->script_file, line_at(host, word->span),
-                       "the script already uses `%s`; choose another name", name);
-    }
-    const ets_map *map = host->config.map;
-    for (size_t i = 0; map && i < map->entity_count; i++) {
-        const ets_map_entity *entity = &map->entities[i];
-        if (FIND_AMONG(pair, entity->pairs, entity->pair_count,
-                       same_name(pair->value, name) && is_one_of(pair->key, NAMING_KEYS))) {
-            return fail_at(errors, host->map_file, entity->line,
-                           "the map already uses `%s`; choose another name", name);
-        }
-    }
-    return true;
-}
-
-bool check_names_are_free(const loaded_map *host, const ets_map *entities,
-                          diagnostic_list *errors) {
-    for (size_t i = 0; i < entities->entity_count; i++) {
-        const ets_map_entity *entity = &entities->entities[i];
-        if (FIND_AMONG(pair, entity->pairs, entity->pair_count,
-                       is_one_of(pair->key, NAMING_KEYS) &&
-                           !check_name(host, pair->value, errors))) {
-            return false;
-        }
-    }
-    return true;
 }
 
 /* Each team has one set of charge times, and the last line that runs decides it. */
@@ -61,20 +21,18 @@ static bool check_charge_times(const loaded_map *host, const ets_script *blocks,
                    *shared);
 }
 
-/* `trigger global X` starts the handler X of every entity. */
+/* `trigger global X` starts the handler X of every entity. The game chooses some of those names. */
 static bool check_global_triggers(const loaded_map *host, const ets_script *blocks,
                                   diagnostic_list *errors) {
     const ets_tree *own = ets_script_tree(blocks);
-    for (int i = 0; i + 1 < host->tree->token_count; i++) {
-        const ets_token *word = &host->tree->tokens[i];
-        if (same_name(word->text, "global") &&
-            FIND_AMONG(each, own->handlers, own->handler_count,
-                       same_name(each->name, "trigger") &&
-                           same_name(each->parameters, word[1].text))) {
-            return fail_at(errors, host->script_file, line_at(host, word->span),
+    for (const ets_handler *each = own->handlers; each < own->handlers + own->handler_count;
+         each++) {
+        source_place use = find_use(host, TRIGGER_NAME, each->parameters);
+        if (use.file && same_name(each->name, "trigger")) {
+            return fail_at(errors, use.file, use.line,
                            "this line would also start the part's `trigger %s`; give your own "
                            "trigger another name",
-                           word[1].text);
+                           each->parameters);
         }
     }
     return true;

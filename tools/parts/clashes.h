@@ -1,12 +1,10 @@
-/* What keeps a part from going into a script: a name that is taken, or something of which the game
- * has only one. */
+/* What keeps a part from going into a script: something of which the game has only one. */
 #ifndef TOOLS_PARTS_CLASHES_H
 #define TOOLS_PARTS_CLASHES_H
 
 #include "tools/load/loaded_map.h"
 
-/* `blocks` and `entities` are the part's alone. These fail with the reason. */
-bool check_names_are_free(const loaded_map *host, const ets_map *entities, diagnostic_list *errors);
+/* `blocks` and `entities` are the part's alone. It fails with the reason. */
 bool check_nothing_is_shared(const loaded_map *host, const ets_script *blocks,
                              const ets_map *entities, diagnostic_list *errors);
 

@@ -1,25 +1,30 @@
 #include "tools/parts/part.h"
 
+#include "tools/base/blanks.h"
 #include "tools/base/shipped.h"
 #include "tools/base/words.h"
 #include "tools/formats/map_file.h"
+#include "tools/parts/names.h"
+
+#define SUDDEN_DEATH "In ET: Legacy, dynamite at it can start sudden death."
 
 static const part parts[] = {
     {"command_post", ETS_NO_TEAM, "a command post that either team can build",
-     "cp post commandpost compost hq"},
+     "cp post commandpost compost hq",
+     "It changes the charge times of the team that builds it. " SUDDEN_DEATH},
     {"gate", ETS_AXIS, "a gate or wall that the enemy blows up with dynamite",
-     "wall dynamite explosive"},
+     "wall dynamite explosive", SUDDEN_DEATH},
     {"construction", ETS_AXIS, "a thing that one team builds and the other destroys",
-     "constructible build one_stage barrier"},
+     "constructible build one_stage barrier", SUDDEN_DEATH},
     {"two_stage", ETS_ALLIES, "a construction with two stages, such as a bridge",
-     "bridge 2_stage stages"},
+     "bridge 2_stage stages", SUDDEN_DEATH},
     {"forward_spawn", ETS_AXIS, "a spawn point for the team that holds its flag",
-     "spawn flag checkpoint bunker"},
+     "spawn flag checkpoint bunker", "The team that holds it has one more place to spawn."},
     {"carried", ETS_AXIS, "an object that the enemy steals and carries to a goal",
      "documents docs gold object objective carry"},
     {"door", ETS_NO_TEAM, "a sliding door with a lever", "lever switch"},
     {"vehicle", ETS_ALLIES, "a truck to escort and repair, with two barriers",
-     "truck tank escort train"},
+     "truck tank escort train", "In ET: Legacy, dynamite at a barrier can start sudden death."},
 };
 
 const part *part_at(size_t index) {
@@ -50,11 +55,28 @@ const part *find_part(const char *kind, diagnostic_list *errors) {
 
 typedef struct {
     const part_order *order;
+    const loaded_map *host;
     int64_t last_brush;
     brush_point middle;
 } filling;
 
-static void fill_blank(filling *self, const char *blank, text_buffer *text) {
+/* To be freed; or NULL if the blank stands for no name. */
+static char *name_for(const filling *self, const char *blank) {
+    const char *name = self->order->name;
+    SCOPED char *title = title_from(name);
+    if (has_prefix(blank, "name_")) {
+        SCOPED char *usual = format_text("%s%s", name, blank + strlen("name"));
+        return free_name(self->host, ENTITY_NAME, usual);
+    }
+    return same_name(blank, "name")    ? copy_text(name)
+           : same_name(blank, "title") ? copy_text(title)
+           : same_name(blank, "spawn") ? free_name(self->host, SPAWN_NAME, title)
+           : has_prefix(blank, "own ") ? free_name(self->host, TRIGGER_NAME, blank + strlen("own "))
+                                       : NULL;
+}
+
+static bool fill_blank(void *user, const char *blank, text_buffer *text) {
+    filling *self = user;
     const char *bar = strchr(blank, '|');
     if (bar && self->order->owner == ETS_ALLIES) {
         text_add(text, bar + 1);
@@ -67,34 +89,32 @@ static void fill_blank(filling *self, const char *blank, text_buffer *text) {
         text_printf(text, "%.0f %.0f %.0f", self->middle.at[0] + offset.at[0],
                     self->middle.at[1] + offset.at[1], offset.at[2]);
     } else {
-        for (const char *c = self->order->name; *c; c++) {
-            text_add_bytes(text, *c == '_' && same_name(blank, "title") ? " " : c, 1);
-        }
+        SCOPED char *name = name_for(self, blank);
+        text_add(text, name ? name : "");
+        return name != NULL;
     }
+    return true;
 }
 
 /* A checkout on Windows may have given the files CRLF. The result has LF. */
 static char *filled_in(filling *self, const char *extension) {
     SCOPED char *path = format_text("parts/%s%s", self->order->what->kind, extension);
-    text_buffer text = {0};
-    for (const char *c = shipped_find(path)->bytes; *c; c++) {
-        if (*c == '<') {
-            SCOPED char *blank = copy_bytes(c + 1, strcspn(c + 1, ">"));
-            fill_blank(self, blank, &text);
-            c += strlen(blank) + 1;
-        } else if (*c != '\r') {
-            text_add_bytes(&text, c, 1);
-        }
+    SCOPED text_buffer pattern = {0};
+    for (const char *line = shipped_find(path)->bytes; *line; line = next_line(line)) {
+        text_printf(&pattern, "%.*s\n", (int)strcspn(line, "\r\n"), line);
     }
+    text_buffer text = {0};
+    fill_blanks(&text, pattern.bytes, fill_blank, self);
     return text_take(&text);
 }
 
-char *blocks_of_part(const part_order *order) {
-    return filled_in(&(filling){order}, ".script");
+char *blocks_of_part(const part_order *order, const loaded_map *host) {
+    return filled_in(&(filling){order, host}, ".script");
 }
 
-char *entities_of_part(const part_order *order, const ets_map *map) {
-    filling blanks = {order};
+char *entities_of_part(const part_order *order, const loaded_map *host) {
+    const ets_map *map = host->config.map;
+    filling blanks = {order, host};
     for (size_t i = 0; map && i < map->entity_count; i++) {
         const char *model = key_of(&map->entities[i], "model");
         int32_t number = model && *model == '*' ? ets_integer_of(model + 1) : 0;

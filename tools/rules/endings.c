@@ -40,7 +40,8 @@ static void watch_discard(referee *self, const ets_notice *notice) {
     unsigned wanted =
         notice->was_waiting ? ETS_LEADS_TO_WINNER | ETS_LEADS_TO_END : ETS_LEADS_NEARBY;
     if (notice->statement == ETS_NONE || ets_vm_phase(self->vm) != ETS_RUNNING ||
-        !(ets_flow_leads(self->shared->flow, notice->statement) & wanted)) {
+        !(ets_flow_leads(self->shared->flow, notice->statement) & wanted) ||
+        !is_permitted(self->to_look_ahead)) {
         return;
     }
     future lost =
@@ -96,6 +97,9 @@ static bool is_short_delay(const ets_entity *facts) {
 
 /* `statement` is the wait, or ETS_NONE if the entity is a target_delay. */
 static void suspect_late_winner(referee *self, int entity, int statement, int32_t ms) {
+    if (!is_permitted(self->to_look_ahead)) {
+        return;
+    }
     future late = look_ahead_from(self->ahead, self->vm, entity, statement, ETS_FAR_MS);
     if (late.winner_statement != ETS_NONE && late.winner != ETS_NO_TEAM) {
         violation fault = violation_of(FAULT_WRONG_WINNER, ms);
@@ -158,7 +162,8 @@ static bool is_made_up_for(const referee *self, const future *lost) {
 
 static bool is_confirmed(const referee *self, const suspicion *doubt) {
     if (doubt->fault.kind == FAULT_LOST_ENDING) {
-        return ets_vm_phase(self->vm) == ETS_RUNNING && !is_made_up_for(self, &doubt->lost);
+        return ets_vm_phase(self->vm) == ETS_RUNNING && is_permitted(self->to_look_ahead) &&
+               !is_made_up_for(self, &doubt->lost);
     }
     return ets_vm_phase(self->vm) != ETS_FAULTED &&
            ets_vm_round(self->vm).winner != doubt->fault.team;

@@ -236,7 +236,7 @@ bool referee_allows(const referee *self, const ets_play *play) {
         bool is_barred =
             item->kind == ASSUME_DELIVERIES
                 ? is_delivery_to(item, play) && memory_of(self, i)->count >= item->number
-                : item->kind >= ASSUME_NEVER && assumption_covers(item, play) &&
+                : is_assumption(item->kind) && assumption_covers(item, play) &&
                       (item->kind != ASSUME_ONLY_IF || !holds(self, item->condition));
         if (is_barred) {
             return false;

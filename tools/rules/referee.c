@@ -153,6 +153,10 @@ const violation_list *referee_violations(const referee *self) {
     return &self->violations;
 }
 
+void referee_limit_lookahead(referee *self, permit to_go_on) {
+    self->to_look_ahead = to_go_on;
+}
+
 void referee_count_called_off(referee *self) {
     self->counts_called_off = true;
 }

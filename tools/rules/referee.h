@@ -15,12 +15,13 @@ typedef struct {
     int ending;    /* the wm_setwinner or wm_endround that was lost, or came too late */
     int cause;     /* the handler that discarded it; none if the entity was removed */
     bool was_waiting;
-    ets_team team;  /* that should have won, or no longer can */
-    int rule;       /* in the book */
-    ets_verb verb;  /* of a play on `entity` that is to blame */
-    int restart;    /* the wait that would start a lost ending again, if that may be called off */
-    int skipped;    /* a line that the one to blame keeps from running */
-    bool is_repeat; /* the happening of a `never ... while` has come before */
+    ets_team team;    /* that should have won, or no longer can */
+    int rule;         /* in the book */
+    ets_verb verb;    /* of a play on `entity` that is to blame */
+    int restart;      /* the wait that would start a lost ending again, if that may be called off */
+    int skipped;      /* a line that the one to blame keeps from running */
+    bool is_too_late; /* handlers lead to an ending, but never in time */
+    bool is_repeat;   /* the happening of a `never ... while` has come before */
 } violation;
 
 violation violation_of(fault_kind kind, int32_t ms);
@@ -64,6 +65,18 @@ void referee_describe(const referee *self, int condition, text_buffer *text);
 
 /* ---- For a search --------------------------------------------------------------------------- */
 
+/* Says whether a long job may go on. Zeroed, it always may. */
+typedef struct {
+    bool (*holds)(void *user);
+    void *user;
+} permit;
+
+static inline bool is_permitted(permit to_go_on) {
+    return !to_go_on.holds || to_go_on.holds(to_go_on.user);
+}
+
+/* From now on it looks ahead only with this. Without it, it may miss a fault but invents none. */
+void referee_limit_lookahead(referee *self, permit to_go_on);
 /* From now on it also counts an ending that is lost with a loop or a vehicle, or to `resetscript`.
  * Those are faults only if players cannot start them again, which a referee cannot tell. */
 void referee_count_called_off(referee *self);

@@ -19,6 +19,7 @@ struct referee {
     violation_list violations;
 
     lookahead *ahead;
+    permit to_look_ahead;
     suspicion_list suspicions;
     bool counts_called_off, overlooks_endings;
     referee_reader reader;               /* a search's */

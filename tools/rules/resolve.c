@@ -172,7 +172,7 @@ void rules_keep(const rulebook *book, ets_slice *slice) {
     }
     FOR_EACH (each, book->rules) {
         /* A charge may go off when an assumption forbids planting, or in the round's last frame. */
-        if (each->kind <= RULE_WHENEVER || each->kind == ASSUME_ONLY_IF) {
+        if (!is_assumption(each->kind) || each->kind == ASSUME_ONLY_IF) {
             ets_slice_keep_charges(slice);
         }
         keep_accum(set, each->condition, NULL, slice);

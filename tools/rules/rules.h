@@ -23,6 +23,11 @@ typedef enum {
     ASSUME_DELIVERIES, /* play.entity: the goal; number */
 } rule_kind;
 
+static inline bool is_assumption(rule_kind kind) {
+    return kind == ASSUME_NEVER || kind == ASSUME_ONLY_IF || kind == ASSUME_EVERY ||
+           kind == ASSUME_EVENT || kind == ASSUME_DELIVERIES;
+}
+
 typedef struct {
     rule_kind kind;
     int line;

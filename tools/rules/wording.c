@@ -254,7 +254,7 @@ static void word_no_ending(draft *self) {
     blame(self, find_action(self->script, "wm_endround"));
     text_add(&self->message, "The script has a wm_endround, but no order of plays reaches one.");
     self->words.cure = copy_text(
-        self->fault->was_waiting
+        self->fault->is_too_late
             ? "The handlers lead there, but never in time. Look at the lengths of the waits on the "
               "way, and at the time limit."
             : "Follow the triggers back from this line to the first handler that is never "

@@ -2,6 +2,7 @@
 #include "tools/search/nodes.h"
 
 enum {
+    FIRST_NODE = 2 * NODE_WORDS,
     FIRST_TABLE_SIZE = 1 << 12,
     LARGEST_MEMORY = 1 << 22,
     MAX_WORDS = 1 << 29,
@@ -13,7 +14,7 @@ static void resize_table(diagram *self, size_t size) {
     self->table = allocate(size, sizeof *self->table);
     self->table_size = size;
     self->node_count = 0;
-    for (node_id id = 2 * NODE_WORDS; id < self->words.count;
+    for (node_id id = FIRST_NODE; id < self->words.count;
          id += NODE_WORDS + 2 * node_at(self, id)->count) {
         size_t place = node_at(self, id)->hash & (size - 1);
         while (self->table[place]) {
@@ -40,16 +41,20 @@ void grow_memory(diagram *self) {
     free(old);
 }
 
-diagram *diagram_new(effect_table *effects, digit_list order, bool (*may_go_on)(void *user),
-                     void *user) {
+diagram *diagram_new(effect_table *effects, digit_list order, bool looks_past_guards,
+                     bool (*may_go_on)(void *user), void *user) {
     diagram *self = allocate(1, sizeof *self);
-    *self = (diagram){effects, order, allocate(order.count, sizeof(int)), .may_go_on = may_go_on,
+    *self = (diagram){effects,
+                      order,
+                      allocate(order.count, sizeof(int)),
+                      .looks_past_guards = looks_past_guards,
+                      .may_go_on = may_go_on,
                       .user = user};
     FOR_EACH (level, order) {
         self->level_of[level->variable] = level->bit ? IN_BITS : (int)(level - order.items);
     }
     /* Neither the empty set nor the end of a path has an edge, and both lie below all levels. */
-    for (int word = 0; word < 2 * NODE_WORDS; word++) {
+    for (int word = 0; word < FIRST_NODE; word++) {
         LIST_ADD(self->words, word % NODE_WORDS == 0 ? (uint32_t)order.count : 0);
     }
     resize_table(self, FIRST_TABLE_SIZE);
@@ -85,6 +90,34 @@ void diagram_forget(diagram *self, size_t mark) {
         memset(self->memory, 0, self->memory_size * sizeof *self->memory);
         resize_table(self, self->table_size);
     }
+}
+
+/* The copy's place is left in the `otherwise` of the original, for which a set has no use. */
+static state_set copy_set(diagram *self, uint32_t *old_words, state_set set) {
+    node *original = (node *)(old_words + set);
+    if (set > PATH_END && !original->otherwise) {
+        size_t first = self->stack.count;
+        for (uint32_t i = 0; i < original->count; i++) {
+            push_edge(self, original->edges[i].label,
+                      copy_set(self, old_words, original->edges[i].to));
+        }
+        original->otherwise = make_node(self, original->level, first, NO_MOVES);
+    }
+    return set > PATH_END ? original->otherwise : set;
+}
+
+bool diagram_keep_only(diagram *self, state_set *first, state_set *second) {
+    if (self->words.count <= WORDS_WORTH_FORGETTING + FIRST_NODE || self->is_spent) {
+        return false;
+    }
+    SCOPED uint32_t *old_words = self->words.items;
+    self->words.capacity = FIRST_NODE;
+    self->words.items =
+        memcpy(allocate(FIRST_NODE, sizeof *old_words), old_words, FIRST_NODE * sizeof *old_words);
+    diagram_forget(self, FIRST_NODE);
+    *first = copy_set(self, old_words, *first);
+    *second = copy_set(self, old_words, *second);
+    return true;
 }
 
 size_t diagram_bytes(const diagram *self) {
@@ -253,7 +286,7 @@ static state_set combine(diagram *self, uint32_t how, state_set a, state_set b) 
             push_edge(self, alone.label, alone.to);
         }
     }
-    return remember(self, asked, make_node(self, node_at(self, a)->level, first, NO_MOVES));
+    return remember(self, asked, make_set(self, first, a));
 }
 
 state_set set_union(diagram *self, state_set a, state_set b) {

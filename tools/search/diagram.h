@@ -24,15 +24,18 @@ typedef struct {
 typedef LIST(digit) digit_list;
 enum { MAX_BITS_OF_A_VARIABLE = 16 };
 
-/* It takes `order` over, which has the levels from the top down. `may_go_on` is asked now and then;
- * once it fails, and until diagram_go_on, every result is meaningless. */
-diagram *diagram_new(effect_table *effects, digit_list order, bool (*may_go_on)(void *user),
-                     void *user);
+/* It takes `order` over, which has the levels from the top down. image.c explains
+ * `looks_past_guards`. `may_go_on` is asked now and then; once it fails, and until diagram_go_on,
+ * every result is meaningless. */
+diagram *diagram_new(effect_table *effects, digit_list order, bool looks_past_guards,
+                     bool (*may_go_on)(void *user), void *user);
 void diagram_free(diagram *self);
 void diagram_go_on(diagram *self);
 /* The second takes back the room of all that was made since the first, if that is much. */
 size_t diagram_mark(const diagram *self);
 void diagram_forget(diagram *self, size_t mark);
+/* The same for all but two sets, which get new numbers. Returns whether there was so much. */
+bool diagram_keep_only(diagram *self, state_set *first, state_set *second);
 size_t diagram_bytes(const diagram *self);
 /* A measure of all the work so far, which is the same on every machine. */
 uint64_t diagram_work(const diagram *self);
@@ -59,6 +62,8 @@ typedef struct {
 } effect_list;
 
 relation relation_of(diagram *self, const effect_list *moves, size_t count);
+/* The moves of two relations. */
+relation either(diagram *self, relation a, relation b);
 
 /* The states of a set in which no move of the relation can be made, and those in which one can. */
 state_set set_unmoved(diagram *self, state_set set, relation moves);

@@ -23,6 +23,12 @@ typedef struct {
     value_id written; /* or NO_VALUE, for what the steps leave */
 } effect;
 
+/* Whether it plainly leaves the value as it is. */
+static inline bool is_only_a_guard(const effect *does) {
+    return does->kind == FOR_ONE_VALUE ? does->written == does->operand
+                                       : does->kind == FOR_A_CLASS && does->written == NO_VALUE;
+}
+
 typedef uint32_t effect_id;
 
 typedef struct {

@@ -55,7 +55,9 @@ static bool is_selected(const void *user, const transition *step) {
 
 static relation select_moves(const match *self, mover by, bool wins, dealing how, int clock) {
     selection wanted = {self, by, wins, how, clock};
-    return (wins ? guards_of : moves_of)(self->in, (transition_filter){is_selected, &wanted});
+    transition_filter filter = {is_selected, &wanted};
+    return wins ? guards_of(self->in, filter)
+                : running_moves(self->in, filter, (transition_filter){0});
 }
 
 state_set hopeless_states(space *in, state_set within, const game *rules) {
@@ -171,7 +173,8 @@ static state_set saved_by(match *self, int clock, state_set sure) {
     }
     saved = set_without(sets, saved, set_before(sets, self->unsure, saved, moves->changing));
     saved = set_unmoved(sets, saved, self->spoiling);
-    while (saved != NO_STATES) {
+    while (set_before(sets, set_without(sets, self->unsure, saved), saved, moves->leaving) !=
+           NO_STATES) {
         state_set astray =
             set_without(sets, self->unsure, set_reaching(sets, saved, self->unsure, moves->plays));
         state_set lost = set_before(sets, astray, saved, moves->leaving);

@@ -20,7 +20,8 @@ void note_sums_of_health(model *self) {
     const condition_set *set = conditions_of_rules(self->shared->book);
     if (FIND(node, set->nodes,
              (is_health(set, node->left) || is_health(set, node->right)) && !bound_of(set, node) &&
-                 node->kind > CONDITION_OR)) {
+                 node->kind != CONDITION_NOT && node->kind != CONDITION_AND &&
+                 node->kind != CONDITION_OR)) {
         model_note_gap(self, "a rule does more with a health than to compare it with a number, and "
                              "not every amount of damage was tried");
     }

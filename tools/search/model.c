@@ -76,36 +76,48 @@ void model_read(model *self, referee *judge, value_id *state) {
 }
 
 /* Only charges, and a move that a handler can end early, can have two turns in a frame. */
+static bool may_run_out_twice(const ets_clock *clock) {
+    return !ets_is_clock_of_entity(clock->kind) ||
+           (clock->kind == ETS_CLOCK_OF_MOVE && clock->first_turn < clock->last_turn);
+}
+
 bool has_turn_left(const model *self, int clock, value_id stage) {
     int last = stage - AFTER_A_CLOCK;
     if (clock == ETS_NONE || clock >= self->limit || last < 0) {
         return false;
     }
-    const ets_clock *own = &self->clocks.items[clock];
     return clock != last ? !runs_out_before(self, clock, last)
-                         : own->kind > ETS_CLOCK_OF_TIMER ||
-                               (own->kind == ETS_CLOCK_OF_MOVE && own->first_turn < own->last_turn);
+                         : may_run_out_twice(&self->clocks.items[clock]);
 }
 
+/* Clocks that leave the same turns to come have one stage. */
 value_id stage_after(const model *self, int clock) {
     if (clock == ETS_NONE || clock >= self->limit) {
         return IS_OVER;
     }
     const ets_clock *own = &self->clocks.items[clock];
-    const ets_clock *first =
-        FIND(each, self->clocks,
-             each->first_turn == own->first_turn && each->last_turn == own->last_turn &&
-                 own->kind > ETS_CLOCK_OF_TIMER);
+    const ets_clock *first = FIND(each, self->clocks,
+                                  each->first_turn == own->first_turn && may_run_out_twice(each) &&
+                                      may_run_out_twice(own));
     return (value_id)(AFTER_A_CLOCK + ((first ? first : own) - self->clocks.items));
 }
 
+static uint32_t class_of_turn(int clock, bool is_left) {
+    return 2 * (uint32_t)(clock + 1) + is_left;
+}
+
 static uint32_t class_of_stage(const model *self, int clock, value_id stage) {
-    return 2 * (uint32_t)(clock + 1) + has_turn_left(self, clock, stage);
+    return class_of_turn(clock, has_turn_left(self, clock, stage));
 }
 
 effect guard_on_stage(const model *self, int clock, value_id stage) {
     return (effect){(uint32_t)self->stage, class_of_stage(self, clock, stage), FOR_A_CLASS,
                     NO_VALUE};
+}
+
+effect passing_of_turn(const model *self, int clock) {
+    return (effect){(uint32_t)self->stage, class_of_turn(clock, true), FOR_A_CLASS,
+                    stage_after(self, clock)};
 }
 
 static uint32_t number_of(void *user, int variable, value_id value) {
@@ -211,7 +223,7 @@ static void add_rules(model *self, const rulebook *book) {
         }
     }
     add_happenings(self, conditions_of_rules(book));
-    if (FIND(item, book->rules, item->kind < RULE_WHENEVER)) {
+    if (FIND(item, book->rules, !is_assumption(item->kind) && item->kind != RULE_WHENEVER)) {
         self->stage = add_variable(self, OF_THE_STAGE, ETS_NONE, sizeof(int));
         for (int stage = IS_RUNNING; stage < AFTER_A_CLOCK + self->limit; stage++) {
             model_add_value(self, self->stage, &stage, sizeof stage, 0);
@@ -303,8 +315,10 @@ void model_open_empty(model *self, const referee_input *shared, model_owner owne
     byte_pool_add(&self->known_transitions, "", 0);
 }
 
-void model_open(model *self, const referee_input *shared, trial *round) {
+void model_open(model *self, const referee_input *shared, trial *round, permit to_go_on) {
     model_open_empty(self, shared, (model_owner){0});
+    self->to_go_on = to_go_on;
+    referee_limit_lookahead(round->judge, to_go_on);
     play_start(self, round, 0, LEFT_ALONE_MS);
     maker_open(self, ets_vm_round(round->vm).winner_statement);
     add_variables(self);
@@ -314,6 +328,9 @@ void model_open(model *self, const referee_input *shared, trial *round) {
                                         : self->clocks.items[clock].last_turn);
     }
     for (size_t draws = 0; draws < (shared->past ? 1 : shared->starts.count); draws++) {
+        if (draws > 0 && !is_permitted(to_go_on)) {
+            break;
+        }
         play_start(self, round, draws, ETS_FIRST_PLAY_MS);
         add_start(self, round, draws, false);
         if (draws < MAX_SETTLED_STARTS && !shared->past) {

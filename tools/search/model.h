@@ -151,6 +151,7 @@ typedef struct model {
     int32_t zone_numbering; /* goes up when they are forgotten */
 
     model_owner owner;
+    permit to_go_on; /* once it has failed, starts and ways of a move may be missing */
 
     /* The rest is private. */
     struct move_maker *maker;
@@ -161,7 +162,7 @@ typedef struct model {
 /* ---- model.c -------------------------------------------------------------------------------- */
 
 /* It must not move once it is open. `round` is used to find its starts. */
-void model_open(model *self, const referee_input *shared, trial *round);
+void model_open(model *self, const referee_input *shared, trial *round, permit to_go_on);
 /* One without variables, clocks, starts or moves. Its owner adds those; the zone comes last. */
 void model_open_empty(model *self, const referee_input *shared, model_owner owner);
 void model_add_zone(model *self);
@@ -185,6 +186,8 @@ cell_steps steps_of_effect(const model *self, const effect *does);
 value_id stage_after(const model *self, int clock);
 bool has_turn_left(const model *self, int clock, value_id stage);
 effect guard_on_stage(const model *self, int clock, value_id stage);
+/* What a clock that has a turn left does to the stage. */
+effect passing_of_turn(const model *self, int clock);
 
 /* Whether, of two clocks that run out in one frame, the first comes first for certain. */
 static inline bool runs_out_before(const model *self, int first, int second) {
@@ -241,6 +244,14 @@ bool take_transition(model *self, const transition *step, value_id *state);
 
 static inline bool is_play(const transition *step) {
     return step->kind == MOVE_PLAY || step->kind == MOVE_EVENT;
+}
+
+/* The entity that is played on, or whose clock runs out; or ETS_NONE. */
+static inline int mover_of(const model *self, const transition *step) {
+    return step->kind == MOVE_PLAY ? step->step.play.entity
+           : step->clock != ETS_NONE && step->clock < self->limit
+               ? self->clocks.items[step->clock].entity
+               : ETS_NONE;
 }
 
 /* Whether it comes by itself, while there is time. */

@@ -1,7 +1,7 @@
 /* Which moves a round has, and what comes of making one. */
 #include "tools/search/maker.h"
 
-enum { MOST_STEPS_OF_A_GUARD = 64 };
+enum { MAX_STEPS_OF_A_GUARD = 64 };
 
 /* ---- Listening ------------------------------------------------------------------------------ */
 
@@ -67,6 +67,7 @@ void maker_open(model *self, int first_winner) {
                                                     ETS_NOTICE_BIT(ETS_NOTICE_WINNER) |
                                                     ETS_NOTICE_BIT(ETS_NOTICE_ROUND_END),
                                                 on_notice, .on_draw = on_draw});
+    referee_limit_lookahead(maker->judge, self->to_go_on);
     referee_start(maker->judge);
     driver_advance(maker->round, ETS_FIRST_PLAY_MS);
     referee_count_called_off(maker->judge);
@@ -354,7 +355,7 @@ static effect both_guards(model *rules, effect a, effect b, value_id value) {
     FOR_EACH (step, steps_of_effect(rules, &b)) {
         LIST_ADD(steps, *step);
     }
-    if (steps.count > MOST_STEPS_OF_A_GUARD) {
+    if (steps.count > MAX_STEPS_OF_A_GUARD) {
         return exact;
     }
     a.operand =
@@ -457,15 +458,16 @@ transition_span model_try(model *self, int move, const ets_play *only, const val
     } else {
         do {
             make_one_way(maker, move, state);
-        } while (choose_again(&maker->choices) && maker->choices.ways < MAX_CHOICES);
+        } while (choose_again(&maker->choices) && maker->choices.ways < MAX_CHOICES &&
+                 is_permitted(self->to_go_on));
     }
-    if (maker->choices.ways > 0) {
-        maker->choices.made.count = maker->choices.ways = 0;
+    if (maker->choices.ways >= MAX_CHOICES) {
         model_note_gap(self,
                        "the random numbers of one moment can fall in over %d ways, and the rest "
                        "were not tried",
                        MAX_CHOICES);
     }
+    maker->choices.made.count = maker->choices.ways = 0;
     *guard = keep_effects(maker, &maker->guard);
     return (transition_span){maker->outcomes.items, maker->outcomes.count};
 }

@@ -30,7 +30,7 @@ enum {
 #define OF_BEFORE (UINT32_C(1) << 30)
 #define OF_REACHING (UINT32_C(2) << 30)
 #define OF_TWO (UINT32_C(3) << 30)
-enum { UNION, COMMON, WITHOUT, UNMOVED, REACHED, EITHER, BOTH };
+enum { UNION, COMMON, WITHOUT, UNMOVED, REACHED, EITHER, BOTH, STAYING, CHANGING };
 
 typedef struct {
     uint32_t a, b, c;
@@ -52,7 +52,7 @@ struct diagram {
     LIST(node_edge) stack;
 
     uint64_t results, edges_made, next_asking;
-    bool is_spent;
+    bool looks_past_guards, is_spent;
     bool (*may_go_on)(void *user);
     void *user;
 };
@@ -74,6 +74,17 @@ static inline void push_edge(diagram *self, uint32_t label, node_id to) {
 /* Takes the edges from `first` on off the stack. */
 node_id make_node(diagram *self, uint32_t level, size_t first, relation otherwise);
 
+/* The same for a set. Often that is `likely`, and then it need not be looked up. */
+static inline state_set make_set(diagram *self, size_t first, state_set likely) {
+    const node *at = node_at(self, likely);
+    if (at->count == self->stack.count - first &&
+        memcmp(at->edges, self->stack.items + first, at->count * sizeof *at->edges) == 0) {
+        self->stack.count = first;
+        return likely;
+    }
+    return make_node(self, at->level, first, NO_MOVES);
+}
+
 /* The place of the first edge whose label is at least `label`. */
 static inline uint32_t place_of_label(const node_edge *edges, uint32_t count, uint32_t label) {
     uint32_t low = 0;
@@ -89,9 +100,6 @@ static inline state_set child_of(const diagram *self, state_set set, uint32_t va
     uint32_t place = place_of_label(at->edges, at->count, value);
     return place < at->count && at->edges[place].label == value ? at->edges[place].to : NO_STATES;
 }
-
-/* The moves of two relations. */
-relation either(diagram *self, relation a, relation b);
 
 /* A relation's edges are sorted by this, and then by their effect. */
 static inline uint32_t value_needed(const diagram *self, effect_id id) {

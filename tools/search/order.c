@@ -1,38 +1,26 @@
 /* Orders the levels of a diagram. An entity's variables stay together, with those that have most
  * values first. So does what only follows one or two entities: an objective's status, a rule's
- * memory, a flag in an accum. Each such group is then tried in every place, and left where the
- * moves that use it cost least. */
+ * memory, a flag in an accum. lineup.c then finds a place for each such group. */
+#include "tools/search/lineup.h"
 #include "tools/search/space.h"
 
 #include <math.h>
 
-enum {
-    MOST_PASSES = 4,
-    MOST_WORK = 40000000,
-    MOST_LEADERS = 2,
-    MANY_VALUES = 40,
-    COST_OF_A_LOW_COUNTER = 4
-};
+enum { MAX_LEADERS = 2, MANY_VALUES = 40, MANY_WAITS = 20, TRANSITIONS_BETWEEN_ASKING = 16 };
 
 typedef struct {
     digit holds;
     size_t values;
     int group;
-    int leader_count, leaders[MOST_LEADERS]; /* the groups of the entities whose moves it follows */
+    int leader_count, leaders[MAX_LEADERS]; /* the groups of the entities whose moves it follows */
 } level_facts;
 
 typedef struct {
     const model *rules;
     LIST(level_facts) levels; /* in the order of the variables */
     int *first_level;         /* by variable, and one more */
-    int count;
-    double *bits;   /* by group: about how much it holds */
-    byte_pool ties; /* each a list of the groups that a move uses */
-    LIST(double) weights;
-    bool *counts;  /* by group: it has a counter of many values that a timer drives */
-    int *order;    /* of the groups */
-    double *depth; /* by group: the bits above it */
-    size_t tie_words;
+    lineup line;
+    permit to_go_on;
 } layout;
 
 /* ---- Groups --- */
@@ -54,7 +42,7 @@ static int group_for(layout *self, int variable, uint32_t bit) {
                          (size_t)(self->first_level[variable] - self->first_level[variable - 1]),
                          each->holds.bit == bit)
             : NULL;
-    return twin ? twin->group : self->count++;
+    return twin ? twin->group : self->line.count++;
 }
 
 static void list_levels(layout *self, int variables) {
@@ -110,10 +98,7 @@ static level_span levels_of(const layout *self, const effect *does) {
 
 static int group_of_mover(const layout *self, const transition *step) {
     const model *rules = self->rules;
-    int entity = step->kind == MOVE_PLAY ? step->step.play.entity
-                 : step->clock != ETS_NONE && step->clock < rules->limit
-                     ? rules->clocks.items[step->clock].entity
-                     : ETS_NONE;
+    int entity = mover_of(rules, step);
     const level_facts *level =
         FIND(each, self->levels,
              entity != ETS_NONE && !each->holds.bit &&
@@ -121,19 +106,27 @@ static int group_of_mover(const layout *self, const transition *step) {
     return level ? level->group : ETS_NONE;
 }
 
+static bool may_look_at(const layout *self, const transition *step) {
+    return (step - self->rules->transitions.items) % TRANSITIONS_BETWEEN_ASKING != 0 ||
+           is_permitted(self->to_go_on);
+}
+
 static void find_leaders(layout *self) {
     const model *rules = self->rules;
     FOR_EACH (step, rules->transitions) {
+        if (!may_look_at(self, step)) {
+            break;
+        }
         FOR_EACH (id, step->effects) {
             const effect *does = effect_at(&rules->effects, *id);
             FOR_EACH (level, levels_of(self, does)) {
-                bool may_be_new = may_follow(self, level) && level->leader_count <= MOST_LEADERS &&
+                bool may_be_new = may_follow(self, level) && level->leader_count <= MAX_LEADERS &&
                                   concerns(self, does, level);
                 int mover = may_be_new ? group_of_mover(self, step) : ETS_NONE;
                 if (mover != ETS_NONE &&
                     !FIND_AMONG(known, level->leaders, (size_t)level->leader_count,
                                 *known == mover) &&
-                    level->leader_count++ < MOST_LEADERS) {
+                    level->leader_count++ < MAX_LEADERS) {
                     level->leaders[level->leader_count - 1] = mover;
                 }
             }
@@ -145,31 +138,34 @@ static void find_leaders(layout *self) {
  * inside. */
 static void join_groups(layout *self) {
     /* Each has 1 + a group: that of its pair, and its new number. */
-    SCOPED int *joined = allocate((size_t)self->count, sizeof *joined);
+    SCOPED int *joined = allocate((size_t)self->line.count, sizeof *joined);
     FOR_EACH (level, self->levels) {
         const int *leaders = level->leaders;
-        if (level->leader_count == MOST_LEADERS && !joined[leaders[0]] && !joined[leaders[1]]) {
+        if (level->leader_count == MAX_LEADERS && !joined[leaders[0]] && !joined[leaders[1]]) {
             joined[leaders[0]] = joined[leaders[1]] = 1 + leaders[0];
         }
     }
-    SCOPED int *number_of = allocate((size_t)self->count, sizeof *number_of);
-    self->count = 0;
+    SCOPED int *number_of = allocate((size_t)self->line.count, sizeof *number_of);
+    self->line.count = 0;
     FOR_EACH (level, self->levels) {
-        bool follows = level->leader_count > 0 && level->leader_count <= MOST_LEADERS;
+        bool follows = level->leader_count > 0 && level->leader_count <= MAX_LEADERS;
         int group = follows ? level->leaders[0] : level->group;
         int *number = &number_of[joined[group] ? joined[group] - 1 : group];
-        *number = *number ? *number : ++self->count;
+        *number = *number ? *number : ++self->line.count;
         level->group = *number - 1;
-        self->bits[level->group] += log2((double)level->values);
+        self->line.bits[level->group] += log2((double)level->values);
     }
 }
 
-/* ---- Their order --- */
+/* ---- What holds them together --- */
 
 static void find_ties(layout *self) {
     const model *rules = self->rules;
     SCOPED LIST(int) groups = {0};
     FOR_EACH (step, rules->transitions) {
+        if (!may_look_at(self, step)) {
+            break;
+        }
         groups.count = 0;
         FOR_EACH (id, step->effects) {
             const effect *does = effect_at(&rules->effects, *id);
@@ -177,90 +173,83 @@ static void find_ties(layout *self) {
                 if (concerns(self, does, level) && !FIND(known, groups, *known == level->group)) {
                     LIST_ADD(groups, level->group);
                 }
-                self->counts[level->group] |=
+                self->line.counts[level->group] |=
                     level->values >= MANY_VALUES && does->kind == BY_CELL_STEPS &&
                     step->clock != ETS_NONE &&
-                    rules->clocks.items[step->clock].kind <= ETS_CLOCK_OF_TIMER;
+                    ets_is_clock_of_entity(rules->clocks.items[step->clock].kind);
             }
         }
         if (groups.count > 0 && step->goes_on) {
-            uint32_t tie = byte_pool_add(&self->ties, groups.items, groups.count * sizeof(int));
-            if (tie == self->weights.count) {
-                LIST_ADD(self->weights, 0);
-                self->tie_words += groups.count;
-            }
-            self->weights.items[tie]++;
+            ++*weight_of(&self->line.ties, groups.items, groups.count);
         }
     }
-    FOR_EACH (weight, self->weights) {
+    FOR_EACH (weight, self->line.ties.weights) {
         *weight = pow(*weight, 0.25);
     }
 }
 
-/* A counter below the top of its moves has its wide node made anew for each step that it takes. */
-static double cost_of(layout *self) {
-    double total = 0;
-    for (int place = 0; place < self->count; place++) {
-        self->depth[self->order[place]] = total;
-        total += self->bits[self->order[place]];
+static void add_bond(layout *self, int a, int b, double bits) {
+    if (a == b) {
+        return;
     }
-    double cost = 0;
-    for (size_t tie = 0; tie < self->weights.count; tie++) {
-        const int *groups = self->ties.runs.items[tie].bytes;
-        double top = total;
-        double bottom = 0;
-        double counter = 0;
-        for (size_t i = 0; i < self->ties.runs.items[tie].size / sizeof(int); i++) {
-            top = fmin(top, self->depth[groups[i]]);
-            bottom = fmax(bottom, self->depth[groups[i]] + self->bits[groups[i]]);
-            counter = self->counts[groups[i]] ? fmax(counter, self->depth[groups[i]]) : counter;
+    int pair[] = {a < b ? a : b, a < b ? b : a};
+    double *weight = weight_of(&self->line.bonds, pair, COUNT_OF(pair));
+    *weight = fmax(*weight, bits);
+}
+
+typedef LIST(int) group_list;
+
+/* By level: the groups of the entities whose moves change it. */
+static group_list *find_changers(const layout *self) {
+    const model *rules = self->rules;
+    group_list *changers = allocate(self->levels.count, sizeof *changers);
+    FOR_EACH (step, rules->transitions) {
+        if (!may_look_at(self, step)) {
+            break;
         }
-        cost += self->weights.items[tie] * ((bottom - top) / 2 + (total - top) +
-                                            COST_OF_A_LOW_COUNTER * fmax(counter - top, 0));
-    }
-    return cost;
-}
-
-static void move_group(layout *self, int from, int to) {
-    int group = self->order[from];
-    for (int step = from < to ? 1 : -1; from != to; from += step) {
-        self->order[from] = self->order[from + step];
-    }
-    self->order[to] = group;
-}
-
-static bool place_group(layout *self, int group, double *least) {
-    int from =
-        (int)(FIND_AMONG(each, self->order, (size_t)self->count, *each == group) - self->order);
-    int best = from;
-    move_group(self, from, 0);
-    for (int place = 0; place < self->count; place++) {
-        move_group(self, place > 0 ? place - 1 : 0, place);
-        double cost = cost_of(self);
-        if (cost < *least - 1e-6) {
-            *least = cost;
-            best = place;
-        }
-    }
-    move_group(self, self->count - 1, best);
-    return best != from;
-}
-
-/* The groups that have flags stay in the order of those, which a comparison goes by. */
-static void sift(layout *self) {
-    double least = cost_of(self);
-    int64_t work_left = MOST_WORK;
-    bool has_moved = true;
-    for (int pass = 0; has_moved && pass < MOST_PASSES; pass++) {
-        has_moved = false;
-        for (int group = 0; group < self->count && work_left > 0; group++) {
-            if (self->bits[group] > 0 &&
-                !FIND(level, self->levels, level->group == group && level->holds.bit)) {
-                has_moved |= place_group(self, group, &least);
-                work_left -=
-                    (int64_t)self->count * (int64_t)(self->tie_words + (size_t)self->count);
+        int mover = step->goes_on ? group_of_mover(self, step) : ETS_NONE;
+        FOR_EACH (id, step->effects) {
+            const effect *does = effect_at(&rules->effects, *id);
+            FOR_EACH (level, levels_of(self, does)) {
+                group_list *known = &changers[level - self->levels.items];
+                if (mover != ETS_NONE && mover != level->group && !is_only_a_guard(does) &&
+                    concerns(self, does, level) && !FIND(each, *known, *each == mover)) {
+                    LIST_ADD(*known, mover);
+                }
             }
         }
+    }
+    return changers;
+}
+
+static bool are_mostly_the_same(const group_list *a, const group_list *b) {
+    size_t common = 0;
+    FOR_EACH (group, *a) {
+        common += FIND(each, *b, *each == *group) != NULL;
+    }
+    return common > MAX_LEADERS && 2 * common > a->count + b->count - common;
+}
+
+/* A level tells of those who change it, and the less of each the more they are. Two that the same
+ * entities change, such as a score and the winner, tell of each other. */
+static void find_bonds(layout *self) {
+    SCOPED group_list *changers = find_changers(self);
+    for (size_t i = 0; i < self->levels.count && is_permitted(self->to_go_on); i++) {
+        const level_facts *level = &self->levels.items[i];
+        double bits = log2((double)level->values);
+        FOR_EACH (changer, changers[i]) {
+            add_bond(self, level->group, *changer,
+                     fmin(bits, self->line.bits[*changer]) / sqrt((double)changers[i].count));
+        }
+        for (size_t j = 0; j < i; j++) {
+            const level_facts *other = &self->levels.items[j];
+            if (are_mostly_the_same(&changers[i], &changers[j])) {
+                add_bond(self, level->group, other->group, fmin(bits, log2((double)other->values)));
+            }
+        }
+    }
+    for (size_t i = 0; i < self->levels.count; i++) {
+        free(changers[i].items);
     }
 }
 
@@ -273,10 +262,10 @@ static bool goes_above(const layout *self, const level_facts *level, const level
 
 static digit_list levels_in_order(const layout *self, int movable) {
     SCOPED LIST(level_facts) sorted = {0};
-    for (int place = 0; place < self->count; place++) {
+    for (int place = 0; place < self->line.count; place++) {
         size_t first = sorted.count;
         FOR_EACH (level, self->levels) {
-            if (level->group != self->order[place]) {
+            if (level->group != self->line.order[place]) {
                 continue;
             }
             size_t at = sorted.count;
@@ -297,27 +286,29 @@ static digit_list levels_in_order(const layout *self, int movable) {
     return order;
 }
 
-digit_list order_variables(const model *rules) {
+bool has_long_script(const model *rules) {
+    return FIND(clock, rules->clocks,
+                clock->kind == ETS_CLOCK_OF_WAIT &&
+                    rules->variables.items[clock->variable].values.runs.count >= MANY_WAITS);
+}
+
+digit_list order_variables(const model *rules, permit to_go_on) {
     int movable = rules->stage == ETS_NONE ? rules->zone : rules->stage;
-    layout self = {rules, .first_level = allocate(rules->variables.count + 1, sizeof(int))};
+    layout self = {rules, .first_level = allocate(rules->variables.count + 1, sizeof(int)),
+                   .to_go_on = to_go_on};
     list_levels(&self, movable);
-    self.bits = allocate((size_t)self.count, sizeof *self.bits);
-    self.order = allocate((size_t)self.count, sizeof *self.order);
-    self.depth = allocate((size_t)self.count, sizeof *self.depth);
-    self.counts = allocate((size_t)self.count, sizeof *self.counts);
+    self.line.bits = allocate((size_t)self.line.count, sizeof *self.line.bits);
+    self.line.counts = allocate((size_t)self.line.count, sizeof *self.line.counts);
     find_leaders(&self);
     join_groups(&self);
     find_ties(&self);
-    for (int group = 0; group < self.count; group++) {
-        self.order[group] = group;
+    if (!has_long_script(rules)) {
+        find_bonds(&self);
     }
-    sift(&self);
+    line_up_groups(&self.line, to_go_on);
     digit_list order = levels_in_order(&self, movable);
-    void *lists[] = {self.levels.items,  self.first_level, self.counts, self.bits,
-                     self.weights.items, self.order,       self.depth};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        free(lists[i]);
-    }
-    byte_pool_free(&self.ties);
+    free(self.levels.items);
+    free(self.first_level);
+    lineup_free(&self.line);
     return order;
 }

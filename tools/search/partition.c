@@ -3,7 +3,7 @@
  */
 #include "tools/search/space.h"
 
-enum { FIRST_SAMPLES = 4, MOST_SAMPLES = 1 << 16 };
+enum { FIRST_SAMPLES = 4, MAX_SAMPLES = 1 << 16 };
 
 #define FAR_OUT (INT64_C(1) << 48)
 
@@ -89,7 +89,7 @@ static partition sort_by_test(search *in, state_set states, state_test test, win
                 seen_through(wanted, model_test(&in->rules, test, state, &samples[i].guard));
         }
         states = sort_by_samples(in, &sorted, states, samples, count);
-        count *= 2 * (in->rules.spans.runs.count - known) > count && count < MOST_SAMPLES ? 2 : 1;
+        count *= 2 * (in->rules.spans.runs.count - known) > count && count < MAX_SAMPLES ? 2 : 1;
     }
     return sorted;
 }
@@ -122,11 +122,19 @@ static bool is_far_out(window values) {
     return values.low < -FAR_OUT || values.high > FAR_OUT;
 }
 
-static window window_of_left(const condition_node *node, window wanted, const partition *right) {
+static window span_of(const partition *sorted) {
     window span = {INT64_MAX, INT64_MIN};
-    FOR_EACH (each, right->parts) {
+    FOR_EACH (each, sorted->parts) {
         span = (window){each->value < span.low ? each->value : span.low,
                         each->value > span.high ? each->value : span.high};
+    }
+    return span;
+}
+
+/* `span` is that of the right side. */
+static window window_of_left(const condition_node *node, window wanted, window span) {
+    if (span.low > span.high) { /* there are no states */
+        return all_values;
     }
     if (is_logical(node) || is_comparison(node)) {
         return is_logical(node) ? only_zero : span;
@@ -140,6 +148,15 @@ static window window_of_left(const condition_node *node, window wanted, const pa
                : all_values;
 }
 
+static window window_of_right(const condition_set *set, const condition_node *node, window wanted) {
+    const condition_node *left = &set->nodes.items[node->left];
+    if (node->kind == CONDITION_MULTIPLY && left->kind == CONDITION_NUMBER && left->number > 0 &&
+        !is_far_out(wanted)) {
+        return (window){wanted.low / left->number, wanted.high / left->number};
+    }
+    return is_logical(node) ? only_zero : all_values;
+}
+
 /* All states that could be put together from known values make a far smaller diagram than the real
  * ones, so those are sorted instead. But the bits of an accum could be put together in too many
  * ways. */
@@ -147,34 +164,72 @@ typedef struct {
     state_set real, thinkable;
 } domain;
 
+static partition sort_by_both(search *in, const condition_node *node, const partition *left,
+                              const partition *right, window wanted) {
+    partition sorted = {0};
+    for (size_t i = 0; i < left->parts.count && search_may_go_on(in); i++) {
+        const part *first = &left->parts.items[i];
+        SCOPED_BY(partition_free) partition by_result = {0};
+        FOR_EACH (second, right->parts) {
+            add_states(in, &by_result,
+                       seen_through(wanted, condition_combine(node, first->value, second->value)),
+                       second->states);
+        }
+        FOR_EACH (result, by_result.parts) {
+            add_states(in, &sorted, result->value,
+                       set_common(in->sets, first->states, result->states));
+        }
+    }
+    return sorted;
+}
+
+/* The right side of an operator. A sum of many terms has several. */
+typedef struct {
+    partition sorted;
+    window wanted; /* of the result so far */
+} operand;
+
+static uint64_t width_of(const operand *self) {
+    window span = span_of(&self->sorted);
+    return (uint64_t)span.high - (uint64_t)span.low;
+}
+
+/* A sum takes its widest terms first: what the rest cannot outweigh then needs no telling apart. */
 static partition sort_by_condition(search *in, domain states, int condition, window wanted) {
-    const condition_node *node =
-        &conditions_of_rules(in->rules.shared->book)->nodes.items[condition];
+    const condition_set *set = conditions_of_rules(in->rules.shared->book);
+    const condition_node *node = &set->nodes.items[condition];
     if (node->left == ETS_NONE || node->bit != ETS_NONE) {
         return sort_by_test(in, node->kind == CONDITION_ACCUM ? states.real : states.thinkable,
                             (state_test){read_condition, &condition}, wanted);
     }
-    SCOPED_BY(partition_free) partition right = {0};
-    if (node->right == ETS_NONE) {
-        add_states(in, &right, 0, states.thinkable);
-    } else {
-        right =
-            sort_by_condition(in, states, node->right, is_logical(node) ? only_zero : all_values);
-    }
-    partition sorted = {0};
-    if (right.parts.count == 0) {
-        return sorted;
-    }
-    SCOPED_BY(partition_free)
-    partition left =
-        sort_by_condition(in, states, node->left, window_of_left(node, wanted, &right));
-    for (size_t i = 0; i < left.parts.count && search_may_go_on(in); i++) {
-        const part *first = &left.parts.items[i];
-        FOR_EACH (second, right.parts) {
-            add_states(in, &sorted,
-                       seen_through(wanted, condition_combine(node, first->value, second->value)),
-                       set_common(in->sets, first->states, second->states));
+    SCOPED LIST(operand) rights = {0}; /* the narrowest first */
+    do {
+        const condition_node *link = &set->nodes.items[condition];
+        operand next = {0};
+        if (link->right == ETS_NONE) {
+            add_states(in, &next.sorted, 0, states.thinkable);
+        } else {
+            next.sorted =
+                sort_by_condition(in, states, link->right, window_of_right(set, link, wanted));
         }
+        size_t place = rights.count;
+        LIST_ADD(rights, next);
+        for (; place > 0 && width_of(&rights.items[place - 1]) > width_of(&next); place--) {
+            rights.items[place] = rights.items[place - 1];
+        }
+        rights.items[place] = next;
+        condition = link->left;
+    } while (node->kind == CONDITION_ADD && set->nodes.items[condition].kind == CONDITION_ADD);
+    FOR_EACH (right, rights) {
+        right->wanted = wanted;
+        wanted = window_of_left(node, wanted, span_of(&right->sorted));
+    }
+    partition sorted = sort_by_condition(in, states, condition, wanted);
+    while (rights.count > 0) {
+        operand *right = &rights.items[--rights.count];
+        SCOPED_BY(partition_free) partition left = sorted;
+        sorted = sort_by_both(in, node, &left, &right->sorted, right->wanted);
+        partition_free(&right->sorted);
     }
     return sorted;
 }

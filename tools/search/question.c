@@ -6,7 +6,7 @@
 enum {
     MAX_ROUNDS = 40,
     LONGEST_DELAY_MS = 24 * 3600000,
-    MOST_FRAMES_OUT_OF_STEP = 200,
+    MAX_FRAMES_OUT_OF_STEP = 200,
 };
 
 static const struct {
@@ -74,7 +74,7 @@ static int32_t delay_in_step(inquiry *self, int32_t ms) {
     const round_start *start = self->way.start;
     int32_t frame_ms = self->in->rules.frame_ms;
     int32_t first =
-        ms > MOST_FRAMES_OUT_OF_STEP * frame_ms ? ms - MOST_FRAMES_OUT_OF_STEP * frame_ms : ms;
+        ms > MAX_FRAMES_OUT_OF_STEP * frame_ms ? ms - MAX_FRAMES_OUT_OF_STEP * frame_ms : ms;
     int32_t best = ms;
     trial_run(&self->in->round,
               &(round_plan){.draws = self->in->rules.shared->starts.items[start->draws],

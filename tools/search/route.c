@@ -7,9 +7,8 @@ enum {
     WORK_FOR_LAYERS = 1500000,
     SPARE_LAYERS = 1,
     TURNS_OF_THE_SHORTEST_ALONE = 200,
-    STATES_BETWEEN_ASKING = 64,
     LONGEST_ROUTE_TRIMMED = 600,
-    MOST_ZONES_COMPARED = 200,
+    MAX_ZONES_COMPARED = 200,
 };
 
 /* ---- Targets and guides --------------------------------------------------------------------- */
@@ -19,8 +18,18 @@ static bool is_look(const void *user, const transition *step) {
     return step->kind == MOVE_LOOK;
 }
 
+/* Of all thinkable states, those that allow a step make a huge set, and tell a route nothing. */
+static target guess_at_step(space *in, transition_filter step) {
+    bool is_known = FIND(each, in->in->rules.transitions,
+                         filter_takes(step, each) && filter_takes(in->allowed, each));
+    return (target){is_known ? in->reached : NO_STATES, step, .is_whole = true};
+}
+
 target target_of_step(space *in, transition_filter step, state_set after) {
     diagram *sets = in->in->sets;
+    if (in->is_guess && !after) {
+        return guess_at_step(in, step);
+    }
     return (target){after ? set_before(sets, after, in->reached, allowed_moves(in, step))
                           : set_moved(sets, in->reached, allowed_guards(in, step)),
                     step, after, .is_whole = true};
@@ -221,7 +230,7 @@ static bool is_new_point(pathfinder *self, waypoint *point, value_id *state) {
     }
     point->earlier = self->last_point.items[point->state];
     uint32_t other = point->earlier;
-    for (int compared = 0; other && compared < MOST_ZONES_COMPARED; compared++) {
+    for (int compared = 0; other && compared < MAX_ZONES_COMPARED; compared++) {
         const waypoint *known = &self->points.items[other - 1];
         if (zone_includes(self->rules, known->zone, point->zone)) {
             return false;
@@ -361,7 +370,8 @@ static void trim(pathfinder *self, route *way, size_t turn) {
             tried[i] = is_dropped[i] || (drops && i != turn);
             drops_more |= tried[i] != is_dropped[i];
         }
-        if (drops_more && leads_there(self, way, turn, tried)) {
+        if (drops_more && search_has_time(self->guide->in->in) &&
+            leads_there(self, way, turn, tried)) {
             memcpy(is_dropped, tried, count * sizeof *tried);
         }
     }
@@ -398,7 +408,7 @@ static route_outcome search_route(pathfinder *self, size_t effort, route *found)
         }
         in->other_bytes =
             self->states.bytes + self->points.capacity * (sizeof(waypoint) + 2 * sizeof(queued));
-        if (++turn > effort || (turn % STATES_BETWEEN_ASKING == 0 && !search_may_go_on(in))) {
+        if (++turn > effort || !may_take_turn(in, turn)) {
             return ROUTE_IS_TOO_HARD;
         }
     }

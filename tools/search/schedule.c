@@ -4,7 +4,7 @@
  * such bounds are found as longest paths. A circle that gains is a route that cannot be. */
 #include "tools/search/route.h"
 
-enum { MOST_PLAYS_SPACED = 40, SPREAD_STEPS = 32767 };
+enum { MAX_PLAYS_SPACED = 40, SPREAD_STEPS = 32767 };
 
 typedef struct {
     int from, to;
@@ -256,7 +256,7 @@ static bool solve(schedule *self, tracking *culprits) {
 static void space_plays(schedule *self) {
     static const int32_t pauses[] = {10000, 1000, 200};
     int previous = 0;
-    for (int moment = 1, spaced = 0; moment < self->moments && spaced < MOST_PLAYS_SPACED;
+    for (int moment = 1, spaced = 0; moment < self->moments && spaced < MAX_PLAYS_SPACED;
          moment++) {
         if (!is_play(step_at(self, moment))) {
             continue;

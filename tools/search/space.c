@@ -2,14 +2,14 @@
 
 #include "tools/base/threads.h"
 
-enum { MOST_VAGUE_STATES = 256 };
+enum { MAX_VAGUE_STATES = 256 };
 
 /* ---- A search ------------------------------------------------------------------------------- */
 
 void search_open(search *self, const referee_input *shared, search_bounds bounds) {
     *self = (search){.bounds = bounds, .seed = 1};
     trial_open(&self->round, shared, NULL, false);
-    model_open(&self->rules, shared, &self->round);
+    model_open(&self->rules, shared, &self->round, search_permit(self));
 }
 
 void search_close(search *self) {
@@ -22,15 +22,29 @@ static uint64_t work_done(const search *self) {
     return self->sets ? diagram_work(self->sets) : 0;
 }
 
+bool search_has_time(search *self) {
+    if (self->stop == GOES_ON) {
+        self->stop = interrupted()                             ? INTERRUPTED
+                     : clock_seconds() > self->bounds.deadline ? OUT_OF_TIME
+                                                               : GOES_ON;
+    }
+    return self->stop == GOES_ON;
+}
+
+static bool has_time(void *user) {
+    return search_has_time(user);
+}
+
+permit search_permit(search *self) {
+    return (permit){has_time, self};
+}
+
 bool search_may_go_on(search *self) {
     size_t bytes = model_bytes(&self->rules) + self->other_bytes +
                    (self->sets ? diagram_bytes(self->sets) : 0);
     self->peak_bytes = bytes > self->peak_bytes ? bytes : self->peak_bytes;
-    if (self->stop == GOES_ON) {
-        self->stop = interrupted()                             ? INTERRUPTED
-                     : clock_seconds() > self->bounds.deadline ? OUT_OF_TIME
-                     : bytes > self->bounds.bytes              ? OUT_OF_MEMORY
-                                                               : GOES_ON;
+    if (search_has_time(self) && bytes > self->bounds.bytes) {
+        self->stop = OUT_OF_MEMORY;
     }
     if (self->bounds.reports_progress) {
         report_progress("%d kinds of move are known; %d MB", (int)self->rules.transitions.count,
@@ -45,9 +59,14 @@ static bool may_go_on(void *user) {
     return search_may_go_on(user);
 }
 
-void begin_diagram(search *self) {
+static void replace_diagram(search *self, permit to_order) {
     diagram_free(self->sets);
-    self->sets = diagram_new(&self->rules.effects, order_variables(&self->rules), may_go_on, self);
+    self->sets = diagram_new(&self->rules.effects, order_variables(&self->rules, to_order),
+                             !has_long_script(&self->rules), may_go_on, self);
+}
+
+void begin_diagram(search *self) {
+    replace_diagram(self, search_permit(self));
 }
 
 void begin_attempt(search *self, uint64_t work) {
@@ -67,19 +86,25 @@ bool end_attempt(search *self) {
 
 /* ---- Relations ------------------------------------------------------------------------------ */
 
+enum { MUST_GO_ON = 1 << 0, WHILE_RUNNING = 1 << 1 };
+
 static relation relation_by(space *self, transition_filter first, transition_filter second,
-                            bool must_go_on) {
+                            unsigned how) {
     model *rules = &self->in->rules;
     SCOPED LIST(effect_list) lists = {0};
     SCOPED_BY(byte_pool_free) byte_pool timed = {0};
     SCOPED LIST(effect_id) effects = {0};
-    for (transition_id id = 0; id < rules->transitions.count; id++) {
+    for (transition_id id = 0; id < rules->transitions.count && self->in->stop == GOES_ON; id++) {
         const transition *step = &rules->transitions.items[id];
-        if ((must_go_on && !step->goes_on) || !filter_takes(first, step) ||
-            !filter_takes(second, step)) {
+        if (((how & MUST_GO_ON) && !step->goes_on) || ((how & WHILE_RUNNING) && step->is_late) ||
+            !filter_takes(first, step) || !filter_takes(second, step)) {
             continue;
         }
         effect_list list = step->effects;
+        if ((how & WHILE_RUNNING) && !step->ends && list.count > 0 &&
+            (int)effect_at(&rules->effects, list.items[list.count - 1])->variable == rules->stage) {
+            list.count--;
+        }
         effect_id on_zone =
             self->tracked.clocks.count > 0 ? zone_effect(rules, &self->tracked, id) : NO_EFFECT;
         if (on_zone != NO_EFFECT) {
@@ -98,26 +123,30 @@ static relation relation_by(space *self, transition_filter first, transition_fil
 }
 
 relation moves_of(space *self, transition_filter filter) {
-    return relation_by(self, filter, (transition_filter){0}, true);
+    return relation_by(self, filter, (transition_filter){0}, MUST_GO_ON);
 }
 
 relation guards_of(space *self, transition_filter filter) {
-    return relation_by(self, filter, (transition_filter){0}, false);
+    return relation_by(self, filter, (transition_filter){0}, 0);
 }
 
 relation allowed_guards(space *self, transition_filter filter) {
-    return relation_by(self, filter, self->allowed, false);
+    return relation_by(self, filter, self->allowed, 0);
 }
 
 relation allowed_moves(space *self, transition_filter filter) {
-    return relation_by(self, filter, self->allowed, true);
+    return relation_by(self, filter, self->allowed, MUST_GO_ON);
+}
+
+relation running_moves(space *self, transition_filter first, transition_filter second) {
+    return relation_by(self, first, second, MUST_GO_ON | WHILE_RUNNING);
 }
 
 /* ---- Spaces --------------------------------------------------------------------------------- */
 
 static bool leaves_it_running(const void *user, const transition *step) {
     (void)user;
-    return !step->ends && !step->is_late;
+    return !step->ends;
 }
 
 static bool ends_it(const void *user, const transition *step) {
@@ -130,14 +159,39 @@ static bool is_late(const void *user, const transition *step) {
     return step->is_late;
 }
 
+/* After the end, a clock may as well let its turn pass. That leads nowhere new. But without it a
+ * diagram has a node for each set of clocks that may have been the last, and not just for the
+ * first. */
+static relation passing_turns(search *self) {
+    model *rules = &self->rules;
+    SCOPED effect_id *passes = allocate(rules->clocks.count, sizeof *passes);
+    SCOPED LIST(effect_list) lists = {0};
+    for (int clock = 0; clock < rules->limit; clock++) {
+        const ets_clock *own = &rules->clocks.items[clock];
+        if (own->first_turn == own->last_turn &&
+            FIND(step, rules->transitions, step->is_late && step->clock == clock)) {
+            passes[clock] = effect_of(&rules->effects, passing_of_turn(rules, clock));
+            LIST_ADD(lists, (effect_list){&passes[clock], 1});
+        }
+    }
+    return relation_of(self->sets, lists.items, lists.count);
+}
+
+void widen_by_endings(space *self) {
+    diagram *sets = self->in->sets;
+    state_set running = running_states(self->in, self->reached);
+    state_set ended = set_after(sets, running, allowed_moves(self, (transition_filter){ends_it}));
+    relation late =
+        either(sets, allowed_moves(self, (transition_filter){is_late}), passing_turns(self->in));
+    self->reached = set_union(sets, running, set_reached(sets, ended, late));
+}
+
 /* The end of the round is left for last, so that it is worked out only once. */
 void widen_space(space *self) {
-    diagram *sets = self->in->sets;
-    state_set running = set_reached(sets, running_states(self->in, self->reached),
-                                    allowed_moves(self, (transition_filter){leaves_it_running}));
-    state_set ended = set_after(sets, running, allowed_moves(self, (transition_filter){ends_it}));
-    self->reached = set_union(
-        sets, running, set_reached(sets, ended, allowed_moves(self, (transition_filter){is_late})));
+    self->reached =
+        set_reached(self->in->sets, running_states(self->in, self->reached),
+                    running_moves(self, (transition_filter){leaves_it_running}, self->allowed));
+    widen_by_endings(self);
 }
 
 space space_of_starts(search *in, const tracking *tracked, transition_filter allowed) {
@@ -190,7 +244,7 @@ static bool has_alike(search *self, state_set states, value_id *state, int first
 
 bool stands_in(search *self, referee *judge, state_set states) {
     SCOPED value_id *state = new_state(&self->rules);
-    int tries_left = MOST_VAGUE_STATES;
+    int tries_left = MAX_VAGUE_STATES;
     model_read(&self->rules, judge, state);
     return has_alike(self, states, state, 0, &tries_left);
 }
@@ -213,4 +267,19 @@ state_set thinkable_states(search *self) {
             (value_id)(known < MAX_VALUES ? known : MAX_VALUES);
     }
     return set_below(self->sets, ends);
+}
+
+space guessed_space(search *self) {
+    return (space){self, .reached = thinkable_states(self), .is_guess = true};
+}
+
+static bool never(void *user) {
+    (void)user;
+    return false;
+}
+
+/* Such a set is small in any order. */
+space begin_guessing(search *self) {
+    replace_diagram(self, (permit){never});
+    return guessed_space(self);
 }

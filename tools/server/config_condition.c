@@ -68,8 +68,8 @@ static int32_t read_operand(evaluation *self) {
         return 0;
     }
     const char *digits = (self->next++)->text;
-    return (int32_t)(has_prefix(digits, "0b") ? strtoll(digits + 2, NULL, 2)
-                                              : strtoll(digits, NULL, 0));
+    bool is_binary = strncasecmp(digits, "0b", 2) == 0;
+    return (int32_t)(is_binary ? strtoll(digits + 2, NULL, 2) : strtoll(digits, NULL, 0));
 }
 
 static int32_t read_level(evaluation *self, size_t level) {

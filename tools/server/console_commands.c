@@ -2,6 +2,7 @@
  * which is any word past those that the command takes. */
 #include "tools/server/console_commands.h"
 
+#include "tools/server/league_config.h"
 #include "tools/server/overrides.h"
 
 typedef struct {
@@ -245,6 +246,10 @@ bool console_knows(const char *verb) {
 void console_obey(console *session, const string_list *words, source_place at) {
     command self = {session, words->items, words->count, at};
     const char *verb = words->items[0];
+    /* A command's variable is one of its first two words. */
+    for (size_t i = 0; i < 2 && i < words->count; i++) {
+        league_config_recall(session, words->items[i]);
+    }
     const struct command_row *known = FIND_ROW(row, COMMANDS, is_one_of(verb, row->names));
     if (known) {
         known->obey(&self);

@@ -9,32 +9,65 @@ enum { BYTES_PER_UNIT_OF_WORK = 64 };
 
 static void read_commands(console *session, const char *text, source_place at, bool counts_lines);
 
-static void give_up(console *session, source_place at) {
+/* `limit` is the one that is passed. */
+static void give_up(console *session, source_place at, const char *limit) {
     session->gave_up = true;
     problem_add(session->problems, ETS_ERROR, "config-loop", at,
-                "the commands run each other in an endless loop, or there are too many; nothing "
-                "after this is read");
+                "the commands run each other in an endless loop, or there are too many (the "
+                "limit is %s); nothing after this is read",
+                limit);
 }
 
 bool console_may_jump(console *session, source_place at) {
-    if (session->depth >= MAX_DEPTH || ++session->spent.jumps > MAX_JUMPS ||
-        session->spent.bytes > MAX_BYTES_READ) {
-        give_up(session, at);
+    if (session->depth >= MAX_DEPTH) {
+        give_up(session, at, "32 levels");
+    } else if (++session->spent.jumps > MAX_JUMPS) {
+        give_up(session, at, "2,000 `exec` and `vstr`");
+    } else if (session->spent.bytes > MAX_BYTES_READ) {
+        give_up(session, at, "8 MB in all");
     }
     return !session->gave_up;
 }
 
-bool console_exec(console *session, const char *name) {
+/* A file that cannot be read has no text. */
+static exec_file read_exec_file(const console *session, const char *name) {
     found_file file;
     if (!files_find(session->server, &file, "%s%s", name, *path_extension(name) ? "" : ".cfg")) {
-        return false;
+        return (exec_file){0};
     }
     SCOPED text_buffer contents = {0};
-    if (config_read(&file, &contents, session->problems)) {
-        console_read(session, file.label, contents.bytes);
+    bool is_read = config_read(&file, &contents, session->problems);
+    return (exec_file){file.label, is_read ? text_take(&contents) : NULL};
+}
+
+bool console_exec(console *session, const char *name) {
+    exec_cache *cache =
+        session->cache && session->cache->server == session->server ? session->cache : NULL;
+    int number = cache ? pool_find(&cache->names, name) : ETS_NONE;
+    exec_file file = number >= 0 ? cache->files.items[number] : read_exec_file(session, name);
+    /* An unreadable one is tried again, so that each session hears why. */
+    if (cache && number < 0 && (file.text || !file.label)) {
+        pool_add(&cache->names, name);
+        LIST_ADD(cache->files, file);
     }
-    diagnostics_give_code(session->problems, "config-syntax");
-    return true;
+    if (file.text) {
+        console_read(session, file.label, file.text);
+    }
+    if (file.label) {
+        diagnostics_give_code(session->problems, "config-syntax");
+    }
+    if (!cache) {
+        free(file.text);
+    }
+    return file.label != NULL;
+}
+
+void exec_cache_free(exec_cache *cache) {
+    FOR_EACH (each, cache->files) {
+        free(each->text);
+    }
+    free(cache->files.items);
+    pool_free(&cache->names);
 }
 
 static bool ends_line(char c) {
@@ -101,7 +134,7 @@ static void read_commands(console *session, const char *text, source_place at, b
             console_obey(session, &words, at);
         }
         if (session->spent.settings > MAX_SETTINGS) {
-            give_up(session, at);
+            give_up(session, at, "50,000 settings");
         }
         lines += *text == '\n' || (text[0] == '\r' && text[1] != '\n');
         at.line += counts_lines ? lines : 0;

@@ -23,6 +23,28 @@ typedef struct {
     size_t bytes;
 } console_costs;
 
+/* The statements of a .config, up to `end`, whose variables are recorded only when they are used.
+ */
+typedef struct {
+    const struct league_config *config; /* or NULL */
+    const char *map;
+    size_t end;
+} left_out_cvars;
+
+typedef struct {
+    const char *label; /* NULL if the server has no such file */
+    char *text;
+} exec_file;
+
+/* The files that `exec` has read on one server. Every load of a map asks for them again. */
+typedef struct {
+    const file_source *server;
+    string_pool names;
+    LIST(exec_file) files;
+} exec_cache;
+
+void exec_cache_free(exec_cache *cache);
+
 /* Fill in the first three fields of a zeroed one. */
 typedef struct {
     file_source *server; /* or NULL */
@@ -30,9 +52,11 @@ typedef struct {
     diagnostic_list *problems;
 
     bool wants_only_round; /* so a .config's other variables may be left out */
-    bool has_map;          /* before the first, the game's own variables and commands are unknown */
-    bool is_loading;       /* the commands are those that the loading of a map has queued */
-    int running_gametype;  /* as cvars_gametype gave it at the last load */
+    exec_cache *cache;     /* or NULL */
+    left_out_cvars left_out;
+    bool has_map;         /* before the first, the game's own variables and commands are unknown */
+    bool is_loading;      /* the commands are those that the loading of a map has queued */
+    int running_gametype; /* as cvars_gametype gave it at the last load */
     LIST(rotation_stop) stops;
     int understood, unknown; /* commands */
     int depth, variable_depth;

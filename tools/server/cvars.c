@@ -27,6 +27,7 @@ static const round_cvar ROUND_CVARS[] = {
     {"g_useAPI", "0"},
     {"g_mapConfigs", ""},
     {"g_customConfig"},
+    {"lua_modules", ""},
 };
 
 const round_cvar *round_cvar_at(size_t index) {

@@ -102,12 +102,11 @@ static void note_absent_home(game_server *server) {
     }
 }
 
-bool game_server_open(game_server *server, const char *path, const string_list *configs,
-                      const cvar_pairs *stated, const server_options *options,
-                      diagnostic_list *errors) {
-    *server = (game_server){.path = copy_text(path),
-                            .files = server_open(path, options, errors),
-                            .started = start_options_at(path, options)};
+bool game_server_open(game_server *server, const char *path, file_source *files,
+                      const string_list *configs, const cvar_pairs *stated,
+                      const server_options *options, diagnostic_list *errors) {
+    *server = (game_server){
+        .path = copy_text(path), .files = files, .started = start_options_at(path, options)};
     server->config = (server_config){*options, server->files};
     if (!server->files || !add_configs(server, configs, errors)) {
         return false;

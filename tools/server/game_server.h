@@ -14,11 +14,11 @@ typedef struct {
 } game_server;
 
 /* Unless `configs` has a .cfg, the server starts with the one that its start script names, or that
- * it has under a usual name. It borrows the strings of `options`. Close the server even if this
- * fails. */
-bool game_server_open(game_server *server, const char *path, const string_list *configs,
-                      const cvar_pairs *stated, const server_options *options,
-                      diagnostic_list *errors);
+ * it has under a usual name. It takes over `files`, which are from server_open, and fails if they
+ * are NULL. It borrows the strings of `options`. Close the server even if this fails. */
+bool game_server_open(game_server *server, const char *path, file_source *files,
+                      const string_list *configs, const cvar_pairs *stated,
+                      const server_options *options, diagnostic_list *errors);
 void game_server_close(game_server *server);
 
 /* The server's own spelling of a map's name, or NULL if it has no such map. */

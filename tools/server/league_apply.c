@@ -1,6 +1,7 @@
 /* Applies a .config to one map. */
 #include "tools/server/league_config.h"
 
+#include "tools/base/name_pool.h"
 #include "tools/server/script_pins.h"
 
 /* A config may be checked without its server, so it tells by itself which mod it is for. */
@@ -77,9 +78,13 @@ typedef struct {
     bool is_past_own_block;
 } application;
 
+static void record_statement(cvar_history *cvars, const league_statement *statement) {
+    cvar_record(cvars, statement->cvar, statement->value, statement->at,
+                statement->verb == LEAGUE_SET ? CVAR_CONFIGURED : CVAR_LOCKED);
+}
+
 static void apply_block(application *self, const league_block *block) {
     console *session = self->session;
-    bool needs_all = !session->wants_only_round || self->config->has_round_commands;
     session->cvars->map = block->map ? self->map : NULL;
     session->work += block->count;
     for (size_t i = block->first; i < block->first + block->count; i++) {
@@ -90,16 +95,32 @@ static void apply_block(application *self, const league_block *block) {
             if (self->queued && statement->bears_on_round) {
                 LIST_ADD(*self->queued, statement);
             }
-        } else if (statement->bears_on_round || needs_all) {
+        } else if (statement->bears_on_round || !session->wants_only_round) {
             if (!block->map && self->is_past_own_block && statement->bears_on_round) {
                 note_undoing(statement, self->map, session);
             }
-            cvar_record(session->cvars, statement->cvar, statement->value, statement->at,
-                        statement->verb == LEAGUE_SET ? CVAR_CONFIGURED : CVAR_LOCKED);
+            record_statement(session->cvars, statement);
         }
     }
     session->cvars->map = NULL;
     self->is_past_own_block |= block->map != NULL;
+    if (session->wants_only_round && block->count > 0) {
+        session->left_out = (left_out_cvars){self->config, self->map, block->first + block->count};
+    }
+}
+
+void league_config_recall(console *session, const char *cvar) {
+    left_out_cvars left = session->left_out;
+    int number = left.config ? pool_find_name(&left.config->other_cvars, cvar) : ETS_NONE;
+    if (number < 0 || pool_find_name(&session->cvars->names, cvar) >= 0) {
+        return;
+    }
+    FOR_EACH (position, left.config->other_sets.items[number]) {
+        const league_statement *statement = &left.config->statements.items[*position];
+        if (*position < left.end && (!statement->map || same_name(statement->map, left.map))) {
+            record_statement(session->cvars, statement);
+        }
+    }
 }
 
 void league_config_apply(const league_config *config, const char *map, file_source *server,

@@ -1,6 +1,7 @@
 /* Reads a .config into blocks of statements, and notes where the game would stumble. */
 #include "tools/server/league_config.h"
 
+#include "tools/base/name_pool.h"
 #include "tools/server/overrides.h"
 
 enum { MAX_BLOCKS = 1000 };
@@ -99,6 +100,14 @@ static const char *take_value(parser *in) {
     return token->text;
 }
 
+static void index_next_statement(league_config *config, const char *cvar) {
+    size_t number = (size_t)pool_add_name(&config->other_cvars, cvar);
+    if (number == config->other_sets.count) {
+        LIST_ADD(config->other_sets, (cvar_positions){0});
+    }
+    LIST_ADD(config->other_sets.items[number], config->statements.count);
+}
+
 /* Reads one statement, and returns the problem that it is, or ETS_NONE. */
 static int read_statement(parser *in, const char *map) {
     const config_token *word = peek(in);
@@ -107,7 +116,7 @@ static int read_statement(parser *in, const char *map) {
         return stop_at_word(in, map, BLOCK_WORDS, COUNT_OF(BLOCK_WORDS));
     }
     in->next++;
-    league_statement statement = {.verb = (league_verb)verb, .at = word->at, .is_for_one_map = map};
+    league_statement statement = {.verb = (league_verb)verb, .at = word->at, .map = map};
     bool sets = verb == LEAGUE_SET || verb == LEAGUE_SET_LOCKED;
     if (sets && peek(in) && peek(in)->joined) {
         return stop_reading(in, word->at, map,
@@ -129,7 +138,9 @@ static int read_statement(parser *in, const char *map) {
         note_misspelling(statement.cvar, statement.at, &in->config->problems);
     } else {
         statement.bears_on_round = verb == LEAGUE_HASH || may_change_round(statement.value);
-        in->config->has_round_commands |= verb == LEAGUE_COMMAND && statement.bears_on_round;
+    }
+    if (statement.cvar && !statement.bears_on_round) {
+        index_next_statement(in->config, statement.cvar);
     }
     LIST_ADD(in->config->statements, statement);
     return ETS_NONE;
@@ -243,6 +254,11 @@ void league_config_free(league_config *config) {
     free(config->file);
     free(config->blocks.items);
     free(config->statements.items);
+    FOR_EACH (each, config->other_sets) {
+        free(each->items);
+    }
+    free(config->other_sets.items);
+    pool_free(&config->other_cvars);
     diagnostics_free(&config->problems);
     config_tokens_free(&config->tokens);
     *config = (league_config){0};

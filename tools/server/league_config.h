@@ -15,7 +15,8 @@ typedef struct {
     const char *cvar; /* NULL unless it sets one */
     const char *value;
     source_place at;
-    bool is_for_one_map, bears_on_round;
+    const char *map; /* of its block */
+    bool bears_on_round;
 } league_statement;
 
 typedef LIST(const league_statement *) league_commands;
@@ -27,13 +28,14 @@ typedef struct {
     int fault;           /* which of the problems ends it, or ETS_NONE */
 } league_block;
 
-typedef struct {
+typedef struct league_config {
     char *file;
     LIST(league_block) blocks;
     LIST(league_statement) statements;
     diagnostic_list problems;
-    bool has_round_commands; /* which may read any variable */
-    bool for_etpro;          /* it names its script folder as that mod does */
+    string_pool other_cvars;         /* those that do not bear on a round */
+    LIST(cvar_positions) other_sets; /* for each of them, the statements that set it */
+    bool for_etpro;                  /* it names its script folder as that mod does */
     config_tokens tokens;
 } league_config;
 
@@ -50,6 +52,9 @@ bool looks_like_league_config(const char *text);
  * `queued` is NULL, it gets the commands that then wait to run and may change the round. */
 void league_config_apply(const league_config *config, const char *map, file_source *server,
                          console *session, league_commands *queued);
+
+/* Records what the last config would have set a variable to, if the session had not left it out. */
+void league_config_recall(console *session, const char *cvar);
 
 /* The folder of override scripts that the variables name; empty if there is none. */
 const char *overrides_in(ets_dialect dialect, const cvar_history *cvars);

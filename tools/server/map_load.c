@@ -112,7 +112,7 @@ void finish_load(const server_config *config, const map_request *request, consol
     const char *folder = cvar_value(session->cvars, "g_mapConfigs", "");
     session->has_map = session->is_loading = true;
     FOR_EACH (each, queued) {
-        session->cvars->map = (*each)->is_for_one_map ? request->map : NULL;
+        session->cvars->map = (*each)->map ? request->map : NULL;
         console_run(session, (*each)->value, (*each)->at);
     }
     session->cvars->map = NULL;
@@ -141,7 +141,8 @@ cvar_history server_config_resolve(const server_config *config, const map_reques
     cvar_history cvars = {.base = &start->cvars,
                           .base_count = arrival_at(start, request->map).loads_at};
     SCOPED_BY(console_free)
-    console session = {start->session.server, &cvars, problems, request->wants_only_round};
+    console session = {start->session.server, &cvars, problems, request->wants_only_round,
+                       start->session.cache};
     load_for_round(config, request, &session);
     return cvars;
 }

@@ -77,6 +77,15 @@ void note_fractions(const cvar_history *cvars, diagnostic_list *problems) {
     }
 }
 
+void note_lua_modules(const cvar_history *cvars, diagnostic_list *problems) {
+    const cvar_change *change = cvar_last(cvars, "lua_modules");
+    if (change && *change->value) {
+        problem_add(problems, ETS_NOTE, "lua-not-read", cvar_place(change),
+                    "etscript does not read Lua modules; if one of these changes the round, what "
+                    "it shows may be wrong");
+    }
+}
+
 /* Only the long names are looked at: a mod has many short ones that are a letter apart. */
 void note_misspelling(const char *name, source_place at, diagnostic_list *problems) {
     ets_nearest nearest = {.word = name};
@@ -108,6 +117,7 @@ void note_carry_over(const cvar_change *change, const cvar_change *general,
 void note_idle_settings(const cvar_history *cvars, ets_dialect dialect, diagnostic_list *problems) {
     note_resets(cvars, problems);
     note_fractions(cvars, problems);
+    note_lua_modules(cvars, problems);
 
     int gametype = cvars_gametype(cvars);
     const cvar_change *to_beat = in_force(cvars, "g_nextTimeLimit");

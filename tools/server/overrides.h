@@ -29,6 +29,9 @@ void note_carry_over(const cvar_change *change, const cvar_change *general,
 /* Warns of values that the game does not read as they were meant. */
 void note_fractions(const cvar_history *cvars, diagnostic_list *problems);
 
+/* Says that Lua modules are not read, if there are any. */
+void note_lua_modules(const cvar_history *cvars, diagnostic_list *problems);
+
 /* Warns of those, and of the other settings that have no effect whatever the script does. */
 void note_idle_settings(const cvar_history *cvars, ets_dialect dialect, diagnostic_list *problems);
 

@@ -206,7 +206,9 @@ static bool run_next(follower *self, cvar_change next) {
     size_t problems = session->problems->count;
     if (session->work > MAX_WORK) {
         problem_add(session->problems, ETS_WARNING, "command-not-followed", cvar_place(&next),
-                    "the rotation is too long, and etscript does not follow it from here");
+                    "the rotation is too long, and etscript does not follow it from here; the "
+                    "limit is about %d commands and settings in all",
+                    MAX_WORK);
         return false;
     }
     console_run(session, next.value, cvar_place(&next));

@@ -17,7 +17,7 @@ script_hash hash_of_script(const char *text) {
     return made;
 }
 
-bool matches_with_other_line_ends(const char *text, const char *hash) {
+static script_hash hash_with_other_line_ends(const char *text) {
     bool to_crlf = !strchr(text, '\r');
     SCOPED text_buffer converted = {0};
     text_add(&converted, "");
@@ -27,13 +27,20 @@ bool matches_with_other_line_ends(const char *text, const char *hash) {
         }
         text_add_bytes(&converted, c, *c != '\r');
     }
-    return same_name(hash_of_script(converted.bytes).text, hash);
+    return hash_of_script(converted.bytes);
 }
 
-static void read_pins(script_pins *pins, const found_file *file, file_source *server) {
+bool matches_with_other_line_ends(const char *text, const char *hash) {
+    return same_name(hash_with_other_line_ends(text).text, hash);
+}
+
+static void read_pins(pins_in_folder *pins, const found_file *file, file_source *server) {
+    SCOPED char *identity = file_identity(file->label);
+    int number = (int)pins->files.strings.count;
     SCOPED text_buffer text = {0};
     SCOPED_BY(league_config_free) league_config config = {0};
-    if (!read_found_file(file, MAX_CONFIG_BYTES, &text, NULL) ||
+    if (!pool_add_new(&pins->files, identity) ||
+        !read_found_file(file, MAX_CONFIG_BYTES, &text, NULL) ||
         !league_config_parse(&config, file->label, text.bytes, server, NULL)) {
         return;
     }
@@ -41,7 +48,7 @@ static void read_pins(script_pins *pins, const found_file *file, file_source *se
         if (each->verb == LEAGUE_HASH) {
             const char *hash = string_list_keep(&pins->strings, copy_text(each->value));
             const char *name = string_list_keep(&pins->strings, copy_text(each->at.file));
-            LIST_ADD(pins->all, (script_pin){hash, name, each->at.line});
+            LIST_ADD(pins->all, (script_pin){hash, name, each->at.line, number});
         }
     }
 }
@@ -63,57 +70,78 @@ static char *repository_around(const char *path) {
     }
 }
 
-static void find_pins(script_pins *pins, const char *path) {
-    SCOPED char *server_path = server_path_around(path);
-    file_source *server = server_open(server_path, &(server_options){.ignores_case = true}, NULL);
+static void forget_pins(pins_in_folder *pins) {
+    free(pins->path);
+    pool_free(&pins->files);
+    free(pins->all.items);
+    string_list_free(&pins->strings);
+    *pins = (pins_in_folder){0};
+}
+
+static void find_pins(pins_in_folder *pins, const char *folder) {
+    if (folder && pins->path && strcmp(pins->path, folder) == 0) {
+        return;
+    }
+    forget_pins(pins);
+    if (!folder) {
+        return;
+    }
+    pins->path = copy_text(folder);
+    file_source *server = server_open(folder, &(server_options){.ignores_case = true}, NULL);
     SCOPED found_file_list served = {0};
     files_list(server, "configs", ".config", &served);
     FOR_EACH (each, served) {
         read_pins(pins, each, server);
     }
-    SCOPED char *repository = repository_around(path);
     SCOPED_BY(string_list_free) string_list paths = {0};
-    folder_walk_up_to(server_path, MAX_NAMES_SEARCHED, &paths, NULL);
-    if (repository) {
-        folder_walk_up_to(repository, MAX_NAMES_SEARCHED, &paths, NULL);
-    }
-    SCOPED_BY(pool_free) string_pool known = {0};
+    folder_walk_up_to(folder, MAX_NAMES_SEARCHED, &paths, NULL);
     FOR_EACH (each, paths) {
-        SCOPED char *identity = has_suffix(*each, ".config") ? file_identity(*each) : NULL;
-        if (identity && pool_add_new(&known, identity) &&
-            !FIND(file, served, same_file(file->label, *each))) {
+        if (has_suffix(*each, ".config")) {
             read_pins(pins, &(found_file){*each, *each}, server);
         }
     }
     files_close(server);
 }
 
+typedef struct {
+    const char *path, *new_text;
+    script_hash old_hash, old_hash_converted;
+} script_change;
+
+static void warn_if_broken(const script_pin *pin, const script_change *change,
+                           diagnostic_list *warnings) {
+    bool is_exact = same_name(pin->hash, change->old_hash.text);
+    if (is_exact || same_name(pin->hash, change->old_hash_converted.text)) {
+        problem_add(warnings, ETS_WARNING, "script-hash", (source_place){pin->config, pin->line},
+                    "this mapscripthash is for the old text of %s, and the config does not "
+                    "load with the new text, whose hash is %s%s",
+                    change->path, hash_of_script(change->new_text).text,
+                    is_exact ? "" : " (with the line ends that it has here)");
+    }
+}
+
 void warn_of_pins(script_pins *pins, const char *path, const char *old_text, const char *new_text,
                   diagnostic_list *warnings) {
-    SCOPED char *folder = path_dirname(path);
-    if (!pins->folder || strcmp(pins->folder, folder) != 0) {
-        pins->all.count = 0;
-        free(pins->folder);
-        pins->folder = copy_text(folder);
-        find_pins(pins, path);
+    SCOPED char *server = server_path_around(path);
+    SCOPED char *repository = repository_around(path);
+    find_pins(&pins->server, server);
+    find_pins(&pins->repository, repository);
+    if (pins->server.all.count + pins->repository.all.count == 0) {
+        return;
     }
-    script_hash old_hash = hash_of_script(old_text);
-    FOR_EACH (pin, pins->all) {
-        bool is_exact = same_name(pin->hash, old_hash.text);
-        if (is_exact || (*pin->hash && matches_with_other_line_ends(old_text, pin->hash))) {
-            problem_add(warnings, ETS_WARNING, "script-hash",
-                        (source_place){pin->config, pin->line},
-                        "this mapscripthash is for the old text of %s, and the config does not "
-                        "load with the new text, whose hash is %s%s",
-                        path, hash_of_script(new_text).text,
-                        is_exact ? "" : " (with the line ends that it has here)");
+    script_change change = {path, new_text, hash_of_script(old_text),
+                            hash_with_other_line_ends(old_text)};
+    FOR_EACH (pin, pins->server.all) {
+        warn_if_broken(pin, &change, warnings);
+    }
+    FOR_EACH (pin, pins->repository.all) {
+        if (pool_find(&pins->server.files, pool_text(&pins->repository.files, pin->file)) < 0) {
+            warn_if_broken(pin, &change, warnings);
         }
     }
 }
 
 void script_pins_free(script_pins *pins) {
-    string_list_free(&pins->strings);
-    free(pins->all.items);
-    free(pins->folder);
-    *pins = (script_pins){0};
+    forget_pins(&pins->server);
+    forget_pins(&pins->repository);
 }

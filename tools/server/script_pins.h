@@ -16,13 +16,19 @@ bool matches_with_other_line_ends(const char *text, const char *hash);
 typedef struct {
     const char *hash, *config;
     int line;
+    int file; /* the config's number among the `files` of its folder */
 } script_pin;
+
+typedef struct {
+    char *path;
+    string_pool files; /* its configs, by file_identity */
+    LIST(script_pin) all;
+    string_list strings;
+} pins_in_folder;
 
 /* Those around the last script, kept for its neighbours. Empty when zeroed. */
 typedef struct {
-    char *folder;
-    LIST(script_pin) all;
-    string_list strings;
+    pins_in_folder server, repository;
 } script_pins;
 
 /* Warns of each config that pins the old text of a script: beside it, or in the server or the

@@ -79,6 +79,7 @@ static void cache_free(server_cache *cache) {
     free((void *)cache->configs.items);
     pool_free(&cache->config_names);
     campaign_catalog_free(&cache->campaigns);
+    exec_cache_free(&cache->executed);
     free(cache);
 }
 
@@ -145,5 +146,7 @@ void server_config_start(server_config *config, const cvar_pairs *stated) {
         }
     }
     run_start_commands(config->started, session, true);
+    session->cache = &config->cache->executed;
+    session->cache->server = session->server;
     rotation_follow(config->start, config, stated);
 }

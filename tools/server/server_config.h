@@ -50,6 +50,7 @@ typedef struct {
     string_pool config_names;
     LIST(chosen_config *) configs;
     campaign_catalog campaigns;
+    exec_cache executed;
 } server_cache;
 
 /* Fill in the first two fields of a zeroed one, add files, and then start it. */

@@ -11,6 +11,12 @@ typedef struct {
     int handler_count;
     bool *started;   /* by handler, in this round */
     int32_t news_at; /* when a handler last started for the first time in this round */
+    int changes;     /* counts the plays and first starts that may make something else work */
+
+    driver side; /* for tries that do not count */
+    bool *started_aside;
+    int news_aside; /* the handlers that have started for the first time in this try */
+    int tries;      /* in this round */
 
     const violation *sought; /* if the caller sets it, the round stops at this fault... */
     finding found;           /* ...and then this has its words */
@@ -27,6 +33,8 @@ void bot_round_give_up(bot_round *self);
 
 /* Whether the game and the rules' assumptions allow a step now. */
 bool bot_round_allows(const bot_round *self, round_step step);
+/* Whether a step would soon start a handler for the first time. The round stays as it is. */
+bool bot_round_would_bring_news(bot_round *self, round_step step);
 /* Makes a step if it is allowed. */
 bool bot_round_apply(bot_round *self, round_step step);
 

@@ -31,7 +31,7 @@ static inline int32_t dice_below(dice *self, int32_t count) {
 enum {
     MAX_BOTS_A_TEAM = 31,
     MAX_SKILL = 10,
-    USUAL_TRAVEL_S = 25,
+    USUAL_TRAVEL_S = 32,
     MIN_TRAVEL_S = 2,
     MAX_TRAVEL_S = 600
 };
@@ -47,7 +47,7 @@ typedef enum {
 typedef struct {
     int bots[2];
     int skill[2];
-    int travel[2]; /* the seconds that a trip takes on average */
+    int travel[2]; /* the seconds that a trip of USUAL_DISTANCE takes on average */
     int temperament[2];
 } line_up;
 

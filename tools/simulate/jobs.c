@@ -31,8 +31,13 @@ static void add_jobs(job_list *jobs, const ets_vm *vm, const playable *target, e
     for (job_kind kind = 0; kind < COUNT_OF(first_verbs); kind++) {
         ets_play play = plainest_play(vm, team, first_verbs[kind], target->number);
         text_buffer name = {0};
-        if (is_for_team(target, team, kind) && log_add_play(&name, vm, &play)) {
-            LIST_ADD(jobs->all, (job){kind, play, text_take(&name), ETS_NONE});
+        if (is_for_team(target, team, kind) &&
+            !FIND(known, jobs->all,
+                  known->kind == kind && known->play.team == team &&
+                      known->play.entity == play.entity) &&
+            log_add_play(&name, vm, &play)) {
+            LIST_ADD(jobs->all, (job){kind, play, text_take(&name), ETS_NONE,
+                                      .where = site_of(jobs->land, vm, play.entity)});
         }
     }
 }
@@ -48,7 +53,8 @@ static void add_events(job_list *jobs, const referee_input *shared, ets_team tea
                                   {team, .entity = event.entity},
                                   text_take(&name),
                                   ETS_NONE,
-                                  event.handler});
+                                  event.handler,
+                                  .where = site_of(jobs->land, shared->ready, event.entity)});
     }
 }
 
@@ -64,26 +70,52 @@ static void find_answers(job_list *jobs) {
     }
 }
 
-job_list jobs_find(const referee_input *shared, const ets_vm *vm) {
-    job_list jobs = {0};
-    SCOPED playable_list targets = find_playables(shared->loaded, vm);
+/* An explosive may be made of several brushes, which one charge blows up together. */
+static bool is_second_brush(const playable_list *targets, const playable *target) {
+    const ets_entity *own = &target->entity;
+    return own->role == ETS_ROLE_EXPLOSIVE &&
+           (target->verbs[0] | target->verbs[1]) & ETS_VERB(PLANT) &&
+           FIND(each, *targets,
+                each < target && each->entity.role == own->role &&
+                    each->entity.block == own->block &&
+                    same_name(each->entity.targetname, own->targetname));
+}
 
-    for (ets_team team = ETS_AXIS; team <= ETS_ALLIES; team++) {
-        jobs.first[team] = (int)jobs.all.count;
-        FOR_EACH (each, targets) {
-            add_jobs(&jobs, vm, each, team);
+static void add_all_jobs(job_list *jobs, const ets_vm *vm) {
+    SCOPED playable_list targets = find_playables(jobs->land->loaded, vm);
+    FOR_EACH (each, targets) {
+        if (!is_second_brush(&targets, each)) {
+            add_jobs(jobs, vm, each, ETS_AXIS);
+            add_jobs(jobs, vm, each, ETS_ALLIES);
         }
-        add_events(&jobs, shared, team);
-        jobs.count[team] = (int)jobs.all.count - jobs.first[team];
     }
+    find_answers(jobs);
+}
 
-    find_answers(&jobs);
+job_list jobs_find(const referee_input *shared, const ground *land, const ets_vm *vm) {
+    job_list jobs = {.land = land, .breach = {ETS_NONE, ETS_NONE}};
+    add_all_jobs(&jobs, vm);
+    add_events(&jobs, shared, ETS_AXIS);
+    add_events(&jobs, shared, ETS_ALLIES);
+    find_escorts(&jobs, vm);
+    find_aims(&jobs, shared->ready);
     return jobs;
+}
+
+/* A script does not bring an entity in for nothing, so a late job is taken to be important. */
+void jobs_add_late(job_list *jobs, const ets_vm *vm) {
+    size_t known = jobs->all.count;
+    add_all_jobs(jobs, vm);
+    for (size_t i = known; i < jobs->all.count; i++) {
+        jobs->all.items[i].bears_on_ending = true;
+    }
 }
 
 void jobs_free(job_list *jobs) {
     FOR_EACH (each, jobs->all) {
         free(each->name);
+        free(each->walls.items);
+        free(each->controls.items);
     }
     free(jobs->all.items);
 }

@@ -16,11 +16,7 @@ enum {
 };
 
 /* Uneven teams too, so that even a lopsided map is won by both sides. */
-static const line_up practice_teams[] = {
-    {{5, 5}, {1, 1}, {USUAL_TRAVEL_S, USUAL_TRAVEL_S}, {TEMPERAMENT_ROVING, TEMPERAMENT_ROVING}},
-    {{2, 6}, {1, 1}, {USUAL_TRAVEL_S, USUAL_TRAVEL_S}, {TEMPERAMENT_ROVING, TEMPERAMENT_ROVING}},
-    {{6, 2}, {1, 1}, {USUAL_TRAVEL_S, USUAL_TRAVEL_S}, {TEMPERAMENT_ROVING, TEMPERAMENT_ROVING}},
-};
+static const int team_sizes[][2] = {{5, 5}, {2, 6}, {6, 2}};
 
 /* The same whatever the user's seed, so that the seed changes only luck, and not the bots. */
 static const uint64_t practice_seed = UINT64_MAX;
@@ -31,6 +27,13 @@ typedef struct {
     double scores[MAX_ROUNDS]; /* the Allies' */
     int plays[MAX_ROUNDS];
 } practice;
+
+line_up practice_line_up(const int sizes[2]) {
+    return (line_up){{sizes[ETS_AXIS], sizes[ETS_ALLIES]},
+                     {1, 1},
+                     {USUAL_TRAVEL_S, USUAL_TRAVEL_S},
+                     {TEMPERAMENT_ROVING, TEMPERAMENT_ROVING}};
+}
 
 /* A win counts for more, and a loss against, the sooner it comes. */
 static double allied_score(const bot_round *game) {
@@ -51,22 +54,23 @@ static void play_round(void *user, int thread, int index) {
         skipped[i] = dice_below(&luck, SKIP_ONE_IN) == 0;
     }
     bot_round_start(game, dice_next(&luck));
-    bots_play_round(game, jobs, skipped, &practice_teams[index % COUNT_OF(practice_teams)], luck);
+    line_up teams = practice_line_up(team_sizes[index % COUNT_OF(team_sizes)]);
+    bots_play_round(game, jobs, skipped, &teams, luck);
     session->scores[index] = allied_score(game);
-    session->plays[index] = (int)game->round->steps.count;
+    session->plays[index] = (int)game->round->steps.count + game->tries;
 }
 
 /* Takes out what the sizes of the teams explain, and returns the variance that is left. */
 static double centre_scores(double *scores, int rounds) {
     double squares = 0;
-    for (int kind = 0; kind < (int)COUNT_OF(practice_teams); kind++) {
+    for (int kind = 0; kind < (int)COUNT_OF(team_sizes); kind++) {
         double sum = 0;
         int count = 0;
-        for (int i = kind; i < rounds; i += COUNT_OF(practice_teams)) {
+        for (int i = kind; i < rounds; i += COUNT_OF(team_sizes)) {
             sum += scores[i];
             count++;
         }
-        for (int i = kind; i < rounds; i += COUNT_OF(practice_teams)) {
+        for (int i = kind; i < rounds; i += COUNT_OF(team_sizes)) {
             scores[i] -= sum / count;
             squares += scores[i] * scores[i];
         }

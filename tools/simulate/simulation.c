@@ -11,13 +11,20 @@ bool simulation_open(simulation *self, const driver *settled, rulebook *book, co
     if (!referee_input_open(&self->rules, self->loaded, book, FOR_SIMULATION, errors)) {
         return false;
     }
-    self->jobs = jobs_find(&self->rules, settled->vm);
+    self->land = ground_survey(self->loaded, settled->vm);
+    self->jobs = jobs_find(&self->rules, &self->land, settled->vm);
     self->thread_count = threads;
-    self->avoided = allocate(self->jobs.all.count + 1, sizeof *self->avoided);
     self->games = allocate((size_t)threads, sizeof *self->games);
     for (int i = 0; i < threads; i++) {
         bot_round_open(&self->games[i], &self->rules, false);
     }
+    find_barriers(&self->jobs, settled->vm);
+    size_t early_jobs = self->jobs.all.count;
+    scout(self);
+    if (self->jobs.all.count > early_jobs) {
+        find_barriers(&self->jobs, settled->vm);
+    }
+    self->avoided = allocate(self->jobs.all.count + 1, sizeof *self->avoided);
     practise(self);
     return true;
 }
@@ -29,6 +36,7 @@ void simulation_close(simulation *self) {
     free(self->games);
     free(self->avoided);
     jobs_free(&self->jobs);
+    ground_free(&self->land);
     referee_input_close(&self->rules);
 }
 

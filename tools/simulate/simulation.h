@@ -26,6 +26,7 @@ typedef struct {
     const loaded_map *loaded;
     referee_input rules;
     line_up teams;
+    ground land;
     job_list jobs;
     bool *avoided; /* by job */
     int thread_count;
@@ -49,7 +50,7 @@ uint64_t simulation_script_seed(const simulation *self, int number);
 void simulation_write_round(const simulation *self, int number, const char *log_path,
                             text_buffer *log);
 
-/* ---- For practice.c and batch.c ------------------------------------------------------------- */
+/* ---- For scouting.c, practice.c and batch.c ------------------------------------------------ */
 
 /* Calls `play` for each index from `first` to below `end`, on all threads. Returns `end`; or after
  * Ctrl-C, the index before which all are done. */
@@ -58,6 +59,10 @@ int simulation_spread(const simulation *self, const char *what, int first, int e
 
 round_end end_of_round(const bot_round *game);
 
+/* Adds the jobs whose entities appear during a round, and drops a breach that no round comes to. */
+void scout(simulation *self);
+
+line_up practice_line_up(const int sizes[2]);
 /* Finds each job's worth, and which to avoid. */
 void practise(simulation *self);
 

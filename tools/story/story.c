@@ -273,6 +273,16 @@ void story_tell_step(const ets_vm *vm, const log_step *step, int entity, text_bu
     }
 }
 
+void story_tell_problem(const replay_problem *problem, text_buffer *text) {
+    const log_step *step = problem->step;
+    if (problem->kind != PROBLEM_EXPECTATION) {
+        log_add_step(text, step);
+        text_add(text, problem->kind == PROBLEM_REFUSED && !step->expects_refusal ? " is refused: "
+                                                                                  : ": ");
+    }
+    text_add(text, problem->said.message);
+}
+
 /* ---- The result ----------------------------------------------------------------------------- */
 
 static void tell_of_pauses(const ets_round *round, text_buffer *text) {
@@ -345,6 +355,9 @@ void story_tell_result(const ets_script *script, const replay_result *result, te
     ets_round round = ets_vm_round(result->vm);
     if (round.phase == ETS_FAULTED && is_load_error(ets_vm_fault(result->vm))) {
         text_add(text, "The script does not load.\n");
+    } else if (is_past_limit(result->vm)) {
+        text_printf(text, "The replay stops at %s, past a limit. It cannot tell who wins.\n",
+                    format_time(clock_of(&round)).text);
     } else if (round.phase == ETS_FAULTED) {
         text_printf(text, "The server stops at %s.\n", format_time(clock_of(&round)).text);
         tell_of_pauses(&round, text);

@@ -6,6 +6,9 @@
 #include "tools/driver/lookahead.h"
 #include "tools/driver/replay.h"
 
+/* What is said again within this time is counted, and not told again. */
+enum { MAX_GAP_IN_A_RUN_MS = 2000 };
+
 /* What has been told so far, so that a loop which repeats it is no news. */
 typedef struct {
     const loaded_map *loaded;
@@ -32,6 +35,9 @@ bool story_tell(story *self, const ets_vm *vm, const ets_notice *notice, text_bu
 
 /* Adds a line of the log, with the name that players know its entity by. */
 void story_tell_step(const ets_vm *vm, const log_step *step, int entity, text_buffer *text);
+
+/* Adds what is wrong with a line of the log. */
+void story_tell_problem(const replay_problem *problem, text_buffer *text);
 
 /* Adds who won, when, and which lines decided it; or why the round has no end. It is one or more
  * lines, the first of which stands alone. */

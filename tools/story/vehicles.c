@@ -18,21 +18,25 @@ typedef struct {
     int32_t accums[ETS_ACCUM_COUNT], globals[ETS_ACCUM_COUNT]; /* just then */
 } vehicle;
 
+typedef struct {
+    int statement;
+    char *name; /* of its accum, or NULL */
+} named_test;
+
 struct vehicle_watch {
     const loaded_map *loaded;
     uint8_t *lines; /* by statement: a line_kind */
     bool *follows;  /* by block: it only rides along with another; NULL until it is needed */
     LIST(vehicle) vehicles;
-    int resumed_handler; /* the last that went on after a wait */
-    int32_t resumed_ms;
+    int between_legs; /* how many of them are */
     driver again;
     journal book;
+    LIST(named_test) named_tests;
 };
 
 vehicle_watch *vehicle_watch_new(const loaded_map *loaded) {
     vehicle_watch *self = allocate(1, sizeof *self);
-    *self = (vehicle_watch){loaded, allocate((size_t)loaded->tree->statement_count + 1, 1),
-                            .resumed_ms = ETS_NONE};
+    *self = (vehicle_watch){loaded, allocate((size_t)loaded->tree->statement_count + 1, 1)};
     return self;
 }
 
@@ -41,6 +45,10 @@ void vehicle_watch_free(vehicle_watch *self) {
         FOR_EACH (each, self->vehicles) {
             free(each->name);
         }
+        FOR_EACH (each, self->named_tests) {
+            free(each->name);
+        }
+        free(self->named_tests.items);
         driver_close(&self->again);
         journal_close(&self->book);
         free(self->vehicles.items);
@@ -67,8 +75,11 @@ static bool *find_followers(const ets_tree *tree, const ets_flow *flow) {
     bool *follows = allocate((size_t)tree->block_count + 1, sizeof *follows);
     for (const ets_statement *line = tree->statements;
          line < tree->statements + tree->statement_count; line++) {
-        int block = line->callee == ETS_NONE ? ETS_NONE : tree->handlers[line->callee].block;
-        if (block != ETS_NONE && block != tree->handlers[line->handler].block && !follows[block]) {
+        if (line->callee == ETS_NONE) {
+            continue;
+        }
+        int block = tree->handlers[line->callee].block;
+        if (block != tree->handlers[line->handler].block && !follows[block]) {
             follows[block] =
                 has_travel(tree, flow, line->callee) && has_travel(tree, flow, line->handler);
         }
@@ -80,8 +91,7 @@ static bool is_leg(vehicle_watch *self, const ets_vm *vm, int statement) {
     const ets_tree *tree = self->loaded->tree;
     if (self->lines[statement] == IS_UNSEEN) {
         const ets_handler *handler = &tree->handlers[tree->statements[statement].handler];
-        bool may_be = ets_effects_of_line(self->loaded->script, statement).starts_move &&
-                      !same_name(handler->name, "spawn");
+        bool may_be = !same_name(handler->name, "spawn");
         const ets_flow *flow = may_be ? flow_of(self->loaded, vm) : NULL;
         bool travels = flow && (ets_flow_leads(flow, statement) & ETS_IS_TRAVEL);
         self->follows = travels && !self->follows ? find_followers(tree, flow) : self->follows;
@@ -108,47 +118,61 @@ static vehicle *vehicle_of(vehicle_watch *self, const ets_vm *vm, int entity) {
 
 /* ---- Starts and stops ----------------------------------------------------------------------- */
 
+static bool is_between_legs(const vehicle *own) {
+    return own->is_moving && own->arrived != ETS_NONE;
+}
+
+static void set_course(vehicle_watch *self, vehicle *own, bool is_moving, int32_t arrived) {
+    self->between_legs -= is_between_legs(own);
+    own->is_moving = is_moving;
+    own->arrived = arrived;
+    self->between_legs += is_between_legs(own);
+}
+
+static void copy_accums(int32_t *copy, const ets_vm *vm, int entity) {
+    static const int32_t zeros[ETS_ACCUM_COUNT];
+    const int32_t *accums = ets_vm_accums(vm, entity);
+    memcpy(copy, accums ? accums : zeros, sizeof zeros);
+}
+
 bool tell_of_start(vehicle_watch *self, const ets_vm *vm, const ets_notice *notice,
                    text_buffer *text) {
-    if (notice->kind == ETS_NOTICE_RESUMED) {
-        self->resumed_handler = notice->handler;
-        self->resumed_ms = notice->ms;
-    }
-    if (self->lines[notice->statement] == IS_NO_LEG || !is_leg(self, vm, notice->statement)) {
+    if (!(MOVE_NOTICES & ETS_NOTICE_BIT(notice->kind)) || !is_leg(self, vm, notice->statement)) {
         return false;
     }
     vehicle *own = vehicle_of(self, vm, notice->entity);
-    if (notice->kind == ETS_NOTICE_RESUMED) {
-        for (int i = 0; i < ETS_ACCUM_COUNT; i++) {
-            own->accums[i] = ets_vm_accum(vm, own->entity, i);
-            own->globals[i] = ets_vm_accum(vm, ETS_NONE, i);
-        }
-        own->arrived = notice->ms;
+    if (notice->kind == ETS_NOTICE_ARRIVES) {
+        copy_accums(own->accums, vm, own->entity);
+        copy_accums(own->globals, vm, ETS_NONE);
+        set_course(self, own, own->is_moving, notice->ms);
         own->leg = notice->statement;
         return false;
     }
     bool starts = !own->is_moving;
-    own->is_moving = true;
-    own->arrived = ETS_NONE;
+    set_course(self, own, true, ETS_NONE);
     const ets_tree *tree = self->loaded->tree;
     if (starts) {
-        text_printf(text, "`%s` starts to move (line %d)", own->name,
+        text_printf(text_clear(text), "`%s` starts to move (line %d)", own->name,
                     statement_line(self->loaded->script, notice->statement));
     }
-    if (starts && self->resumed_ms == notice->ms && self->resumed_handler != notice->handler &&
-        tree->handlers[self->resumed_handler].block == tree->handlers[notice->handler].block) {
+    if (starts && notice->cause != ETS_NONE && notice->cause != notice->handler &&
+        tree->handlers[notice->cause].block == tree->handlers[notice->handler].block) {
         text_add(text, ", by `");
-        add_handler_name(text, self->loaded->script, self->resumed_handler);
+        add_handler_name(text, self->loaded->script, notice->cause);
         text_add(text, "`");
     }
     return starts;
+}
+
+bool is_any_between_legs(const vehicle_watch *self) {
+    return self->between_legs > 0;
 }
 
 static bool has_lines_of_use_left(const vehicle_watch *self, int statement) {
     const ets_tree *tree = self->loaded->tree;
     const ets_handler *handler = &tree->handlers[tree->statements[statement].handler];
     for (int i = statement + 1; i < handler->first_statement + handler->statement_count; i++) {
-        const ets_line_effects *does = &self->book.effects[i];
+        const ets_line_effects *does = effects_at(&self->book, i);
         if (does->starts_move ||
             (does->is_trigger &&
              (ets_flow_leads(flow_of(self->loaded, self->again.vm), i) & ETS_CLOSES_LOOP))) {
@@ -165,13 +189,13 @@ static int find_reason(vehicle_watch *self, const ets_vm *vm, const vehicle *own
         journal_open(&self->book, self->loaded);
     }
     journal *book = &self->book;
-    driver_take_state(&self->again, ets_vm_state(vm, &(size_t){0}));
+    ets_vm_copy_at_rest(self->again.vm, vm, ETS_NONE);
     for (int i = 0; i < ETS_ACCUM_COUNT; i++) {
         ets_vm_set_accum(self->again.vm, own->entity, i, own->accums[i]);
         ets_vm_set_accum(self->again.vm, ETS_NONE, i, own->globals[i]);
     }
     journal_watch(book, &self->again);
-    ets_vm_go_on_alone(self->again.vm, own->entity, own->leg);
+    ets_vm_go_on_after(self->again.vm, own->entity, own->leg);
     driver_drop_last_observer(&self->again);
     for (int entry = (int)book->entries.count; entry-- > 0;) {
         const journal_entry *each = entry_of(book, entry);
@@ -190,19 +214,32 @@ static int find_reason(vehicle_watch *self, const ets_vm *vm, const vehicle *own
     return ETS_NONE;
 }
 
+/* Finding a name means reading comments, and a vehicle stops at the same few tests again and again.
+ */
+static const char *name_of_accum(vehicle_watch *self, int test) {
+    int statement = entry_of(&self->book, test)->statement;
+    const named_test *known = FIND(each, self->named_tests, each->statement == statement);
+    if (known) {
+        return known->name;
+    }
+    return LIST_ADD(self->named_tests,
+                    (named_test){statement, name_of_tested_accum(&self->book, test)})
+        .name;
+}
+
 bool tell_of_stop(vehicle_watch *self, const ets_vm *vm, int32_t now, const ets_notice *notice,
-                  int32_t *ms, text_buffer *text) {
+                  vehicle_stop *stop, text_buffer *text) {
     vehicle *first = NULL;
     FOR_EACH (each, self->vehicles) {
-        bool has_stopped = each->is_moving && each->arrived != ETS_NONE &&
-                           now - each->arrived > (notice ? LONGEST_BREATH_MS : 0);
+        bool has_stopped =
+            is_between_legs(each) && now - each->arrived > (notice ? LONGEST_BREATH_MS : 0);
         first = has_stopped && (!first || each->arrived < first->arrived) ? each : first;
     }
     if (!first) {
         return false;
     }
-    first->is_moving = false;
-    *ms = first->arrived;
+    set_course(self, first, false, first->arrived);
+    *stop = (vehicle_stop){first->arrived, first->entity};
     int test = find_reason(self, vm, first);
     text_printf(text, "`%s` stops", first->name);
     if (test == ETS_NONE) {
@@ -210,7 +247,7 @@ bool tell_of_stop(vehicle_watch *self, const ets_vm *vm, int32_t now, const ets_
                     statement_line(self->loaded->script, first->leg));
     } else {
         text_add(text, ", because ");
-        add_accum_fact(text, &self->book, test);
+        add_named_accum_fact(text, &self->book, test, name_of_accum(self, test));
         text_printf(text, " (line %d)",
                     statement_line(self->loaded->script, entry_of(&self->book, test)->statement));
     }

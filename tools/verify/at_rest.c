@@ -3,7 +3,7 @@
 #include "tools/base/words.h"
 #include "tools/verify/verifier.h"
 
-enum { MOST_FRAMES_AT_REST = 40000 };
+enum { MAX_FRAMES_AT_REST = 40000 };
 
 typedef struct {
     verifier *of;
@@ -46,7 +46,7 @@ static bool stays_wrong(const lasting_fault *self, trial *round) {
     int32_t until = later_by(ets_vm_clock(round->vm), MAX_LOOKAHEAD_MS);
     bool stays = true;
     for (int frames = 0;
-         stays && frames < MOST_FRAMES_AT_REST && ets_vm_next_activity(round->vm) < until;
+         stays && frames < MAX_FRAMES_AT_REST && ets_vm_next_activity(round->vm) < until;
          frames++) {
         driver_advance(round->round, ets_vm_next_activity(round->vm));
         stays = is_wrong(self, round->vm) &&

@@ -127,7 +127,7 @@ static int32_t measure_race(verifier *self, round_plan *plan, trial_aim aim, fau
         trying.play--;
         width = center_play(&trying, plan, widest);
     }
-    return width;
+    return self->found.stop == GOES_ON ? width : 0;
 }
 
 /* ---- A log ---------------------------------------------------------------------------------- */

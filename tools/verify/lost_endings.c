@@ -1,6 +1,7 @@
 /* A move that discards an ending is only suspect. The round may come to that ending all the same;
  * and players may be able to start a loop, a vehicle or a countdown again. Overtime is suspect
  * likewise. */
+#include "tools/search/concern.h"
 #include "tools/verify/verifier.h"
 
 /* All the suspicions that the same future would clear. */
@@ -95,9 +96,7 @@ static target aim_at_not_made_up(suspect *self, space *in, state_set after) {
 static target aim(void *user, space *in) {
     suspect *self = user;
     if (in->is_guess) {
-        return self->kind.fault.restart == ETS_NONE
-                   ? target_of_step(in, (transition_filter){raises_it, self}, NO_STATES)
-                   : (target){NO_STATES};
+        return target_of_step(in, (transition_filter){raises_it, self}, NO_STATES);
     }
     search *found = in->in;
     diagram *sets = found->sets;
@@ -146,6 +145,26 @@ static void leave_out(verifier *self, const suspect *guilty) {
     self->sound = narrow_space(&self->found, NULL, (transition_filter){is_sound});
 }
 
+static bool is_shown_in(space *in, suspect *sought) {
+    return seek_fault(sought->of, in, &(question){aim, shows, sought}, sought->kind.fault, NULL) ==
+           IS_SHOWN;
+}
+
+static bool is_shown(verifier *self, suspect *sought) {
+    if (!self->sound.is_guess) {
+        return is_shown_in(&self->sound, sought);
+    }
+    const model *rules = &self->found.rules;
+    const transition *first = FIND(step, rules->transitions, raises_it(sought, step));
+    if (!first || sought->kind.fault.restart != ETS_NONE) { /* only sets can tell that */
+        return false;
+    }
+    SCOPED_BY(concern_free) concern near = concern_of(rules, first);
+    space few = self->sound;
+    few.allowed = (transition_filter){is_of_concern, &near};
+    return is_shown_in(&few, sought) || is_shown_in(&self->sound, sought);
+}
+
 void seek_lost_endings(verifier *self) {
     SCOPED LIST(suspect) suspects = {0};
     FOR_EACH (step, self->found.rules.transitions) {
@@ -168,9 +187,7 @@ void seek_lost_endings(verifier *self) {
             }
             bool is_guilty = FIND(known, self->result->findings, same_fault(&known->fault, fault))
                                  ? !may_restart && self->found.effort == 0
-                                 : is_worth_asking(self, fault) &&
-                                       seek_fault(self, &self->sound, &(question){aim, shows, each},
-                                                  *fault, NULL) == IS_SHOWN;
+                                 : is_worth_asking(self, fault) && is_shown(self, each);
             if (is_guilty && fault->kind == FAULT_LOST_ENDING && !self->sound.is_guess) {
                 leave_out(self, each);
             }

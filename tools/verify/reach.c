@@ -26,17 +26,17 @@ typedef struct {
     int moves_left;
     double deadline;
     size_t bytes_left; /* for stops */
-} tour;
+} handler_search;
 
-static bool has_time(const tour *self) {
+static bool has_time(const handler_search *self) {
     return !interrupted() && clock_seconds() < self->deadline;
 }
 
-static bool may_move(const tour *self) {
+static bool may_move(const handler_search *self) {
     return self->moves_left > 0 && has_time(self) && self->reached_count < self->handler_count;
 }
 
-static void add_stop(tour *self) {
+static void add_stop(handler_search *self) {
     size_t size = ets_vm_snapshot_size(self->game.vm);
     if (is_running(self->game.round) && self->bytes_left >= size) {
         self->bytes_left -= size;
@@ -45,7 +45,7 @@ static void add_stop(tour *self) {
     }
 }
 
-static bool has_reached_more(tour *self) {
+static bool has_reached_more(handler_search *self) {
     size_t before = self->reached_count;
     self->reached_count = 0;
     for (size_t handler = 0; handler < self->handler_count; handler++) {
@@ -54,12 +54,12 @@ static bool has_reached_more(tour *self) {
     return self->reached_count > before;
 }
 
-static void pause_for(tour *self, int32_t ms) {
+static void pause_for(handler_search *self, int32_t ms) {
     driver_advance(self->game.round, later_by(ets_vm_clock(self->game.vm), ms));
 }
 
 /* Without a step, time is up. */
-static void try_step(tour *self, checkpoint from, const round_step *step) {
+static void try_step(handler_search *self, checkpoint from, const round_step *step) {
     do {
         self->moves_left--;
         driver_restore(self->game.round, &from);
@@ -84,7 +84,7 @@ static void try_step(tour *self, checkpoint from, const round_step *step) {
     } while (choose_again(&self->choices) && may_move(self));
 }
 
-static void go_on_from(tour *self, checkpoint stop) {
+static void go_on_from(handler_search *self, checkpoint stop) {
     const referee_input *shared = self->game.shared;
     SCOPED LIST(round_step) steps = {0};
     driver_restore(self->game.round, &stop);
@@ -109,7 +109,7 @@ static void go_on_from(tour *self, checkpoint stop) {
     }
 }
 
-static void follow_way(tour *self, round_plan plan) {
+static void follow_way(handler_search *self, round_plan plan) {
     size_t plays = plan.steps.count;
     size_t stride = plays / MAX_STOPS_A_WAY + 1;
     for (plan.steps.count = plays; plan.steps.count > 0 && has_time(self);
@@ -122,7 +122,7 @@ static void follow_way(tour *self, round_plan plan) {
 }
 
 /* A round that nobody plays in, to its end or for an hour. */
-static void stand_idle(tour *self) {
+static void stand_idle(handler_search *self) {
     trial_run(&self->game, &(round_plan){.end_ms = LONG_PAUSE_MS}, (trial_aim){0});
     add_stop(self);
     for (int32_t ms = 0; ms < IDLE_MS && has_time(self); ms += LONG_PAUSE_MS) {
@@ -133,7 +133,7 @@ static void stand_idle(tour *self) {
 void reach_more_handlers(const referee_input *shared, const search_limits *limits,
                          search_result *result) {
     double seconds = limits->seconds - limits->spent - result->seconds;
-    tour self = {
+    handler_search self = {
         .verbs_made =
             allocate(2 * (size_t)ets_vm_entity_count(shared->ready) + 2, sizeof(uint32_t)),
         .reached = result->reached,

@@ -69,7 +69,7 @@ static void add_reason_to_stop(text_buffer *text, const verdict *self) {
 }
 
 static void add_doubt(text_buffer *text, const verdict *self, const violation *fault) {
-    text_printf(text, " It could neither show nor rule out a %s", fault_code(fault->kind));
+    text_printf(text, " It could neither show nor rule out the fault %s", fault_code(fault->kind));
     if (fault->rule != ETS_NONE) {
         text_printf(text, " (`%s`)", self->shared->book->rules.items[fault->rule].text);
     } else if (fault->statement != ETS_NONE && fault->kind != FAULT_DEAD_END) {
@@ -96,7 +96,9 @@ char *verdict_headline(const verdict *self) {
         text_add(&text, kind_of_verdict(self) == VERDICT_VERIFIED ? "Verified: no fault"
                                                                   : "Incomplete: no fault");
     }
-    if (result->states < 1e12) {
+    if (result->states == 0 && result->stop != GOES_ON) { /* it did not get to count them */
+        text_add(&text, " so far.");
+    } else if (result->states < 1e12) {
         text_printf(&text, " in %.0f situation%s.", result->states, result->states == 1 ? "" : "s");
     } else {
         text_printf(&text, " in over 10^%d situations.", (int)log10(fmin(result->states, DBL_MAX)));
@@ -117,7 +119,7 @@ char *verdict_headline(const verdict *self) {
     return text_take(&text);
 }
 
-enum { MOST_VISITS = 9 }; /* more is a stay in an area, as an escort makes */
+enum { MAX_VISITS = 9 }; /* more is a stay in an area, as an escort makes */
 
 static bool is_same_step(const round_step *a, const round_step *b) {
     return a->kind == b->kind && a->play.entity == b->play.entity && a->play.verb == b->play.verb &&
@@ -157,7 +159,7 @@ char *describe_plays(const referee_input *shared, const round_plan *plan) {
             times += is_same_step(&other->step, &each->step);
             last_ms = is_same_step(&other->step, &each->step) ? other->ms : last_ms;
         }
-        if (times > MOST_VISITS && each->step.kind == STEP_PLAY &&
+        if (times > MAX_VISITS && each->step.kind == STEP_PLAY &&
             each->step.play.verb == ETS_ENTER) {
             text_printf(&text, " (again and again for %s)",
                         format_time((last_ms - each->ms + 999) / 1000 * 1000).text);
@@ -318,7 +320,7 @@ char *verdict_model(const verdict *self) {
     text_add(&text, shared->loaded->config.zero_draws ? "Every random number is 0.\n" : "");
     text_add(&text, ets_slice_has_sudden_death(shared->slice) ? "Sudden death is on.\n" : "");
     FOR_EACH (each, shared->book->rules) {
-        if (each->kind >= ASSUME_NEVER) {
+        if (is_assumption(each->kind)) {
             text_printf(&text, "The rules say: `%s`.\n", each->text);
         }
     }

@@ -75,19 +75,43 @@ static void note_wipeouts(model *rules) {
 
 /* ---- All the questions ---------------------------------------------------------------------- */
 
+static void note_faults_of_plan(verifier *self, const round_plan *plan) {
+    trial *round = &self->found.round;
+    trial_run(round, plan, (trial_aim){0});
+    FOR_EACH (fault, *referee_violations(round->judge)) {
+        violation sought = *fault;
+        if (fault->restart == ETS_NONE && is_new_fault(self, fault) &&
+            !add_finding(self, plan, (trial_aim){shows_violation, &sought}, sought)) {
+            add_doubt(self, fault);
+        }
+    }
+}
+
+/* The search takes all frames to be of one length. The one after the first moment for a play is
+ * longer, so waits that begin then may end together. */
+static void seek_races_of_first_frame(verifier *self) {
+    const ets_vm *ready = self->shared->ready;
+    size_t count = ets_vm_plays(ready, NULL, 0);
+    SCOPED ets_play *plays = allocate(count + 1, sizeof *plays);
+    ets_vm_plays(ready, plays, count);
+    for (size_t i = 0; i < count && search_may_go_on(&self->found); i++) {
+        plan_step first = {ETS_FIRST_PLAY_MS, step_of_play(plays[i]), ETS_NONE};
+        if (ets_slice_verbs(self->shared->slice, plays[i].entity) & ETS_VERB_BIT(plays[i].verb)) {
+            note_faults_of_plan(
+                self,
+                &(round_plan){{&first, 1}, *self->shared->starts.items, .end_ms = ETS_FAR_MS});
+        }
+    }
+}
+
 /* Before anyone can play, a round is simply played. */
 static void seek_faults_of_starts(verifier *self) {
     trial *round = &self->found.round;
     FOR_EACH (draws, self->shared->starts) {
-        round_plan plan = {.draws = *draws, .end_ms = ETS_FIRST_PLAY_MS};
-        trial_run(round, &plan, (trial_aim){0});
-        FOR_EACH (fault, *referee_violations(round->judge)) {
-            violation sought = *fault;
-            if (fault->restart == ETS_NONE && is_worth_asking(self, fault) &&
-                !add_finding(self, &plan, (trial_aim){shows_violation, &sought}, sought)) {
-                add_doubt(self, fault);
-            }
+        if (draws > self->shared->starts.items && !search_has_time(&self->found)) {
+            break;
         }
+        note_faults_of_plan(self, &(round_plan){.draws = *draws, .end_ms = ETS_FIRST_PLAY_MS});
     }
     trial_run(round, &(round_plan){.draws = *self->shared->starts.items, .end_ms = LEFT_ALONE_MS},
               (trial_aim){0});
@@ -118,6 +142,15 @@ static void ask_everything(verifier *self) {
     seek_dead_ends(self);
 }
 
+/* The search may never get to its questions, so the likeliest fault is sought at once. */
+static void seek_plain_lost_endings(void *user) {
+    verifier *self = user;
+    size_t doubts = self->result->doubts.count;
+    self->all = self->sound = guessed_space(&self->found);
+    seek_lost_endings(self);
+    self->result->doubts.count = doubts;
+}
+
 /* For a search that cannot finish: from state to state, with the moves that are known. What a log
  * shows is true anyway, and no other answer is kept. */
 static void seek_plain_faults(verifier *self, double deadline) {
@@ -127,15 +160,14 @@ static void seek_plain_faults(verifier *self, double deadline) {
     found->stop = GOES_ON;
     found->effort = 0;
     found->bounds.deadline = deadline;
-    begin_diagram(found);
-    self->all = self->sound = (space){found, .reached = thinkable_states(found), .is_guess = true};
+    self->all = self->sound = begin_guessing(found);
     seek_lost_endings(self);
     seek_faults(self);
     seek_broken_rules(self);
     seek_winners(self);
     self->result->doubts.count = doubts;
     LIST_KEEP(doubt, self->result->doubts, is_new_fault(self, doubt));
-    found->stop = stop;
+    found->stop = found->stop == INTERRUPTED ? INTERRUPTED : stop;
 }
 
 /* All questions are first given a little work, so that a hard one keeps no other waiting. The most
@@ -143,6 +175,8 @@ static void seek_plain_faults(verifier *self, double deadline) {
 static void search_and_ask(verifier *self) {
     search_result *result = self->result;
     search *found = &self->found;
+    found->on_large = seek_plain_lost_endings;
+    found->user = self;
     self->sound = self->all = explore(found);
     result->states =
         found->stop == GOES_ON ? set_size(found->sets, self->all.reached) : found->states_so_far;
@@ -168,20 +202,21 @@ static void search_and_ask(verifier *self) {
 void verify_round(const referee_input *shared, const search_limits *limits, search_result *result) {
     double started = clock_seconds();
     double deadline = started + limits->seconds - limits->spent;
+    double plain_seconds = SHARE_FOR_PLAIN_FAULTS * fmin(limits->seconds, 60);
     *result = (search_result){0};
     verifier self = {shared, result};
     model *rules = &self.found.rules;
     search_open(&self.found, shared,
-                (search_bounds){deadline - SHARE_FOR_PLAIN_FAULTS * fmin(limits->seconds, 60),
-                                limits->bytes, !limits->is_one_of_many});
+                (search_bounds){deadline - plain_seconds, limits->bytes, !limits->is_one_of_many});
     note_wipeouts(rules);
     note_unreachable_namesakes(rules);
     seek_faults_of_starts(&self);
     if (rules->starts.count > 0) {
         search_and_ask(&self);
+        seek_races_of_first_frame(&self);
     }
     if (self.found.stop == OUT_OF_TIME || self.found.stop == OUT_OF_MEMORY) {
-        seek_plain_faults(&self, deadline);
+        seek_plain_faults(&self, fmin(deadline, clock_seconds() + plain_seconds));
     }
     put_widest_first(&result->findings);
     result->stop = self.found.stop;

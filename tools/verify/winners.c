@@ -2,7 +2,7 @@
 #include "tools/base/words.h"
 #include "tools/verify/verifier.h"
 
-enum { ANY_STATEMENT = -2 };
+enum { ANY_STATEMENT = -2, WORK_OF_A_LARGE_SEARCH = 500000, WORK_FOR_OWN_PLAYS = 300000 };
 
 typedef struct {
     verifier *of;
@@ -56,6 +56,26 @@ static bool shows_ending(void *user, trial *round, bool is_through) {
 
 typedef LIST(sought_ending) ending_list;
 
+static bool is_by_team(const void *user, const transition *step) {
+    return step->kind != MOVE_PLAY || step->step.play.team == *(const ets_team *)user;
+}
+
+static bool is_sound_and_by_team(const void *user, const transition *step) {
+    return !step->is_left_out && is_by_team(user, step);
+}
+
+/* In a large search, the winners' own plays may reach far fewer states, and mostly have a way. */
+static bool has_own_way(verifier *self, question asked, ets_team team, round_plan *plan) {
+    search *found = &self->found;
+    if (diagram_work(found->sets) < WORK_OF_A_LARGE_SEARCH || self->all.is_guess) {
+        return false;
+    }
+    begin_attempt(found, WORK_FOR_OWN_PLAYS);
+    space alone = narrow_space(found, NULL, (transition_filter){is_sound_and_by_team, &team});
+    asked.is_optional = true;
+    return end_attempt(found) && ask(&alone, &asked, plan) == IS_SHOWN;
+}
+
 static void seek_way(verifier *self, sought_ending *sought, bool is_needed) {
     const round_ending *ending = &sought->ending;
     const way_to_end *other = FIND(way, self->result->ways,
@@ -73,7 +93,10 @@ static void seek_way(verifier *self, sought_ending *sought, bool is_needed) {
     question asked = {ending->by_clock && other && !self->all.is_guess ? aim_at_quiet_ending
                                                                        : aim_at_ending,
                       shows_ending, sought, !is_needed || other};
-    sought->found = is_cut_short ? CANNOT_HAPPEN : ask(&self->sound, &asked, &plan);
+    sought->found = is_cut_short ? CANNOT_HAPPEN
+                    : has_own_way(self, asked, ending->winner, &plan)
+                        ? IS_SHOWN
+                        : ask(&self->sound, &asked, &plan);
     if (sought->found == CANNOT_HAPPEN && !is_cut_short &&
         self->sound.reached != self->all.reached) {
         sought->found = ask(&self->all, &asked, &plan);
@@ -129,13 +152,9 @@ static void judge_reach_of_endings(verifier *self, const ending_list *endings) {
     if (FIND(each, *endings, each->ending.statement != ETS_NONE && each->found == IS_OPEN)) {
         add_doubt(self, &fault);
     } else {
-        fault.was_waiting = FIND(each, *endings, each->ending.statement != ETS_NONE) != NULL;
+        fault.is_too_late = FIND(each, *endings, each->ending.statement != ETS_NONE) != NULL;
         add_finding_without_log(self, fault);
     }
-}
-
-static bool is_by_team(const void *user, const transition *step) {
-    return step->kind != MOVE_PLAY || step->step.play.team == *(const ets_team *)user;
 }
 
 static const plan_step *enemy_play(const round_plan *plan, ets_team team) {

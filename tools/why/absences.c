@@ -218,7 +218,7 @@ static void tell_of_no_sender(const approach *self) {
     inquest *in = self->in;
     int handler = self->handlers.items[self->handlers.count - 1];
     const char *block = self->tree->blocks[self->tree->handlers[handler].block].name;
-    int owner = find_entity_ever(in->vm, block);
+    int owner = ets_vm_find_ever(in->vm, block);
     SCOPED char *name = handler_name(in->loaded->script, handler);
     SCOPED text_buffer text = {0};
     int line = add_what_is_needed(self, handler, &text);

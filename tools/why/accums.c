@@ -18,8 +18,8 @@ static bool has_command(const ets_statement *line, const char *command) {
 
 bool is_test(const journal *book, int entry) {
     const journal_entry *line = entry_of(book, entry);
-    return line->kind == ETS_NOTICE_ACTION && book->effects[line->statement].tests &&
-           book->effects[line->statement].accum != ETS_NONE;
+    return line->kind == ETS_NOTICE_ACTION && effects_at(book, line->statement)->tests &&
+           effects_at(book, line->statement)->accum != ETS_NONE;
 }
 
 accum_wish wish_of_test(const journal *book, int entry) {
@@ -40,7 +40,7 @@ accum_wish wish_of_test(const journal *book, int entry) {
     };
     const journal_entry *test = entry_of(book, entry);
     const ets_statement *line = line_at(book, test->statement);
-    const ets_line_effects *does = &book->effects[test->statement];
+    const ets_line_effects *does = effects_at(book, test->statement);
     accum_wish wish = {does->is_global ? ETS_NONE : test->entity, does->accum, CONDITION_NUMBER};
     for (size_t i = 0; i < COUNT_OF(tests); i++) {
         if (has_command(line, tests[i].command)) {
@@ -48,6 +48,7 @@ accum_wish wish_of_test(const journal *book, int entry) {
             wish.outcome = tests[i].outcome;
             wish.operand = wish.test == CONDITION_BIT ? __builtin_ctz(does->bits | 1U << 31)
                                                       : ets_integer_of(line->arguments[2].text);
+            break;
         }
     }
     return wish;
@@ -63,8 +64,8 @@ static uint32_t bits_of_wish(const accum_wish *wish) {
     return wish->test == CONDITION_BIT ? 1U << wish->operand : UINT32_MAX;
 }
 
-static bool writes_to(const journal *book, int statement, const accum_wish *wish) {
-    const ets_line_effects *does = &book->effects[statement];
+static inline bool writes_to(const journal *book, int statement, const accum_wish *wish) {
+    const ets_line_effects *does = effects_at(book, statement);
     return does->writes && does->accum == wish->index && (does->bits & bits_of_wish(wish)) &&
            does->is_global == (wish->entity == ETS_NONE);
 }
@@ -79,7 +80,7 @@ static bool is_nearer(const accum_wish *wish, int32_t from, int64_t to) {
 
 bool may_grant(const journal *book, int statement, const accum_wish *wish, int32_t value) {
     const ets_statement *line = line_at(book, statement);
-    uint32_t bits = book->effects[statement].bits;
+    uint32_t bits = effects_at(book, statement)->bits;
     if (!writes_to(book, statement, wish)) {
         return false;
     }
@@ -110,7 +111,7 @@ void find_writes(const journal *book, const accum_wish *wish, int before, entry_
             (wish->entity != ETS_NONE && line->entity != wish->entity)) {
             continue;
         }
-        const ets_line_effects *does = &book->effects[line->statement];
+        const ets_line_effects *does = effects_at(book, line->statement);
         bool is_bit = wish->test == CONDITION_BIT;
         bool counts = (!is_bit && writes->count > 0) ||
                       ((uint32_t)(line->previous ^ line->value) & bits_of_wish(wish));
@@ -138,7 +139,7 @@ void find_passed_tests(const journal *book, int line, entry_list *tests) {
     for (int entry = line; run != ETS_NONE && entry > run; entry--) {
         const journal_entry *each = entry_of(book, entry);
         bool is_passed = each->run == run && is_test(book, entry) &&
-                         (entry == line) == book->effects[each->statement].is_trigger;
+                         (entry == line) == effects_at(book, each->statement)->is_trigger;
         if (is_passed) {
             LIST_ADD(*tests, entry);
         }
@@ -180,7 +181,7 @@ int deciding_test(const journal *book, int test) {
                             (wish.entity == ETS_NONE || line->entity == wish.entity);
             write = is_write ? entry : write;
         }
-        if (write == ETS_NONE || book->effects[entry_of(book, write)->statement].adds ||
+        if (write == ETS_NONE || effects_at(book, entry_of(book, write)->statement)->adds ||
             entry_of(book, write)->origin != entry_of(book, test)->origin ||
             entry_of(book, write)->ms != entry_of(book, test)->ms) {
             break;
@@ -203,14 +204,23 @@ int test_behind_discard(const journal *book, int discard) {
     return test == ETS_NONE ? ETS_NONE : deciding_test(book, test);
 }
 
+char *name_of_tested_accum(const journal *book, int test) {
+    accum_wish wish = wish_of_test(book, test);
+    int handler = entry_of(book, test)->handler;
+    int block = wish.entity == ETS_NONE ? ETS_NONE : book->loaded->tree->handlers[handler].block;
+    return accum_name(book->loaded->script, block, wish.index,
+                      wish.test == CONDITION_BIT ? wish.operand : ETS_NONE);
+}
+
 void add_accum_fact(text_buffer *text, const journal *book, int test) {
+    SCOPED char *name = name_of_tested_accum(book, test);
+    add_named_accum_fact(text, book, test, name);
+}
+
+void add_named_accum_fact(text_buffer *text, const journal *book, int test, const char *name) {
     const journal_entry *line = entry_of(book, test);
     accum_wish wish = wish_of_test(book, test);
     bool is_bit = wish.test == CONDITION_BIT;
-    int block =
-        wish.entity == ETS_NONE ? ETS_NONE : book->loaded->tree->handlers[line->handler].block;
-    SCOPED char *name =
-        accum_name(book->loaded->script, block, wish.index, is_bit ? wish.operand : ETS_NONE);
     text_printf(text, "%saccum %d", wish.entity == ETS_NONE ? "global" : "", wish.index);
     if (is_bit) {
         text_printf(text, " bit %d", wish.operand);

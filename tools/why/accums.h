@@ -39,5 +39,8 @@ int test_behind_discard(const journal *book, int discard);
 
 /* Adds "accum 1 bit 3 (stuck) is set" or "globalaccum 0 is 2". */
 void add_accum_fact(text_buffer *text, const journal *book, int test);
+/* The same in two steps. The name is a new string, or NULL. */
+char *name_of_tested_accum(const journal *book, int test);
+void add_named_accum_fact(text_buffer *text, const journal *book, int test, const char *name);
 
 #endif

@@ -181,8 +181,8 @@ void tell_chain(inquest *self, int entry) {
     for (size_t i = 0; links.items && i < links.count; i++) {
         int link = links.items[i];
         const journal_entry *each = entry_of(&self->book, link);
-        bool is_wait =
-            each->kind == ETS_NOTICE_ACTION && self->book.effects[each->statement].waits_a_time;
+        bool is_wait = each->kind == ETS_NOTICE_ACTION &&
+                       effects_at(&self->book, each->statement)->waits_a_time;
         bool is_near_an_end =
             !is_wait && (i < LINKS_AT_EACH_END || i + LINKS_AT_EACH_END >= links.count);
         tell_plainly(self, link,

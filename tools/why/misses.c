@@ -56,12 +56,13 @@ static void measure(approach *self) {
 /* ---- The nearest miss ----------------------------------------------------------------------- */
 
 static bool is_branch(const approach *self, int statement) {
-    return self->book->effects[statement].is_trigger && self->book->effects[statement].tests;
+    return effects_at(self->book, statement)->is_trigger &&
+           effects_at(self->book, statement)->tests;
 }
 
 /* Whether a branch of a ladder would be taken as things stand. */
 static bool is_open_branch(const approach *self, int entity, int statement) {
-    const ets_line_effects *does = &self->book->effects[statement];
+    const ets_line_effects *does = effects_at(self->book, statement);
     return is_branch(self, statement) && does->accum != ETS_NONE &&
            ets_vm_accum(self->in->vm, does->is_global ? ETS_NONE : entity, does->accum) ==
                ets_integer_of(self->tree->statements[statement].arguments[2].text);
@@ -197,8 +198,8 @@ static void tell_of_test(inquest *self, int test, const char *handler, const cha
         add_accum_fact(&fact, &self->book, test);
     }
     tell_of_entry(self, test, rank_at(self, IS_THE_POINT), "`%s` %s `%s`%s%s", handler,
-                  self->book.effects[line->statement].is_trigger ? "triggers nothing at"
-                                                                 : "aborts at",
+                  effects_at(&self->book, line->statement)->is_trigger ? "triggers nothing at"
+                                                                       : "aborts at",
                   text, loss, fact.bytes ? fact.bytes : "");
     if (is_test(&self->book, test)) {
         tell_where_value_came_from(self, deciding_test(&self->book, test), test);
@@ -214,7 +215,7 @@ static void tell_of_discard(inquest *self, int discard, const char *handler, con
                              ? handler_name(self->loaded->script, cause->handler)
                              : NULL;
     bool is_replaced = other && cause->entity == lost->entity &&
-                       book->effects[cause->statement].blocking != ETS_NEVER_BLOCKS;
+                       effects_at(book, cause->statement)->blocking != ETS_NEVER_BLOCKS;
     SCOPED char *reason =
         is_replaced
             ? format_text(

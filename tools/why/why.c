@@ -9,6 +9,7 @@ typedef struct {
     int64_t value;
     int changed_by, changed_at; /* entries; or ETS_NONE and 0 */
     int changed_before_by;
+    ets_entity_state state; /* of its entity */
 } watched_part;
 
 typedef struct {
@@ -60,6 +61,13 @@ static void look_at_parts(questioner *self, const ets_vm *vm, int entry, int ear
         int64_t value = condition_value(self->set, part->node, vm, book->memory);
         bool is_news =
             value != part->value && (part->value != INT64_MIN || (node->bit != ETS_NONE && value));
+        if (node->kind == CONDITION_ENTITY && node->property == PROPERTY_INVISIBLE) {
+            /* A line may hide an object before it has first appeared. */
+            ets_entity_state state = ets_vm_entity(vm, node->entity).state;
+            is_news |=
+                state != part->state && part->changed_by == ETS_NONE && part->value != INT64_MIN;
+            part->state = state;
+        }
         if (is_news) {
             part->changed_before_by = part->changed_by;
             part->changed_by = node->bit == ETS_NONE         ? earlier_context
@@ -84,9 +92,9 @@ static void on_entry(void *user, const ets_vm *vm, int entry, int earlier_contex
     if (self->last_entry == ETS_NONE) {
         look_at_parts(self, vm, entry, earlier_context);
     }
-    bool may_end =
-        made->kind == ETS_NOTICE_TIME_UP ||
-        (made->kind == ETS_NOTICE_ACTION && self->in.book.effects[made->statement].ends_round);
+    bool may_end = made->kind == ETS_NOTICE_TIME_UP ||
+                   (made->kind == ETS_NOTICE_ACTION &&
+                    effects_at(&self->in.book, made->statement)->ends_round);
     if (may_end && ets_vm_phase(vm) == ETS_RUNNING) {
         copy_round(&self->before_end, vm);
         self->in.playable = self->before_end.vm;
@@ -285,7 +293,7 @@ static void explain_number(questioner *self, int index, bool is_as_wanted) {
     if (node && is_part(node)) {
         explain_part(self, index, (accum_wish){.test = CONDITION_NUMBER, .outcome = true},
                      is_as_wanted || node->kind != CONDITION_ACCUM);
-    } else if (node && node->kind >= CONDITION_ADD) {
+    } else if (node && reads_a_number(node) && node->right != ETS_NONE) {
         explain_number(self, node->left, is_as_wanted);
         explain_number(self, node->right, is_as_wanted);
     } else if (node && node->kind == CONDITION_NEGATE) {

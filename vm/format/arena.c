@@ -4,52 +4,48 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 32 * 1024, ALIGNMENT = 8, MAX_MESSAGE_BYTES = 400 };
+enum { CHUNK_BYTES = 32 * 1024, MAX_MESSAGE_BYTES = 400 };
 
 struct ets_chunk {
     union {
         ets_chunk *next;
-        char padding[2 * ALIGNMENT];
+        char padding[2 * ETS_ALIGNMENT];
     };
 };
 
-static char *add_chunk(ets_arena *arena, size_t bytes) {
-    const ets_allocator *allocator = &arena->allocator;
-    size_t size = sizeof(ets_chunk) + bytes;
-    ets_chunk *chunk =
-        allocator->allocate ? allocator->allocate(allocator->user, size) : malloc(size);
+static ets_chunk *allocate(const ets_allocator *allocator, size_t bytes, bool zeroed) {
+    if (!allocator->allocate) {
+        /* Fresh pages are zero already, and calloc leaves them untouched. */
+        return zeroed ? calloc(1, bytes) : malloc(bytes);
+    }
+    void *memory = allocator->allocate(allocator->user, bytes);
+    return memory && zeroed ? memset(memory, 0, bytes) : memory;
+}
+
+void *ets_arena_take_chunk(ets_arena *arena, size_t count, size_t size, bool zeroed) {
+    ets_chunk *chunk = arena->failed || count > SIZE_MAX / 2 / size
+                           ? NULL
+                           : allocate(&arena->allocator, sizeof *chunk + count * size, zeroed);
     if (!chunk) {
         arena->failed = true;
+        arena->room = 0;
         return NULL;
     }
     chunk->next = arena->chunks;
     arena->chunks = chunk;
-    return (char *)(chunk + 1);
+    return chunk + 1;
 }
 
-void *ets_arena_take(ets_arena *arena, size_t count, size_t size) {
-    if (arena->failed || count > SIZE_MAX / 2 / size) {
-        arena->failed = true;
-        return NULL;
-    }
-    size_t bytes = (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (bytes > CHUNK_BYTES / 8) {
-        return add_chunk(arena, bytes);
-    }
-    if (!arena->free || bytes > arena->room) {
-        arena->free = add_chunk(arena, CHUNK_BYTES);
-        arena->room = CHUNK_BYTES;
-        if (!arena->free) {
-            return NULL;
-        }
-    }
-    void *memory = arena->free;
-    arena->free += bytes;
-    arena->room -= bytes;
-    return memory;
+bool ets_arena_refill(ets_arena *arena) {
+    arena->free = ets_arena_take_chunk(arena, CHUNK_BYTES, 1, false);
+    arena->room = arena->free ? CHUNK_BYTES : 0;
+    return arena->free != NULL;
 }
 
 void *ets_arena_zeroed(ets_arena *arena, size_t count, size_t size) {
+    if (count > ETS_LARGEST_PIECE / size) {
+        return ets_arena_take_chunk(arena, count, size, true);
+    }
     void *memory = ets_arena_take(arena, count, size);
     return memory ? memset(memory, 0, count * size) : NULL;
 }

@@ -34,12 +34,29 @@ typedef struct {
     ets_allocator allocator;
     ets_chunk *chunks;
     char *free;
-    size_t room;
+    size_t room; /* 0 once it has failed */
     bool failed;
 } ets_arena;
 
+enum { ETS_ALIGNMENT = 8, ETS_LARGEST_PIECE = 4096 /* of a chunk; more gets one of its own */ };
+
+/* False, and the arena has failed, if there is no memory for a chunk to cut pieces from. */
+bool ets_arena_refill(ets_arena *arena);
+void *ets_arena_take_chunk(ets_arena *arena, size_t count, size_t size, bool zeroed);
+
 /* Room for `count` items, or NULL. Only the second clears it. */
-void *ets_arena_take(ets_arena *arena, size_t count, size_t size);
+static inline void *ets_arena_take(ets_arena *arena, size_t count, size_t size) {
+    if (count > ETS_LARGEST_PIECE / size) {
+        return ets_arena_take_chunk(arena, count, size, false);
+    }
+    size_t bytes = (count * size + ETS_ALIGNMENT - 1) / ETS_ALIGNMENT * ETS_ALIGNMENT;
+    if (bytes >= arena->room && !ets_arena_refill(arena)) {
+        return NULL;
+    }
+    arena->free += bytes;
+    arena->room -= bytes;
+    return arena->free - bytes;
+}
 void *ets_arena_zeroed(ets_arena *arena, size_t count, size_t size);
 
 /* These return "" when memory runs out. */

@@ -10,13 +10,31 @@ static const char *skip_blanks(const char *text) {
     return text;
 }
 
+static bool is_digit(char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+/* Nearly every number is a few digits alone, which mean the same to all readers. Else ETS_NONE. */
+static inline int32_t small_number(const char *text) {
+    enum { LARGEST = 1000000 };
+    int32_t number = 0;
+    for (; is_digit(*text) && number < LARGEST; text++) {
+        number = number * 10 + (*text - '0');
+    }
+    return *text ? ETS_NONE : number;
+}
+
 int32_t ets_integer_in(ets_dialect dialect, const char *text) {
+    int32_t small = small_number(text);
+    if (small != ETS_NONE) {
+        return small;
+    }
     text = skip_blanks(text);
     bool negative = *text == '-';
     text += negative || *text == '+';
     uint64_t limit = (dialect == ETS_LEGACY ? (uint64_t)INT64_MAX : (uint64_t)INT32_MAX) + negative;
     uint64_t size = 0;
-    for (; *text >= '0' && *text <= '9'; text++) {
+    for (; is_digit(*text); text++) {
         size = size > INT64_MAX / 10 ? limit : size * 10 + (uint64_t)(*text - '0');
         size = size > limit ? limit : size;
     }
@@ -44,7 +62,8 @@ static float read_real(const char **text) {
 }
 
 float ets_real_of(const char *text) {
-    return text ? read_real(&text) : 0;
+    int32_t small = text ? small_number(text) : 0;
+    return small != ETS_NONE ? (float)small : read_real(&text);
 }
 
 void ets_vector_of(const char *text, float vector[3]) {

@@ -23,29 +23,32 @@ ets_message ets_message_of(const ets_script *script, const ets_event *event,
     return message;
 }
 
-static bool accepts(const ets_entry_point *entry, const ets_message *message) {
-    if (entry->parameters == ETS_NO_SYMBOL) {
-        return true;
-    }
-    if (entry->event->match == ETS_MATCH_THRESHOLD) {
-        return message->health < entry->threshold && entry->threshold <= message->health_before;
-    }
-    return entry->parameters == message->parameters;
+static inline bool accepts(const ets_entry_point *entry, ets_message message, ets_match match) {
+    bool fits = match == ETS_MATCH_THRESHOLD
+                    ? message.health < entry->threshold && entry->threshold <= message.health_before
+                    : entry->parameters == message.parameters;
+    return (fits || entry->parameters == ETS_NO_SYMBOL) && entry->event == message.event;
 }
 
-int ets_select_handler(const ets_script *script, int block, const ets_message *message) {
+static inline int first_to_accept(const ets_script *script, int block, ets_message message,
+                                  ets_match match) {
     if (block == ETS_NONE) {
         return ETS_NONE;
     }
-    int first = script->tree.blocks[block].first_handler;
-    int end = first + script->tree.blocks[block].handler_count;
-    for (int handler = first; handler < end; handler++) {
-        const ets_entry_point *entry = &script->entry_points[handler];
-        if (entry->event == message->event && accepts(entry, message)) {
-            return handler;
+    const ets_entry_point *entry = &script->entry_points[script->tree.blocks[block].first_handler];
+    const ets_entry_point *end = entry + script->tree.blocks[block].handler_count;
+    for (; entry < end; entry++) {
+        if (accepts(entry, message, match)) {
+            return (int)(entry - script->entry_points);
         }
     }
     return ETS_NONE;
+}
+
+int ets_select_handler(const ets_script *script, int block, const ets_message *message) {
+    return message->event->match == ETS_MATCH_THRESHOLD
+               ? first_to_accept(script, block, *message, ETS_MATCH_THRESHOLD)
+               : first_to_accept(script, block, *message, ETS_MATCH_TEXT);
 }
 
 int ets_select_trigger(const ets_script *script, int block, ets_symbol name) {

@@ -55,7 +55,6 @@ enum {
     ETS_LOADS_MODEL = 1 << 9,
     ETS_LOADS_SHADERS = 1 << 10,
     ETS_OPERAND_IS_CELL = 1 << 11, /* the second, whose scope is the fourth */
-    ETS_ALL_FLAGS = (1 << 12) - 1,
 };
 
 /* The third operand of `compute` and `compare`, which only mods need. */
@@ -79,11 +78,17 @@ typedef enum {
  * count the rungs from there on, so the right one is found without trying the others. */
 #define ETS_ROUTE(op, scope) ((op)*ETS_SCOPE_COUNT + (scope))
 
+/* A write of an accum that is followed by a test of one, or a test by a write, is run in one go. */
+#define ETS_ON_ACCUM(op, scope) ((op)*2 + ((scope) == ETS_GLOBAL_ACCUM))
+#define ETS_PAIR_ROUTE(first, second) (ETS_FIRST_PAIR_ROUTE + (first)*ETS_ON_ACCUM_COUNT + (second))
+
 enum {
     ETS_ROUTE_TO_FUNCTION = ETS_ROUTE(ETS_INLINE_OPCODE_COUNT, 0),
     ETS_ROUTE_TO_SEARCH, /* a trigger whose handlers the compiler could not name */
     ETS_ROUTE_TO_LADDER,
-    ETS_ROUTE_COUNT,
+    ETS_FIRST_PAIR_ROUTE,
+    ETS_ON_ACCUM_COUNT = ETS_ON_ACCUM(ETS_INLINE_OPCODE_COUNT, ETS_OWN_ACCUM),
+    ETS_ROUTE_COUNT = ETS_PAIR_ROUTE(ETS_ON_ACCUM_COUNT, 0),
     ETS_MAX_LADDER = 255, /* so that the count is never taken for an ETS_LOADS flag */
 };
 
@@ -94,22 +99,24 @@ typedef union {
     float real;
 } ets_operand;
 
-typedef struct {
-    uint8_t route;
-    uint8_t op;         /* an ets_opcode */
-    unsigned scope : 2; /* of the cell, whose index is the first operand */
-    unsigned flags : 14;
+typedef struct ets_instruction {
+    uint16_t route;
+    uint8_t op;    /* an ets_opcode */
+    uint8_t scope; /* of the cell, whose index is the first operand */
+    unsigned flags;
     ets_operand operands[ETS_OPERAND_COUNT];
     /* For a trigger, the address that it starts in the block that it names, or ETS_NONE. For a
      * trap, its diagnostic. */
     int32_t link;
     int32_t statement; /* ETS_NONE for `end` */
     int32_t handler;
+    const struct ets_instruction *callee; /* the one at a trigger's `link` */
 } ets_instruction;
 
 /* A row that does not say what it writes is taken to do everything. That costs time, not truth. */
 static inline const ets_opcode_row *ets_effects_of(const ets_instruction *at) {
-    return ets_opcodes[at->op].writes ? &ets_opcodes[at->op] : &ets_any_opcode;
+    const ets_opcode_row *row = &ets_opcodes[at->op];
+    return __builtin_expect(row->writes != 0, 1) ? row : &ets_any_opcode;
 }
 
 static inline bool ets_has_trait(const ets_instruction *at, unsigned traits) {
@@ -138,7 +145,7 @@ static inline bool ets_has_cell(const ets_instruction *at) {
 static inline ets_instruction ets_with_other_cell(const ets_instruction *at) {
     ets_instruction other = *at;
     other.operands[0] = at->operands[1];
-    other.scope = (unsigned)at->operands[3].integer & 3;
+    other.scope = (uint8_t)at->operands[3].integer;
     return other;
 }
 
@@ -236,7 +243,8 @@ struct ets_script {
     const int32_t *block_written; /* the same, or else one of that name that the game cannot find */
     const ets_symbol *cvars;      /* their names */
     int cvar_count;
-    int body_count; /* of set, create and delete */
+    const int32_t *bodies; /* the statements of set, create and delete */
+    int body_count;
 
     /* Whether the map loads depends on how far its entities read. These are diagnostics, or
      * ETS_NONE: for the entity of each block, and for one that finds no block. */

@@ -2,13 +2,17 @@
 
 #include <string.h>
 
-bool ets_same_name(const char *a, const char *b) {
-    for (; *a == *b || ets_lower(*a) == ets_lower(*b); a++, b++) {
-        if (!*a) {
-            return true;
+bool ets_same_bytes_but_case(const char *a, const char *b) {
+    for (size_t i = 0;; i++) {
+        char byte = a[i];
+        if (byte == b[i]) {
+            if (!byte) {
+                return true;
+            }
+        } else if (!ets_may_be_same_byte(byte, b[i]) || ets_lower(byte) != ets_lower(b[i])) {
+            return false;
         }
     }
-    return false;
 }
 
 bool ets_name_begins(const char *text, const char *prefix) {
@@ -31,7 +35,7 @@ bool ets_name_contains(const char *text, const char *part) {
 int ets_word_index(const char *list, const char *word) {
     for (int index = 0; *list; index++) {
         const char *rest = word;
-        while (*list && *list != ' ' && ets_lower(*list) == ets_lower(*rest)) {
+        while (*list && *list != ' ' && (*list == *rest || ets_lower(*list) == ets_lower(*rest))) {
             list++;
             rest++;
         }
@@ -44,17 +48,32 @@ int ets_word_index(const char *list, const char *word) {
     return ETS_NONE;
 }
 
-/* FNV-1a, blind to the bit that tells upper case from lower. */
-static uint32_t hash_of(const char *text) {
-    uint32_t hash = 2166136261U;
-    for (; *text; text++) {
-        hash = (hash ^ ((unsigned char)*text | 0x20U)) * 16777619U;
+/* Mixes in the bytes at two places, blind to the bit that tells upper case from lower. */
+static inline uint64_t mix(uint64_t hash, const char *first, const char *second) {
+    uint32_t halves[2];
+    memcpy(&halves[0], first, sizeof *halves);
+    memcpy(&halves[1], second, sizeof *halves);
+    hash ^= (uint64_t)halves[1] << 32 | halves[0] | UINT64_C(0x2020202020202020);
+    return __builtin_bswap64(hash * UINT64_C(0x9E3779B97F4A7C15)); /* the top bits are the best */
+}
+
+/* It takes eight bytes at a time. The last eight may overlap those before. `text` is not empty. */
+static inline uint32_t hash_of(const char *text) {
+    size_t length = strlen(text);
+    if (length < 4) {
+        const char padded[4] = {text[0], text[1], text[length - 1]};
+        return (uint32_t)mix(length, padded, padded);
     }
-    return hash ^ (hash >> 15);
+    uint64_t hash = length;
+    const char *last = text + length - 4;
+    for (; text + 4 < last; text += 8) {
+        hash = mix(hash, text, text + 4);
+    }
+    return (uint32_t)mix(hash, text < last ? text : last, last);
 }
 
 /* The bucket that holds the text, or the empty one where it belongs. */
-static ets_symbol *bucket_of(const ets_symbols *symbols, const char *text, uint32_t hash) {
+static inline ets_symbol *bucket_of(const ets_symbols *symbols, const char *text, uint32_t hash) {
     for (uint32_t at = hash;; at++) {
         ets_symbol *bucket = &symbols->buckets[at & symbols->bucket_mask];
         const ets_symbol_entry *entry = &symbols->entries[*bucket];
@@ -66,8 +85,12 @@ static ets_symbol *bucket_of(const ets_symbols *symbols, const char *text, uint3
     }
 }
 
-/* Moves the table to memory of its own, with room for `capacity` symbols, a power of two. */
-static bool resize(ets_symbols *symbols, int capacity, ets_arena *arena) {
+/* Moves the table to memory of its own, with room to spare. */
+static bool resize(ets_symbols *symbols, int expected, ets_arena *arena) {
+    int capacity = 256;
+    while (capacity <= symbols->count || capacity < expected) {
+        capacity *= 2;
+    }
     ets_symbol_entry *entries = ets_arena_take(arena, capacity, sizeof *entries);
     ets_symbol *buckets = ets_arena_zeroed(arena, (size_t)capacity * 2, sizeof *buckets);
     if (!entries || !buckets) {
@@ -87,30 +110,43 @@ static bool resize(ets_symbols *symbols, int capacity, ets_arena *arena) {
     return true;
 }
 
-void ets_symbols_begin(ets_symbols *symbols, const ets_symbols *base, ets_arena *arena) {
+ets_symbols ets_symbols_after(const ets_symbols *base) {
+    ets_symbols symbols = *base;
+    symbols.capacity = base->count; /* so that the first new symbol moves it */
+    return symbols;
+}
+
+void ets_symbols_begin(ets_symbols *symbols, int expected, ets_arena *arena) {
 #define WORD(id, text, receiver) text,
     static const char *const known_words[] = {ETS_KNOWN_WORDS(WORD)};
 #undef WORD
-    *symbols = base ? *base : (ets_symbols){.count = 1, .capacity = 256};
-    if (resize(symbols, symbols->capacity, arena) && !base) {
+    *symbols = (ets_symbols){.count = 1};
+    if (resize(symbols, expected, arena)) {
         for (size_t i = 0; i < ETS_COUNT_OF(known_words); i++) {
             ets_symbols_add(symbols, known_words[i], arena);
         }
     }
 }
 
+static ets_symbol add_new(ets_symbols *symbols, ets_symbol *bucket, ets_symbol_entry entry,
+                          ets_arena *arena) {
+    if (symbols->count == symbols->capacity) {
+        if (!resize(symbols, 0, arena)) {
+            return ETS_NO_SYMBOL;
+        }
+        bucket = bucket_of(symbols, entry.text, entry.hash);
+    }
+    symbols->entries[symbols->count] = entry;
+    return *bucket = symbols->count++;
+}
+
 ets_symbol ets_symbols_add(ets_symbols *symbols, const char *text, ets_arena *arena) {
-    if (!*text || arena->failed ||
-        (symbols->count == symbols->capacity && !resize(symbols, symbols->capacity * 2, arena))) {
+    if (!*text || arena->failed) {
         return ETS_NO_SYMBOL;
     }
     uint32_t hash = hash_of(text);
     ets_symbol *bucket = bucket_of(symbols, text, hash);
-    if (!*bucket) {
-        symbols->entries[symbols->count] = (ets_symbol_entry){text, hash};
-        *bucket = symbols->count++;
-    }
-    return *bucket;
+    return *bucket ? *bucket : add_new(symbols, bucket, (ets_symbol_entry){text, hash}, arena);
 }
 
 ets_symbol ets_symbols_find(const ets_symbols *symbols, const char *text) {
@@ -119,11 +155,4 @@ ets_symbol ets_symbols_find(const ets_symbols *symbols, const char *text) {
     }
     ets_symbol symbol = *bucket_of(symbols, text, hash_of(text));
     return symbol ? symbol : ETS_NONE;
-}
-
-ets_receiver ets_receiver_of(ets_symbol word) {
-#define WORD(id, text, receiver) [ETS_WORD_##id] = ETS_FOR_##receiver,
-    static const uint8_t receivers[ETS_WORD_COUNT] = {ETS_KNOWN_WORDS(WORD)};
-#undef WORD
-    return word > ETS_NO_SYMBOL && word < ETS_WORD_COUNT ? receivers[word] : ETS_FOR_NOBODY;
 }

@@ -42,7 +42,12 @@ enum {
         ETS_WORD_COUNT
 };
 
-ets_receiver ets_receiver_of(ets_symbol word);
+static inline ets_receiver ets_receiver_of(ets_symbol word) {
+#define WORD(id, text, receiver) [ETS_WORD_##id] = ETS_FOR_##receiver,
+    static const uint8_t receivers[ETS_WORD_COUNT] = {ETS_KNOWN_WORDS(WORD)};
+#undef WORD
+    return word > ETS_NO_SYMBOL && word < ETS_WORD_COUNT ? receivers[word] : ETS_FOR_NOBODY;
+}
 
 static inline int32_t ets_by_team(int team, int32_t for_axis, int32_t for_allies) {
     return team == ETS_AXIS ? for_axis : for_allies;
@@ -60,8 +65,10 @@ typedef struct {
     uint32_t bucket_mask;
 } ets_symbols;
 
-/* Begins a table with the symbols of `base`, or with the known words if that is NULL. */
-void ets_symbols_begin(ets_symbols *symbols, const ets_symbols *base, ets_arena *arena);
+/* Begins a table with the known words, and room for about so many. */
+void ets_symbols_begin(ets_symbols *symbols, int expected, ets_arena *arena);
+/* A table that begins with the symbols of `base`, which must outlast it. */
+ets_symbols ets_symbols_after(const ets_symbols *base);
 
 /* `text` is kept, not copied. Gives ETS_NO_SYMBOL when memory runs out. */
 ets_symbol ets_symbols_add(ets_symbols *symbols, const char *text, ets_arena *arena);
@@ -73,7 +80,17 @@ static inline char ets_lower(char byte) {
     return (char)(byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte);
 }
 
-bool ets_same_name(const char *a, const char *b);
+/* A quick test that tells most names apart. */
+static inline bool ets_may_be_same_byte(char a, char b) {
+    return ((a ^ b) & ~('a' - 'A')) == 0;
+}
+
+bool ets_same_bytes_but_case(const char *a, const char *b);
+
+static inline bool ets_same_name(const char *a, const char *b) {
+    return ets_may_be_same_byte(*a, *b) && ets_same_bytes_but_case(a, b);
+}
+
 bool ets_name_begins(const char *text, const char *prefix);
 bool ets_name_contains(const char *text, const char *part);
 

@@ -101,7 +101,7 @@ static ets_refusal to_plant(const ets_attempt *attempt) {
         refusal = trigger ? unless_trigger_takes_it(attempt, trigger)
                           : ets_unless_trigger_is_open(attempt);
     }
-    return refusal.reason ? refusal : ets_unless_room_for_item(attempt);
+    return refusal;
 }
 
 const ets_play_rule ets_planting = {against_plant, to_plant, ets_plant};

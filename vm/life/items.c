@@ -2,10 +2,15 @@
 
 #include "vm/life/dynamite.h"
 #include "vm/life/object.h"
+#include "vm/notices.h"
 
 #include <string.h>
 
 ets_item *ets_add_item(ets_vm *vm, ets_item item) {
+    if (vm->state->item_count == ETS_MAX_ITEMS) {
+        ets_stop_at_limit(vm, ETS_MAX_ITEMS, "charges and dropped objects at a time");
+        vm->state->item_count--; /* the caller still needs a place */
+    }
     ets_item *place = &vm->state->items[vm->state->item_count++];
     *place = item;
     return place;

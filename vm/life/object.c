@@ -180,7 +180,7 @@ static ets_refusal to_carry_on(const ets_attempt *attempt) {
     if (!ets_find_holder(attempt->vm, attempt->actor, attempt->team)) {
         return ets_refuse(attempt->actor, "is not being carried");
     }
-    return (attempt->verb == ETS_DROP ? ets_unless_room_for_item : to_secure)(attempt);
+    return attempt->verb == ETS_DROP ? ETS_ALLOWED : to_secure(attempt);
 }
 
 static ets_refusal to_touch_dropped(const ets_attempt *attempt) {

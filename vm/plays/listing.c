@@ -64,20 +64,39 @@ static void offer_goals(listing *list, const ets_actor *object, ets_play play) {
     }
 }
 
-/* A guessed entity accepts more than is likely: either team, and both ways to activate it. */
-static bool is_likely(const ets_vm *vm, const ets_actor *actor, const ets_play *play) {
-    if (play->verb == ETS_ENTER || play->verb == ETS_USE) {
-        ets_message message = {&ets_events[ETS_EVENT_ACTIVATE],
-                               ets_by_team(play->team, ETS_WORD_AXIS, ETS_WORD_ALLIES), 0, 0};
-        int handler = ets_select_handler(vm->script, actor->block, &message);
+static bool activates(const ets_play *play) {
+    return play->verb == ETS_ENTER || play->verb == ETS_USE;
+}
+
+static int activate_handler(const ets_vm *vm, const ets_actor *actor, ets_team team) {
+    ets_message message = {&ets_events[ETS_EVENT_ACTIVATE],
+                           ets_by_team(team, ETS_WORD_AXIS, ETS_WORD_ALLIES), 0, 0};
+    return ets_select_handler(vm->script, actor->block, &message);
+}
+
+bool ets_vm_play_is_likely(const ets_vm *vm, const ets_play *play) {
+    const ets_actor *actor = ets_live_actor(vm, play->entity);
+    if (!actor || !ets_has(actor, ETS_GUESSED)) {
+        return actor != NULL;
+    }
+    if (activates(play)) {
         return (play->verb == ETS_USE) == (ets_role_of(actor) == ETS_ROLE_SWITCH) &&
-               handler != ETS_NONE &&
-               (vm->script->entry_points[handler].parameters ||
-                play->team == vm->guesses[actor->block].actor);
+               activate_handler(vm, actor, play->team) != ETS_NONE;
     }
     ets_side side = ets_side_of(play->verb);
-    return side == ETS_BY_ANYONE || ((play->team == actor->team) == (side == ETS_BY_OWNER) &&
-                                     (play->verb != ETS_PLANT || ets_takes_dynamite(vm, actor)));
+    return side == ETS_BY_ANYONE || (play->team == actor->team) == (side == ETS_BY_OWNER);
+}
+
+/* Of a guessed entity's likely plays, those that no other play stands for. */
+static bool is_worth_listing(const ets_vm *vm, const ets_actor *actor, const ets_play *play) {
+    if (!ets_vm_play_is_likely(vm, play)) {
+        return false;
+    }
+    if (activates(play)) {
+        return play->team == vm->guesses[actor->block].actor ||
+               vm->script->entry_points[activate_handler(vm, actor, play->team)].parameters;
+    }
+    return play->verb != ETS_PLANT || ets_takes_dynamite(vm, actor);
 }
 
 static void offer_all(listing *list, const ets_actor *actor, uint32_t verbs) {
@@ -85,7 +104,7 @@ static void offer_all(listing *list, const ets_actor *actor, uint32_t verbs) {
         ets_verb verb = (ets_verb)__builtin_ctz(verbs);
         for (ets_team team = ETS_AXIS; team <= ETS_ALLIES && ets_rule_for(actor, verb); team++) {
             ets_play play = {team, verb, ets_number_of(actor), 0, ETS_NONE};
-            if (ets_has(actor, ETS_GUESSED) && !is_likely(list->vm, actor, &play)) {
+            if (ets_has(actor, ETS_GUESSED) && !is_worth_listing(list->vm, actor, &play)) {
                 continue;
             }
             if (verb == ETS_DAMAGE) {

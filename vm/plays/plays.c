@@ -1,8 +1,8 @@
 #include "vm/plays/plays.h"
 
+#include "vm/guesses.h"
 #include "vm/interpreter.h"
-
-enum { MAX_DAMAGE = 1000000 };
+#include "vm/notices.h"
 
 static const struct {
     const char *name;
@@ -43,6 +43,10 @@ static void settle_side(ets_actor *actor, const ets_play *play) {
     }
 }
 
+static bool rests_on_unmatched_guess(const ets_vm *vm, const ets_actor *actor) {
+    return ets_has(actor, ETS_GUESSED) && vm->guesses->is_unmatched;
+}
+
 static ets_refusal judge(const ets_vm *vm, const ets_play *play, bool for_now) {
     const ets_actor *actor = ets_live_actor(vm, play->entity);
     if ((play->team != ETS_AXIS && play->team != ETS_ALLIES) ||
@@ -64,7 +68,11 @@ static ets_refusal judge(const ets_vm *vm, const ets_play *play, bool for_now) {
     }
     ets_attempt attempt = {vm, actor, play->team, play->verb, play->goal, play->disguised};
     const char *why_never = rule->why_never ? rule->why_never(&attempt) : NULL;
-    return why_never || !for_now ? ets_refuse(actor, why_never) : rule->why_not_now(&attempt);
+    if (why_never || !for_now) {
+        return ets_refuse(actor, why_never);
+    }
+    /* A refusal might be wrong, so the play is let through, to stop the round. */
+    return rests_on_unmatched_guess(vm, actor) ? ETS_ALLOWED : rule->why_not_now(&attempt);
 }
 
 bool ets_vm_play_fits(const ets_vm *vm, const ets_play *play) {
@@ -79,7 +87,7 @@ bool ets_vm_can_play(const ets_vm *vm, const ets_play *play, ets_refusal *refusa
         reason = "nobody can play before the map has started, at 0:00.600";
     } else if (ets_is_paused(vm)) {
         reason = "nobody can play in a pause, which lasts until 10 seconds after `unpause`";
-    } else if (play->verb == ETS_DAMAGE && (play->amount < 1 || play->amount > MAX_DAMAGE)) {
+    } else if (play->verb == ETS_DAMAGE && (play->amount < 1 || play->amount > ETS_MAX_DAMAGE)) {
         reason = "damage must be from 1 to 1000000";
     }
     ets_refusal found = reason ? ets_refuse(NULL, reason) : judge(vm, play, true);
@@ -94,6 +102,11 @@ bool ets_vm_play(ets_vm *vm, const ets_play *play, ets_refusal *refusal) {
         return false;
     }
     ets_actor *actor = &vm->actors[play->entity];
+    if (rests_on_unmatched_guess(vm, actor)) {
+        ets_stop_at_limit(vm, ETS_MAX_MATCHED_BLOCKS,
+                          "blocks, many of them objectives, without its map");
+        return true;
+    }
     settle_side(actor, play);
     ets_begin_step(vm);
     ets_rule_for(actor, play->verb)->make(vm, actor, play);

@@ -40,7 +40,6 @@ const char *ets_against_other_teams(const ets_attempt *attempt);
 ets_refusal ets_unless_open(const ets_actor *actor);
 ets_refusal ets_unless_standing(const ets_actor *actor);
 ets_refusal ets_unless_touchable(const ets_attempt *attempt);
-ets_refusal ets_unless_room_for_item(const ets_attempt *attempt);
 ets_refusal ets_unless_player_is_free(const ets_attempt *attempt);
 
 #endif

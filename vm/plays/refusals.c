@@ -46,17 +46,13 @@ ets_refusal ets_unless_touchable(const ets_attempt *attempt) {
     return ets_unless_open(attempt->actor);
 }
 
-ets_refusal ets_unless_room_for_item(const ets_attempt *attempt) {
-    return ets_unless(attempt->vm->state->item_count < ETS_MAX_ITEMS, NULL,
-                      "there are too many dynamite charges and dropped objects on the map");
-}
-
 ets_refusal ets_unless_player_is_free(const ets_attempt *attempt) {
     const ets_state *state = attempt->vm->state;
     int busy = 0;
     for (int i = 0; i < state->holder_count; i++) {
         busy += state->holders[i].team == attempt->team;
     }
+    _Static_assert(ETS_MAX_HOLDERS_PER_TEAM == 31, "the reason names it");
     return ets_unless(busy < ETS_MAX_HOLDERS_PER_TEAM, NULL,
-                      "every player of the team already carries an object or uses a gun");
+                      "all 31 players of the team already carry an object or use a gun");
 }

@@ -27,29 +27,43 @@ static bool read_owner(const invocation *call, part_order *order) {
            fail(sink_errors(), "--team takes axis or allies, not `%s`", team);
 }
 
+static void tell_what_was_shown(const addition *done, bool has_map, const part *what) {
+    say("\nThe rest of the round:\n");
+    if (has_map) {
+        say("  On the map as it was, `diff` %s.\n",
+            done->is_shown_same ? "finds the old and the new script the same"
+                                : "could not show that the old and the new script are the same");
+    }
+    say("  %s, %s start one of your old lines.\n",
+        has_map ? "On the map with the part" : "As far as the script shows without its map",
+        done->is_shown_apart ? "nothing in the part can" : "it is not known whether the part can");
+    if (what->side_effect) {
+        say("  %s\n", what->side_effect);
+    }
+}
+
 static void tell(const addition *done, const loaded_map *host, const part_order *order) {
     say("added `%s` to %s, from line %d\n", order->name, host->script_file, done->first_line);
     if (done->entities_path) {
         say("added its entities to %s\n", done->entities_path);
     }
     say("wrote %s\n", done->prefab_path);
-    if (done->is_shown_same) {
-        say("On the map as it was, `diff` finds the old and the new script the same.\n");
-    }
+    tell_what_was_shown(done, host->config.map, order->what);
     say("\nNext:\n"
         "  1. Import the prefab in Radiant, and move its entities into place.\n"
         "  2. The part does not change who wins. For that, see its comments WIN LOGIC.\n");
     if (host->config.map && !done->entities_path) {
         say("Until the map has those entities, `check` says that the new blocks never run.\n");
     }
-    send_as("added", "{ss ss so si so so sb}", "part", order->what->kind, "name", order->name,
+    send_as("added", "{ss ss so si so so sb sb}", "part", order->what->kind, "name", order->name,
             "script", json_text(host->script_file), "line", done->first_line, "prefab",
             json_text(done->prefab_path), "entities",
             done->entities_path ? json_text(done->entities_path) : json_null(), "same_on_old_map",
-            done->is_shown_same);
+            done->is_shown_same, "starts_no_old_line", done->is_shown_apart);
 }
 
 exit_status command_add(const invocation *call) {
+    sink_record_refusals();
     if (call->operand_count == 0) {
         list_parts();
         return STATUS_OK;

@@ -8,7 +8,7 @@ static bool feed(void *adapter, const char *bytes, size_t length) {
 
 exit_status command_dap(const invocation *call) {
     if (is_terminal(stdin)) {
-        return complain("`dap` is for an editor to start; debugging.md in the manual says how");
+        return complain("`dap` is for an editor to start; editors.md in the manual says how");
     }
     SCOPED_BY(adapter_free) debug_adapter adapter = {&call->setup};
     converse(feed, &adapter, &adapter.output);

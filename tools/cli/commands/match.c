@@ -1,6 +1,7 @@
 /* `etscript match`: plays the rounds of a match from their event logs or from a server's log, and
  * names its winner. */
 #include "tools/match/match.h"
+#include "tools/base/threads.h"
 #include "tools/base/times.h"
 #include "tools/base/words.h"
 #include "tools/cli/cli.h"
@@ -117,6 +118,7 @@ static void count_round(match_job *job, const ets_round *round, ets_team first_b
 
 static exit_status play_round(match_job *job, const planned_round *planned) {
     print_heading(job, planned);
+    report_progress("round %d of %zu", job->score.rounds + 1, job->plan.rounds.count);
     SCOPED_BY(played_round_free) played_round played = {0};
     if (!match_play_round(&played, &job->plan, &job->score, sink_errors())) {
         return STATUS_UNUSABLE;
@@ -130,6 +132,9 @@ static exit_status play_round(match_job *job, const planned_round *planned) {
     /* A round of a server's log is over, whatever its replay does. */
     if (round.phase != ETS_FAULTED && (round.phase != ETS_RUNNING || planned->logged)) {
         count_round(job, &round, played.first_blood);
+    }
+    if (played.may_hide_pause) {
+        say("A game log does not show pauses. If there was one, this time is too long.\n");
     }
     return round.phase == ETS_FAULTED || played.doubts.count > 0 ? STATUS_FAULT : STATUS_OK;
 }

@@ -31,8 +31,10 @@ static void list_templates(void) {
     for (const shipped_file *file = shipped_files; file->path; file++) {
         if (is_template_script(file)) {
             SCOPED char *name = path_stem(file->path);
-            const char *summary = file->bytes + strspn(file->bytes, "/ ");
-            say("  %-17s %.*s\n", name, (int)strcspn(summary, "\r\n"), summary);
+            const char *start = file->bytes + strspn(file->bytes, "/ ");
+            SCOPED char *summary = copy_bytes(start, strcspn(start, "\r\n"));
+            say("  %-17s %s\n", name, summary);
+            send_as("template", "{ss ss}", "name", name, "summary", summary);
         }
     }
 }
@@ -87,25 +89,38 @@ static bool check_map_name(const char *name) {
                 (int)MAX_MAP_NAME);
 }
 
-static exit_status write_map(const file_change_list *changes, const char *name, bool has_table) {
+static exit_status write_map(const folder_plan *plan, const char *name, bool has_table) {
+    const file_change_list *changes = &plan->changes;
     if (!file_write_all(changes->items, changes->count, sink_errors())) {
         return STATUS_UNUSABLE;
     }
+    FOR_EACH (change, *changes) {
+        say("wrote %s\n", change->path);
+        send_as("file", "{so so}", "path", json_text(change->path), "text",
+                json_text(change->after.bytes));
+    }
+    FOR_EACH (handler, plan->idle_handlers) {
+        say("\nYour `%s` in %s.script is kept, but nothing calls it now.\n"
+            "Move its lines to another block, or delete it.\n",
+            *handler, name);
+        send_as("idle", "{so}", "handler", json_text(*handler));
+    }
+    send_as("made", "{ss si}", "name", name, "written", (int)changes->count);
     if (changes->count == 0) {
         say("The files already match the table, so nothing was written.\n");
         return STATUS_OK;
     }
-    FOR_EACH (change, *changes) {
-        say("wrote %s\n", change->path);
+    say("\nThe game needs %s.script and %s.objdata, in your .pk3's maps folder.\n", name, name);
+    if (has_table) {
+        say("Its menus need %s.arena, in the scripts folder.\n", name);
     }
-    say("\nThe game needs %s.script and %s.objdata, in your .pk3's maps folder.\n"
-        "%s.ent lists the entities that your map must have; keep it out of the .pk3.\n",
-        name, name, name);
+    say("%s.ent lists the entities that your map must have; keep it out of the .pk3.\n", name);
     if (has_table) {
         say("%s" PREFAB_ENDING " has them for Radiant. It has not been compiled or played.\n"
+            "Your own sounds and effects go at the end of %s.script.\n"
             "To change the round, edit %s.ini and run, in that folder:\n"
             "  etscript new . --from %s.ini\n",
-            name, name, name);
+            name, name, name, name);
     }
     say("After each change, in that folder:\n"
         "  etscript check %s.script\n"
@@ -123,16 +138,16 @@ static exit_status make_from_template(const char *template, const char *folder) 
     SCOPED char *table_path = format_text(TEMPLATE_FOLDER "%s.ini", template);
     const shipped_file *source = shipped_find(table_path);
     SCOPED_BY(table_free) round_table table = {0};
-    SCOPED_BY(file_changes_free) file_change_list changes = {0};
+    SCOPED_BY(folder_plan_free) folder_plan plan = {0};
     folder_order order = {.table = &table, .folder = folder, .name = name, .is_new = true};
     if (!source) {
-        plan_copy(&(renaming){template, name}, folder, &changes);
+        plan_copy(&(renaming){template, name}, folder, &plan.changes);
     } else if (!table_parse(&table, source->path, source->bytes, source->length, sink_errors()) ||
-               !plan_round_folder(&order, &changes, sink_errors())) {
+               !plan_round_folder(&order, &plan, sink_errors())) {
         return STATUS_UNUSABLE;
     }
-    return check_nothing_is_in_the_way(&changes) ? write_map(&changes, name, source != NULL)
-                                                 : STATUS_UNUSABLE;
+    return check_nothing_is_in_the_way(&plan.changes) ? write_map(&plan, name, source != NULL)
+                                                      : STATUS_UNUSABLE;
 }
 
 /* A shell's completion ends a folder's name with a separator. */
@@ -150,20 +165,21 @@ static exit_status make_from_table(const invocation *call, const char *table_pat
     SCOPED char *folder = folder_typed_as(call->operands[0]);
     SCOPED char *name = *folder ? name_of_folder(folder) : copy_text("");
     SCOPED_BY(table_free) round_table table = {0};
-    SCOPED_BY(file_changes_free) file_change_list changes = {0};
+    SCOPED_BY(folder_plan_free) folder_plan plan = {0};
     folder_order order = {.table = &table,
                           .table_path = table_path,
                           .folder = folder,
                           .name = name,
                           .replaces_edits = option_given(call, OPTION_FORCE)};
     if (!check_map_name(name) || !table_read(&table, table_path, sink_errors()) ||
-        !plan_round_folder(&order, &changes, sink_errors())) {
+        !plan_round_folder(&order, &plan, sink_errors())) {
         return STATUS_UNUSABLE;
     }
-    return write_map(&changes, name, true);
+    return write_map(&plan, name, true);
 }
 
 exit_status command_new(const invocation *call) {
+    sink_record_refusals();
     if (option_given(call, OPTION_FROM_TABLE)) {
         return make_from_table(call, option_text(call, OPTION_FROM_TABLE));
     }
@@ -184,6 +200,9 @@ exit_status command_new(const invocation *call) {
     }
     SCOPED char *template = find_template(call->operands[0]);
     if (!template) {
+        if (wants_records()) {
+            return complain("there is no template `%s`", call->operands[0]);
+        }
         complain("there is no template `%s`. The templates:", call->operands[0]);
         sink_make_way_for_file();
         list_templates();

@@ -3,7 +3,7 @@
 #include "tools/cli/cli.h"
 #include "tools/events/playable.h"
 
-enum { EXAMPLE_DAMAGE = 100, EXAMPLE_ESCORT_MS = 60000, NOTE_COLUMN = 52 };
+enum { EXAMPLE_ESCORT_MS = 60000, NOTE_COLUMN = 52 };
 
 static const struct {
     ets_role role;
@@ -22,8 +22,6 @@ static const struct {
     {ETS_ROLE_GUN, "Guns"},
 };
 
-typedef LIST(ets_play) play_list;
-
 /* The verbs that move a round on get a line each; the rest are only named. */
 static uint32_t main_verbs_of(ets_role role) {
     if (role == ETS_ROLE_GUN || role == ETS_ROLE_STATIC) {
@@ -39,19 +37,6 @@ typedef struct {
     const ets_vm *vm;
     text_buffer log;
 } listing;
-
-static play_list plays_for(const ets_vm *vm, const playable *target) {
-    play_list plays = {0};
-    for (ets_verb verb = 0; verb < ETS_VERB_COUNT; verb++) {
-        for (ets_team team = ETS_ALLIES; team >= ETS_AXIS; team--) {
-            if (target->verbs[team] & ETS_VERB_BIT(verb)) {
-                LIST_ADD(plays, plainest_play(vm, team, verb, target->number));
-                plays.items[plays.count - 1].amount = EXAMPLE_DAMAGE;
-            }
-        }
-    }
-    return plays;
-}
 
 /* Whatever a map's text holds, it must not leave the comment that it is in. This empties `line`. */
 static void add_comment(listing *self, text_buffer *line) {
@@ -156,7 +141,7 @@ static void add_preamble(listing *self) {
 }
 
 static void list_playable(listing *self, const playable *target) {
-    SCOPED play_list plays = plays_for(self->vm, target);
+    SCOPED play_list plays = plays_on(self->vm, target);
     send_playable(self->vm, target, &plays);
     if (plays.count > 0) {
         text_add(&self->log, "\n");
@@ -174,14 +159,11 @@ static void list_outside_triggers(listing *self) {
     const char *heading = "\n# ---- Triggers that only the map can send ----\n"
                           "# Each may come from a button, an area or a timer, or from nothing.\n\n";
     for (int i = 0; i < tree->handler_count; i++) {
-        const ets_handler *handler = &tree->handlers[i];
-        const char *name = tree->blocks[handler->block].name;
-        if (handler->statement_count > 0 && is_unsent_trigger(self->loaded, self->vm, i) &&
-            ets_vm_entity(self->vm, ets_vm_find(self->vm, name)).block == handler->block) {
+        log_step event = outside_trigger(self->loaded, self->vm, i);
+        if (event.name) {
             SCOPED text_buffer step = {0};
-            log_add_step(&step, &(log_step){STEP_EVENT, .name = name, .event = handler->event->name,
-                                            .argument = handler->parameters});
-            send_as("outside", "{so so}", "entity", json_text(name), "event",
+            log_add_step(&step, &event);
+            send_as("outside", "{so so}", "entity", json_text(event.name), "event",
                     json_text(step.bytes));
             text_printf(&self->log, "%s#+10s %s\n", heading, step.bytes);
             heading = "";

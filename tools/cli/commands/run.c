@@ -39,6 +39,7 @@ static exit_status tell_round(const invocation *call, const loaded_map *loaded, 
         !read_trace(call, &round, events, &trace)) {
         return STATUS_UNUSABLE;
     }
+    round.reports_progress = true;
     bool traces = option_given(call, OPTION_TRACE) || option_given(call, OPTION_FROM) ||
                   trace.only || trace.watched_text;
     report *page = sink_page();
@@ -69,20 +70,22 @@ exit_status command_run(const invocation *call) {
     if (until != ETS_NONE && from > until) {
         return complain("--from is later than --until, so there is nothing to show");
     }
-    if (!path) {
+    if (path) {
+        take_script_beside(&log);
+    } else {
         LIST_ADD(log.cases, (log_case){0});
     }
     exit_status worst = STATUS_OK;
-    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
+    SCOPED_BY(case_loader_free) case_loader cases = {0};
     for (size_t i = 0; i < log.cases.count && worst != STATUS_UNUSABLE; i++) {
         log_case *events = &log.cases.items[i];
-        if (!load_for_case(&loaded, call, script, &log, i)) {
+        if (!load_for_case(&cases, call, script, &log, i)) {
             return STATUS_UNUSABLE;
         }
         send_title_of_case(events, i == 0);
-        send_loaded_map(&loaded);
+        send_loaded_map(&cases.loaded);
         say("\n");
-        worst = worse_of(worst, tell_round(call, &loaded, events, from, until));
+        worst = worse_of(worst, tell_round(call, &cases.loaded, events, from, until));
     }
     return worst;
 }

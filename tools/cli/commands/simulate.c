@@ -81,6 +81,12 @@ static void print_heading(const simulate_job *task, const simulation *played) {
     }
 }
 
+/* A game type is only a name, and 0 in a `g_user` variable leaves the script's own value. */
+static bool is_off_scale(const char *cvar, const char *value) {
+    return cvar && (same_name(cvar, "g_gametype") ||
+                    (has_prefix(cvar, "g_user") && strtod(value, NULL) == 0));
+}
+
 static void add_to_charts(simulate_job *task, const simulation *played, const batch *results,
                           const char *value) {
     int handlers = played->games[0].handler_count;
@@ -93,6 +99,9 @@ static void add_to_charts(simulate_job *task, const simulation *played, const ba
     }
     json_array_append_new(json_object_get(task->charts, "batches"),
                           batch_record(played, results, value));
+    if (is_off_scale(plan_swept_cvar(&task->plan), value)) {
+        json_put(task->charts, "{sb}", "offScale", true);
+    }
     /* A sweep of the game type may come to another script. */
     json_t *runs = json_object_get(task->charts, "handlerRuns");
     for (int i = 0; i < handlers && json_array_size(runs) == (size_t)handlers; i++) {

@@ -6,7 +6,7 @@ typedef struct {
     const invocation *call;
     const char *script; /* from the command line, or NULL */
 
-    loaded_map loaded; /* for the latest case */
+    case_loader cases;
     coverage reached;
     int counts[TEST_UNUSABLE + 1];
     int passed_over; /* logs in folders that expect nothing */
@@ -44,7 +44,7 @@ static void on_problem(void *user, const ets_vm *vm, const replay_problem *probl
     if (problem->kind == PROBLEM_REFUSED && problem->step->expects_refusal) {
         return;
     }
-    bool fails = problem->kind < PROBLEM_TOO_LATE;
+    bool fails = fails_a_test(problem->kind, problem->step);
     if (fails) {
         note_failure(self, problem->said.place, problem->said.message);
     }
@@ -99,6 +99,7 @@ static void run_case(test_job *job, const event_log *log, const loaded_map *load
         record_outcome(job, &self, TEST_UNUSABLE);
         return;
     }
+    played.reports_progress = true;
     driver_watch(&played, (round_observer){&self, .on_problem = on_problem});
     replay_result result = replay_run(&played, round, REPLAY_TO_LAST_LINE, 0);
     judge_result(&self, loaded, &result);
@@ -115,8 +116,8 @@ static void run_cases(test_job *job, event_log *log) {
     take_script_beside(log);
     for (size_t i = 0; i < log->cases.count; i++) {
         log_case *round = &log->cases.items[i];
-        if (load_for_case(&job->loaded, job->call, job->script, log, i)) {
-            run_case(job, log, &job->loaded, round);
+        if (load_for_case(&job->cases, job->call, job->script, log, i)) {
+            run_case(job, log, &job->cases.loaded, round);
         } else {
             record_outcome(job, &(test_case){log, round}, TEST_UNUSABLE);
         }
@@ -193,6 +194,6 @@ exit_status command_test(const invocation *call) {
     }
     exit_status status = sum_up(&job);
     coverage_free(&job.reached);
-    loaded_map_free(&job.loaded);
+    case_loader_free(&job.cases);
     return status;
 }

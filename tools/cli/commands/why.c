@@ -43,18 +43,24 @@ exit_status command_why(const invocation *call) {
     }
     limits.seconds =
         option_given(call, OPTION_MAX_SECONDS) ? limits.seconds : SECONDS_FOR_FURTHER_PLAYS;
-    if (!path) {
+    if (path) {
+        take_script_beside(&log);
+    } else {
         LIST_ADD(log.cases, (log_case){0});
     }
     catch_interrupt();
     exit_status worst = STATUS_OK;
-    SCOPED_BY(loaded_map_free) loaded_map loaded = {0};
+    SCOPED_BY(case_loader_free) case_loader cases = {0};
     for (size_t i = 0; i < log.cases.count && worst != STATUS_UNUSABLE; i++) {
-        if (!load_for_case(&loaded, call, script, &log, i)) {
+        if (interrupted()) {
+            return worse_of(worst, STATUS_INCOMPLETE);
+        }
+        if (!load_for_case(&cases, call, script, &log, i)) {
             return STATUS_UNUSABLE;
         }
         send_title_of_case(&log.cases.items[i], i == 0);
-        worst = worse_of(worst, answer_case(&loaded, &log, &log.cases.items[i], asked, &limits));
+        worst =
+            worse_of(worst, answer_case(&cases.loaded, &log, &log.cases.items[i], asked, &limits));
     }
     return worst;
 }

@@ -1,0 +1,7 @@
+levelshots/yard_cc_automap
+{
+	nopicmip
+	{
+		clampmap levelshots/above.tga // the game tries .jpg too
+	}
+}
