@@ -91,7 +91,8 @@ enum {
     ETS_AREA_FOR_CARRIERS = 1024,
     ETS_SWITCH_IS_OFF = 1,
     ETS_PAD_IS_ACTIVE = 2,
-    ETS_CHECKPOINT_SWITCHES_PADS = 1
+    ETS_CHECKPOINT_SWITCHES_PADS = 1,
+    ETS_CHECKPOINT_NEEDS_USE = 2
 };
 
 /* Among the script's own classes, and then the game's. `name` may be NULL. */
@@ -110,6 +111,13 @@ static inline const ets_life_cycle *ets_life_of(const ets_actor *actor) {
 
 static inline ets_role ets_role_of(const ets_actor *actor) {
     return ets_life_of(actor)->role;
+}
+
+/* A checkpoint that players cannot touch: another entity captures it for them. */
+static inline bool ets_is_hold_flag(const ets_actor *actor) {
+    enum { HOW_CAPTURED = ETS_CHECKPOINT_NEEDS_USE | ETS_CHECKPOINT_SWITCHES_PADS };
+    return ets_role_of(actor) == ETS_ROLE_CHECKPOINT &&
+           (actor->spawnflags & HOW_CAPTURED) == ETS_CHECKPOINT_NEEDS_USE;
 }
 
 /* Whether a use with no player behind it crashes the server. */

@@ -1,5 +1,5 @@
 /* Lines that work, and then make the server stop later: a turn that the entity cannot finish, a use
- * of a gun that may be manned, and the removal of what the game still needs. All need the map. */
+ * of a manned gun or a held flag, and the removal of what the game still needs. All need a map. */
 #include "analysis/lint/startup.h"
 #include "vm/entities.h"
 #include "vm/life/constructible.h"
@@ -20,7 +20,7 @@ static const char *label_of(const survey *self, const ets_actor *actor) {
                                                       : actor->classname);
 }
 
-/* ---- Turns and guns ------------------------------------------------------------------------- */
+/* ---- Turns and uses ------------------------------------------------------------------------- */
 
 static bool may_go_to_marker(const ets_checker *checker, const ets_block *block) {
     const ets_handler *handlers = checker->tree->handlers + block->first_handler;
@@ -57,37 +57,47 @@ static void check_turns(const survey *self, const ets_actor *actor) {
     }
 }
 
-static void flag_gun(const survey *self, ets_draft *draft) {
+/* What crashes the server if it is used at the wrong time. */
+typedef struct {
+    ets_code code;
+    const char *noun, *condition;
+} risky_use;
+
+static const risky_use manned_gun = {ETS_CODE_GUN_IN_USE, "gun", "if a player is on it"};
+static const risky_use held_flag = {ETS_CODE_FLAG_RETAKEN, "flag", "if the other team holds it"};
+
+static void flag_use(const survey *self, const risky_use *risk, ets_draft *draft) {
     draft->failure = ETS_CRASHES;
-    ets_demote(self->checker, draft, "if a player is on it");
+    ets_demote(self->checker, draft, risk->condition);
 }
 
-static void check_gun(survey *self, const ets_actor *gun) {
+static void check_uses(survey *self, const ets_actor *target, const risky_use *risk) {
     ets_checker *checker = self->checker;
     const ets_flow *flow = checker->flow;
-    int used = flow->entities[gun->definition - 1].nodes[ETS_CAUSE_USE];
+    int used = flow->entities[target->definition - 1].nodes[ETS_CAUSE_USE];
     self->work += used ? flow->edges.count : 0;
     for (int i = 0; used && i < checker->tree->statement_count; i++) {
         if (ets_has_edge_to(ets_edges_of_line(flow, i), used) &&
             !(checker->startup->lines[i] & ETS_LINE_FAULTED)) {
-            flag_gun(self, ets_flag_line(checker, ETS_CODE_GUN_IN_USE, i, 0,
-                                         "this uses the gun '%.60s'", label_of(self, gun)));
+            flag_use(self, risk,
+                     ets_flag_line(checker, risk->code, i, 0, "this uses the %s '%.60s'",
+                                   risk->noun, label_of(self, target)));
         }
     }
     ETS_FOR_LIVE (user, self->vm) {
         const int *nodes = flow->entities[user->definition - 1].nodes;
         bool uses_it = false;
-        for (int cause = 0; used && user->target == gun->targetname && cause < ETS_CAUSE_COUNT;
+        for (int cause = 0; used && user->target == target->targetname && cause < ETS_CAUSE_COUNT;
              cause++) {
             uses_it |= nodes[cause] && ets_has_edge_to(ets_edges_of_node(flow, nodes[cause]), used);
         }
-        if (uses_it && user->definition != gun->definition &&
+        if (uses_it && user->definition != target->definition &&
             ets_role_of(user) != ETS_ROLE_OBJECTIVE) {
-            ets_draft *draft = ets_flag(checker, ETS_CODE_GUN_IN_USE, ETS_NONE, (ets_span){0, 0},
-                                        "this %s uses the gun '%.60s'", ets_class_of(user)->name,
-                                        label_of(self, gun));
+            ets_draft *draft = ets_flag(checker, risk->code, ETS_NONE, (ets_span){0, 0},
+                                        "this %s uses the %s '%.60s'", ets_class_of(user)->name,
+                                        risk->noun, label_of(self, target));
             draft->finding.map_line = ets_max(ets_keys_of(self->vm, user)->line, 1);
-            flag_gun(self, draft);
+            flag_use(self, risk, draft);
         }
     }
 }
@@ -275,7 +285,9 @@ void ets_lint_later_stops(ets_checker *checker) {
             actor->block != ETS_NONE) {
             check_turns(&self, actor);
         } else if (role == ETS_ROLE_GUN) {
-            check_gun(&self, actor);
+            check_uses(&self, actor, &manned_gun);
+        } else if (ets_is_hold_flag(actor)) {
+            check_uses(&self, actor, &held_flag);
         } else if (role == ETS_ROLE_CONSTRUCTIBLE) {
             check_construction(&self, actor);
         } else if (role == ETS_ROLE_OBJECT && may_be_removed(&self, actor)) {

@@ -246,7 +246,7 @@ static bool may_lose_trigger(const ets_slice *slice, const ets_actor *site) {
 static void keep_fatal_plays(ets_slice *slice, const ets_actor *actor) {
     int entity = ets_number_of(actor);
     ets_role role = ets_role_of(actor);
-    if (role == ETS_ROLE_GUN && slice->entities[entity].may_be_used) {
+    if ((role == ETS_ROLE_GUN || ets_is_hold_flag(actor)) && slice->entities[entity].may_be_used) {
         ets_keep_life(slice, actor);
     } else if (role == ETS_ROLE_OBJECT && may_vanish(slice, actor->slot)) {
         ets_slice_keep_entity(slice, entity, ETS_VERB(DROP));

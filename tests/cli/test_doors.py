@@ -160,6 +160,33 @@ class LaterStops(VerifyTest):
         entities += entity("misc_mg42", targetname="gun", spawnflags=2)
         self.assert_found("gun-in-use", script, entities)
 
+    HILL = block("hill", handler("trigger axis_capture", 'wm_announce "Taken"'))
+
+    def hill(self, spawnflags=2, **switch):
+        return entity(
+            "team_WOLF_checkpoint", scriptname="hill", targetname="hill", spawnflags=spawnflags
+        ) + brush("func_invisible_user", scriptname="switch", target="hill", **switch)
+
+    def replay(self, events, status):
+        self.write("a.events", "script a.script\n" + events)
+        return self.etscript("test", "a.events", status=status).out
+
+    def test_a_flag_behind_a_switch_is_taken_once(self):
+        self.assert_found("flag-retaken", self.HILL, self.hill())
+        taken = "1s axis use switch\n5s axis use switch\n+0 expect hill is owned by axis\n"
+        self.replay(taken, status=0)
+        self.assertIn("[flag-retaken]", self.replay(taken + "9s allies use switch\n", status=1))
+
+    def test_a_switch_does_not_take_a_flag_that_has_spawn_pads(self):
+        self.assertNotIn("flag-retaken", str(self.found(self.HILL, self.hill(spawnflags=3))))
+        self.replay("1s axis use switch\n+0 expect hill is owned by nobody\n", status=0)
+
+    def test_verify_retakes_a_flag_that_the_script_does_not_hear_of(self):
+        self.found("", self.hill())
+        self.assertIn("[flag-retaken]", self.etscript("verify", "a.script", status=1).out)
+        self.found("", self.hill(allowteams="axis"))
+        self.etscript("verify", "a.script", status=0)
+
     NEST = brush(
         "func_constructible", scriptname="nest", targetname="nest", track="n", spawnflags=8,
         constructible_class=2,

@@ -36,7 +36,7 @@ static const char *const entity_patterns[] = {
     "classname team_CTF_<red|blue>flag scriptname gold target delay count <1|2>",
     "classname <trigger_flagonly|trigger_flagonly_multiple> scriptname <gate|lamp> "
     "targetname goal spawnflags <3|7>",
-    "classname team_WOLF_checkpoint scriptname pole targetname pole spawnflags <0|1|5>",
+    "classname team_WOLF_checkpoint scriptname pole targetname pole spawnflags <0|1|2|3|5>",
     "classname script_mover model *5 scriptname truck targetname truck health 300 "
     "spawnflags <138|138|174>",
     "classname trigger_multiple scriptname zone targetname zone target bell wait <0.5|2> "

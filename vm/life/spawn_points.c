@@ -7,7 +7,7 @@
 #include "vm/round.h"
 #include "vm/schedule.h"
 
-enum { CHECKPOINT_NEEDS_USE = 2, AXIS_ONLY = 4, ALLIES_ONLY = 8 };
+enum { AXIS_ONLY = 4, ALLIES_ONLY = 8 };
 enum { CAPTURE_REST_MS = 1000, MAX_SPAWN_POINTS = 16 };
 
 static void switch_pads(ets_vm *vm, const ets_actor *checkpoint, ets_team team) {
@@ -42,7 +42,7 @@ static void capture(ets_vm *vm, ets_actor *checkpoint, ets_team team) {
 static void set_up_checkpoint(ets_vm *vm, ets_actor *actor, const ets_definition *keys) {
     (void)vm;
     (void)keys;
-    ets_mark(actor, ETS_UNUSABLE, !(actor->spawnflags & CHECKPOINT_NEEDS_USE));
+    ets_mark(actor, ETS_UNUSABLE, !ets_is_hold_flag(actor));
 }
 
 static void end_rest(ets_vm *vm, ets_actor *actor) {
@@ -52,16 +52,19 @@ static void end_rest(ets_vm *vm, ets_actor *actor) {
 
 static void use_checkpoint(ets_vm *vm, ets_actor *actor, ets_use use) {
     ets_team team = ets_team_of_user(use.activator);
-    if (team != ETS_NO_TEAM && team != actor->team && !ets_has(actor, ETS_SPENT)) {
+    if (team == ETS_NO_TEAM || team == actor->team) {
+        return;
+    }
+    if (actor->team == ETS_NO_TEAM) {
         capture(vm, actor, team);
+    } else { /* the game takes the entity that uses it for the player */
+        ets_reject(vm, "flag-retaken", ETS_CRASHES, actor,
+                   "is used by one team while the other team holds it");
     }
 }
 
 static const char *against_capture(const ets_attempt *attempt) {
-    enum { HOW_CAPTURED = CHECKPOINT_NEEDS_USE | ETS_CHECKPOINT_SWITCHES_PADS };
-    return (attempt->actor->spawnflags & HOW_CAPTURED) == CHECKPOINT_NEEDS_USE
-               ? "is captured through a switch, not by touch"
-               : NULL;
+    return ets_is_hold_flag(attempt->actor) ? "is captured through a switch, not by touch" : NULL;
 }
 
 static ets_refusal to_capture(const ets_attempt *attempt) {
