@@ -70,6 +70,7 @@ class Scenes(StudioTest):
         self.assertEqual(thing(later, area["name"])["place"], truck["place"])
         self.assertNotEqual(area["place"], truck["place"])
         self.assertEqual(states(later, truck["name"]), ["moving"])
+        self.assertIn("starts to move", truck["states"][0]["reason"])
 
     def test_a_brush_is_placed_by_its_bounds(self):
         prefab = ROOT / "maps" / "attack_defend_prefab.map"

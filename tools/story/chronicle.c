@@ -75,7 +75,7 @@ static void on_notice(void *user, const ets_vm *vm, const ets_notice *notice) {
         return;
     }
     chronicle_kind kind = kind_of(notice);
-    bool is_its_own = notice->kind == ETS_NOTICE_WORLD || notice->kind == ETS_NOTICE_BLOCKED;
+    bool is_its_own = notice->kind == ETS_NOTICE_WORLD || notice->kind == ETS_NOTICE_SETS_OUT;
     bool is_harmless = notice->kind == ETS_NOTICE_DISCARDED && self->story.lost_ending == ETS_NONE;
     add_entry(self, (chronicle_entry){is_harmless ? TOLD_NEWS : kind, notice->ms, NULL,
                                       is_its_own ? notice->entity : ETS_NONE,
