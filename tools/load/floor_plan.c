@@ -20,6 +20,18 @@ static void add_surroundings(file_source *files, const char *path) {
     }
 }
 
+static file_source *open_surroundings(const loaded_map *loaded) {
+    file_source *files = files_new();
+    files_ignore_case(files);
+    add_surroundings(files, loaded->map_origin);
+    add_surroundings(files, loaded->script_origin);
+    return files;
+}
+
+static bool has_entities(const loaded_map *loaded) {
+    return loaded->config.map && loaded->config.map->entity_count > 0;
+}
+
 static void copy_models(const box_list *from, box_list *to) {
     FOR_EACH (model, *from) {
         LIST_ADD(*to, *model);
@@ -50,18 +62,24 @@ static void read_corners(const ets_map_entity *world, floor_plan *self) {
                         self->top_left.at[1] != self->bottom_right.at[1];
 }
 
+box_list floor_plan_models(const loaded_map *loaded) {
+    box_list models = {0};
+    if (has_entities(loaded)) {
+        file_source *files = open_surroundings(loaded);
+        read_models(loaded, files, &models, NULL);
+        files_close(files);
+    }
+    return models;
+}
+
 floor_plan floor_plan_read(const loaded_map *loaded, diagnostic_list *problems) {
     floor_plan self = {0};
-    const ets_map *map = loaded->config.map;
-    if (!map || map->entity_count == 0) {
+    if (!has_entities(loaded)) {
         return self;
     }
-    file_source *files = files_new();
-    files_ignore_case(files);
-    add_surroundings(files, loaded->map_origin);
-    add_surroundings(files, loaded->script_origin);
+    file_source *files = open_surroundings(loaded);
     read_models(loaded, files, &self.models, problems);
-    read_corners(map->entities, &self);
+    read_corners(loaded->config.map->entities, &self);
     found_file image;
     if (self.has_corners && find_command_map(files, loaded->name, &image, problems)) {
         picture_read(&image, &self.image, problems);

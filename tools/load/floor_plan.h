@@ -17,4 +17,7 @@ typedef struct {
 floor_plan floor_plan_read(const loaded_map *loaded, diagnostic_list *problems);
 void floor_plan_free(floor_plan *self);
 
+/* Only its `models`. The caller frees `items`. */
+box_list floor_plan_models(const loaded_map *loaded);
+
 #endif

@@ -16,19 +16,19 @@ typedef struct {
     const ets_vm *vm;
     ets_flow *flow;
     job_list *jobs;
-    part *parts; /* by job */
+    part *parts;            /* by job */
+    const bool *of_vehicle; /* by handler */
     spot start;
 } survey;
 
 /* A gate that lets a truck through leads to the win as well, but is still only in the way. So the
  * search for an ending stops at vehicles. */
-static bool *handlers_of_vehicles(const survey *self) {
-    const ets_tree *tree = self->loaded->tree;
+static bool *handlers_of_vehicles(const ets_tree *tree, const ets_flow *flow) {
     bool *flags = allocate((size_t)tree->handler_count + 1, sizeof *flags);
     for (int line = 0; line < tree->statement_count; line++) {
         const ets_block *block =
             &tree->blocks[tree->handlers[tree->statements[line].handler].block];
-        if (ets_flow_leads(self->flow, line) & ETS_IS_TRAVEL) {
+        if (ets_flow_leads(flow, line) & ETS_IS_TRAVEL) {
             memset(&flags[block->first_handler], true, (size_t)block->handler_count);
         }
     }
@@ -37,9 +37,8 @@ static bool *handlers_of_vehicles(const survey *self) {
 
 static bool counts_for_the_win(const survey *self, const job *work) {
     const ets_tree *tree = self->loaded->tree;
-    SCOPED bool *barred = handlers_of_vehicles(self);
     SCOPED number_list started = handlers_started_by(self->flow, self->vm, work);
-    SCOPED bool *reached = handlers_reached(self->loaded, self->flow, &started, barred);
+    SCOPED bool *reached = handlers_reached(self->loaded, self->flow, &started, self->of_vehicle);
     for (int line = 0; line < tree->statement_count; line++) {
         if (reached[tree->statements[line].handler]) {
             ets_line_effects effects = ets_effects_of_line(self->loaded->script, line);
@@ -173,7 +172,9 @@ static bool attacks(const survey *self, ets_team team) {
 void find_barriers(job_list *jobs, const ets_vm *vm) {
     const ground *land = jobs->land;
     SCOPED part *parts = allocate(jobs->all.count + 1, sizeof *parts);
-    survey self = {land->loaded, vm, flow_of(land->loaded, vm), jobs, parts};
+    ets_flow *flow = flow_of(land->loaded, vm);
+    SCOPED bool *of_vehicle = handlers_of_vehicles(land->loaded->tree, flow);
+    survey self = {land->loaded, vm, flow, jobs, parts, of_vehicle};
     for (size_t i = 0; i < jobs->all.count; i++) {
         job *work = &jobs->all.items[i];
         parts[i] = part_of(&self, work);

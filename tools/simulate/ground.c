@@ -2,6 +2,7 @@
 
 #include "tools/base/words.h"
 #include "tools/events/places.h"
+#include "tools/load/floor_plan.h"
 
 #include <math.h>
 
@@ -26,7 +27,7 @@ static spot position_of(const ets_vm *vm, int entity) {
 
 static spot spot_of_entity(const ground *self, const ets_vm *vm, int entity) {
     float place[3];
-    return place_of(vm, &self->plan.models, entity, place) ? spot_at(place) : (spot){0};
+    return place_of(vm, &self->models, entity, place) ? spot_at(place) : (spot){0};
 }
 
 int32_t distance_between(spot a, spot b) {
@@ -153,9 +154,7 @@ spot nearest_spawn(const ground *self, const ets_vm *vm, ets_team team, spot to)
 }
 
 ground ground_survey(const loaded_map *loaded, const ets_vm *vm) {
-    /* A picture that cannot be read is nothing to the bots. */
-    SCOPED_BY(diagnostics_free) diagnostic_list ignored = {0};
-    ground self = {loaded, floor_plan_read(loaded, &ignored), spawns_of(vm)};
+    ground self = {loaded, floor_plan_models(loaded), spawns_of(vm)};
     self.pad_spots = allocate(self.spawns.pads.count + 1, sizeof *self.pad_spots);
     for (size_t i = 0; i < self.spawns.pads.count; i++) {
         self.pad_spots[i] = position_of(vm, self.spawns.pads.items[i].entity);
@@ -169,7 +168,7 @@ ground ground_survey(const loaded_map *loaded, const ets_vm *vm) {
 }
 
 void ground_free(ground *self) {
-    floor_plan_free(&self->plan);
+    free(self->models.items);
     spawns_free(&self->spawns);
     free(self->pad_spots);
     free(self->goals.items);

@@ -3,7 +3,7 @@
 #ifndef TOOLS_SIMULATE_GROUND_H
 #define TOOLS_SIMULATE_GROUND_H
 
-#include "tools/load/floor_plan.h"
+#include "tools/load/loaded_map.h"
 #include "tools/rules/spawns.h"
 
 /* A trip of this many units in a straight line takes as long as `--travel` says. */
@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     const loaded_map *loaded;
-    floor_plan plan;
+    box_list models;
     spawn_layout spawns;
     spot *pad_spots; /* by pad, as the round begins */
     LIST(goal_site) goals;
