@@ -5,20 +5,21 @@
 
 #include <ctype.h>
 
-static void add_artifact(text_buffer *json, const char *file) {
+static json_t *artifact_of(const char *file) {
+    SCOPED text_buffer uri = {0};
     bool has_drive = path_is_absolute(file) && file[1] == ':';
-    text_add(json, "\"artifactLocation\":{\"uri\":\"");
-    text_add(json, has_drive ? "file:///" : path_is_absolute(file) ? "file://" : "");
+    text_add(&uri, has_drive ? "file:///" : path_is_absolute(file) ? "file://" : "");
     for (const char *at = file + (strncmp(file, "./", 2) == 0 ? 2 : 0); *at; at++) {
         unsigned char byte = *at == '\\' ? '/' : (unsigned char)*at;
-        if ((byte < 128 && isalnum(byte)) || strchr("/-._~", byte) ||
-            (has_drive && at == file + 1)) {
-            text_add_bytes(json, (const char *)&byte, 1);
+        bool plain =
+            (byte < 128 && isalnum(byte)) || strchr("/-._~", byte) || (has_drive && at == file + 1);
+        if (plain) {
+            text_add_bytes(&uri, (const char *)&byte, 1);
         } else {
-            text_printf(json, "%%%02X", byte);
+            text_printf(&uri, "%%%02X", byte);
         }
     }
-    text_add(json, "\"}");
+    return json_pack("{ss}", "uri", uri.bytes);
 }
 
 /* SARIF counts characters, where a place counts bytes. A long line may have many findings, so the
@@ -45,27 +46,24 @@ static int column_after(sarif_log *log, const source_place *place, size_t bytes)
     return log->columns.items[bytes < place->source_length ? bytes : place->source_length];
 }
 
-static void add_region(sarif_log *log, const source_place *place) {
+static json_t *region_of(sarif_log *log, const source_place *place) {
     int line = place->line > 0 ? place->line : 1;
     if (!place->source || place->column == 0) {
-        text_printf(&log->results, "{\"startLine\":%d}", line);
-        return;
+        return json_pack("{si}", "startLine", line);
     }
     size_t start = (size_t)place->column - 1;
-    text_printf(&log->results, "{\"startLine\":%d,\"startColumn\":%d,\"endColumn\":%d}", line,
-                column_after(log, place, start), column_after(log, place, start + place->width));
+    return json_pack("{si si si}", "startLine", line, "startColumn",
+                     column_after(log, place, start), "endColumn",
+                     column_after(log, place, start + place->width));
 }
 
-static void add_location(sarif_log *log, const source_place *place) {
-    text_add(&log->results, "\"physicalLocation\":{");
-    add_artifact(&log->results, place->file);
-    text_add(&log->results, ",\"region\":");
-    add_region(log, place);
-    text_add(&log->results, "}");
+static json_t *location_of(sarif_log *log, const source_place *place) {
+    return json_pack("{s{so so}}", "physicalLocation", "artifactLocation", artifact_of(place->file),
+                     "region", region_of(log, place));
 }
 
 /* A single brace would start a placeholder. */
-static json_t *with_double_braces(const char *words) {
+static json_t *text_of(const char *words) {
     SCOPED text_buffer text = {0};
     text_add(&text, "");
     while (*words) {
@@ -75,36 +73,20 @@ static json_t *with_double_braces(const char *words) {
         text_add_bytes(&text, words + length, has_brace);
         words += length + has_brace;
     }
-    return json_text(text.bytes);
+    return json_pack("{so}", "text", json_text(text.bytes));
 }
 
-static json_t *text_of(const char *words) {
-    return json_pack("{so}", "text", with_double_braces(words));
-}
-
-static void add_message(text_buffer *json, const char *words) {
-    text_add(json, ",\"message\":{\"text\":");
-    text_add_json(json, with_double_braces(words));
-    text_add(json, "}");
-}
-
-static void add_note_and_fix(sarif_log *log, const diagnostic *found) {
-    text_buffer *json = &log->results;
+static void add_note_and_fix(sarif_log *log, json_t *result, const diagnostic *found) {
     if (found->note) {
-        text_add(json, ",\"relatedLocations\":[{");
-        add_location(log, &found->note_place);
-        add_message(json, found->note);
-        text_add(json, "}]");
+        json_t *related = location_of(log, &found->note_place);
+        json_object_set_new(related, "message", text_of(found->note));
+        json_put(result, "{s[o]}", "relatedLocations", related);
     }
     const source_place *fix = &found->fix_place;
     if (found->fix && (size_t)fix->column - 1 + fix->width <= fix->source_length) {
-        text_add(json, ",\"fixes\":[{\"artifactChanges\":[{");
-        add_artifact(json, fix->file);
-        text_add(json, ",\"replacements\":[{\"deletedRegion\":");
-        add_region(log, fix);
-        text_add(json, ",\"insertedContent\":{\"text\":");
-        text_add_json(json, json_text(found->fix));
-        text_add(json, "}}]}]}]");
+        json_put(result, "{s[{s[{so s[{so s{so}}]}]}]}", "fixes", "artifactChanges",
+                 "artifactLocation", artifact_of(fix->file), "replacements", "deletedRegion",
+                 region_of(log, fix), "insertedContent", "text", json_text(found->fix));
     }
 }
 
@@ -115,17 +97,15 @@ void sarif_add(sarif_log *log, const diagnostic *found) {
     diagnostic named = *found;
     named.place.file = inside;
     SCOPED char *message = inside ? diagnostic_as_line(&named) : copy_text(found->message);
-    text_buffer *json = &log->results;
-    text_printf(json, "%s{\"ruleId\":\"%s\",\"level\":\"%s\"", json->length ? "," : "", found->code,
-                severity_word(found->severity));
-    add_message(json, message);
-    text_add(json, ",\"locations\":[{");
-    add_location(log, inside ? &(source_place){path} : &found->place);
-    text_add(json, "}]");
+    json_t *result =
+        json_pack("{ss ss so s[o]}", "ruleId", found->code, "level", severity_word(found->severity),
+                  "message", text_of(message), "locations",
+                  location_of(log, inside ? &(source_place){path} : &found->place));
     if (!inside) {
-        add_note_and_fix(log, found);
+        add_note_and_fix(log, result, found);
     }
-    text_add(json, "}");
+    text_add(&log->results, log->results.length > 0 ? "," : "");
+    text_add_json(&log->results, result);
 }
 
 static json_t *list_rules(void) {
