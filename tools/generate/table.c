@@ -1,5 +1,6 @@
 /* Reads a table's sections and keys. It stops at the first fault. */
 #include "tools/base/blanks.h"
+#include "tools/base/utf8.h"
 #include "tools/base/words.h"
 #include "tools/events/condition_parser.h"
 #include "tools/files/text_file.h"
@@ -66,10 +67,6 @@ static char *offer(const char *const *words, const char *typed) {
     return text_take(&text);
 }
 
-static bool is_ascii(const char *text) {
-    return !FIND_AMONG(byte, text, strlen(text), *byte & 0x80);
-}
-
 /* What to add to a message about a value that has something in it by mistake. */
 static const char *hint_for(const char *value) {
     if (strpbrk(value, ";#") || strstr(value, "//")) {
@@ -78,7 +75,7 @@ static const char *hint_for(const char *value) {
     if (strchr(value, '"')) {
         return "; leave out the quotes";
     }
-    return is_ascii(value)
+    return is_ascii(value, strlen(value))
                ? ""
                : "; it has a character that is not on an English keyboard, so type it again";
 }
@@ -152,7 +149,7 @@ static bool read_label(const table_reader *self, const ini_entry *entry, char **
 /* The game reads a one-word argument a second time without its quotes. It then cuts it short at
  * such a character, finds no spawn point of that name, and stops the server. */
 static bool read_spawn(const table_reader *self, const ini_entry *entry, char **name) {
-    if (entry && (!is_ascii(entry->value) || strchr(entry->value, '/'))) {
+    if (entry && (!is_ascii(entry->value, strlen(entry->value)) || strchr(entry->value, '/'))) {
         return REFUSE(self, entry->line,
                       "the game may not find a spawn point with this name; use only English "
                       "letters, and no `/`");

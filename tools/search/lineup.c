@@ -93,7 +93,7 @@ static bool place_row(lineup *self, int from, int length, double *least, permit 
 static bool place_rows(lineup *self, int length, double *least, int64_t *work_left,
                        permit to_go_on) {
     bool has_moved = false;
-    for (int group = 0; group<self->count && * work_left> 0; group++) {
+    for (int group = 0; *work_left > 0 && group < self->count; group++) {
         int from =
             (int)(FIND_AMONG(each, self->order, (size_t)self->count, *each == group) - self->order);
         if (self->bits[group] > 0 && from + length <= self->count) {
