@@ -57,6 +57,25 @@ export function section(title: string, ...children: Children) {
     return html("section", {}, html("h3", {}, title), ...children);
 }
 
+export function table(headings: string[], rows: Children[]) {
+    return html(
+        "table",
+        {},
+        html(
+            "tr",
+            {},
+            headings.map((heading) => html("th", { scope: "col" }, heading)),
+        ),
+        rows.map((cells) =>
+            html(
+                "tr",
+                {},
+                cells.map((cell) => html("td", {}, cell)),
+            ),
+        ),
+    );
+}
+
 export function download(name: string, contents: BlobPart) {
     const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
     html("a", { href, download: name }).click();

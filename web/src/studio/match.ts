@@ -1,5 +1,5 @@
 // The Server log tab: who won the match that a server has logged.
-import { type Children, button, html, prose } from "../common/dom.js";
+import { type Children, button, html, prose, table } from "../common/dom.js";
 import { clock, outcomeName } from "../common/words.js";
 import type { Engine } from "./engine/engine.js";
 import { picker } from "./opening.js";
@@ -23,27 +23,8 @@ function headlineOf({ winner, winner_name: name }: Records["match"]) {
           : `${name ?? winner} wins the match`;
 }
 
-function table(headings: string[], rows: Children[]) {
-    return html(
-        "div",
-        { class: "wide-table" },
-        html(
-            "table",
-            {},
-            html(
-                "tr",
-                {},
-                headings.map((heading) => html("th", {}, heading)),
-            ),
-            rows.map((cells) =>
-                html(
-                    "tr",
-                    {},
-                    cells.map((cell) => html("td", {}, cell)),
-                ),
-            ),
-        ),
-    );
+function wideTable(headings: string[], rows: Children[]) {
+    return html("div", { class: "wide-table" }, table(headings, rows));
 }
 
 export function matchPane(host: Host, signal: AbortSignal): Pane & { read(path: string): void } {
@@ -108,7 +89,7 @@ export function matchPane(host: Host, signal: AbortSignal): Pane & { read(path: 
                 "",
                 loads.length > 0 ? "The rounds in this log" : "This log has no round",
                 loads.length > 0 &&
-                    table(
+                    wideTable(
                         ["Round", "Map", "Length", ""],
                         loads.map((load) => [
                             String(load.round),
@@ -149,7 +130,7 @@ export function matchPane(host: Host, signal: AbortSignal): Pane & { read(path: 
                 match.doubts.map(({ line, message }) =>
                     html("p", {}, `Line ${line} of the log: `, prose(message, false)),
                 ),
-                table(
+                wideTable(
                     ["Round", "Map", "Attacking", "Winner", "Time", ""],
                     printed.all("result").map((result) => {
                         const load = loads.find(({ line }) => line === result.log_line);

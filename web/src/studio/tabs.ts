@@ -8,10 +8,10 @@ export class Tabs {
     current = 0;
     private readonly buttons;
 
-    /** A tab's contents may be made when it is shown. `changed` is called once they are in place. */
+    /** `changed` is called once a tab's contents are in place. */
     constructor(
         label: string,
-        private readonly tabs: [label: Child | Child[], contents: Element | (() => Element)][],
+        private readonly tabs: [label: Child | Child[], contents: Element][],
         private readonly changed?: (index: number, former: number) => void,
         first = 0,
     ) {
@@ -52,6 +52,6 @@ export class Tabs {
             each.tabIndex = place === index ? 0 : -1;
         });
         this.stage.setAttribute("aria-label", this.buttons[index].textContent);
-        this.stage.replaceChildren(contents instanceof Element ? contents : contents());
+        this.stage.replaceChildren(contents);
     }
 }

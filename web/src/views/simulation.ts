@@ -1,5 +1,5 @@
 // The view of a simulation: who wins how often, how long rounds last, and what decides them.
-import { type Child, html, legend, paragraphs, prose, refill, section, svg } from "../common/dom.js";
+import { html, legend, paragraphs, prose, refill, section, svg, table } from "../common/dom.js";
 import { clock, counted, outcomeName } from "../common/words.js";
 import { LABEL_FONT, ruler, textWidth } from "./fit.js";
 
@@ -150,25 +150,6 @@ function sweepChart(batches: Batch[], hasScale: boolean) {
         const values = batches.map(({ value }, index) => ({ x: xs[index], text: value ?? "" }));
         return [...levels(right, 1, (share) => `${share * 100}%`), ...series, ...axisLabels(values)];
     });
-}
-
-function table(headings: string[], rows: Child[][][]) {
-    return html(
-        "table",
-        {},
-        html(
-            "tr",
-            {},
-            headings.map((heading) => html("th", { scope: "col" }, heading)),
-        ),
-        rows.map((cells) =>
-            html(
-                "tr",
-                {},
-                cells.map((cell) => html("td", {}, cell)),
-            ),
-        ),
-    );
 }
 
 function batchSections(batch: Batch) {

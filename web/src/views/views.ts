@@ -7,8 +7,6 @@ import { simulationView } from "./simulation.js";
 import { type Source, SourcePanel } from "./source.js";
 
 export interface ViewOptions {
-    /** A place in `data.views`. */
-    firstView?: number;
     /** Leaves the source panel out. A click on a link to a line, or Enter, then calls `showLine`. */
     hideSource?: boolean;
     showLine?: (line: number) => void;
@@ -57,7 +55,7 @@ export function reportViews(data: ReportData, options: ViewOptions = {}): { elem
             }
         },
     };
-    let view = data.views.at(options.firstView ?? 0) ?? data.views[0];
+    let view = data.views[0];
     let shown: Pane | undefined;
 
     const script = () => data.scripts[view.script];

@@ -206,6 +206,7 @@ export function thingList(markers: Marker[], chosen: number | null, scene: Scene
         markers
             .filter((marker) => marker.isMinor === isMinor)
             .map((marker) => markerRow(marker, marker.id === chosen, isOver, actions));
+    const minor = rows(true);
     return [
         html(
             "p",
@@ -215,7 +216,7 @@ export function thingList(markers: Marker[], chosen: number | null, scene: Scene
                 : "Choose a thing, to play or to ask why.",
         ),
         html("ul", { class: "markers" }, rows(false)),
-        rows(true).length > 0 && [html("h3", {}, "Smaller things"), html("ul", { class: "markers" }, rows(true))],
+        minor.length > 0 && [html("h3", {}, "Smaller things"), html("ul", { class: "markers" }, minor)],
         scene.plays.length > 0 && [
             html("h3", {}, "The referee"),
             html(
