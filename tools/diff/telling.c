@@ -1,6 +1,7 @@
 #include "tools/diff/telling.h"
 
 #include "tools/base/times.h"
+#include "tools/base/utf8.h"
 #include "tools/base/words.h"
 #include "tools/search/model.h"
 
@@ -101,7 +102,7 @@ static void add_what_differs(const teller *self, mismatch *found, const history_
         SCOPED char *read_before = comparable_text(was);
         bool is_recoded = strcmp(read_now, read_before) == 0 && !strchr(is, '^') &&
                           !strchr(was, '^') && strlen(is) != strlen(was) &&
-                          FIND_AMONG(byte, is, strlen(is), *byte & 0x80);
+                          !is_ascii(is, strlen(is));
         text_printf(text, ", %s; in the old version %s", is,
                     is_recoded ? "that is saved in another encoding" : without_subject_of(is, was));
     } else if (old && new &&are_endings) {
