@@ -114,6 +114,13 @@ class WithoutAMap(DiffTest):
         self.write("new.script", DOCUMENTS.replace("\n", "\r\n").replace("    ", "\t").encode())
         self.assert_pinned(self.etscript("diff", "old.script", "new.script").out, "Same")
 
+    def test_a_message_saved_in_another_encoding_is_named_as_that(self):
+        script = self.changed(DOCUMENTS, "are gone", "sind f\u00fcr immer weg")
+        self.write("old.script", script.encode("latin-1"))
+        self.write("new.script", script.encode())
+        told = self.etscript("diff", "old.script", "new.script", status=1).out
+        self.assertIn("saved in another encoding", told)
+
     def test_each_kind_of_difference(self):
         theft = "accum 0 inc 1"
         for verdict, old, new, fact in [
